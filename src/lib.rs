@@ -18,6 +18,8 @@
 mod agent;
 #[cfg(feature = "batch")]
 pub mod batch;
+#[cfg(feature = "cli")]
+mod cli;
 pub mod courier;
 mod error;
 pub mod fleet;
@@ -36,6 +38,8 @@ mod search;
 pub mod store;
 mod terrain;
 mod units;
+#[cfg(feature = "cli")]
+mod viewer;
 #[cfg(test)]
 mod worlds;
 
@@ -43,6 +47,8 @@ pub use agent::{
     Agent, Atlas, AtlasBuilder, Attempt, Charge, Comparison, CostMap, Drive, DriveReport, Finish, Intention,
     Navigator, Needs, NetworkReport, Order, Outcome, Reach, Remedy, Report, Trip, Waypoint,
 };
+#[cfg(feature = "cli")]
+pub use cli::run_program;
 pub use error::{Error, ErrorKind, Result};
 pub use formats::{
     HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window, write_samples,

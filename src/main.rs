@@ -1,7 +1,5 @@
-//! The `hillwise` program: a thin front end over the library's public API.
-
-mod cli;
+//! The `hillwise` program.
 
 fn main() -> std::process::ExitCode {
-    cli::run().into()
+    hillwise::run_program(std::env::args_os()).into()
 }

@@ -41,6 +41,8 @@ pub use drive::{Drive, DriveReport, Intention};
 pub use navigator::Navigator;
 pub use network::NetworkReport;
 pub use reach::Reach;
+#[cfg(feature = "cli")]
+pub(crate) use remedy::Change;
 pub use remedy::Remedy;
 pub use report::{Needs, Outcome, Report, Waypoint};
 pub use trip::{Charge, Finish, Order, Trip};
@@ -76,6 +78,13 @@ impl Agent {
     /// The navmesh that it plans on.
     pub fn mesh(&self) -> &NavMesh {
         &self.mesh
+    }
+
+    /// Moves to another navmesh of the same terrain, and keeps its memory.
+    #[cfg(feature = "cli")]
+    pub(crate) fn move_to(&mut self, mesh: &NavMesh) {
+        self.mesh = mesh.clone();
+        self.search.switch(mesh, None);
     }
 
     fn objective(&self, asked: Option<Objective>) -> Result<Objective> {

@@ -32,6 +32,38 @@ impl Needs {
     }
 }
 
+/// What to ask in place of the question that failed.
+#[cfg(feature = "cli")]
+pub(crate) enum Change {
+    Moves(Moves),
+    /// Keys of the profile, with their values.
+    Set(Vec<(&'static str, f64)>),
+    /// In all, with what the robot had.
+    ExtraInclineDeg(f64),
+}
+
+#[cfg(feature = "cli")]
+impl Remedy {
+    /// `added_deg` is the extra incline that the robot already has.
+    pub(crate) fn change(self, robot: &crate::Robot, added_deg: f64) -> Change {
+        const CAPACITY: &str = "stamina.capacity_wh";
+        const START: &str = "stamina.start_wh";
+        // A profile that states its starting charge keeps it, whatever the battery.
+        let starts_full =
+            |wh: f64| robot.to_builder().set(CAPACITY, wh).build().is_ok_and(|robot| robot.start_wh() >= wh);
+        match self {
+            Self::Moves(moves) => Change::Moves(moves),
+            Self::StartWh(wh) => Change::Set(vec![(START, wh)]),
+            Self::CapacityWh(wh) if starts_full(wh) => Change::Set(vec![(CAPACITY, wh)]),
+            Self::CapacityWh(wh) => Change::Set(vec![(CAPACITY, wh), (START, wh)]),
+            // The rounding only drops the noise of the sum.
+            Self::ExtraInclineDeg(deg) => {
+                Change::ExtraInclineDeg(((deg + added_deg).min(90.0) * 1e9).round() / 1e9)
+            }
+        }
+    }
+}
+
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -3,13 +3,13 @@
 use std::ffi::{OsStr, OsString};
 
 use clap::Args;
-use hillwise::batch::{Ending, Shard, Study};
 
 use super::database::{self, Ledger};
 use super::experiment::ExperimentArgs;
 use super::progress::Progress;
 use super::results::{ResultArgs, Results, judge};
 use super::{Result, Status, console, interrupt, outputs, values};
+use crate::batch::{Ending, Shard, Study};
 
 const EXAMPLES: &str = "\
 Every robot, algorithm and swept value gets the same trips. Flags replace what an experiment's file says.

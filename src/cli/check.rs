@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::{Agent, Itinerary, Moves};
 
 use super::outputs::ReportArgs;
 use super::robot::{MarginArgs, RobotArgs};
 use super::terrain::TerrainArgs;
 use super::{Result, Status};
+use crate::{Agent, Itinerary, Moves};
 
 const EXAMPLES: &str = "\
 The robot drives straight from each point to the next. If the route lists no stops, the check picks

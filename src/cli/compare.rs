@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::{Agent, Algorithm, Animation, Comparison, Picture, Trip};
 
 use super::limits::LimitArgs;
 use super::outputs::{ANIMATION, PICTURE, check_writable, has_extension, spare};
@@ -13,6 +12,7 @@ use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
 use super::values::one_of;
 use super::{Result, Status, console};
+use crate::{Agent, Algorithm, Animation, Comparison, Picture, Trip};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.

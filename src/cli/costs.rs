@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use hillwise::{Agent, NavMesh, Objective, Position};
 use serde_json::json;
 
 use super::{Result, Status, console};
+use crate::{Agent, NavMesh, Objective, Position};
 
 /// Prints the figures, and writes the rasters.
 pub fn deliver(

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use hillwise::courier::{City, Day, Routes, Routing};
-use hillwise::{Algorithm, Cell, Outcome, Picture, Position};
 
 use super::outputs::{self, PICTURE};
 use super::values::{self, one_of};
 use super::{Result, Status, console};
+use crate::courier::{City, Day, Routes, Routing};
+use crate::{Algorithm, Cell, Outcome, Picture, Position};
 
 const ROUTES: &str = "Routes only";
 const EXAMPLES: &str = "\

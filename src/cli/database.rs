@@ -4,11 +4,10 @@ use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use hillwise::batch::{Ending, Manifest, Run, Shard, Trial};
-use hillwise::store::{Database, Store, StoredRun};
-
 use super::progress::Progress;
 use super::{Result, console, outputs, secrets};
+use crate::batch::{Ending, Manifest, Run, Shard, Trial};
+use crate::store::{Database, Store, StoredRun};
 
 /// Reads a path or a URL. This is no value parser, as those quote what they refuse.
 pub fn parse(given: &OsStr) -> Result<Database> {
@@ -21,7 +20,7 @@ pub fn open(database: &Database) -> Result<Store> {
     Ok(Store::open(database)?.on_wait(warn_of_wait))
 }
 
-fn warn_of_wait(error: &hillwise::Error) {
+fn warn_of_wait(error: &crate::Error) {
     console::warn(format_args!("{error} Trying again for two minutes."));
 }
 
@@ -67,7 +66,7 @@ impl Ledger {
     pub fn complete(
         mut self,
         plan: Run,
-        mut sink: impl FnMut(&Trial) -> hillwise::Result<()>,
+        mut sink: impl FnMut(&Trial) -> crate::Result<()>,
     ) -> Result<Ending> {
         let plan = plan.skip(self.stored.clone());
         // The first connection is busy writing.

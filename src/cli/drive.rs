@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::{Agent, Algorithm, Animation, Drive, DriveReport, NavMesh, Outcome, Picture, Report};
 
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
@@ -14,6 +13,7 @@ use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
 use super::values::one_of;
 use super::{Result, Status, console};
+use crate::{Agent, Algorithm, Animation, Drive, DriveReport, NavMesh, Outcome, Picture, Report};
 
 const EXAMPLES: &str = "\
 TERRAIN is the true ground. The robot senses around it, replans, and makes one move at a time. The flags for a
@@ -73,7 +73,7 @@ impl DriveArgs {
         let (pictures, routes): (Vec<_>, Vec<_>) =
             self.out.iter().partition(|path| has_extension(path, PICTURE) || has_extension(path, ANIMATION));
         routes.into_iter().try_for_each(|path| Report::check_format(path, &terrain))?;
-        let maps = terrain.files().chain(belief.iter().flat_map(hillwise::Terrain::files));
+        let maps = terrain.files().chain(belief.iter().flat_map(crate::Terrain::files));
         outputs::spare(&self.out, maps.chain(self.robot.file()))?;
 
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::batch::{Driving, Experiment};
 
 use super::values;
+use crate::batch::{Driving, Experiment};
 
 const HEADING: &str = "Driving";
 

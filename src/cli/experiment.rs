@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hillwise::batch::{Experiment, Sweep};
-use hillwise::{Algorithm, Charge, Edges, Finish, Heuristic, Moves, Network, Objective, Position, Robot};
 
 use super::Result;
 use super::driving::DrivingArgs;
@@ -12,6 +10,8 @@ use super::robot::{MarginArgs, Override, robot_help};
 use super::terrain::ScaleArgs;
 use super::uncertainty::UncertaintyArgs;
 use super::values::{self, one_of};
+use crate::batch::{Experiment, Sweep};
+use crate::{Algorithm, Charge, Edges, Finish, Heuristic, Moves, Network, Objective, Position, Robot};
 
 #[derive(Args)]
 pub struct ExperimentArgs {

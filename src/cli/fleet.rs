@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use clap::builder::Resettable;
 use clap::{ArgGroup, Args};
-use hillwise::fleet::{Fleet, FleetReport};
-use hillwise::{Animation, Moves, Picture, Terrain};
 
 use super::limits::LimitArgs;
 use super::outputs::{self, ANIMATION, PICTURE, has_extension};
 use super::robot::RobotArgs;
+use super::scenario::ScenarioArgs;
 use super::terrain::TerrainArgs;
 use super::values::{self, one_of};
 use super::{Result, Status, console};
+use crate::fleet::{Fleet, FleetReport};
+use crate::{Animation, Moves, Picture, Terrain};
 
 const EXAMPLES: &str = "\
 --robot is the profile of each robot that names none. --set and --extra-incline change every profile.
@@ -27,19 +28,8 @@ Exit status: 0 all reached, 1 one cannot even alone, 2 bad input or any other er
 #[command(after_help = EXAMPLES, group = ArgGroup::new("robots").required(true).args(["scenario", "scen"]))]
 #[command(mut_arg("extra_incline", |flag| flag.requires(Resettable::Reset)))]
 pub struct FleetArgs {
-    /// A TOML file with each robot's profile, start and goal
-    #[arg(long, value_name = "TOML", help_heading = "Fleet")]
-    scenario: Option<PathBuf>,
-
-    /// A Moving AI scenario file, with a robot on each line
-    #[arg(long, value_name = "FILE", requires = "agents", help_heading = "Fleet")]
-    scen: Option<PathBuf>,
-
-    /// How many of its lines to take, from the first
-    #[arg(long, value_name = "N", value_parser = values::count, conflicts_with = "scenario")]
-    #[arg(allow_negative_numbers = true, help_heading = "Fleet")]
-    agents: Option<u64>,
-
+    #[command(flatten)]
+    scenario: ScenarioArgs,
     #[command(flatten)]
     robot: RobotArgs,
 
@@ -94,14 +84,7 @@ impl FleetArgs {
     }
 
     fn open(&self, terrain: &Terrain) -> Result<Fleet> {
-        let default = self.robot.unchanged()?;
-        let fleet = match (&self.scenario, &self.scen, self.agents) {
-            (Some(path), ..) => Fleet::open(terrain, path, &default)?,
-            (_, Some(path), Some(agents @ 1..)) => {
-                Fleet::open_moving_ai(terrain, path, agents.try_into().unwrap_or(usize::MAX), &default)?
-            }
-            _ => return Err("--agents 0 leaves no robots. Give at least 1.".into()),
-        };
+        let fleet = self.scenario.open(terrain, &self.robot.unchanged()?)?;
         let has_profile = fleet.profiles().any(|robot| robot.capacity_wh().is_finite());
         fleet.change_profiles(|robot| {
             if has_profile && robot.capacity_wh().is_infinite() {

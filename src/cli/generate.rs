@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::Generator;
 
 use super::{Result, Status, console, outputs, values};
+use crate::Generator;
+use crate::formats::shell;
 
 const EXAMPLES: &str = "\
 The same flags always give the same terrain. It has the places `start` and `goal`.
@@ -75,7 +76,7 @@ impl Generate {
         let names: Vec<_> = written.iter().map(|path| path.display().to_string()).collect();
         let next = format!(
             "hillwise plan {} --robot husky --from start --to goal --out route.png",
-            console::typed(&self.out)
+            shell::path(&self.out)
         );
         console::print(&format!("Wrote {}. Try:\n\n  {next}", names.join(", ")))?;
         Ok(Status::Done)

@@ -1,11 +1,11 @@
 //! `hillwise info`: what a terrain holds, as Hillwise reads it.
 
 use clap::Args;
-use hillwise::{Cell, Position, Resource, ResourceKind, Terrain};
 use serde_json::{Map, Value, json};
 
 use super::terrain::TerrainArgs;
 use super::{Result, Status, console, values};
+use crate::{Cell, Position, Resource, ResourceKind, Terrain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +53,6 @@ fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
         match kind {
             ResourceKind::Charger { power_w, .. } => keys["power_w"] = json!(power_w),
             ResourceKind::Pickup { energy_wh, .. } => keys["energy_wh"] = json!(energy_wh),
-            _ => {}
         }
         keys
     };

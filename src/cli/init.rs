@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Result, Status, console};
+use crate::formats::shell;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  hillwise init samples")]
@@ -16,8 +17,8 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self) -> Result<Status> {
-        let written = hillwise::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
-        let inside = |name: &str| console::typed(&self.folder.clone().unwrap_or_default().join(name));
+        let written = crate::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
+        let inside = |name: &str| shell::path(&self.folder.clone().unwrap_or_default().join(name));
         console::print(&format!(
             "The {} sample files are in {} and {}. Try:\n\n  \
              hillwise plan {} --robot {} --from base --to summit --out route.png\n  \

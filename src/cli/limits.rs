@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use clap::Args;
-use hillwise::Limits;
 
 use super::{interrupt, values};
+use crate::Limits;
 
 const HEADING: &str = "Search";
 

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::petgraph::visit::IntoNeighbors;
-use hillwise::{Moves, NavMesh};
 use serde_json::json;
 
 use super::robot::{MarginArgs, RobotArgs};
 use super::terrain::TerrainArgs;
 use super::values::one_of;
 use super::{Result, Status, console, outputs};
+use crate::petgraph::visit::IntoNeighbors;
+use crate::{Moves, NavMesh};
 
 const EXAMPLES: &str = "\
 A node is a cell on which the robot may stand, and an edge is a move that it may make.

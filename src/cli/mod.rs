@@ -26,6 +26,7 @@ mod remedies;
 mod report;
 mod results;
 mod robot;
+mod scenario;
 mod search;
 mod secrets;
 mod smoothing;
@@ -33,17 +34,20 @@ mod terrain;
 mod trip;
 mod uncertainty;
 mod values;
+mod view;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
-use hillwise::Outcome;
+
+use crate::Outcome;
 
 /// Its error is a whole message: the place, the cause and the fix.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const EXAMPLES: &str = "\
 Get started:
+  hillwise view
   hillwise init
   hillwise plan terrain/jacksboro.toml --robot husky --from base --to summit --out route.png
 
@@ -61,6 +65,8 @@ struct Cli {
 enum Command {
     /// Plan a robot's route to a goal, through any waypoints
     Plan(plan::Plan),
+    /// Show a terrain in the browser: click a start and a goal, and watch the robot try
+    View(view::View),
     /// Plan one trip by every algorithm that applies, and set the results side by side
     Compare(compare::Compare),
     /// Map all the ground that a robot can get to, or get to and back from
@@ -108,22 +114,19 @@ impl From<Outcome> for Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
-}
-
-/// Runs the command that the arguments name.
-pub fn run() -> Status {
-    dispatch().unwrap_or_else(|error| {
+/// Runs the `hillwise` program, and returns its exit status. The first of `args` is the program's name.
+///
+/// It prints to standard output and standard error, and may take over Ctrl-C.
+pub fn run_program(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let status = dispatch(secrets::hide(args.into_iter().collect())).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         Status::Error
-    })
+    });
+    status as u8
 }
 
-fn dispatch() -> Result<Status> {
-    let command = match Cli::try_parse_from(secrets::arguments()) {
+fn dispatch(args: Vec<OsString>) -> Result<Status> {
+    let command = match Cli::try_parse_from(args) {
         Ok(cli) => cli.command,
         // Help and the version arrive here too.
         Err(message) => {
@@ -133,6 +136,7 @@ fn dispatch() -> Result<Status> {
     };
     match command {
         Command::Plan(plan) => plan.run(),
+        Command::View(view) => view.run(),
         Command::Compare(compare) => compare.run(),
         Command::Reach(reach) => reach.run(),
         Command::Check(check) => check.run(),

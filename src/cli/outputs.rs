@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hillwise::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 use super::{Result, Status, console};
+use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 const HEADING: &str = "Output";
 pub const PICTURE: &str = "png";

@@ -1,7 +1,6 @@
 //! `hillwise plan`: the best route to a goal, through any waypoints.
 
 use clap::Args;
-use hillwise::{Agent, Algorithm, Network, Trip};
 
 use super::limits::LimitArgs;
 use super::outputs::ReportArgs;
@@ -12,6 +11,7 @@ use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
 use super::values::one_of;
 use super::{Result, Status, remedies};
+use crate::{Agent, Algorithm, Network, Trip};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use hillwise::{Agent, CostMap, Finish, Moves, Objective, Picture, Position, Reach};
 
 use super::limits::LimitArgs;
 use super::outputs::{self, PICTURE};
@@ -11,6 +10,7 @@ use super::robot::{MarginArgs, RobotArgs};
 use super::terrain::TerrainArgs;
 use super::values::{self, one_of};
 use super::{Result, Status, console, costs};
+use crate::{Agent, CostMap, Finish, Moves, Objective, Picture, Position, Reach};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, or the name of a place.

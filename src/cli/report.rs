@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::fmt::Write;
 
 use clap::Args;
-use hillwise::batch::Delivery;
-use hillwise::store::{Store, StoredRun};
 
 use super::results::{ResultArgs, Results, judge};
 use super::{Result, Status, console, database, outputs};
+use crate::batch::Delivery;
+use crate::store::{Store, StoredRun};
 
 const EXAMPLES: &str = "\
 Examples:

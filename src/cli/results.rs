@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hillwise::batch::{Delivery, Manifest, Party, RowFile, Summary, Tally, Trial};
 
 use super::{Result, Status, console, outputs, values};
+use crate::batch::{Delivery, Manifest, Party, RowFile, Summary, Tally, Trial};
 
 #[derive(Args)]
 pub struct ResultArgs {
@@ -49,12 +49,12 @@ impl<'a> Results<'a> {
             delivery.out.iter().filter(|path| is_for_rows(path)).map(|path| RowFile::create(path, manifest));
         Ok(Self {
             delivery,
-            row_files: row_files.collect::<hillwise::Result<_>>()?,
+            row_files: row_files.collect::<crate::Result<_>>()?,
             summary: Summary::new(manifest),
         })
     }
 
-    pub fn add(&mut self, trial: &Trial) -> hillwise::Result<()> {
+    pub fn add(&mut self, trial: &Trial) -> crate::Result<()> {
         self.summary.add(trial);
         self.row_files.iter_mut().try_for_each(|file| file.write(trial))
     }
@@ -102,7 +102,7 @@ pub fn judge(summary: &Summary, min_success: Option<f64>) -> Status {
 
 /// Names the party that falls furthest short of a success rate, if any does.
 fn judge_success(summary: &Summary, share: f64) -> Status {
-    let (manifest, reached) = (summary.manifest(), |tally: &Tally| tally.count(hillwise::Outcome::Reached));
+    let (manifest, reached) = (summary.manifest(), |tally: &Tally| tally.count(crate::Outcome::Reached));
     let short = manifest.parties.iter().zip(summary.tallies()).filter(|(_, tally)| !tally.meets(share));
     let Some((Party { robot, algorithm, swept, .. }, tally)) = short.min_by_key(|(_, tally)| reached(tally))
     else {

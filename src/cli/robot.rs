@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hillwise::{Moves, NavMesh, Robot, Setting, Terrain};
 
 use super::{Result, console, values};
+use crate::{Moves, NavMesh, Robot, Setting, Terrain};
 
 const HEADING: &str = "Robot";
 
@@ -68,11 +68,7 @@ impl RobotArgs {
 
     /// The profile as it is given.
     pub fn unchanged(&self) -> Result<Robot> {
-        Ok(match (&self.robot, self.file()) {
-            (None, _) => Robot::unlimited(),
-            (_, Some(file)) => Robot::open(file)?,
-            (Some(given), None) => Robot::bundled(&given.to_string_lossy())?,
-        })
+        self.robot.as_deref().map_or_else(|| Ok(Robot::unlimited()), open_profile)
     }
 
     /// Makes the flags' changes to any profile.
@@ -100,11 +96,9 @@ impl RobotArgs {
         Ok(robot.with_extra_incline(self.extra_incline_deg()))
     }
 
-    /// The profile's file. A bare name that no file has is that of a bundled profile.
+    /// The profile's file.
     pub fn file(&self) -> Option<&Path> {
-        self.robot.as_deref().filter(|path| {
-            path.extension().is_some() || path.components().count() > 1 || (path.exists() && !path.is_dir())
-        })
+        self.robot.as_deref().filter(|given| is_file(given))
     }
 
     /// Builds the navmesh, and prints what the user should know about it.
@@ -162,6 +156,15 @@ impl Override {
     fn surface(&self) -> Option<&str> {
         Some(self.key.strip_prefix("surfaces.")?.rsplit_once('.')?.0)
     }
+}
+
+/// Whether a `--robot` names a file. A bare name that no file has is that of a bundled profile.
+pub fn is_file(given: &Path) -> bool {
+    given.extension().is_some() || given.components().count() > 1 || (given.exists() && !given.is_dir())
+}
+
+pub fn open_profile(given: &Path) -> Result<Robot> {
+    Ok(if is_file(given) { Robot::open(given)? } else { Robot::bundled(&given.to_string_lossy())? })
 }
 
 pub fn robot_help() -> String {

@@ -1,11 +1,11 @@
 //! The flags that say which route is wanted, whatever the algorithm.
 
 use clap::Args;
-use hillwise::{Heuristic, Moves, Objective, Trip};
 
 use super::Result;
 use super::robot::RobotArgs;
 use super::values::{self, one_of};
+use crate::{Heuristic, Moves, Objective, Trip};
 
 #[derive(Args)]
 pub struct SearchArgs {

@@ -2,19 +2,26 @@
 //! arguments are parsed, so it cannot be echoed wherever it was put. Only [`reveal`] gets it back.
 
 use std::ffi::{OsStr, OsString};
+use std::sync::{Mutex, PoisonError};
+
+/// The program's arguments, as they were typed.
+static TYPED: Mutex<Vec<OsString>> = Mutex::new(Vec::new());
 
 /// The program's arguments, with stand-ins.
-pub fn arguments() -> impl Iterator<Item = OsString> {
-    std::env::args_os().enumerate().map(|(index, argument)| match split(&argument) {
+pub fn hide(arguments: Vec<OsString>) -> Vec<OsString> {
+    TYPED.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&arguments);
+    let hide = |(index, argument): (usize, OsString)| match split(&argument) {
         Some((flag, _)) => format!("{flag}{}", stand_in(index)).into(),
         None => argument,
-    })
+    };
+    arguments.into_iter().enumerate().map(hide).collect()
 }
 
 /// What was typed where `value` stands.
 pub fn reveal(value: OsString) -> OsString {
-    let typed = std::env::args_os().enumerate().find(|&(index, _)| value == *stand_in(index));
-    typed.and_then(|(_, argument)| split(&argument)).map_or(value, |(_, secret)| secret.into())
+    let arguments = TYPED.lock().unwrap_or_else(PoisonError::into_inner);
+    let typed = arguments.iter().enumerate().find(|&(index, _)| value == *stand_in(index));
+    typed.and_then(|(_, argument)| split(argument)).map_or(value, |(_, secret)| secret.into())
 }
 
 fn stand_in(index: usize) -> String {

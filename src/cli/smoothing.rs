@@ -1,9 +1,9 @@
 //! The flags that make a route drivable.
 
 use clap::Args;
-use hillwise::{Smoothing, Trip};
 
 use super::values;
+use crate::{Smoothing, Trip};
 
 const HEADING: &str = "Smoothing";
 

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use hillwise::{
-    Edges, HeightEncoding, HeightUnit, Network, SurfacePreset, Terrain, TerrainOptions, UnknownCells, Window,
-};
 
 use super::{Result, console, progress, values};
+use crate::courier::City;
+use crate::formats::shell;
+use crate::{
+    Edges, HeightEncoding, HeightUnit, Network, SurfacePreset, Terrain, TerrainOptions, UnknownCells, Window,
+};
 
 const HEADING: &str = "Terrain";
 const OVERLAYS: &str = "On the terrain";
@@ -157,6 +159,67 @@ impl ScaleArgs {
             .fold(options, |options, (symbol, weight)| options.cell_weight(symbol, *weight));
         self.smooth_heights.into_iter().fold(options, TerrainOptions::smooth_heights_cells)
     }
+
+    /// Each flag and its value, as words for a shell.
+    fn typed(&self) -> Vec<String> {
+        fn each<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
+            values.into_iter().map(|value| shell::word(&value.to_string())).collect()
+        }
+        let pair = |pair: Option<[f64; 2]>| each(pair.map(|[first, second]| format!("{first},{second}")));
+        let paths = |paths: &[PathBuf]| paths.iter().map(|path| shell::path(path)).collect();
+        let weight = |(symbol, weight): &(String, f64)| {
+            if weight.is_finite() { format!("{symbol}={weight}") } else { format!("{symbol}=wall") }
+        };
+        // Naming every field makes a new flag an error here.
+        let Self {
+            cell_size,
+            height_range,
+            window,
+            resample,
+            crs,
+            origin,
+            encoding,
+            height_scale,
+            height_offset,
+            height_unit,
+            no_data,
+            smooth_heights,
+            cell_weight,
+            surface_map,
+            surface_preset,
+            surface_class,
+            keep_out,
+            sites,
+            obstacles,
+            unknown_cells,
+        } = self;
+        let flags = [
+            ("cell-size", pair(*cell_size)),
+            ("height-range", pair(*height_range)),
+            ("window", each(window)),
+            ("resample", each(resample)),
+            ("crs", each(crs)),
+            ("origin", pair(*origin)),
+            ("encoding", each(encoding)),
+            ("height-scale", each(height_scale)),
+            ("height-offset", each(height_offset)),
+            ("height-unit", each(height_unit)),
+            ("no-data", each(no_data)),
+            ("smooth-heights", each(smooth_heights)),
+            ("cell-weight", each(cell_weight.iter().map(weight))),
+            ("surface-map", paths(surface_map.as_slice())),
+            ("surface-preset", each(surface_preset)),
+            ("surface-class", each(surface_class.iter().map(|(class, name)| format!("{class}={name}")))),
+            ("keep-out", paths(keep_out)),
+            ("sites", paths(sites)),
+            ("obstacles", paths(obstacles)),
+            ("unknown-cells", each(unknown_cells)),
+        ];
+        let with_values = |(flag, values): (&'static str, Vec<String>)| {
+            values.into_iter().map(move |value| format!("--{flag} {value}"))
+        };
+        flags.into_iter().flat_map(with_values).collect()
+    }
 }
 
 impl TerrainArgs {
@@ -195,6 +258,27 @@ impl TerrainArgs {
         };
         Ok((is_directed || (is_alone && Network::recognises(path) && start.is_none_or(is_node)))
             .then_some(path))
+    }
+
+    /// The city and its orders, if the terrain is the whole of one.
+    pub fn city(&self, terrain: &Terrain) -> Option<City> {
+        let is_whole = terrain.is_symbolic() && terrain.grid.cut.is_whole();
+        let path = self.paths.first().filter(|path| is_whole && path.is_file())?;
+        City::open_weighted(path, &self.scale.cell_weight).ok()
+    }
+
+    pub fn options(&self) -> TerrainOptions {
+        self.scale.options()
+    }
+
+    /// Its files and its flags, as they would be typed in a command; empty if there are none.
+    pub fn typed(&self) -> String {
+        self.paths
+            .iter()
+            .map(|path| shell::path(path))
+            .chain(self.scale.typed())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn paths(&self) -> &[PathBuf] {

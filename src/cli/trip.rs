@@ -1,11 +1,11 @@
 //! The flags that say where a trip goes, and the map on which it goes there.
 
 use clap::Args;
-use hillwise::{Charge, Edges, Finish, Network, Order, Position, Terrain, Trip};
 
 use super::terrain::TerrainArgs;
 use super::values::{self, one_of};
 use super::{Result, console};
+use crate::{Charge, Edges, Finish, Network, Order, Position, Terrain, Trip};
 
 const HEADING: &str = "Trip";
 

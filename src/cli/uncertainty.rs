@@ -1,9 +1,9 @@
 //! The flags that say how the truth may differ from what a plan was made with.
 
 use clap::Args;
-use hillwise::batch::{Experiment, Uncertainty};
 
 use super::values;
+use crate::batch::{Experiment, Uncertainty};
 
 #[derive(Args, Default, PartialEq)]
 #[command(

@@ -4,12 +4,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hillwise::Position;
+
+use crate::Position;
 
 /// One of an enum's names, which help and completions then list.
 pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: FromStr<Err = hillwise::Error> + Copy + Send + Sync + 'static,
+    T: FromStr<Err = crate::Error> + Copy + Send + Sync + 'static,
 {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
 }
@@ -38,8 +39,8 @@ pub fn cell_weight(text: &str) -> Result<(String, f64), String> {
 }
 
 /// Whatever the library reads from text.
-pub fn parsed<T: FromStr<Err = hillwise::Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: hillwise::Error| error.to_string())
+pub fn parsed<T: FromStr<Err = crate::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: crate::Error| error.to_string())
 }
 
 /// A whole number from 0, also as `1e6` or `1_000_000`.

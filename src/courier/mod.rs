@@ -14,6 +14,8 @@
 mod baseline;
 pub(crate) mod contest;
 mod dispatch;
+#[cfg(feature = "cli")]
+pub(crate) mod playback;
 mod referee;
 mod rounds;
 mod routes;
@@ -168,7 +170,7 @@ impl City {
     /// # Errors
     /// If the log breaks a rule. The error names the line and the action.
     pub fn referee(&self, log: &str) -> Result<Score> {
-        referee::score(&self.contest, log)
+        referee::score(&self.contest, log, |_| ())
     }
 }
 

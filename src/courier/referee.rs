@@ -21,7 +21,16 @@ pub struct Score {
     pub delivered: u64,
 }
 
-pub(super) fn score(contest: &Contest, log: &str) -> Result<Score> {
+/// What a log does. An order goes by its index, and a time is that at the end of an action.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the viewer plays a log back"))]
+pub(super) enum Event<'a> {
+    Hired { at: Cell },
+    Minute { robot: usize, actions: &'a str },
+    Taken { order: usize, robot: usize, time_s: u64 },
+    Delivered { order: usize, time_s: u64, tip: u64 },
+}
+
+pub(super) fn score(contest: &Contest, log: &str, mut note: impl FnMut(Event)) -> Result<Score> {
     let rules = &contest.rules;
     let is_open = |at: &Cell| {
         at.col < rules.side && at.row < rules.side && rules.is_open[(at.row * rules.side + at.col) as usize]
@@ -34,26 +43,30 @@ pub(super) fn score(contest: &Contest, log: &str) -> Result<Score> {
     let (number, line) = next()?;
     let count = line.parse().ok().filter(|count| (1..=MOST_ROBOTS).contains(count));
     let count = count.ok_or_else(|| foul(number, "the number of robots must be from 1 to 100"))?;
-    let mut robots: Vec<(Cell, Option<&Order>)> = Vec::new();
+    let mut robots: Vec<(Cell, Option<(usize, &Order)>)> = Vec::new();
     for _ in 0..count {
         let (number, line) = next()?;
         let start = cell(line).filter(is_open);
-        robots.push((start.ok_or_else(|| foul(number, "this is not an open cell's row and column"))?, None));
+        let at = start.ok_or_else(|| foul(number, "this is not an open cell's row and column"))?;
+        robots.push((at, None));
+        note(Event::Hired { at });
     }
 
     let mut score = Score { robots: count, cost: u64::from(count) * rules.robot_cost, ..Score::default() };
-    let mut waiting: HashMap<Cell, VecDeque<&Order>> = HashMap::new();
-    let mut coming = contest.orders.iter().peekable();
+    let mut waiting: HashMap<Cell, VecDeque<(usize, &Order)>> = HashMap::new();
+    let mut coming = contest.orders.iter().enumerate().peekable();
     for minute in 0..rules.minutes {
-        while let Some(order) = coming.next_if(|order| order.minute <= minute) {
-            waiting.entry(order.from).or_default().push_back(order);
+        while let Some((index, order)) = coming.next_if(|(_, order)| order.minute <= minute) {
+            waiting.entry(order.from).or_default().push_back((index, order));
         }
-        for (at, load) in &mut robots {
+        for (robot, (at, load)) in robots.iter_mut().enumerate() {
             let (number, line) = next()?;
             if line.len() != 60 {
                 return Err(foul(number, "a robot's minute must have 60 actions"));
             }
+            note(Event::Minute { robot, actions: line });
             for (second, letter) in (1..).zip(line.bytes()) {
+                let time_s = u64::from(minute) * 60 + second;
                 let foul = |what: &str| foul(number, &format!("action {second} {what}"));
                 match letter.to_ascii_uppercase() {
                     b'S' => {}
@@ -64,16 +77,20 @@ pub(super) fn score(contest: &Contest, log: &str) -> Result<Score> {
                     b'T' if load.is_some() => return Err(foul("takes a second order")),
                     b'T' => {
                         let oldest = waiting.get_mut(at).and_then(VecDeque::pop_front);
-                        *load = Some(oldest.ok_or_else(|| foul("takes where no order waits"))?);
+                        let oldest = oldest.ok_or_else(|| foul("takes where no order waits"))?;
+                        *load = Some(oldest);
+                        note(Event::Taken { order: oldest.0, robot, time_s });
                     }
                     b'P' => {
-                        let order = load.take().ok_or_else(|| foul("puts down nothing"))?;
+                        let (index, order) = load.take().ok_or_else(|| foul("puts down nothing"))?;
                         if order.to != *at {
                             return Err(foul("puts an order down away from its destination"));
                         }
-                        let age_s = u64::from(minute - order.minute) * 60 + second;
-                        score.tips += u64::from(rules.max_tips).saturating_sub(age_s);
+                        let age_s = time_s - u64::from(order.minute) * 60;
+                        let tip = u64::from(rules.max_tips).saturating_sub(age_s);
+                        score.tips += tip;
                         score.delivered += 1;
+                        note(Event::Delivered { order: index, time_s, tip });
                     }
                     _ => return Err(foul("is not one of U, D, L, R, S, T and P")),
                 }

@@ -14,6 +14,8 @@
 //! ```
 
 mod check;
+#[cfg(feature = "cli")]
+mod crowd;
 mod improve;
 mod lacam;
 mod member;
@@ -168,6 +170,18 @@ impl Fleet {
         Ok(verdict::report(&planner, method, &routes))
     }
 
+    /// The same robots on a changed terrain.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on(&self, terrain: &Terrain) -> Self {
+        Self { terrain: terrain.clone(), ..self.clone() }
+    }
+
+    /// Each robot's profile, start and goal.
+    #[cfg(feature = "cli")]
+    pub(crate) fn trips(&self) -> impl Iterator<Item = (&Robot, &[Position; 2])> {
+        self.entries.iter().map(|entry| (&self.profiles[entry.profile], &entry.ends))
+    }
+
     /// An error about one robot has its index as its key.
     fn members(&self) -> Result<Vec<Member>> {
         let (terrain, count) = (&self.terrain, self.entries.len());
@@ -209,6 +223,11 @@ impl Fleet {
     }
 
     fn mesh(&self, name: &str, robot: &Robot) -> Result<NavMesh> {
+        self.check_width(name, robot)?;
+        NavMesh::builder(&self.terrain, robot).moves(self.moves).build()
+    }
+
+    fn check_width(&self, name: &str, robot: &Robot) -> Result<()> {
         let [east_m, north_m] = self.terrain.grid.size_bounds_m()[0];
         let (width_m, size_m) = (robot.footprint_m.max(2.0 * robot.radius_m), east_m.min(north_m));
         if width_m > size_m * (1.0 + 1e-9) {
@@ -224,6 +243,6 @@ impl Fleet {
             );
             return Err(Error::input(cause).fix(format!("Use larger cells: `--resample {factor}`{or}.")));
         }
-        NavMesh::builder(&self.terrain, robot).moves(self.moves).build()
+        Ok(())
     }
 }

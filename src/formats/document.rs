@@ -241,6 +241,13 @@ impl<'a> Value<'a> {
     }
 }
 
+/// Text as a TOML string.
+#[cfg(feature = "cli")]
+pub(super) fn quoted(text: &str) -> String {
+    // JSON has the same escapes, but leaves this one character bare.
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
 fn check_format(format: &Value) -> Result<()> {
     match format.number()? {
         FORMAT => Ok(()),

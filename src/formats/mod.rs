@@ -28,6 +28,8 @@ mod mesh;
 mod network_results;
 mod overlay;
 mod profile;
+#[cfg(feature = "cli")]
+mod profile_save;
 mod raster;
 mod reach;
 mod results;
@@ -36,6 +38,8 @@ mod route_csv;
 mod route_json;
 mod samples;
 mod scenarios;
+#[cfg(feature = "cli")]
+pub(crate) mod shell;
 mod sketch;
 #[cfg(feature = "batch")]
 mod spool;
@@ -44,6 +48,8 @@ mod study_summary;
 mod summary;
 mod symbols;
 mod table;
+#[cfg(feature = "cli")]
+pub(crate) mod terrain_edits;
 mod terrain_file;
 mod terrain_options;
 mod terrain_save;

@@ -57,3 +57,24 @@ impl Report {
         file::write_atomically(path, |out| out.write_all(text.as_bytes()))
     }
 }
+
+#[cfg(feature = "cli")]
+impl Report {
+    /// As [`Report::check_format`], by the extension alone.
+    pub(crate) fn check_extension(extension: &str, terrain: &Terrain) -> Result<()> {
+        (format_named(extension)?.check)(terrain.grid.crs.as_deref())
+    }
+
+    /// What [`Report::save`] writes to a file with this extension.
+    pub(crate) fn to_text(&self, extension: &str) -> Result<String> {
+        (format_named(extension)?.write)(self)
+    }
+}
+
+#[cfg(feature = "cli")]
+fn format_named(extension: &str) -> Result<&'static Format> {
+    FORMATS.iter().find(|(own, _)| *own == extension).map(|(_, format)| format).ok_or_else(|| {
+        crate::Error::input(format!("there is no format `{extension:.40}`"))
+            .suggest(extension, Report::extensions())
+    })
+}

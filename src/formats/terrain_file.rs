@@ -1,6 +1,6 @@
 //! Opening a terrain: a heightmap itself, or a TOML file that adds what a heightmap cannot hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::document::{Document, Table, Value};
 use super::raster::{Dense, Layer, Source, how_to_convert};
@@ -8,9 +8,12 @@ use super::text_grid::{self, TextGrid};
 use super::{TerrainOptions, cell_weights, edge_list, file, load, overlay, symbols};
 use crate::{Error, ErrorKind, Result, Terrain};
 
+/// How many terrain files may build on one another.
+const MOST_NESTED: usize = 16;
+
 /// The keys at the top of a terrain's file.
 pub(super) fn keys() -> Vec<&'static str> {
-    let own = ["heightmap", "heights", "gravity_mps2", "resources", "places"];
+    let own = ["heightmap", "heights", "gravity_mps2", "resources", "places", "blocks"];
     own.into_iter().chain(TerrainOptions::keys()).collect()
 }
 
@@ -64,17 +67,7 @@ impl Terrain {
                         ))
                         .in_file(path));
                 }
-                let is_clear = source.may_be_toml() || source.bytes == 0 || source.is_binary();
-                let explain =
-                    |error| if is_clear { Error::in_file(error, path) } else { foreign(error, path) };
-                let text = source.into_text().map_err(explain)?;
-                let document = Document::parse(&text).map_err(explain)?;
-                from_document(&document, path.parent().unwrap_or(Path::new("")), options).map(
-                    |mut terrain| {
-                        terrain.files.insert(0, path.to_owned());
-                        terrain
-                    },
-                )
+                from_file(source, options, &[])
             }
             Ok(one) => from_rasters(one.into(), options),
             Err(tiles) => from_rasters(tiles, options),
@@ -106,8 +99,26 @@ impl Terrain {
     /// # Errors
     /// As [`Terrain::open`].
     pub fn from_toml(text: &str) -> Result<Self> {
-        from_document(&Document::parse(&file::tidy(text))?, Path::new(""), &TerrainOptions::new())
+        from_document(&Document::parse(&file::tidy(text))?, Path::new(""), &TerrainOptions::new(), &[])
     }
+}
+
+/// Reads a terrain's TOML file. `outer` has the files that build on it.
+fn from_file(source: Source, options: &TerrainOptions, outer: &[PathBuf]) -> Result<Terrain> {
+    let path = &source.path.clone();
+    let is_clear = source.may_be_toml() || source.bytes == 0 || source.is_binary();
+    let explain = |error| if is_clear { Error::in_file(error, path) } else { foreign(error, path) };
+    let text = source.into_text().map_err(explain)?;
+    let document = Document::parse(&text).map_err(explain)?;
+    let chain = [outer, &[real(path)]].concat();
+    let mut terrain = from_document(&document, path.parent().unwrap_or(Path::new("")), options, &chain)
+        .map_err(|error| error.in_file(path))?;
+    terrain.files.insert(0, path.to_owned());
+    Ok(terrain)
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// Advice on encodings and TOML would mislead someone whose file is a map in another format.
@@ -135,23 +146,41 @@ fn from_maps(mut sources: Vec<Source>, options: &TerrainOptions) -> Result<Terra
     }
 }
 
-fn from_document(document: &Document, folder: &Path, options: &TerrainOptions) -> Result<Terrain> {
+/// What a terrain's file takes its ground from.
+enum Base {
+    Heights(Terrain),
+    /// Another terrain's file, to which the options have been applied.
+    Whole(Terrain),
+}
+
+/// `chain` has the document's own file, after those that build on it.
+fn from_document(
+    document: &Document,
+    folder: &Path,
+    options: &TerrainOptions,
+    chain: &[PathBuf],
+) -> Result<Terrain> {
     let root = document.root();
     if let Some(mass) = root.get("mass_kg") {
         return Err(mass.error("this is a robot profile, not a terrain").fix("Give the terrain's file."));
     }
     root.allow_only(&keys(), &[])?;
     let options = options.or(&TerrainOptions::from_table(&root, folder)?);
-    let mut terrain = heights(&root, folder, &options)?;
-    if let Some(gravity) = root.get("gravity_mps2") {
-        terrain = terrain.with_gravity_mps2(gravity.number()?).map_err(|error| gravity.place(error))?;
+    let with_gravity = |terrain: Terrain| match root.get("gravity_mps2") {
+        Some(gravity) => terrain.with_gravity_mps2(gravity.number()?).map_err(|error| gravity.place(error)),
+        None => Ok(terrain),
+    };
+    match base(&root, folder, &options, chain)? {
+        Base::Whole(terrain) => overlay::amend(with_gravity(terrain)?, &root),
+        Base::Heights(terrain) => {
+            let terrain = overlay::apply(with_gravity(terrain)?, &options.overlays, Some(&root))?;
+            cell_weights::apply(terrain, &options.cell_weights)
+                .map_err(|error| root.place(error.for_key(cell_weights::KEY)))
+        }
     }
-    let terrain = overlay::apply(terrain, &options.overlays, Some(&root))?;
-    cell_weights::apply(terrain, &options.cell_weights)
-        .map_err(|error| root.place(error.for_key(cell_weights::KEY)))
 }
 
-fn heights(root: &Table, folder: &Path, options: &TerrainOptions) -> Result<Terrain> {
+fn base(root: &Table, folder: &Path, options: &TerrainOptions, chain: &[PathBuf]) -> Result<Base> {
     // An error that is about a key of this file points at that key.
     let place = |value: &Value, error: Error| match error.key().and_then(|key| root.get(key)) {
         Some(setting) => setting.place(error),
@@ -160,19 +189,45 @@ fn heights(root: &Table, folder: &Path, options: &TerrainOptions) -> Result<Terr
     match (root.get("heightmap"), root.get("heights")) {
         (Some(heightmap), None) => {
             let open = |tile: &Value| Source::open(&tile.file(folder)?);
-            let sources = match heightmap.as_list().filter(|tiles| !tiles.is_empty()) {
+            let mut sources: Vec<_> = match heightmap.as_list().filter(|tiles| !tiles.is_empty()) {
                 Some(tiles) => tiles.iter().map(open).collect::<Result<_>>()?,
                 None => vec![open(&heightmap)?],
             };
-            from_maps(sources, options).map_err(|error| place(&heightmap, error))
+            if let [source] = &sources[..]
+                && source.may_be_toml()
+                && !source.is_raster()
+                && !symbols::recognises(source, options)
+            {
+                check_nesting(root, &source.path, chain).map_err(|error| heightmap.place(error))?;
+                return from_file(sources.remove(0), options, chain).map(Base::Whole);
+            }
+            from_maps(sources, options).map(Base::Heights).map_err(|error| place(&heightmap, error))
         }
-        (None, Some(heights)) => typed(&heights, options).map_err(|error| place(&heights, error)),
+        (None, Some(heights)) => typed(&heights, options).map(Base::Heights).map_err(|error| place(&heights, error)),
         (Some(_), Some(heights)) => {
             Err(heights.error("the terrain has both `heightmap` and `heights`").fix("Keep one of the two."))
         }
         (None, None) => Err(Error::input("the terrain has no heights").fix(
             "Above the first [table], name a file as `heightmap = \"valley.png\"`, or type rows of `heights`.",
         )),
+    }
+}
+
+/// Checks that a file may build on the terrain file `inner`.
+fn check_nesting(root: &Table, inner: &Path, chain: &[PathBuf]) -> Result<()> {
+    let name = inner.display();
+    if chain.contains(&real(inner)) {
+        Err(Error::input(format!("heightmap names {name}, which leads back to this file"))
+            .fix("Name a heightmap, or a terrain file that does not build on this one."))
+    } else if chain.len() >= MOST_NESTED {
+        Err(Error::input(format!("more than {MOST_NESTED} terrain files build on one another"))
+            .fix("Merge some."))
+    } else if let Some(grid) = root.get("surface_map").and_then(|surfaces| surfaces.as_table()?.get("grid")) {
+        Err(grid
+            .error("a file that builds on another terrain file cannot type a grid of surfaces")
+            .fix(format!("Move the grid to {name}, or name a raster as `file`.")))
+    } else {
+        Ok(())
     }
 }
 

@@ -187,6 +187,24 @@ impl NavMesh {
         self.0.rules.footing(node)
     }
 
+    /// Whether ground is too steep to take head on.
+    ///
+    /// A central difference halves a cliff, so the rise to each side neighbour counts too.
+    #[cfg(feature = "render")]
+    pub(crate) fn is_steep(&self, node: Node) -> bool {
+        use crate::terrain::Ground;
+        let (grid, heights) = (&self.terrain().grid, self.rules().heights());
+        let [east, north] = heights.gradient(grid, node);
+        let limit = self.footing(node).incline.tangents[0];
+        let cliff = |(cols, rows, axis): (i32, i32, usize)| {
+            let rise_m = heights.offset_m(node.offset(grid.offset(cols, rows))) - heights.offset_m(node);
+            rise_m > limit * grid.size_of_m(node)[axis]
+        };
+        east * east + north * north > limit * limit
+            || self.rules().ledges.as_ref().is_some_and(|ledges| ledges[node.index()])
+            || [(1, 0, 0), (-1, 0, 0), (0, 1, 1), (0, -1, 1)].into_iter().any(cliff)
+    }
+
     pub(crate) fn exit_planes(&self) -> &[Vec<u8>; 2] {
         &self.0.exits
     }

@@ -84,6 +84,14 @@ impl NavMesh {
         Arc::make_mut(&mut self.0).rules.robot.set_start_wh(start_wh);
     }
 
+    /// A copy for a robot that differs from its own in the battery alone, on which no move depends.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_battery_of(&self, robot: &Robot) -> Self {
+        let mut mesh = Mesh::clone(&self.0);
+        mesh.rules.robot = robot.clone();
+        Self(Arc::new(mesh))
+    }
+
     /// Stands in for a clone that would make an update copy the map.
     pub(crate) fn placeholder() -> Self {
         static CELL: LazyLock<NavMesh> = LazyLock::new(|| {

@@ -164,3 +164,13 @@ impl Picture {
         }
     }
 }
+
+/// The colour of each of a terrain's surfaces, as `#rrggbb`. Plain ground has that of a middling height.
+#[cfg(feature = "cli")]
+pub(crate) fn surface_colours(terrain: &crate::Terrain) -> Vec<String> {
+    if terrain.is_symbolic() {
+        return tiles::tints(terrain).iter().map(ToString::to_string).collect();
+    }
+    let tints = colour::surface_tints(&terrain.surface_names());
+    tints.into_iter().map(|tint| tint.unwrap_or(colour::HEIGHTS[2]).to_string()).collect()
+}

@@ -12,7 +12,7 @@ use super::geometry::{Xy, range_of, xy};
 use super::legend::Entry;
 use super::numbers::{brief, round_up};
 use super::tiles;
-use crate::terrain::{Ground, Node, Spot};
+use crate::terrain::{Ground, Spot};
 use crate::units::Unit;
 use crate::{Cell, NavMesh};
 
@@ -207,7 +207,7 @@ impl<'a> Relief<'a> {
         let overlay = if !self.mesh.is_passable(cell) {
             self.seen.impassable = true;
             Overlay::Impassable
-        } else if self.is_steep(node) {
+        } else if self.mesh.is_steep(node) {
             self.seen.steep_deg[surface] = Some(self.mesh.footing(node).incline.degrees[0]);
             Overlay::Steep
         } else {
@@ -227,20 +227,6 @@ impl<'a> Relief<'a> {
             .map(|at| (heights.base_m + heights.offset_at_m(grid, self.frame.spot(at))) / interval_m);
         // The ground may end within a pixel, so the slope is taken over a tenth of one.
         contour::cover([here, here + 10.0 * (right - here), here + 10.0 * (below - here)], 1.0)
-    }
-
-    /// A central difference halves a cliff, so the rise to each side neighbour counts too.
-    fn is_steep(&self, node: Node) -> bool {
-        let (grid, heights) = (&self.mesh.terrain().grid, self.mesh.rules().heights());
-        let [east, north] = heights.gradient(grid, node);
-        let limit = self.mesh.footing(node).incline.tangents[0];
-        let cliff = |(cols, rows, axis): (i32, i32, usize)| {
-            let rise_m = heights.offset_m(node.offset(grid.offset(cols, rows))) - heights.offset_m(node);
-            rise_m > limit * grid.size_of_m(node)[axis]
-        };
-        east * east + north * north > limit * limit
-            || self.mesh.rules().ledges.as_ref().is_some_and(|ledges| ledges[node.index()])
-            || [(1, 0, 0), (-1, 0, 0), (0, 1, 1), (0, -1, 1)].into_iter().any(cliff)
     }
 
     fn shade(&self, colour: Colour, gradient: [f64; 2]) -> Colour {

@@ -72,7 +72,7 @@ pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (
 }
 
 /// By surface. The first few symbols, from the lightest, have warm colours.
-fn tints(terrain: &Terrain) -> Vec<Colour> {
+pub(super) fn tints(terrain: &Terrain) -> Vec<Colour> {
     let names = terrain.surface_names();
     let mut tints: Vec<Colour> = surface_tints(&names).into_iter().map(|tint| tint.unwrap_or(OPEN)).collect();
     let mut symbols: Vec<usize> = (0..names.len()).filter(|&id| names[id].chars().count() == 1).collect();

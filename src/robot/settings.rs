@@ -147,6 +147,25 @@ impl RobotBuilder {
         robot.keeping(Margin { slope_deg, energy_wh })
     }
 
+    /// Each key that is set, with its value.
+    #[cfg(feature = "cli")]
+    pub(crate) fn values(&self) -> impl Iterator<Item = (&str, &Setting)> {
+        self.values.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The same with so many degrees added to each incline limit that it states, up to 90°.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_extra_incline(mut self, extra_deg: f64) -> Self {
+        for (key, value) in &mut self.values {
+            if let Setting::Number(deg) = value
+                && [".climb_deg", ".descent_deg", ".side_deg"].iter().any(|limit| key.ends_with(limit))
+            {
+                *deg = (*deg + extra_deg).min(90.0);
+            }
+        }
+        self
+    }
+
     fn number(&self, key: &str) -> Option<f64> {
         match self.values.get(key) {
             Some(Setting::Number(value)) => Some(*value),

@@ -43,7 +43,7 @@ impl Terrain {
         Self { heights, surfaces: None, closures: Vec::new(), sites: Arc::default(), ..self.clone() }
     }
 
-    fn check_same_cells(&self, map: &Self) -> Result<()> {
+    pub(crate) fn check_same_cells(&self, map: &Self) -> Result<()> {
         let describe = |terrain: &Self| {
             let [east_m, north_m] = terrain.cell_size_m();
             format!(

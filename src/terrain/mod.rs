@@ -4,6 +4,7 @@
 
 mod algebra;
 mod belief;
+mod blocks;
 mod body;
 pub(crate) mod closures;
 #[cfg_attr(not(feature = "gis"), path = "crs/lean.rs")]

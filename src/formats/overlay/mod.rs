@@ -1,5 +1,6 @@
 //! What is laid over a terrain's heights: keep-out zones, obstacles, surfaces, places and resources.
 
+mod blocks;
 #[cfg_attr(not(feature = "gis"), path = "no_features.rs")]
 mod features;
 mod obstacles;
@@ -14,7 +15,8 @@ pub use surfaces::SurfacePreset;
 use super::document::Table;
 use crate::{Result, Terrain};
 
-/// `root` is the terrain's own file, whose overlays are among these. Whatever takes ground away comes first.
+/// `root` is the terrain's own file, whose overlays are among these. Zones and ROS maps take their ground
+/// first, and blocks last.
 pub(super) fn apply(mut terrain: Terrain, overlays: &Overlays, root: Option<&Table>) -> Result<Terrain> {
     for path in &overlays.keep_out {
         terrain = features::keep_out(terrain, path).map_err(|error| error.in_file(path))?;
@@ -27,5 +29,10 @@ pub(super) fn apply(mut terrain: Terrain, overlays: &Overlays, root: Option<&Tab
     terrain = surfaces::apply(terrain, &overlays.surfaces, table.as_ref())?;
     terrain = sites::add(terrain, &overlays.sites, root)?;
     terrain.files.extend([&overlays.keep_out, &overlays.sites].into_iter().flatten().cloned());
-    Ok(terrain)
+    root.into_iter().try_fold(terrain, blocks::apply)
+}
+
+/// Adds a file's own places, resources and blocks to a terrain that is already whole.
+pub(super) fn amend(terrain: Terrain, root: &Table) -> Result<Terrain> {
+    blocks::apply(sites::add(terrain, &[], Some(root))?, root)
 }

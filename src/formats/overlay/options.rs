@@ -73,6 +73,16 @@ impl TerrainOptions {
         self.overlays.sites.push(path.as_ref().to_owned());
         self
     }
+
+    /// The same, with paths that hold in any folder.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_absolute_paths(mut self) -> Self {
+        let Overlays { surfaces, keep_out, obstacles, sites, .. } = &mut self.overlays;
+        for path in surfaces.file.iter_mut().chain(keep_out).chain(obstacles).chain(sites) {
+            *path = crate::formats::terrain_edits::absolute(path);
+        }
+        self
+    }
 }
 
 impl Overlays {

@@ -1,0 +1,68 @@
+//! A log as the referee follows it: what each robot does in each second, and what becomes of each order.
+
+use super::City;
+use super::referee::{self, Event};
+use crate::{Cell, Result};
+
+pub(crate) struct Playback {
+    pub duration_s: u64,
+    pub robots: Vec<Shift>,
+    /// In the order of the city's file.
+    pub orders: Vec<Fate>,
+}
+
+/// One robot's day.
+pub(crate) struct Shift {
+    start: Cell,
+    /// A letter for each second.
+    pub actions: String,
+}
+
+/// What becomes of an order. A time is that at the end of an action.
+pub(crate) struct Fate {
+    pub ends: [Cell; 2],
+    pub appears_s: u64,
+    pub taken_s: Option<u64>,
+    pub delivered_s: Option<u64>,
+    pub robot: Option<usize>,
+    pub tip: Option<u64>,
+}
+
+impl City {
+    pub(crate) fn play_back(&self, log: &str) -> Result<Playback> {
+        let orders = self.contest.orders.iter().map(|order| Fate {
+            ends: [order.from, order.to],
+            appears_s: u64::from(order.minute) * 60,
+            taken_s: None,
+            delivered_s: None,
+            robot: None,
+            tip: None,
+        });
+        let (mut robots, mut orders) = (Vec::new(), orders.collect::<Vec<_>>());
+        referee::score(&self.contest, log, |event| match event {
+            Event::Hired { at } => robots.push(Shift { start: at, actions: String::new() }),
+            Event::Minute { robot, actions } => robots[robot].actions.push_str(actions),
+            Event::Taken { order, robot, time_s } => {
+                (orders[order].robot, orders[order].taken_s) = (Some(robot), Some(time_s));
+            }
+            Event::Delivered { order, time_s, tip } => {
+                (orders[order].tip, orders[order].delivered_s) = (Some(tip), Some(time_s));
+            }
+        })?;
+        Ok(Playback { duration_s: u64::from(self.contest.rules.minutes) * 60, robots, orders })
+    }
+}
+
+impl Shift {
+    /// Where the robot is after so many seconds.
+    pub fn cell_at(&self, time_s: u64) -> Cell {
+        let done = self.actions.bytes().take(time_s as usize);
+        done.fold(self.start, |Cell { col, row }, letter| match letter.to_ascii_uppercase() {
+            b'U' => Cell::new(col, row - 1),
+            b'D' => Cell::new(col, row + 1),
+            b'L' => Cell::new(col - 1, row),
+            b'R' => Cell::new(col + 1, row),
+            _ => Cell::new(col, row),
+        })
+    }
+}

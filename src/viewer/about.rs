@@ -1,0 +1,105 @@
+//! The routes that describe what is served: all of it, one map, and one cell.
+
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Refusal, Reply, cell_keys};
+use super::export::PICTURE;
+use super::tiles::{TILE_CELLS, slope_deg};
+use super::workshop::Workshop;
+use super::{Map, Profile};
+use crate::terrain::Local;
+use crate::{Algorithm, Cell, Objective, Report, Resource, ResourceKind, Terrain, render};
+
+pub(super) fn index(shop: &Workshop) -> Answer {
+    Answer::json(&json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "maps": shop.maps.iter().map(|map| json!({ "id": map.id, "name": map.id })).collect::<Value>(),
+        "algorithms": Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect::<Value>(),
+        "objectives": Objective::ALL.iter().map(|objective| objective.name()).collect::<Value>(),
+        "robots": shop.profiles.iter().map(profile_keys).collect::<Value>(),
+    }))
+}
+
+fn profile_keys(Profile { id, robot, is_given, .. }: &Profile) -> Value {
+    let limited = |number: f64| (!robot.is_unlimited()).then_some(number);
+    let [climb_deg, descent_deg, side_deg] = robot.without_margin().plain.incline.degrees.map(limited);
+    json!({
+        "id": id,
+        "name": robot.name(),
+        "is_given": is_given,
+        "capacity_wh": limited(robot.capacity_wh()),
+        "start_wh": limited(robot.start_wh()),
+        "reserve_wh": limited(robot.reserve_wh()),
+        "climb_deg": climb_deg,
+        "descent_deg": descent_deg,
+        "side_deg": side_deg,
+    })
+}
+
+pub(super) fn map(map: &Map) -> Answer {
+    let terrain = &map.terrain;
+    let surfaces = terrain.surface_names().into_iter().zip(render::surface_colours(terrain));
+    let surface = |(name, colour)| json!({ "name": name, "colour": colour, "weight": terrain.weight(name) });
+    let place = |(name, cell): (&str, Cell)| json!({ "name": name, "col": cell.col, "row": cell.row });
+    let refusals =
+        Report::extensions().map(|format| (format, Report::check_extension(format, terrain).err()));
+    let formats = refusals.chain([(PICTURE, None)]).map(
+        |(format, refusal)| json!({ "format": format, "refusal": refusal.map(|error| error.to_string()) }),
+    );
+    Answer::json(&json!({
+        "id": map.id,
+        "name": map.id,
+        "cols": terrain.cols(),
+        "rows": terrain.rows(),
+        "first_cell": cell_keys(terrain.grid.cell(Local::new(0, 0))),
+        "resample": terrain.resample(),
+        "cell_size_m": terrain.cell_size_m(),
+        "min_height_m": terrain.height_range_m()[0],
+        "max_height_m": terrain.height_range_m()[1],
+        "crs": terrain.crs(),
+        "is_grid": terrain.is_symbolic(),
+        "is_weighted": terrain.is_weighted(),
+        "is_city": map.city.is_some(),
+        "has_belief": map.belief.is_some(),
+        "scenario_robots": map.fleet.as_ref().map(|fleet| fleet.trips().count()),
+        "tile_cells": TILE_CELLS,
+        "surfaces": surfaces.map(surface).collect::<Value>(),
+        "places": terrain.places().map(place).collect::<Value>(),
+        "resources": terrain.resources().iter().map(resource_keys).collect::<Value>(),
+        "formats": formats.collect::<Value>(),
+        "warnings": terrain.warnings(),
+        "suggested": map.suggested.to_json(),
+    }))
+}
+
+fn resource_keys(Resource { cell, kind, name }: &Resource) -> Value {
+    let (power_w, energy_wh) = match *kind {
+        ResourceKind::Charger { power_w } => (power_w, None),
+        ResourceKind::Pickup { energy_wh } => (None, Some(energy_wh)),
+    };
+    json!({ "kind": kind.name(), "name": name, "col": cell.col, "row": cell.row, "power_w": power_w, "energy_wh": energy_wh })
+}
+
+pub(super) fn cell(terrain: &Terrain, cell: Cell) -> Reply {
+    let grid = &terrain.grid;
+    if !grid.contains(cell) {
+        return Err(Refusal::not_found(format!(
+            "cell {cell} is off the map. Give one from {}.",
+            grid.cut.extent()
+        )));
+    }
+    let cell = grid.cell(cell);
+    let ([x, y], z) = (terrain.centre(cell), terrain.height_m(cell));
+    let lon_lat = grid.crs.as_ref().and_then(|crs| crs.lon_lat([x, y]));
+    Ok(Answer::json(&json!({
+        "col": cell.col,
+        "row": cell.row,
+        "x": x,
+        "y": y,
+        "lon": lon_lat.map(|[lon, _]| lon),
+        "lat": lon_lat.map(|[_, lat]| lat),
+        "z": z,
+        "slope_deg": z.map(|_| slope_deg(terrain, grid.node(cell))),
+        "surface": terrain.surface(cell),
+    })))
+}

@@ -1,0 +1,100 @@
+//! `POST /courier`: part of a day of deliveries.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Refusal, Reply, cell_keys};
+use super::workshop::{Day, Workshop};
+use crate::courier::playback::{Fate, Playback, Shift};
+
+const HOUR_S: u64 = 3600;
+const LONGEST_PART_S: u64 = 6 * HOUR_S;
+const MOST_ORDERS: usize = 10_000;
+/// What a day counts for in the cache, since its size is not known before it is dispatched.
+const DAY_BYTES: usize = 64 << 20;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    map: Option<String>,
+    robots: Option<u32>,
+    from_s: Option<f64>,
+    order: Option<usize>,
+}
+
+pub(super) fn answer(shop: &Workshop, request: &Request) -> Reply {
+    let map = shop.map(request.map.as_deref())?;
+    let city = map.city.as_ref().ok_or_else(|| {
+        Refusal::bad(format!(
+            "the map `{}` is not the whole of a city with orders. Choose one that is.",
+            map.id
+        ))
+    })?;
+    let day = shop.days.get_or_make((map.id.clone(), request.robots), DAY_BYTES, || {
+        let day = city.dispatch(request.robots)?;
+        Ok(Arc::new(Day { json: day.to_json(), playback: city.play_back(&day.log)? }))
+    })?;
+    let playback = &day.playback;
+    let [from_s, to_s] = part(playback, request)?;
+    let robot = |shift: &Shift| {
+        let cell = shift.cell_at(from_s);
+        json!({ "col": cell.col, "row": cell.row, "actions": shift.actions[from_s as usize..to_s as usize] })
+    };
+    let is_live =
+        |fate: &Fate| fate.appears_s < to_s && fate.delivered_s.is_none_or(|time_s| time_s > from_s);
+    let mut orders: Vec<_> = (1..).zip(&playback.orders).filter(|(_, fate)| is_live(fate)).collect();
+    let left_out = orders.len().saturating_sub(MOST_ORDERS);
+    if left_out > 0 {
+        // The one that was asked for stays, then those that are carried in this time, then the newest.
+        let is_carried = |fate: &Fate| fate.taken_s.is_some_and(|time_s| time_s <= to_s);
+        orders.sort_by_key(|&(number, fate)| (Some(number) == request.order, is_carried(fate), number));
+        orders.drain(..left_out);
+        orders.sort_by_key(|&(number, _)| number);
+    }
+    let rest = json!({
+        "duration_s": playback.duration_s,
+        "from_s": from_s,
+        "to_s": to_s,
+        "robots": playback.robots.iter().map(robot).collect::<Value>(),
+        "orders": orders.into_iter().map(order_keys).collect::<Value>(),
+        "orders_left_out": left_out,
+    });
+    Ok(Answer::report("day", &day.json, &rest))
+}
+
+/// The start and the end of the part that is asked for.
+fn part(Playback { duration_s, orders, .. }: &Playback, request: &Request) -> Reply<[u64; 2]> {
+    let (from_s, end_s) = if let Some(number) = request.order {
+        let fate = number.checked_sub(1).and_then(|index| orders.get(index)).ok_or_else(|| {
+            Refusal::bad(format!(
+                "there is no order {number}. The city has {}, counted from 1.",
+                orders.len()
+            ))
+        })?;
+        // Of a very long life, the delivery is the part to see.
+        let from_s = fate.appears_s.max(fate.delivered_s.unwrap_or(0).saturating_sub(LONGEST_PART_S));
+        (from_s, fate.delivered_s.unwrap_or(from_s + LONGEST_PART_S))
+    } else {
+        let from_s = request.from_s.unwrap_or(0.0);
+        if !(0.0..=*duration_s as f64).contains(&from_s) {
+            return Err(Refusal::bad(format!("from_s is {from_s:?}. Give seconds from 0 to {duration_s}.")));
+        }
+        (from_s as u64, 0)
+    };
+    Ok([from_s, end_s.max(from_s + HOUR_S)].map(|time_s| time_s.min(*duration_s)))
+}
+
+fn order_keys((number, fate): (usize, &Fate)) -> Value {
+    json!({
+        "order": number,
+        "from": cell_keys(fate.ends[0]),
+        "to": cell_keys(fate.ends[1]),
+        "appears_s": fate.appears_s,
+        "taken_s": fate.taken_s,
+        "delivered_s": fate.delivered_s,
+        "robot": fate.robot,
+        "tip": fate.tip,
+    })
+}

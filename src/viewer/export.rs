@@ -1,0 +1,74 @@
+//! `POST /export`: a route, a robot or a terrain as a file.
+
+use serde::Deserialize;
+
+use super::answer::{Answer, JSON, Refusal, Reply};
+use super::maps::file_stem;
+use super::scene::{Scene, SceneKeys};
+use super::trip::TripKeys;
+use super::workshop::Workshop;
+use crate::{Cancel, Error, Picture, Report};
+
+pub(super) const PICTURE: &str = "png";
+const TOML: &str = "application/toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    #[serde(default)]
+    scene: SceneKeys,
+    trip: Option<TripKeys>,
+    format: String,
+}
+
+pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+    let scene = request.scene.check(shop)?;
+    match request.format.as_str() {
+        "robot" => robot(&scene),
+        "terrain" => {
+            // A file that could not be read back is refused.
+            shop.terrain(&scene)?;
+            let text = format!("{}{}", scene.map.source.head, scene.edits);
+            Ok(Answer::new(TOML, text).named(&scene.map.edited_file()))
+        }
+        format if format == PICTURE || Report::extensions().any(|known| known == format) => {
+            route(shop, &scene, request.trip.as_ref().unwrap_or(&TripKeys::default()), format, cancel)
+        }
+        format => {
+            let (format, known) =
+                (format!("{format:.40}"), Report::extensions().chain([PICTURE, "robot", "terrain"]));
+            Err(Error::input(format!("there is no format `{format}`")).suggest(&format, known).into())
+        }
+    }
+}
+
+fn robot(scene: &Scene) -> Reply {
+    if scene.robot.is_unlimited() {
+        return Err(Refusal::bad("a robot with no limits has no profile. Choose another."));
+    }
+    let text = scene.robot.to_builder().with_extra_incline(scene.extra_incline_deg).to_toml();
+    Ok(Answer::new(TOML, text).named(&format!("{}-robot.toml", file_stem(&scene.profile.id))))
+}
+
+fn route(shop: &Workshop, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
+    if format != PICTURE {
+        Report::check_extension(format, &scene.map.terrain)?;
+    }
+    let trip = keys.to_plan(cancel)?;
+    let (report, mesh) = shop.with_agent(scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
+    let answer = if format == PICTURE {
+        let [from, to] = keys.ends()?;
+        let picture = Picture::of_trip(&mesh, &report).title(format!("{}: {from} to {to}", scene.map.id));
+        Answer::new("image/png", picture.to_png()?)
+    } else {
+        let media_type = match format {
+            "csv" => "text/csv; charset=utf-8",
+            "geojson" => "application/geo+json",
+            "gpx" => "application/gpx+xml",
+            "kml" => "application/vnd.google-earth.kml+xml",
+            _ => JSON,
+        };
+        Answer::new(media_type, report.to_text(format)?)
+    };
+    Ok(answer.named(&format!("{}-route.{format}", file_stem(&scene.map.id))))
+}

@@ -1,0 +1,54 @@
+//! `POST /fleet`: many robots at once, from the map's scenario or around a trip.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Refusal, Reply};
+use super::scene::SceneKeys;
+use super::trip::TripKeys;
+use super::workshop::Workshop;
+use crate::fleet::Fleet;
+use crate::search::Budget;
+use crate::{Cancel, Moves};
+
+const MOST_ROBOTS: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    #[serde(default)]
+    scene: SceneKeys,
+    trip: Option<TripKeys>,
+    count: Option<usize>,
+    seed: Option<u64>,
+}
+
+pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+    let (mut scene, no_trip) = (request.scene.check(shop)?, TripKeys::default());
+    if scene.moves == Moves::Sixteen {
+        scene.moves = Moves::Eight;
+    }
+    let (trip, seed) = (request.trip.as_ref().unwrap_or(&no_trip), request.seed.unwrap_or(0));
+    let budget = Budget::new(&trip.limits(cancel)?);
+    let fleet = match (request.count, &scene.map.fleet) {
+        (Some(count @ 1..=MOST_ROBOTS), _) => {
+            let ends = trip.ends()?;
+            shop.with_agent(&scene, |agent| Fleet::crowd(agent, &ends, count, seed, &budget.limits_left()))?
+        }
+        (Some(count), _) => {
+            return Err(Refusal::bad(format!(
+                "count is {count}. Give a number of robots from 1 to {MOST_ROBOTS}."
+            )));
+        }
+        (None, Some(fleet)) => fleet.on(&shop.terrain(&scene)?).moves(scene.moves).seed(seed),
+        (None, None) => {
+            return Err(Refusal::bad(
+                "this map has no scenario. Give a `count` and a `trip`, or start the viewer with --scenario.",
+            ));
+        }
+    };
+    let capacities_wh: Value =
+        fleet.trips().map(|(robot, _)| (!robot.is_unlimited()).then(|| robot.capacity_wh())).collect();
+    let report = fleet.limits(budget.limits_left()).plan()?;
+    Ok(Answer::report("report", &report.to_json(), &json!({ "capacities_wh": capacities_wh })))
+}

@@ -1,0 +1,34 @@
+//! The viewer's server: the page, and the API of `docs/api.md`. It holds no planning logic.
+//!
+//! `server` takes a request, `guard` may refuse it, and `routes` hands it to the file of its route. Those share
+//! the `workshop`, which has the `maps`, the `profiles`, and what was built for recent scenes.
+
+mod about;
+mod answer;
+mod assets;
+mod cache;
+mod command;
+mod courier;
+mod drive;
+mod export;
+mod fields;
+mod fleet;
+mod guard;
+mod maps;
+mod plan;
+mod profiles;
+mod reach;
+mod routes;
+mod samples;
+mod scene;
+mod server;
+mod suggestion;
+mod tiles;
+mod trip;
+mod workshop;
+
+pub(crate) use guard::Hosts;
+pub(crate) use maps::{Map, Source};
+pub(crate) use profiles::Profile;
+pub(crate) use samples::samples;
+pub(crate) use server::Server;

@@ -1,0 +1,59 @@
+//! `POST /plan`: a route, and what would mend a failure.
+
+use std::time::Instant;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::answer::{Answer, Reply, robot_keys};
+use super::command;
+use super::scene::{Scene, SceneKeys};
+use super::trip::TripKeys;
+use super::workshop::Workshop;
+use crate::agent::Change;
+use crate::{Cancel, Remedy};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    #[serde(default)]
+    scene: SceneKeys,
+    trip: TripKeys,
+    watch: Option<bool>,
+}
+
+pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+    let (scene, trip) = (request.scene.check(shop)?, request.trip.to_plan(cancel)?);
+    let is_watched = request.watch == Some(true);
+    let trip = if is_watched { trip.watched() } else { trip };
+    let (report, taken, mesh) = shop.with_agent(&scene, |agent| {
+        let began = Instant::now();
+        Ok((agent.plan(&trip)?, began.elapsed(), agent.mesh().clone()))
+    })?;
+    // The map's own warnings are given with the map.
+    let of_edits = mesh.terrain().warnings().iter().skip(scene.map.terrain.warnings().len()).cloned();
+    let mut rest = json!({
+        "plan_ms": taken.as_secs_f64() * 1000.0,
+        "robot": robot_keys(&scene.robot),
+        "warnings": of_edits.chain(mesh.warnings()).collect::<Value>(),
+        "command": command::line(&scene, &request.trip)?,
+        "terrain_file": (!scene.edits.is_empty()).then(|| scene.map.edited_file()),
+        "remedies": report.needs.remedies().map(|remedy| remedy_keys(remedy, &scene)).collect::<Value>(),
+    });
+    if is_watched {
+        let last = report.explored.len().saturating_sub(1).max(1) as f64;
+        let cells = report.explored.iter().enumerate();
+        let shares = cells.map(|(turn, &cell)| (mesh.terrain().grid.index(cell), turn as f64 / last));
+        rest["field"] = shop.fields.keep(scene.map, shares, cancel).into();
+    }
+    Ok(Answer::report("report", &report.to_json(), &rest))
+}
+
+fn remedy_keys(remedy: Remedy, scene: &Scene) -> Value {
+    let keys = match remedy.change(&scene.robot, scene.extra_incline_deg) {
+        Change::Moves(moves) => json!({ "moves": moves.count() }),
+        Change::Set(values) => json!({ "set": values.into_iter().collect::<Value>() }),
+        Change::ExtraInclineDeg(deg) => json!({ "extra_incline_deg": deg }),
+    };
+    json!({ "text": remedy.to_string(), "scene": keys })
+}

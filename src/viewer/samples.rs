@@ -1,0 +1,72 @@
+//! The sample terrains as maps, each with the trip of the command in its comment.
+
+use std::path::Path;
+
+use super::{Map, Profile, Source};
+use crate::courier::City;
+use crate::fleet::Fleet;
+use crate::formats::file;
+use crate::{Error, ErrorKind, Result, Robot, Terrain, write_samples};
+
+const FILES: [&str; 13] = [
+    "jacksboro.toml",
+    "switchbacks.toml",
+    "marsh.toml",
+    "relay.toml",
+    "detour.toml",
+    "survey.toml",
+    "horseshoe.toml",
+    "dunes.toml",
+    "mesa.toml",
+    "crossing.toml",
+    "causeway.toml",
+    "maze.txt",
+    "city.txt",
+];
+
+/// They name each other's files, so they are read from a folder that is then deleted.
+pub(crate) fn samples(profiles: &[Profile]) -> Result<Vec<Map>> {
+    let folder = tempfile::tempdir().map_err(|error| {
+        Error::new(ErrorKind::Io, format!("the samples cannot be unpacked: {error}"))
+            .fix("Set TMPDIR to a folder that can be written, or name a terrain.")
+    })?;
+    write_samples(folder.path())?;
+    FILES.iter().map(|name| sample(folder.path(), name, profiles)).collect()
+}
+
+fn sample(folder: &Path, name: &str, profiles: &[Profile]) -> Result<Map> {
+    let named = format!("terrain/{name}");
+    let path = folder.join(&named);
+    let (mut terrain, text) = (Terrain::open(&path)?, file::read_text(&path)?);
+    terrain.files = vec![named.clone().into()];
+    let command = text.lines().find_map(|line| line.strip_prefix('#')?.trim().strip_prefix("hillwise "));
+    let words: Vec<&str> = command.unwrap_or_default().split_whitespace().collect();
+    let values =
+        |flag: &'static str| words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);
+
+    let open_fleet = |file: &str| {
+        let mut fleet = Fleet::open(&terrain, folder.join(file), &Robot::unlimited())?;
+        fleet.origin.files = vec![file.into()];
+        Ok::<_, Error>(fleet)
+    };
+    let fleet = values("--scenario").next().map(open_fleet).transpose()?;
+    let id = name.split('.').next().unwrap_or(name);
+    let mut map = Map::new(id, terrain, Source::of_sample(&named), fleet, profiles);
+    map.belief = values("--believe").next().map(|file| Terrain::open(folder.join(file))).transpose()?;
+    map.city = map.terrain.is_symbolic().then(|| text.parse::<City>().ok()).flatten();
+
+    let cells =
+        |flag| values(flag).map(|place| map.terrain.locate(&place.parse()?)).collect::<Result<Vec<_>>>();
+    if let Some(&from) = cells("--from")?.first() {
+        let (to, via, trip) = (cells("--to")?.first().copied(), cells("--via")?, &mut map.suggested);
+        // A round has its start as its goal.
+        (trip.from, trip.to, trip.via) = (Some(from), to.or(Some(from)), via);
+        trip.returns = words.contains(&"--return") && to.is_some();
+        trip.any_order = words.contains(&"--any-order");
+        trip.algorithm = values("--algorithm").next().map(str::parse).transpose()?.unwrap_or_default();
+        values("--robot").for_each(|robot| robot.clone_into(&mut trip.robot));
+        let set = values("--set").filter_map(|set| set.split_once('='));
+        trip.set = set.filter_map(|(key, value)| Some((key.to_owned(), value.parse().ok()?))).collect();
+    }
+    Ok(map)
+}
