@@ -5,7 +5,7 @@ use crate::folder::{ACROSS, Folder};
 #[test]
 fn every_command_has_help_with_an_example() {
     let folder = Folder::new();
-    for command in ["plan", "compare", "batch", "check", "info", "init", "generate", "completions"] {
+    for command in ["plan", "view", "compare", "batch", "check", "info", "init", "generate", "completions"] {
         let help = folder.exits(0, &format!("{command} --help")).out;
         assert!(help.split_once("Example").unwrap().1.contains(&format!("hillwise {command} ")), "{help}");
     }
