@@ -1,4 +1,4 @@
-//! Files that GDAL writes, and what it makes of ours. `.ci/gdal` installs it.
+//! Files that GDAL writes, and what it makes of ours. `.ci/run` installs it.
 
 mod cover;
 mod encodings;

@@ -1,0 +1,141 @@
+// The plain controls. One that has a `name` shows and sets that key of the state.
+
+/** @import {App} from "../main.js" */
+/** @import {State} from "../state.js" */
+
+import { byId, fill, make, part, swatch } from "../dom.js";
+import { count, distance } from "../numbers.js";
+import { seriesColour } from "../palette.js";
+import { showsTrip } from "../state.js";
+
+const MOST_RIVALS = 6;
+
+/** @param {App} app */
+export function setUpControls(app) {
+  const { served, chart, store } = app;
+  const { info } = chart;
+  const offer = (/** @type {string} */ id, /** @type {HTMLOptionElement[]} */ options) => part(id).append(...options);
+  offer(
+    "map",
+    served.maps.map(({ id, name }) => new Option(name, id, false, id === info.id)),
+  );
+  offer(
+    "robot",
+    served.robots.map(({ id, name }) => new Option(id === "none" ? "none (no limits)" : name, id)),
+  );
+  offer(
+    "algorithm",
+    served.algorithms.map((name) => new Option(name)),
+  );
+  offer(
+    "objective",
+    served.objectives.filter((name) => name !== "cost" || info.is_weighted).map((name) => new Option(name)),
+  );
+  offer(
+    "places",
+    [...chart.known.keys()].slice(0, 500).map((name) => new Option(name)),
+  );
+  offer(
+    "rival-robots",
+    served.robots.map(({ id, name }) => new Option(name, `robot:${id}`)),
+  );
+  offer(
+    "rival-algorithms",
+    served.algorithms.map((name) => new Option(name, `algorithm:${name}`)),
+  );
+
+  const map = byId("map", HTMLSelectElement);
+  map.disabled = served.maps.length === 1;
+  map.addEventListener("change", () => {
+    store.save();
+    location.hash = `map=${encodeURIComponent(map.value)}`;
+  });
+  const size = [...new Set(info.cell_size_m.map(distance))].join(" × ");
+  part("about-map").textContent = [`${count(info.cols)} × ${count(info.rows)} cells of ${size}`, info.crs]
+    .filter(Boolean)
+    .join(", ");
+  part("map-warnings").append(...info.warnings.map((text) => make("p", { className: "note" }, text)));
+  part("courier-tab").hidden = !info.is_city;
+  byId("fleet", HTMLInputElement).placeholder = info.scenario_robots ? String(info.scenario_robots) : "";
+  byId("fleet", HTMLInputElement).required = !info.scenario_robots;
+
+  for (const control of document.querySelectorAll("[name]")) {
+    if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement) bind(app, control);
+  }
+  const on = (/** @type {string} */ id, /** @type {(state: State) => Partial<State>} */ changes) =>
+    part(id).addEventListener("click", () => store.change(changes(store.state)));
+  on("swap", ({ from, to, via }) => ({ from: to, to: from, via: [...via].reverse() }));
+  on("undo", ({ edits }) => ({ edits: edits.slice(0, -1) }));
+  on("shuffle", ({ seed }) => ({ seed: seed + 1 }));
+  on("all-orders", () => ({ order: 0 }));
+  on("earlier", ({ since }) => ({ order: 0, since: Math.max(0, since - 3600) }));
+  on("later", ({ since }) => ({ order: 0, since: since + 3600 }));
+  const rival = byId("rival", HTMLSelectElement);
+  rival.addEventListener("change", () => {
+    store.change({ show: "trip", rivals: [...new Set([...store.state.rivals, rival.value])] });
+    rival.value = "";
+  });
+  store.watch(() => showLists(app));
+  app.director.watch(() => {
+    const run = app.director.show?.part;
+    byId("earlier", HTMLButtonElement).disabled = store.state.since <= 0;
+    byId("later", HTMLButtonElement).disabled = !run || store.state.since + 3600 >= run.duration_s;
+  });
+}
+
+/** @param {App} app @param {HTMLInputElement | HTMLSelectElement} control */
+function bind({ store }, control) {
+  const key = /** @type {keyof State} */ (control.name);
+  if (!(key in store.state)) return;
+  const box = control instanceof HTMLInputElement && ["checkbox", "radio"].includes(control.type) ? control : undefined;
+  // An empty number stands for 0, which is the default.
+  const text = () => (control.type === "number" && !store.state[key] ? "" : String(store.state[key]));
+  control.addEventListener(control.type === "range" ? "input" : "change", () => {
+    if (!control.reportValidity()) return;
+    const typed = typeof store.usual[key] === "number" ? Number(control.value) : control.value.trim();
+    // One robot's changes would make no sense for another.
+    const reset = key === "robot" && { set: {}, extraIncline: 0 };
+    store.change({ [key]: box?.type === "checkbox" ? box.checked : typed, ...reset });
+  });
+  /** @type {string | undefined} */
+  let shown;
+  store.watch(() => {
+    if (box) box.checked = box.type === "radio" ? box.value === text() : store.state[key] === true;
+    else if (shown !== text()) control.value = text();
+    shown = text();
+  });
+}
+
+/** @param {App} app */
+function showLists({ store, chart }) {
+  const { state } = store;
+  /** @param {"via" | "rivals"} key @param {number} index @param {string} name */
+  const remover = (key, index, name) => {
+    const onclick = () => store.change({ [key]: store.state[key].filter((_, at) => at !== index) });
+    return make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
+  };
+  fill(part("waypoints"), state.via, () =>
+    state.via.map((value, index) => {
+      const input = make("input", { value, ariaLabel: `Waypoint ${index + 1}`, spellcheck: false });
+      input.onchange = () => store.change({ via: store.state.via.with(index, input.value.trim()).filter(Boolean) });
+      const badge = make("span", { className: "pin via" }, String(index + 1));
+      return make("div", { className: "call" }, badge, input, remover("via", index, `waypoint ${index + 1}`));
+    }),
+  );
+  fill(part("rivals"), state.rivals, () =>
+    state.rivals.map((rival, index) => {
+      const name = rival.slice(rival.indexOf(":") + 1);
+      return make("span", { className: "chip" }, swatch(seriesColour(index + 1)), name, remover("rivals", index, name));
+    }),
+  );
+  byId("rival", HTMLSelectElement).disabled = state.rivals.length >= MOST_RIVALS;
+  part("any-order").hidden = state.via.length < 2;
+  const isFeatureless = chart.relief_m === 0 && state.robot === "none";
+  part("profiles").hidden = isFeatureless || state.show === "fleet" || state.show === "courier";
+  for (const section of document.querySelectorAll(".of-trip")) section.toggleAttribute("hidden", !showsTrip(state));
+  part("undo").hidden = state.edits.length === 0;
+  part("exaggerated").textContent = `${state.exaggeration}×`;
+  for (const element of document.querySelectorAll("[data-shows]")) {
+    element.toggleAttribute("hidden", !element.getAttribute("data-shows")?.split(" ").includes(state.show));
+  }
+}

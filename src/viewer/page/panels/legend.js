@@ -1,0 +1,70 @@
+// What the colours on the map mean just now.
+
+/** @import {App} from "../main.js" */
+
+import { fill, make, part, swatch } from "../dom.js";
+import { area, distance, energy, round } from "../numbers.js";
+import { CLOSED, NO_GROUND, OBSTACLE, OPEN, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
+import { contour_m } from "../stage/ground.js";
+
+const MOST_SURFACES = 14;
+
+/** @param {App} app */
+export function setUpLegend({ chart, store, director, stage }) {
+  const { info } = chart;
+  const update = () => {
+    const [{ state }, { show, reach, field }] = [store, director];
+    const [route] = show?.profiles ?? [];
+    /** @type {[string, keyof typeof RAMPS, string, string][]} */
+    const ramps = [];
+    if (route && !route.colour && route.battery.capacity_wh)
+      ramps.push(["Route: stamina", "stamina", "0", energy(route.battery.capacity_wh)]);
+    if (field?.kind === "search") {
+      ramps.push(["Searched", "search", "first", "last"]);
+    } else if (reach) {
+      const extent = `${reach.reach.proved ? "" : "at least "}${area(reach.reach.area_m2)}`;
+      const what = state.reach === "return" ? ["Out and back", "to spare"] : ["Reach", "on arrival"];
+      ramps.push([
+        `${what[0]}: ${extent}`,
+        "stamina",
+        "0",
+        reach.most_wh === null ? "no limit" : `${energy(reach.most_wh)} ${what[1]}`,
+      ]);
+    }
+    if (state.base === "slope") {
+      ramps.push(["Slope", "slope", "0°", `${STEEPEST_DEG}° or more`]);
+    } else if (state.base === "height" && chart.relief_m > 0 && field?.kind !== "reach") {
+      const title = state.contours ? `Height, contours ${distance(contour_m(chart))} apart` : "Height";
+      ramps.push([title, "height", `${round(info.min_height_m)} m`, `${round(info.max_height_m)} m`]);
+    }
+    const surfaces = state.base === "surfaces" ? info.surfaces.slice(0, MOST_SURFACES) : [];
+    const keys = surfaces.map(({ name, colour, weight }) => [
+      info.is_weighted ? `${name}, weight ${weight}` : name,
+      name === "plain" ? OPEN : (colour ?? OPEN),
+    ]);
+    if (state.steep && state.robot !== "none") {
+      if (chart.relief_m > 0)
+        keys.push(["too steep", `repeating-linear-gradient(-45deg, ${STEEP} 0 2px, ${STEEP}88 2px 4px)`]);
+      keys.push(["impassable", `repeating-linear-gradient(45deg, ${CLOSED} 0 1px, ${OPEN} 1px 4px)`]);
+    }
+    if (info.is_grid) keys.push(["wall", NO_GROUND]);
+    if (state.edits.some(({ kind }) => kind === "obstacle")) keys.push(["obstacle", OBSTACLE]);
+    const isFar = state.edges && stage.camera.zoomAt(stage.camera.pose.distance_m) * chart.cell_m < 10;
+    fill(part("legend"), [ramps, keys, isFar], () => [
+      ...ramps.map(([title, ramp, low, high]) => {
+        const bar = swatch(`linear-gradient(to right, ${RAMPS[ramp]})`, "ramp");
+        return make(
+          "div",
+          { className: "scale" },
+          make("b", { className: "title" }, title),
+          bar,
+          make("span", {}, low),
+          make("span", {}, high),
+        );
+      }),
+      make("div", { className: "keys" }, ...keys.map(([name, colour]) => make("span", {}, swatch(colour), name))),
+      ...(isFar ? ["Zoom in to see the navmesh."] : []),
+    ]);
+  };
+  stage.overlays.push(update);
+}

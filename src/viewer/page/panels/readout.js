@@ -1,0 +1,70 @@
+// The cell under the pointer: its outline on the map, and what the server says of it.
+
+/** @import {App} from "../main.js" */
+/** @import {CellInfo, Spot} from "../types.js" */
+/** @import {Tools} from "./tools.js" */
+
+import { Channel } from "../api.js";
+import { make, part } from "../dom.js";
+import { textOf } from "../map.js";
+import { INK, OBSTACLE, PAPER } from "../palette.js";
+
+const OUTLINE = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+  [-1, -1],
+];
+
+/** @param {App} app @param {Tools} tools @returns {(spot: Spot | undefined) => void} Points at a spot, or at none. */
+export function setUpReadout({ chart, stage }, tools) {
+  const element = part("readout");
+  const channel = new Channel(() => element.replaceChildren());
+  /** @type {Spot | undefined} */
+  let pointed;
+
+  stage.overlays.push((painter) => {
+    if (!pointed) return;
+    const { u, v } = pointed;
+    // A cell may be smaller than a pixel.
+    const half = Math.max(0.5, 4 / ((painter.pixel(pointed)?.zoom ?? Infinity) * chart.cell_m));
+    const corners = OUTLINE.map(([x, y]) => painter.onGround({ u: u + x * half, v: v + y * half }));
+    painter.line(corners, { colour: INK, casing: PAPER, width: 1.2 });
+    if (tools.radius_m > 0) painter.ring(pointed, tools.radius_m, OBSTACLE);
+  });
+
+  return (spot) => {
+    const cell = spot && chart.cellAt(spot);
+    const next = cell && chart.spotOf(cell);
+    if (next?.u === pointed?.u && next?.v === pointed?.v) return;
+    pointed = next;
+    stage.redraw();
+    if (!cell) {
+      channel.stop();
+      return element.replaceChildren();
+    }
+    channel.run(async (signal) => {
+      const facts = factsOf(await chart.describe(cell, signal));
+      element.replaceChildren(
+        ...facts.map(([name, text]) => make("div", {}, make("dt", {}, name), make("dd", {}, text))),
+      );
+    });
+  };
+}
+
+/** @param {CellInfo} cell @returns {string[][]} */
+function factsOf(cell) {
+  const { x, y, lon, lat, z, slope_deg, surface } = cell;
+  const pair = (/** @type {number[]} */ values, /** @type {number} */ digits) =>
+    values.map((it) => Number(it.toFixed(digits))).join(", ");
+  const place = lon === null || lat === null ? ["Map", pair([x, y], 2)] : ["Lon, lat", pair([lon, lat], 5)];
+  if (z === null) return [["Cell", textOf(cell)], place, ["Surface", "no ground"]];
+  return [
+    ["Cell", textOf(cell)],
+    place,
+    ["Height", `${pair([z], 2)} m`],
+    ["Slope", `${slope_deg?.toFixed(1)}°`],
+    ["Surface", `${surface}`],
+  ];
+}

@@ -1,0 +1,77 @@
+// A robot that learns the ground as it drives, and replans.
+
+/** @import {Chart} from "../map.js" */
+/** @import {State} from "../state.js" */
+/** @import {DriveAnswer, Show, Veil} from "../types.js" */
+
+import { ask } from "../api.js";
+import { mix, rangeOf, round } from "../numbers.js";
+import { CHARGER, INK, PAPER } from "../palette.js";
+import { sceneOf, tripOf } from "../state.js";
+import { drawEvents, drawRobot, drawRoute, figuresOf, framing } from "./route.js";
+import { Track } from "./track.js";
+
+const VEIL_SIDE = 384;
+
+/** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
+export async function* drive(chart, state, signal) {
+  const trip = { ...tripOf(state), smooth: false };
+  /** @type {DriveAnswer} */
+  const answer = await ask(
+    "/drive",
+    { scene: sceneOf(state), trip, sense_m: state.sense, turn_back: state.turnBack },
+    signal,
+  );
+  const { report, robot } = answer;
+  const track = Track.of(chart, report.path, report.stops);
+  const profile = { track, battery: robot };
+  const intentions = answer.intentions.map(({ index, cells }) => ({
+    time_s: index > 0 ? report.path[index].time_s : 0,
+    bends: cells.map(([col, row]) => chart.spotOf({ col, row })),
+  }));
+  const figures = figuresOf(report).slice(0, 4);
+  figures.push(["Replans", String(report.replans)]);
+  if (report.excess !== null) figures.push(["Over the best", `${round(Math.round(1000 * report.excess) / 10)}%`]);
+  const knows = chart.info.has_belief ? "believes an older map" : "knows nothing of the ground";
+  const notes = [
+    `The robot ${knows}. Grey is what it has not seen, and the dashed line is the way that it means to go.`,
+  ];
+  yield {
+    ...framing(chart, report, [profile]),
+    summary: { outcome: report.outcome, reason: report.reason, figures, notes },
+    veil: veilOf(chart, track, report.sense_m),
+    draw(painter, time_s) {
+      const moment = track.at("time_s", time_s);
+      const intention = intentions.findLast((it) => it.time_s <= time_s);
+      if (intention && time_s < track.end.time_s) {
+        painter.line(painter.draped(intention.bends), { colour: CHARGER, casing: PAPER, width: 2.5, dash: [6, 8] });
+      }
+      drawRoute(painter, profile, { to: moment.index });
+      painter.ring(moment, report.sense_m, INK);
+      if (time_s >= track.end.time_s) drawEvents(painter, report);
+      drawRobot(painter, profile, time_s);
+    },
+  };
+}
+
+/** @param {Chart} chart @param {Track} track @param {number} sense_m @returns {Veil} */
+function veilOf(chart, track, sense_m) {
+  const { cols, rows, cell_size_m } = chart.info;
+  const [u, v] = [rangeOf(track.frames.map((it) => it.u)), rangeOf(track.frames.map((it) => it.v))];
+  const [wide, tall] = cell_size_m.map((size_m) => sense_m / size_m);
+  const low = { u: Math.max(u[0] - wide, -1), v: Math.max(v[0] - tall, -1) };
+  const high = { u: Math.min(u[1] + wide, cols), v: Math.min(v[1] + tall, rows) };
+  const [across, down] = [VEIL_SIDE / (high.u - low.u), VEIL_SIDE / (high.v - low.v)];
+  const seen = new Uint8Array(VEIL_SIDE * VEIL_SIDE).fill(255);
+  // The latest first, so that the earliest sight of each texel stays.
+  for (let step = 254; step >= 0; step -= 0.25) {
+    const at = track.at("time_s", mix(0, track.end.time_s, step / 254));
+    const [x, y] = [(at.u - low.u) * across, (at.v - low.v) * down];
+    for (let row = Math.max(0, Math.round(y - tall * down)); row < Math.min(VEIL_SIDE, y + tall * down); row++) {
+      const half = wide * across * Math.sqrt(Math.max(0, 1 - ((row + 0.5 - y) / (tall * down)) ** 2));
+      const [first, end] = [Math.max(0, Math.round(x - half)), Math.min(VEIL_SIDE, Math.round(x + half))];
+      seen.fill(step, row * VEIL_SIDE + first, row * VEIL_SIDE + end);
+    }
+  }
+  return { low, high, side: VEIL_SIDE, seen };
+}

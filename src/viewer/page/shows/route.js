@@ -1,0 +1,94 @@
+// What the shows of one robot share: its figures, its line, and the marks of its failure.
+
+/** @import {Chart} from "../map.js" */
+/** @import {Painter} from "../stage/painter.js" */
+/** @import {Profile, Report, Show} from "../types.js" */
+
+import { textOf } from "../map.js";
+import { distance, duration, energy, round } from "../numbers.js";
+import { CAUTION, FAILURE, INK, PAPER, seriesColour, staminaColour } from "../palette.js";
+import { drawRover } from "../stage/rover.js";
+
+/** @type {Record<string, string>} */
+const CAUSES = {
+  stamina: "Out of stamina",
+  climb: "Climb too steep",
+  descent: "Descent too steep",
+  side: "Side slope too steep",
+  surface: "Impassable surface",
+  no_ground: "No ground ahead",
+  radius: "Too narrow",
+  ledge: "Ledge too high",
+  dead_end: "Dead end",
+};
+
+/** @param {Report} report @returns {[string, string][]} */
+export function figuresOf(report) {
+  /** @type {[string, string | false][]} */
+  const figures = [
+    ["Distance", distance(report.distance_m)],
+    ["Time", duration(report.time_s)],
+    ["Energy", report.energy_wh !== null && energy(report.energy_wh)],
+    ["Stamina left", report.final_stamina_wh !== null && energy(report.final_stamina_wh)],
+    ["Cost", report.cost !== null && round(report.cost)],
+    ["Ascent", report.ascent_m > 0 && distance(report.ascent_m)],
+    ["Steepest climb", report.ascent_m > 0 && `${round(report.max_climb_deg)}°`],
+    ["Stops", report.stops.length > 0 && String(report.stops.length)],
+  ];
+  return figures.flatMap(([name, text]) => (text ? [[name, text]] : []));
+}
+
+/** The colour of each frame. @param {Profile} profile @returns {(index: number) => string} */
+export function colourOf({ track, colour, battery: { capacity_wh } }) {
+  if (colour || !capacity_wh) return () => colour ?? seriesColour(1);
+  return (index) => staminaColour(track.frames[index].stamina_wh / capacity_wh);
+}
+
+/** @param {Painter} painter @param {Profile} profile @param {{width?: number, to?: number}} [style] */
+export function drawRoute(painter, profile, style) {
+  const casing = profile.colour || !profile.battery.capacity_wh ? PAPER : INK;
+  painter.line(profile.track.frames, { colour: colourOf(profile), casing, width: 4.5, ...style });
+}
+
+/** @param {Painter} painter @param {Profile} profile @param {number} time_s */
+export function drawRobot(painter, { track, colour }, time_s) {
+  const moment = track.at("time_s", time_s);
+  drawRover(painter, moment, moment.heading, { colour: colour ?? CAUTION });
+}
+
+/** Marks the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
+export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, outcome }) {
+  const { chart } = painter.camera;
+  for (const { index, gained_wh } of stops) {
+    if (gained_wh) painter.label(chart.pointOf(path[index]), `+${energy(gained_wh)}`);
+  }
+  if (!failure) return;
+  const end = chart.pointOf(path[failure.index]);
+  const hasBeenThere = path.some((at) => textOf(at) === textOf(goal));
+  const missed = waypoints.find(({ index }) => index === null) ?? (hasBeenThere ? path[0] : goal);
+  painter.line(painter.draped([end, chart.spotOf(missed)]), { colour: FAILURE, width: 2, dash: [1, 6] });
+  if (needs.binds_at && textOf(needs.binds_at) !== textOf(goal)) {
+    const label = outcome === "blocked" ? "Easiest way through" : "Lowest stamina, if mended";
+    painter.mark(chart.spotOf(needs.binds_at), "binds", { label });
+  }
+  const { cause, value, limit } = failure;
+  const isSlope = ["climb", "descent", "side"].includes(cause) && value !== null && limit !== null;
+  const label = `${CAUSES[cause] ?? "The search stopped"}${isSlope ? `: ${round(value)}°, limit ${round(limit)}°` : ""}`;
+  painter.mark(end, "failure", { label, size: 1.15 });
+}
+
+/**
+ * What is the same for any show of routes to one goal.
+ * @param {Chart} chart @param {Report} report @param {Profile[]} profiles
+ * @returns {Pick<Show, "duration_s" | "focus" | "extent" | "profiles">}
+ */
+export function framing(chart, report, profiles) {
+  const [{ track }] = profiles;
+  const calls = [report.goal, ...report.waypoints].map((cell) => ({ ...chart.spotOf(cell), h: track.end.h }));
+  return {
+    duration_s: Math.max(...profiles.map((profile) => profile.track.end.time_s)),
+    focus: (time_s) => track.at("time_s", time_s),
+    extent: [...profiles.flatMap((profile) => profile.track.frames), ...calls],
+    profiles,
+  };
+}

@@ -1,0 +1,151 @@
+// All that the user has chosen. It lives in the URL, so a link or a reload gives the same view.
+
+/** @import {Chart} from "./map.js" */
+/** @import {Edit, Scene, SuggestedEnd} from "./types.js" */
+
+import { textOf } from "./map.js";
+import { clamp, roundUp } from "./numbers.js";
+
+/** @typedef {ReturnType<typeof defaults>} State */
+
+const URL_DELAY_MS = 250;
+/** The keys that may hold only these values. @type {Record<string, unknown[]>} */
+const CHOICES = {
+  base: ["height", "slope", "surfaces"],
+  reach: ["", "one-way", "return"],
+  show: ["trip", "search", "drive", "fleet", "courier"],
+  view: ["3d", "top"],
+};
+/** What each item of a list must be. @type {Record<string, (item: any) => boolean>} */
+const ITEMS = {
+  via: (item) => typeof item === "string",
+  rivals: (item) => typeof item === "string",
+  camera: Number.isFinite,
+  edits: (item) => typeof item?.kind === "string" && typeof item.at === "string",
+};
+
+/** @param {Chart} chart */
+function defaults(chart) {
+  const { id, suggested, is_grid, is_city, has_belief, scenario_robots, surfaces } = chart.info;
+  const end = (/** @type {SuggestedEnd} */ at) => {
+    const text = at && typeof at === "object" ? textOf(at) : (at ?? "");
+    return chart.info.places.find((place) => textOf(place) === text)?.name ?? text;
+  };
+  const show = (is_city && "courier") || (scenario_robots && "fleet") || (has_belief && "drive") || "trip";
+  return {
+    map: id,
+    from: end(suggested.from),
+    to: end(suggested.to),
+    via: suggested.via.map(end),
+    anyOrder: suggested.any_order,
+    return: suggested.return,
+    robot: suggested.robot,
+    set: suggested.set,
+    extraIncline: 0,
+    algorithm: suggested.algorithm ?? "auto",
+    objective: "",
+    moves: 8,
+    smooth: false,
+    edits: /** @type {Edit[]} */ ([]),
+    /** Each is `robot:ID` or `algorithm:NAME`. */
+    rivals: /** @type {string[]} */ ([]),
+    base: is_grid || surfaces.length > 1 ? "surfaces" : "height",
+    contours: !is_grid,
+    steep: true,
+    edges: false,
+    resources: true,
+    reach: "",
+    view: is_grid ? "top" : "3d",
+    exaggeration: clamp(Math.round((0.1 * chart.side_m) / (chart.relief_m || Infinity)) / 2, 1, 2),
+    follow: false,
+    camera: /** @type {number[]} */ ([]),
+    show: /** @type {string} */ (show),
+    sense: roundUp(5 * chart.cell_m),
+    turnBack: false,
+    /** 0 is the scenario's own. */
+    fleet: scenario_robots ? 0 : 6,
+    seed: 1,
+    /** 0 is as many as pay. */
+    couriers: 0,
+    /** 0 is none. */
+    order: 0,
+    since: 0,
+  };
+}
+
+/** @returns {URLSearchParams} */
+export const inUrl = () => new URLSearchParams(location.hash.slice(1));
+
+/** A value from the URL, if it is of the right kind. @param {string} key @param {string} text @param {unknown} usual */
+function parse(key, text, usual) {
+  if (typeof usual === "string") return (CHOICES[key]?.includes(text) ?? true) ? text : undefined;
+  try {
+    const value = JSON.parse(text);
+    if (key in ITEMS) return Array.isArray(value) && value.every(ITEMS[key]) ? value : undefined;
+    return value !== null && !Array.isArray(value) && typeof value === typeof usual ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export class Store {
+  /** The keys of the URL that could not be read. @type {string[]} */
+  unread = [];
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  #timer = 0;
+
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.usual = defaults(chart);
+    this.state = { ...this.usual };
+    for (const [key, text] of inUrl()) {
+      const usual = Object.hasOwn(this.usual, key) ? this.usual[/** @type {keyof State} */ (key)] : undefined;
+      const value = parse(key, text, usual);
+      if (value === undefined) this.unread.push(key);
+      else if (key !== "map") Object.assign(this.state, { [key]: value });
+    }
+  }
+
+  /** Calls the listener now, and after each change. @param {() => void} listener */
+  watch(listener) {
+    this.#listeners.push(listener);
+    listener();
+  }
+
+  /** @param {Partial<State>} changes */
+  change(changes) {
+    this.state = { ...this.state, ...changes };
+    for (const listener of this.#listeners) listener();
+    // Browsers limit how often the URL may change.
+    this.#timer ||= setTimeout(() => this.save(), URL_DELAY_MS);
+  }
+
+  save() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : JSON.stringify(value));
+    const pairs = Object.entries(this.state)
+      .filter(([key, value]) => key === "map" || text(value) !== text(this.usual[/** @type {keyof State} */ (key)]))
+      .map(([key, value]) => `${key}=${encodeURIComponent(text(value)).replace(/%2C|%3A/g, decodeURIComponent)}`);
+    history.replaceState(null, "", `#${pairs.join("&")}`);
+  }
+}
+
+/** @param {State} state @returns {Scene} */
+export function sceneOf({ map, robot, set, extraIncline, moves, edits }) {
+  return { map, robot, set, extra_incline_deg: extraIncline, moves, edits };
+}
+
+/** Whether what is shown depends on the start and the goal. @param {State} state @returns {boolean} */
+export const showsTrip = ({ show, fleet }) => show !== "courier" && !(show === "fleet" && fleet === 0);
+
+/** The trip as the API takes it, if it has its ends. A round needs no goal. @param {State} state */
+export function tripOf(state) {
+  const { from, via, algorithm, smooth } = state;
+  const isRound = !state.to && state.return && via.length > 0;
+  if (!from || !(state.to || isRound)) return undefined;
+  const [to, any_order] = [state.to || from, state.anyOrder && via.length > 0];
+  const objective = state.objective || undefined;
+  return { from, to, via, any_order, return: state.return && !isRound, algorithm, objective, smooth };
+}

@@ -1,0 +1,221 @@
+// Pointing at the ground, and the figures that follow.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as h from "./harness.js";
+
+// Oblong cells on an oblong map, with two hills. One cell on each hill has a colour of its own.
+const [START, GOAL] = ["12,10", "33,19"];
+const NAME = '<img src=x onerror="console.error(1)">';
+const grid = (value) =>
+  Array.from({ length: 28 }, (_, row) => Array.from({ length: 44 }, (_, col) => value(col, row)).join(" ")).join("\n");
+const hill = (col, row) => Math.exp(-(col * col + row * row) / 90);
+writeFileSync(
+  join(h.folder, "hills.toml"),
+  `cell_size_m = [10, 13]
+heights = """\n${grid((col, row) => (200 + 30 * hill(col - 11, row - 9) + 42 * hill(col - 32, row - 18)).toFixed(2))}\n"""
+[surface_map]
+grid = """\n${grid((col, row) => ({ [START]: "b", [GOAL]: "w" })[`${col},${row}`] ?? ".")}\n"""
+classes = { b = "building", w = "water" }`,
+);
+writeFileSync(
+  join(h.folder, "rover.toml"),
+  `name = '${NAME}'\nmass_kg = 50\nspeed_mps = 1\nrolling_resistance = 0.1
+[incline]\nclimb_deg = 25\n[stamina]\ncapacity_wh = 100\nidle_w = 40\n[surfaces.building]\n[surfaces.water]`,
+);
+const isPurple = (r, g, b) => r > g + 6 && b > g + 18;
+const isBlue = (r, g, b) => b > r + 50 && g > r + 20;
+const plan = ([from, to], flags = "") =>
+  `hillwise plan hills.toml --robot rover.toml --from ${from} --to ${to} ${flags}`;
+
+const browser = await h.launch();
+const url = await h.serve("hills.toml", "--robot", "rover.toml");
+const withTrip = `${url}#from=${START}&to=${GOAL}`;
+
+async function click(page, tool, colour) {
+  await h.choose(page, "tool", tool);
+  const { x, y } = h.centre(await h.pixels(page, "ground", colour));
+  await page.mouse.click(x, y);
+  await h.settled(page);
+}
+
+test("a click takes the cell that is drawn there, from any side, and the figures are the CLI's", async (t) => {
+  const page = await h.open(t, browser, url);
+  const open = { x: 950, y: 200 };
+  const views = [
+    async () => {},
+    () => h.drag(page, open, { x: -330, y: 30 }),
+    async () => {
+      await page.fill("#exaggeration", "4");
+      await h.drag(page, open, { x: -400, y: 40 });
+      await h.drag(page, open, { x: -40, y: 25 }, { button: "right" });
+      await page.mouse.wheel(0, 100);
+    },
+    () => h.choose(page, "view", "top"),
+  ];
+  const places = new Set();
+  for (const look of views) {
+    await page.click("#swap");
+    await look();
+    await click(page, "start", isPurple);
+    await click(page, "goal", isBlue);
+    assert.deepEqual(await h.ends(page), [START, GOAL]);
+    assert.equal((await h.assertAgrees(page, plan([START, GOAL]))).outcome, "reached");
+    places.add(JSON.stringify(await h.middle(page, "#pins .goal")));
+  }
+  assert.equal(places.size, views.length);
+});
+
+test("hovering shows the cell, and links the route to its profiles", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  const { x, y } = h.centre(await h.pixels(page, "ground", isBlue));
+  await page.mouse.move(x, y + 1);
+  const { at } = JSON.parse(h.shell(`hillwise info hills.toml --at ${GOAL} --json`));
+  await page.locator("#readout", { hasText: GOAL }).waitFor();
+  assert.match(await page.textContent("#readout"), new RegExp(`${at.z.toFixed(2)} m.*\\d°.*water`));
+  const shown = await h.figures(page);
+  assert.equal(await page.textContent("#stamina-reading"), `${shown["Stamina left"]} at ${shown.Distance}`);
+
+  await page.hover("#result");
+  await h.settled(page);
+  const before = await page.locator("#marks").screenshot();
+  await page.hover("#height-profile");
+  await h.settled(page);
+  assert.match(await page.textContent("#stamina-reading"), /Wh at \d+ m/);
+  assert.notDeepEqual(await page.locator("#marks").screenshot(), before);
+});
+
+test("the route follows a drag before the button is let go, and stale requests are cancelled", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  const grip = await h.middle(page, "#pins .goal");
+  await page.mouse.move(grip.x, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x - 70, grip.y + 50, { steps: 4 });
+  await h.settled(page);
+  assert.notEqual((await h.ends(page))[1], GOAL);
+  await h.assertAgrees(page, plan(await h.ends(page)));
+
+  await page.route("**/plan", () => {}, { times: 1 });
+  const [held, cancelled] = [page.waitForRequest("**/plan"), page.waitForEvent("requestfailed")];
+  await page.mouse.move(grip.x - 120, grip.y + 50);
+  await held;
+  await page.mouse.move(grip.x - 170, grip.y + 50);
+  assert.equal(await cancelled, await held);
+  await page.mouse.up();
+  await h.settled(page);
+  await h.assertAgrees(page, plan(await h.ends(page)));
+});
+
+test("the keyboard alone sets, moves and removes the calls of a trip", async (t) => {
+  const page = await h.open(t, browser, url);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+    await h.settled(page);
+  };
+  await page.focus("#surface");
+  await press("t", "ArrowLeft", "Enter", "Shift+ArrowRight", "ArrowUp", "Enter", "Shift+ArrowDown", "Shift+Enter");
+  const [col, row] = (await h.ends(page))[0].split(",").map(Number);
+  await h.assertAgrees(page, plan([`${col},${row}`, `${col + 10},${row - 1}`], `--via ${col + 10},${row + 9}`));
+  await press("Tab", "Shift+ArrowLeft", "Tab", "Tab", "Delete");
+  await h.assertAgrees(page, plan([`${col - 10},${row}`, `${col + 10},${row - 1}`]));
+});
+
+test("the sliders cause each proved failure, and its remedy mends it", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  const failures = [
+    ["#limit-capacity", "4", "--set stamina.capacity_wh=4", "exhausted"],
+    ["#limit-climb", "2", "--set incline.climb_deg=2 --set incline.descent_deg=25", "blocked"],
+  ];
+  for (const [slider, value, flags, outcome] of failures) {
+    await page.fill(slider, value);
+    await h.settled(page);
+    const { needs, ...report } = await h.assertAgrees(page, plan([START, GOAL], flags));
+    assert.equal(report.outcome, outcome);
+    assert.ok((await h.pixels(page, "marks", (r, g, b) => r === 0xb3 && g === 0x1b && b === 0x1b)).length > 100);
+    await page.locator("#remedies button", { hasText: String(needs.capacity_wh ?? needs.extra_incline_deg) }).click();
+    await h.settled(page);
+    assert.equal(await page.textContent("#outcome"), "reached");
+    await page.click("#reset");
+  }
+});
+
+test("a search that runs out of time is undecided, and a trip that cannot be asked says why", async (t) => {
+  const page = await h.open(t, browser, withTrip, { expected: /status of 400/ });
+  await page.route("**/plan", (route) => {
+    const { scene, trip } = route.request().postDataJSON();
+    route.continue({ postData: { scene, trip: { ...trip, time_limit_s: 1e-9 } } });
+  });
+  await page.selectOption("#algorithm", "bellman-ford");
+  await h.settled(page);
+  assert.equal(await page.textContent("#outcome"), "undecided");
+  await page.fill("[name=to]", "90,3");
+  await page.keyboard.press("Enter");
+  await h.settled(page);
+  assert.match(await page.textContent("#reason"), /goal at 90,3 is off the map/);
+});
+
+test("the exported files and command give the same result, edits and all", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  const plain = await h.figures(page);
+  const [start, goal] = [await h.middle(page, "#pins .start"), await h.middle(page, "#pins .goal")];
+  await page.fill("#limit-start", "6");
+  await page.fill("#limit-extra", "3");
+  for (const [tool, share] of Object.entries({ charger: 0.2, obstacle: 0.5, pickup: 0.8 })) {
+    await h.choose(page, "tool", tool);
+    if (tool === "obstacle") await page.fill("#obstacle-amount", "35");
+    await page.mouse.click(start.x + (goal.x - start.x) * share, start.y + (goal.y - start.y) * share + 24);
+    await page.waitForURL(new RegExp(tool));
+  }
+  await h.settled(page);
+  const edited = await h.figures(page);
+  assert.ok(edited.Stops && edited.Distance !== plain.Distance, JSON.stringify(edited));
+
+  await page.click("#open-export");
+  const saved = {};
+  for (const title of ["JSON", "CSV", "Picture", "Robot", "Terrain"]) {
+    const coming = page.waitForEvent("download");
+    await page.locator("#export").getByRole("button", { name: title, exact: true }).click();
+    const download = await coming;
+    saved[title] = join(h.folder, download.suggestedFilename());
+    await download.saveAs(saved[title]);
+  }
+  const report = await h.assertAgrees(page, await page.inputValue("#command"));
+  assert.deepEqual(JSON.parse(readFileSync(saved.JSON, "utf8")), report);
+  assert.equal(readFileSync(saved.CSV, "utf8").trim().split("\n").length, report.path.length + 1);
+  assert.equal(readFileSync(saved.Picture, "latin1").slice(1, 4), "PNG");
+  await h.assertAgrees(page, `hillwise plan '${saved.Terrain}' --robot '${saved.Robot}' --from ${START} --to ${GOAL}`);
+  await page.getByRole("button", { name: "GPX" }).click({ force: true });
+  assert.match(await page.textContent("#export-status"), /projection/);
+});
+
+test("rivals get a row each, a name stays text, and the URL keeps it all", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  for (const rival of ["algorithm:bfs", "robot:none"]) await page.selectOption("#rival", rival);
+  await page.fill("#limit-capacity", "80");
+  await h.choose(page, "base", "slope");
+  await h.drag(page, { x: 950, y: 200 }, { x: -90, y: 20 });
+  const seen = async () => ({
+    rows: await page.$$eval("#table tbody tr", (rows) =>
+      rows.map((row) => [...row.cells].slice(0, -1).map((cell) => cell.textContent)),
+    ),
+    pin: Object.values(await h.middle(page, "#pins .goal")).map(Math.round),
+    legend: await page.textContent("#legend"),
+  });
+  const before = await seen();
+  assert.deepEqual(before.rows[1].slice(0, 3), [NAME, "bfs", "reached"]);
+  assert.match(h.shell(plan([START, GOAL], "--algorithm bfs")), new RegExp(`energy +${before.rows[1][5]}`));
+  assert.equal(before.rows.length, 3);
+  await page.waitForTimeout(500);
+  await page.reload();
+  await h.settled(page);
+  assert.deepEqual(await seen(), before);
+  assert.equal(await page.locator("#app img").count(), 1);
+});
+
+test("a damaged link loses only what is damaged", async (t) => {
+  const page = await h.open(t, browser, `${withTrip}&via=[7]&show=film&camera=[1,2`);
+  assert.match(await page.textContent("#toast"), /via, show, camera/);
+  assert.equal(await page.textContent("#outcome"), "reached");
+});
