@@ -69,13 +69,13 @@ mod tests {
 
     #[test]
     fn askers_share_one_making_which_holds_up_no_other_key() {
-        let (cache, made) = (Cache::new(100), AtomicU32::new(0));
-        let make = || made.fetch_add(1, Ordering::Relaxed) + cache.get_or_make("other", 1, || 7);
+        let (cache, calls) = (Cache::new(100), AtomicU32::new(0));
+        let make = || calls.fetch_add(1, Ordering::Relaxed) + cache.get_or_make("other", 1, || 7);
         std::thread::scope(|scope| {
             for _ in 0..8 {
                 scope.spawn(|| assert_eq!(cache.get_or_make("key", 1, make), 7));
             }
         });
-        assert_eq!(made.into_inner(), 1);
+        assert_eq!(calls.into_inner(), 1);
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
-    let scene = request.scene.check(shop)?;
+    let scene = request.scene.check(shop, cancel)?;
     let drive = Drive::new(request.trip.unsmoothed(cancel)?.watched());
     let drive = request
         .sense_m

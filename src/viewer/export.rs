@@ -22,7 +22,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
-    let scene = request.scene.check(shop)?;
+    let scene = request.scene.check(shop, cancel)?;
     match request.format.as_str() {
         "robot" => robot(&scene),
         "terrain" => {

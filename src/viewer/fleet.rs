@@ -24,7 +24,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
-    let (mut scene, no_trip) = (request.scene.check(shop)?, TripKeys::default());
+    let (mut scene, no_trip) = (request.scene.check(shop, cancel)?, TripKeys::default());
     if scene.moves == Moves::Sixteen {
         scene.moves = Moves::Eight;
     }

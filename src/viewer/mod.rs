@@ -25,6 +25,7 @@ mod server;
 mod suggestion;
 mod tiles;
 mod trip;
+mod turns;
 mod workshop;
 
 pub(crate) use guard::Hosts;

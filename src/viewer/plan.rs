@@ -23,7 +23,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
-    let (scene, trip) = (request.scene.check(shop)?, request.trip.to_plan(cancel)?);
+    let (scene, trip) = (request.scene.check(shop, cancel)?, request.trip.to_plan(cancel)?);
     let is_watched = request.watch == Some(true);
     let trip = if is_watched { trip.watched() } else { trip };
     let (report, taken, mesh) = shop.with_agent(&scene, |agent| {

@@ -21,7 +21,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
-    let (scene, from) = (request.scene.check(shop)?, request.from.parse::<Position>()?);
+    let (scene, from) = (request.scene.check(shop, cancel)?, request.from.parse::<Position>()?);
     let finish = if request.returns == Some(true) { Finish::AtStart } else { Finish::AtGoal };
     let limits = trip::limits(request.time_limit_s, cancel)?;
     let reach = shop.with_agent(&scene, |agent| agent.reach(from, finish, &limits))?;

@@ -53,7 +53,9 @@ impl Route {
             ["maps", map, "tiles", level, x, y] => {
                 Self::Tile(id(map), [number(level)?, number(x)?, number(y)?])
             }
-            ["layers"] => Self::Post(Lane::Layers, |shop, body, _| tiles::layers(shop, &parse(body)?)),
+            ["layers"] => {
+                Self::Post(Lane::Layers, |shop, body, cancel| tiles::layers(shop, &parse(body)?, cancel))
+            }
             ["plan"] => search(|shop, body, cancel| plan::answer(shop, &parse(body)?, cancel)),
             ["reach"] => search(|shop, body, cancel| reach::answer(shop, &parse(body)?, cancel)),
             ["drive"] => search(|shop, body, cancel| drive::answer(shop, &parse(body)?, cancel)),

@@ -9,7 +9,7 @@ use super::answer::{Refusal, Reply, check_count};
 use super::workshop::Workshop;
 use super::{Map, Profile};
 use crate::formats::terrain_edits::{self, Edit};
-use crate::{Moves, Robot, Setting};
+use crate::{Cancel, Moves, Robot, Setting};
 
 const MOST_EDITS: usize = 1000;
 const MOST_SETTINGS: usize = 200;
@@ -38,10 +38,12 @@ pub(super) struct Scene<'a> {
     /// With those changes.
     pub robot: Robot,
     pub moves: Moves,
+    /// Set once nobody waits for the answer.
+    pub cancel: &'a Cancel,
 }
 
 impl SceneKeys {
-    pub fn check<'a>(&self, shop: &'a Workshop) -> Reply<Scene<'a>> {
+    pub fn check<'a>(&self, shop: &'a Workshop, cancel: &'a Cancel) -> Reply<Scene<'a>> {
         let (map, profile) = (shop.map(self.map.as_deref())?, shop.profile(self.robot.as_deref())?);
         let (set, extra_incline_deg) = (self.settings()?, self.extra_incline_deg.unwrap_or(0.0));
         if !(0.0..=90.0).contains(&extra_incline_deg) {
@@ -65,6 +67,7 @@ impl SceneKeys {
             map,
             edits: self.edits(map)?,
             profile,
+            cancel,
             set,
             extra_incline_deg,
             robot: robot.with_extra_incline(extra_incline_deg),

@@ -7,7 +7,7 @@ use super::scene::SceneKeys;
 use super::workshop::Workshop;
 use crate::navmesh::Direction;
 use crate::terrain::{Grid, Ground, Local, Node};
-use crate::{NavMesh, Terrain};
+use crate::{Cancel, NavMesh, Terrain};
 
 pub(super) const TILE_CELLS: u32 = 128;
 const SAMPLES: usize = (TILE_CELLS as usize + 3).pow(2);
@@ -60,9 +60,9 @@ pub(super) fn ground(terrain: &Terrain, tile: [u32; 3]) -> Reply {
     Ok(Answer::new(BYTES, bytes))
 }
 
-pub(super) fn layers(shop: &Workshop, request: &Request) -> Reply {
+pub(super) fn layers(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
     check_count("tiles", request.tiles.len(), MOST_TILES)?;
-    let scene = request.scene.check(shop)?;
+    let scene = request.scene.check(shop, cancel)?;
     let (unedited, grid) = (&scene.map.terrain, &scene.map.terrain.grid);
     let field = request.field.map(|id| shop.fields.get(id, scene.map)).transpose()?;
     let tiles = request.tiles.iter().map(|&tile| samples(grid, tile).map_err(Refusal::bad));

@@ -6,6 +6,7 @@ use super::cache::Cache;
 use super::fields::Fields;
 use super::profiles::NONE;
 use super::scene::Scene;
+use super::turns::Turns;
 use super::{Map, Profile};
 use crate::courier::playback::Playback;
 use crate::{Agent, Error, Moves, NavMesh, Result, Robot, Setting, Terrain};
@@ -22,6 +23,8 @@ pub(super) struct Workshop {
     pub days: Cache<(String, Option<u32>), Result<Arc<Day>>>,
     terrains: Cache<Ground, Result<Terrain>>,
     meshes: Cache<Shape, Result<NavMesh>>,
+    /// A build uses all cores and cannot be stopped, so a slider must not start one for each value that it passes.
+    builds: Turns,
     /// Copies of those, for other batteries.
     recharged: Cache<(Shape, Robot), NavMesh>,
     /// The last used is last.
@@ -78,6 +81,7 @@ impl Workshop {
             days: Cache::new(256 << 20),
             terrains: Cache::new(256 << 20),
             meshes: Cache::new(640 << 20),
+            builds: Turns::default(),
             recharged: Cache::new(192 << 20),
             idle_agents: Mutex::default(),
         }
@@ -112,11 +116,17 @@ impl Workshop {
 
     /// A navmesh with the scene's moves, for a robot whose battery may be another.
     pub fn moves(&self, scene: &Scene) -> Result<NavMesh> {
+        let shape = Shape::of(scene);
+        if let Some(mesh) = self.meshes.get(&shape) {
+            return mesh;
+        }
+        let _turn =
+            self.builds.wait(scene.cancel).ok_or_else(|| Error::input("the request was cancelled"))?;
         let [east_m, north_m] = scene.map.terrain.cell_size_m();
         // It has moves out and in. It may keep averaged heights, and an edited terrain.
         let height_planes =
             usize::from(scene.robot.footprint_m > east_m.min(north_m)) + usize::from(!scene.edits.is_empty());
-        self.meshes.get_or_make(Shape::of(scene), (4 + 4 * height_planes) * scene.map.cells(), || {
+        self.meshes.get_or_make(shape, (4 + 4 * height_planes) * scene.map.cells(), || {
             NavMesh::builder(&self.terrain(scene)?, &scene.robot).moves(scene.moves).build()
         })
     }
