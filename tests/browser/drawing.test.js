@@ -22,7 +22,7 @@ test("a large map comes at the detail that the view needs, and is drawn only whe
       };
     });
   };
-  const page = await h.open(t, await h.launch(), `${url}#from=&to=&view=top`, { before });
+  const page = await h.open(t, await h.launch(), `${url}#from=&to=&view=top&robot=none`, { before });
   const counts = () => page.evaluate(() => window.counts);
   // At full detail there are 1,024 tiles.
   assert.ok(levels.length <= 30 && Math.min(...levels) >= 3, String(levels));
@@ -42,7 +42,7 @@ test("a large map comes at the detail that the view needs, and is drawn only whe
   await page.mouse.click(x + 120, y - 90);
   await h.settled(page);
   const [from, to] = await h.ends(page);
-  await h.assertAgrees(page, `hillwise plan large.toml --robot husky --from ${from} --to ${to}`);
+  await h.assertAgrees(page, `hillwise plan large.toml --from ${from} --to ${to}`);
 });
 
 test("a browser with no WebGL gets a plain message", async (t) => {

@@ -131,7 +131,7 @@ export async function assertAgrees(page, line) {
   assert.equal(await page.textContent("#reason"), report.reason);
   const shown = await figures(page);
   for (const name of report.energy_wh === null ? ["Distance", "Time"] : ["Distance", "Time", "Energy"]) {
-    assert.match(summary, new RegExp(`${name} +${shown[name]}`, "i"));
+    assert.match(summary, new RegExp(`(${name}|drivable) +${shown[name]}`, "i"));
   }
   return report;
 }

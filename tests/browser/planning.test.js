@@ -115,9 +115,9 @@ test("the keyboard alone sets, moves and removes the calls of a trip", async (t)
     await h.settled(page);
   };
   await page.focus("#surface");
-  await press("t", "ArrowLeft", "Enter", "Shift+ArrowRight", "ArrowUp", "Enter", "Shift+ArrowDown", "Shift+Enter");
+  await press("t", "ArrowLeft", "Enter", "Shift+ArrowRight", "ArrowUp", "Enter", "Shift+ArrowUp", "Shift+Enter");
   const [col, row] = (await h.ends(page))[0].split(",").map(Number);
-  await h.assertAgrees(page, plan([`${col},${row}`, `${col + 10},${row - 1}`], `--via ${col + 10},${row + 9}`));
+  await h.assertAgrees(page, plan([`${col},${row}`, `${col + 10},${row - 1}`], `--via ${col + 10},${row - 11}`));
   await press("Tab", "Shift+ArrowLeft", "Tab", "Tab", "Delete");
   await h.assertAgrees(page, plan([`${col - 10},${row}`, `${col + 10},${row - 1}`]));
 });

@@ -30,7 +30,10 @@ const NO_WEBGL =
 
 async function start() {
   const canvas = byId("ground", HTMLCanvasElement);
-  const gl = canvas.getContext("webgl2");
+  // With no graphics card, smooth edges would take most of the time.
+  const gl =
+    canvas.getContext("webgl2", { failIfMajorPerformanceCaveat: true }) ??
+    canvas.getContext("webgl2", { antialias: false });
   if (!gl) throw new Error(NO_WEBGL);
   /** @type {Served} */
   const served = await ask("/");

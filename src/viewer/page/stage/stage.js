@@ -31,7 +31,6 @@ export class Stage {
   #drawn = [];
   /** @type {Painter | undefined} */
   #painter;
-  #version = 0;
   #request = 0;
   #store;
   #ground;
@@ -42,16 +41,12 @@ export class Stage {
    * @param {{onError: (error: unknown) => void, onSettle: () => void}} events
    */
   constructor(gl, chart, store, { onError, onSettle }) {
-    const onChange = () => {
-      this.#version += 1;
-      this.redraw();
-    };
     const saved = store.state.camera;
     const [u, v, h, distance_m, yaw, pitch] = saved.length === POSE_KEYS.length ? saved : [0, 0, 0, 1, -0.25, 0.72];
     this.#store = store;
     this.#ground = new Ground(gl);
     this.#onSettle = onSettle;
-    this.tiles = new Tiles(gl, chart, { onChange, onError });
+    this.tiles = new Tiles(gl, chart, { onChange: () => this.redraw(), onError });
     this.camera = new Camera(chart, { u, v, h, distance_m, yaw, pitch }, this.#lens());
     /** Whether the view is one that the user chose. */
     this.isAimed = saved.length === POSE_KEYS.length;
@@ -144,10 +139,11 @@ export class Stage {
     const { state } = this.#store;
     const context = blank(byId("marks", HTMLCanvasElement));
     const { base, contours, steep, edges } = state;
-    const drawn = [this.camera, this.#version, base, contours, steep, edges, this.play.progress, this.play.veil];
-    if (!this.#painter || drawn.some((input, at) => input !== this.#drawn[at])) {
+    this.tiles.choose(this.camera);
+    const tiles = this.tiles.drawn.map((tile) => tile.textures.layers);
+    const drawn = [this.camera, base, contours, steep, edges, this.play.progress, this.play.veil, ...tiles];
+    if (!this.#painter || drawn.length !== this.#drawn.length || drawn.some((input, at) => input !== this.#drawn[at])) {
       this.#drawn = drawn;
-      this.tiles.choose(this.camera);
       this.#ground.draw(this.camera, this.tiles, state, this.play);
       this.#painter = new Painter(this.camera, this.tiles, context);
     }

@@ -11,9 +11,9 @@ import { boxOf, Tile, tileCounts } from "./tile.js";
 
 const SPLIT_PX = 2;
 /** The least side of a drawn square. Finer shapes show in the shading alone. */
-const SQUARE_PX = 4;
+const SQUARE_PX = 6;
 const MOST_KEPT = 400;
-const MOST_FETCHED = 4;
+const MOST_FETCHED = 24;
 const MOST_LAYERS = 64;
 const RETRY_MS = 3000;
 
@@ -111,7 +111,7 @@ export class Tiles {
       (at, axis) => at - clamp(at, Math.min(low[axis], high[axis]), Math.max(low[axis], high[axis])),
     );
     const sample_px = camera.zoomAt(Math.hypot(...gaps)) * tile.step * this.#chart.cell_m;
-    tile.stride = 2 ** clamp(Math.ceil(Math.log2(SQUARE_PX / sample_px)), 0, 2);
+    tile.stride = 2 ** clamp(Math.ceil(Math.log2(SQUARE_PX / sample_px)), 0, 3);
     if (level === 0 || sample_px <= SPLIT_PX) return [tile];
     const [across, down] = tileCounts(this.#chart, level - 1);
     const quarters = [0, 1, 2, 3]
