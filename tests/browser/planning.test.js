@@ -214,6 +214,30 @@ test("rivals get a row each, a name stays text, and the URL keeps it all", async
   assert.equal(await page.locator("#app img").count(), 1);
 });
 
+test("the map keeps its size while rivals are planned, and a list is browsed by arrows", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  await page.focus("#rival");
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key, { delay: 20 });
+  await h.settled(page);
+  assert.deepEqual(await page.locator("#table tbody th").allTextContents(), [NAME, "husky"]);
+  const size = await page.locator("#stage").boundingBox();
+  await page.route("**/plan", (route) => route.request().postDataJSON().scene.robot === "husky" || route.continue());
+  await page.click("#swap");
+  await page.waitForFunction(() => document.querySelectorAll("#table tbody tr").length === 1);
+  assert.deepEqual(await page.locator("#stage").boundingBox(), size);
+});
+
+test("a battery dragged down and up again keeps its charge", async (t) => {
+  const page = await h.open(t, browser, `${withTrip}&set={"stamina.start_wh":60}`);
+  const { x, y, width } = await page.locator("#limit-capacity").boundingBox();
+  await page.mouse.move(x + width / 3, y + 10);
+  await page.mouse.down();
+  for (const share of [0.1, 0.9]) await page.mouse.move(x + width * share, y + 10);
+  await page.mouse.up();
+  assert.ok(Number(await page.inputValue("#limit-capacity")) > 200);
+  assert.equal(await page.inputValue("#limit-start"), "60");
+});
+
 test("a damaged link loses only what is damaged", async (t) => {
   const page = await h.open(t, browser, `${withTrip}&via=[7]&show=film&camera=[1,2`);
   assert.match(await page.textContent("#toast"), /via, show, camera/);

@@ -36,14 +36,17 @@ export function swatch(background, className = "swatch") {
 const shown = new WeakMap();
 
 /**
- * Fills an element anew, unless it already shows this data, so that the focus stays where it is.
+ * Fills an element anew, unless it already shows this data. If it had the focus, that goes to the nearest control.
  * @param {Element} element @param {unknown} data @param {() => (Node | string)[]} children
  */
 export function fill(element, data, children) {
   const key = JSON.stringify(data);
   if (shown.get(element) === key) return;
   shown.set(element, key);
+  const controls = () => [...element.querySelectorAll("button, input")].filter((it) => it instanceof HTMLElement);
+  const focused = controls().indexOf(/** @type {HTMLElement} */ (document.activeElement));
   element.replaceChildren(...children());
+  if (focused >= 0) (controls()[focused] ?? controls().at(-1) ?? part("surface")).focus();
 }
 
 /**
@@ -60,6 +63,22 @@ export function blank(canvas) {
   context.lineCap = "round";
   context.lineJoin = "round";
   return context;
+}
+
+/**
+ * Calls back once an option is picked. Arrow keys on a closed list only browse it, until Enter.
+ * @param {HTMLSelectElement} select @param {() => void} picked
+ */
+export function onPick(select, picked) {
+  let isBrowsing = false;
+  select.onkeydown = ({ key }) => {
+    isBrowsing = true;
+    setTimeout(() => {
+      isBrowsing = false;
+    });
+    if (key === "Enter") picked();
+  };
+  select.onchange = () => isBrowsing || picked();
 }
 
 let toastTimer = 0;

@@ -64,7 +64,7 @@ function defaults(chart) {
     turnBack: false,
     /** 0 is the scenario's own. */
     fleet: scenario_robots ? 0 : 6,
-    seed: 1,
+    seed: 0,
     /** 0 is as many as pay. */
     couriers: 0,
     /** 0 is none. */

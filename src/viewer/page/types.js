@@ -99,7 +99,7 @@
  * @typedef {{text: string, scene: Partial<Scene>}} Remedy
  * @typedef {{report: Report, plan_ms: number, robot: Battery, warnings: string[], command: string,
  *   terrain_file: string | null, remedies: Remedy[], field?: string | null}} PlanAnswer
- * @typedef {{reach: {reachable_cells: number, area_m2: number, proved: boolean}, field: string,
+ * @typedef {{reach: {reachable_cells: number, area_m2: number, proved: boolean, returns: boolean}, field: string,
  *   most_wh: number | null}} ReachAnswer
  * @typedef {{report: Report & {replans: number, sense_m: number, excess: number | null, turned_back_at: number | null},
  *   robot: Battery, intentions: {index: number, cells: [number, number][]}[]}} DriveAnswer
@@ -111,7 +111,7 @@
  *   delivered_s: number | null, robot: number | null, tip: number | null}} Order
  * @typedef {{day: {score: number, robots: number, delivered: number, orders: number, baseline_score: number,
  *   warnings: string[]}, duration_s: number, from_s: number, to_s: number, robots: (Cell & {actions: string})[],
- *   orders: Order[]}} CourierAnswer
+ *   orders: Order[], orders_left_out: number}} CourierAnswer
  */
 
 /**

@@ -3,7 +3,7 @@
 /** @import {App} from "../main.js" */
 /** @import {State} from "../state.js" */
 
-import { byId, fill, make, part, swatch } from "../dom.js";
+import { byId, fill, make, onPick, part, swatch } from "../dom.js";
 import { count, distance } from "../numbers.js";
 import { seriesColour } from "../palette.js";
 import { showsTrip } from "../state.js";
@@ -46,7 +46,8 @@ export function setUpControls(app) {
 
   const map = byId("map", HTMLSelectElement);
   map.disabled = served.maps.length === 1;
-  map.addEventListener("change", () => {
+  onPick(map, () => {
+    if (map.value === info.id) return;
     store.save();
     location.hash = `map=${encodeURIComponent(map.value)}`;
   });
@@ -64,14 +65,15 @@ export function setUpControls(app) {
   }
   const on = (/** @type {string} */ id, /** @type {(state: State) => Partial<State>} */ changes) =>
     part(id).addEventListener("click", () => store.change(changes(store.state)));
-  on("swap", ({ from, to, via }) => ({ from: to, to: from, via: [...via].reverse() }));
+  on("swap", ({ from, to, via }) => ({ ...(to && { from: to, to: from }), via: via.toReversed() }));
   on("undo", ({ edits }) => ({ edits: edits.slice(0, -1) }));
   on("shuffle", ({ seed }) => ({ seed: seed + 1 }));
   on("all-orders", () => ({ order: 0 }));
   on("earlier", ({ since }) => ({ order: 0, since: Math.max(0, since - 3600) }));
   on("later", ({ since }) => ({ order: 0, since: since + 3600 }));
   const rival = byId("rival", HTMLSelectElement);
-  rival.addEventListener("change", () => {
+  onPick(rival, () => {
+    if (!rival.value) return;
     store.change({ show: "trip", rivals: [...new Set([...store.state.rivals, rival.value])] });
     rival.value = "";
   });
@@ -114,7 +116,7 @@ function showLists({ store, chart }) {
     const onclick = () => store.change({ [key]: store.state[key].filter((_, at) => at !== index) });
     return make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
   };
-  fill(part("waypoints"), state.via, () =>
+  fill(part("waypoints"), state.via.length, () =>
     state.via.map((value, index) => {
       const input = make("input", { value, ariaLabel: `Waypoint ${index + 1}`, spellcheck: false });
       input.onchange = () => store.change({ via: store.state.via.with(index, input.value.trim()).filter(Boolean) });
@@ -122,6 +124,9 @@ function showLists({ store, chart }) {
       return make("div", { className: "call" }, badge, input, remover("via", index, `waypoint ${index + 1}`));
     }),
   );
+  for (const [index, input] of part("waypoints").querySelectorAll("input").entries()) {
+    if (input.defaultValue !== state.via[index]) input.value = input.defaultValue = state.via[index];
+  }
   fill(part("rivals"), state.rivals, () =>
     state.rivals.map((rival, index) => {
       const name = rival.slice(rival.indexOf(":") + 1);
@@ -133,6 +138,10 @@ function showLists({ store, chart }) {
   const isFeatureless = chart.relief_m === 0 && state.robot === "none";
   part("profiles").hidden = isFeatureless || state.show === "fleet" || state.show === "courier";
   for (const section of document.querySelectorAll(".of-trip")) section.toggleAttribute("hidden", !showsTrip(state));
+  // The table's height does not wait for its rows, or the map would shift under a drag.
+  const rows = { trip: state.rivals.length && state.rivals.length + 1, fleet: 4, courier: 4 }[state.show] ?? 0;
+  part("table").hidden = rows === 0;
+  part("table").style.height = `${26 * (rows + 1)}px`;
   part("undo").hidden = state.edits.length === 0;
   part("exaggerated").textContent = `${state.exaggeration}×`;
   for (const element of document.querySelectorAll("[data-shows]")) {

@@ -56,6 +56,8 @@ export function setUpExport({ chart, store }) {
   const channel = new Channel(complain);
   dialog.addEventListener("close", () => channel.stop());
   part("open-export").onclick = () => {
+    // What is exported is the planned trip, so that is what the page shows.
+    store.change({ show: "trip" });
     const [scene, trip] = [sceneOf(store.state), tripOf(store.state)];
     store.save();
     byId("link", HTMLInputElement).value = location.href;

@@ -23,7 +23,7 @@ export function setUpLegend({ chart, store, director, stage }) {
       ramps.push(["Searched", "search", "first", "last"]);
     } else if (reach) {
       const extent = `${reach.reach.proved ? "" : "at least "}${area(reach.reach.area_m2)}`;
-      const what = state.reach === "return" ? ["Out and back", "to spare"] : ["Reach", "on arrival"];
+      const what = reach.reach.returns ? ["Out and back", "to spare"] : ["Reach", "on arrival"];
       ramps.push([
         `${what[0]}: ${extent}`,
         "stamina",

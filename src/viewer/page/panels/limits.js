@@ -56,17 +56,23 @@ export function setUpLimits({ served, store }) {
       required: true,
       ariaLabel: `${label} in ${unit}`,
     });
+    /** As they were when a drag began: passing a low value on the way must lose nothing. @type {Limits | undefined} */
+    let before;
     const change = (/** @type {HTMLInputElement} */ input) => {
       const [robot, { state }, value] = [robotNow(), store, input.valueAsNumber];
       if (!robot || !input.reportValidity()) return;
-      store.change(
-        name === "extra"
-          ? { extraIncline: value }
-          : { set: { ...state.set, ...keysOf(value, limitsOf(robot, state)) } },
-      );
+      before ??= limitsOf(robot, state);
+      store.change(name === "extra" ? { extraIncline: value } : { set: { ...state.set, ...keysOf(value, before) } });
     };
     slider.oninput = () => change(slider);
-    box.onchange = () => change(box);
+    slider.onchange = () => {
+      before = undefined;
+    };
+    slider.onpointerup = slider.onchange;
+    box.onchange = () => {
+      change(box);
+      before = undefined;
+    };
     const title = make("label", { htmlFor: slider.id }, label);
     part("limits").append(make("div", { className: "limit" }, title, slider, box, make("span", {}, unit)));
     let shown = "";
@@ -77,7 +83,7 @@ export function setUpLimits({ served, store }) {
       const step = roundUp(robot.capacity_wh / 500);
       const least = Math.ceil((robot.reserve_wh ?? 0) / step + 0.5) * step;
       const ranges = {
-        capacity: [least, Math.max(3 * robot.capacity_wh, now.capacity), step],
+        capacity: [least, Math.max(3 * robot.capacity_wh, now.capacity, before ? Number(slider.max) : 0), step],
         start: [least, now.capacity, step],
       };
       const [min, max, by] =

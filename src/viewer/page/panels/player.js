@@ -27,9 +27,10 @@ export class Player {
   constructor(stage, director, store) {
     this.#stage = stage;
     this.#speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, String(speed))));
-    let chosenFor = "";
+    /** The speeds that the user chose, by kind of show. @type {Record<string, string>} */
+    const chosen = {};
     this.#speed.onchange = () => {
-      chosenFor = store.state.show;
+      chosen[store.state.show] = this.#speed.value;
       this.seek(this.time_s);
     };
     this.#scrubber.oninput = () => this.seek(this.#scrubber.valueAsNumber * (this.#show?.duration_s ?? 0));
@@ -37,9 +38,11 @@ export class Player {
     director.watch(() => {
       const { show } = director;
       if (show === this.#show) return;
+      const gainsRival = show?.plan !== undefined && show.plan === this.#show?.plan;
       this.#show = show;
+      if (gainsRival && this.time_s > 0) return;
       const usual = show?.speed ?? clamp(roundUp((show?.duration_s || 1) / USUAL_S), 1, 10000);
-      if (chosenFor !== store.state.show) this.#speed.value = String(usual);
+      this.#speed.value = chosen[store.state.show] ?? String(usual);
       this.#started = undefined;
       this.seek(show?.restsAtEnd ? show.duration_s : 0);
     });

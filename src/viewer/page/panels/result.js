@@ -49,7 +49,6 @@ export function setUpResult({ director, store }) {
       ]),
     );
     fill(part("notes"), notes, () => notes.slice(0, 3).map((text) => make("p", { className: "note" }, text)));
-    part("table").hidden = !table;
     fill(part("table"), table ?? null, () => {
       if (!table) return [];
       const head = make("thead", {}, make("tr", {}, ...table.head.map((text) => make("th", { scope: "col" }, text))));

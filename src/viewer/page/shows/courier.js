@@ -28,7 +28,14 @@ export async function* courier(chart, state, signal) {
   const [from_s, to_s] = chosen ? [chosen.appears_s, chosen.delivered_s ?? run.to_s] : [run.from_s, run.to_s];
   const carrier = chosen && chosen.robot !== null ? tracks[chosen.robot] : undefined;
   const when = (/** @type {number | null} */ time_s) => (time_s === null ? "–" : clock(time_s));
-  const rows = (chosen ? [chosen] : orders.slice(0, MOST_LISTED)).map((it) => ({
+  // Orders that nobody ever takes wait for good, and would fill every later table.
+  const current = orders.filter((it) => it.appears_s >= run.from_s || it.robot !== null);
+  const listed = chosen ? [chosen] : current.slice(0, MOST_LISTED);
+  const notes = [...day.warnings];
+  if (!chosen && listed.length < current.length)
+    notes.unshift(`The table has the first ${MOST_LISTED} orders of this hour. Type the number of any other.`);
+  if (run.orders_left_out > 0) notes.unshift(`${count(run.orders_left_out)} waiting orders are not drawn.`);
+  const rows = listed.map((it) => ({
     colour: it.robot === null ? MUTED : seriesColour(it.robot),
     cells: [
       `${it.order}`,
@@ -51,7 +58,7 @@ export async function* courier(chart, state, signal) {
         ["Robots", count(day.robots)],
         ["Whole run", duration(run.duration_s)],
       ],
-      notes: day.warnings,
+      notes,
       table: { head: HEAD, rows },
     },
     duration_s: to_s - from_s,

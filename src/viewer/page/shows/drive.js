@@ -8,7 +8,7 @@ import { ask } from "../api.js";
 import { mix, rangeOf, round } from "../numbers.js";
 import { CHARGER, INK, PAPER } from "../palette.js";
 import { sceneOf, tripOf } from "../state.js";
-import { drawEvents, drawRobot, drawRoute, figuresOf, framing } from "./route.js";
+import { drawEvents, drawRobot, drawRoute, figuresOf, framing, learnCalls } from "./route.js";
 import { Track } from "./track.js";
 
 const VEIL_SIDE = 384;
@@ -23,6 +23,7 @@ export async function* drive(chart, state, signal) {
     signal,
   );
   const { report, robot } = answer;
+  learnCalls(chart, state, report);
   const track = Track.of(chart, report.path, report.stops);
   const profile = { track, battery: robot };
   const intentions = answer.intentions.map(({ index, cells }) => ({

@@ -9,6 +9,7 @@ import { clamp, distance, duration, energy, round } from "../numbers.js";
 import { PAPER, seriesColour } from "../palette.js";
 import { drawRover } from "../stage/rover.js";
 import { sceneOf, tripOf } from "../state.js";
+import { learnCalls } from "./route.js";
 import { Track } from "./track.js";
 
 /** A larger fleet is drawn as dots, with no routes. */
@@ -20,6 +21,7 @@ export async function* fleet(chart, state, signal) {
   const seeded = state.fleet > 0 && { trip: tripOf(state), count: state.fleet };
   /** @type {FleetAnswer} */
   const { report, capacities_wh } = await ask("/fleet", { scene: sceneOf(state), seed: state.seed, ...seeded }, signal);
+  if (seeded) learnCalls(chart, state, { start: report.robots[0].path[0], goal: report.robots[0].goal, waypoints: [] });
   const members = report.robots.map((journey, index) => ({
     journey,
     track: Track.of(chart, journey.path),
@@ -36,7 +38,11 @@ export async function* fleet(chart, state, signal) {
     };
   });
   /** @type {[string, string][]} */
-  const figures = [["Robots", String(members.length)]];
+  const figures = [
+    ["Robots", String(members.length)],
+    ["Moves", String(Math.min(state.moves, 8))],
+    ["Seed", String(state.seed)],
+  ];
   if (report.outcome === "reached") {
     figures.push(["Last arrival", duration(report.makespan_s)], ["Sum of times", duration(report.sum_of_costs_s)]);
     if (report.lower_bound_s > 0)

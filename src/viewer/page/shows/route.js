@@ -2,6 +2,7 @@
 
 /** @import {Chart} from "../map.js" */
 /** @import {Painter} from "../stage/painter.js" */
+/** @import {State} from "../state.js" */
 /** @import {Profile, Report, Show} from "../types.js" */
 
 import { textOf } from "../map.js";
@@ -36,6 +37,17 @@ export function figuresOf(report) {
     ["Stops", report.stops.length > 0 && String(report.stops.length)],
   ];
   return figures.flatMap(([name, text]) => (text ? [[name, text]] : []));
+}
+
+/**
+ * Notes the cells of positions that were typed as coordinates, so that they get their pins.
+ * @param {Chart} chart @param {State} state @param {Pick<Report, "start" | "goal" | "waypoints">} answer
+ */
+export function learnCalls(chart, { from, to, via }, { start, goal, waypoints }) {
+  const cells = [start, to ? goal : undefined, ...via.map((_, at) => waypoints.find((it) => it.given === at))];
+  for (const [at, text] of [from, to, ...via].entries()) {
+    if (cells[at] && !chart.locate(text)) chart.known.set(text, cells[at]);
+  }
 }
 
 /** The colour of each frame. @param {Profile} profile @returns {(index: number) => string} */

@@ -8,7 +8,7 @@ import { ApiError, ask, messageOf } from "../api.js";
 import { count, distance, duration, energy, round } from "../numbers.js";
 import { seriesColour } from "../palette.js";
 import { sceneOf, tripOf } from "../state.js";
-import { drawEvents, drawRobot, drawRoute, figuresOf, framing } from "./route.js";
+import { drawEvents, drawRobot, drawRoute, figuresOf, framing, learnCalls } from "./route.js";
 import { Track } from "./track.js";
 
 const SEARCH_S = 6;
@@ -69,15 +69,7 @@ export async function* search(chart, state, signal) {
 async function planned(chart, state, signal, watch) {
   /** @type {PlanAnswer} */
   const plan = await ask("/plan", { scene: sceneOf(state), trip: tripOf(state), watch }, signal);
-  const { start, goal, waypoints } = plan.report;
-  const calls = [
-    start,
-    state.to ? goal : undefined,
-    ...state.via.map((_, at) => waypoints.find((it) => it.given === at)),
-  ];
-  for (const [at, text] of [state.from, state.to, ...state.via].entries()) {
-    if (calls[at] && !chart.locate(text)) chart.known.set(text, calls[at]);
-  }
+  learnCalls(chart, state, plan.report);
   return plan;
 }
 

@@ -51,28 +51,29 @@ export function bringIntoView(stage, spot) {
  * @param {{onPoint: (spot: Spot | undefined) => void, onChoose: (spot: Spot, isShifted: boolean) => void}} events
  */
 export function listenToGestures(stage, events) {
-  listenToPointers(stage, events);
   const surface = part("surface");
-  /** @type {Spot | undefined} */
+  /** Where the pointer or the keys last pointed. @type {Spot | undefined} */
   let cursor;
+  const onPoint = (/** @type {Spot | undefined} */ spot) => {
+    cursor = spot;
+    events.onPoint(spot);
+  };
+  listenToPointers(stage, { ...events, onPoint });
   surface.addEventListener("keydown", (event) => {
     const { camera } = stage;
-    const from = cursor ?? camera.chart.spotOf(camera.chart.cellAt(camera.pose));
+    const from = camera.chart.spotOf(camera.chart.cellAt(cursor ?? camera.pose));
     const [to, move] = [stepped(event, from, camera), CAMERA_KEYS[event.key.toLowerCase()]];
     if (to) {
-      cursor = to;
       bringIntoView(stage, to);
-      events.onPoint(to);
+      onPoint(to);
     } else if (event.key === "Enter") {
       events.onChoose(from, event.shiftKey);
     } else if (move && !event.ctrlKey && !event.metaKey && !event.altKey) {
       stage.look(move(camera));
     }
   });
-  surface.addEventListener("blur", () => {
-    cursor = undefined;
-    events.onPoint(undefined);
-  });
+  surface.addEventListener("focus", () => onPoint(cursor ?? stage.camera.pose));
+  surface.addEventListener("blur", () => onPoint(undefined));
 }
 
 /** @param {Stage} stage @param {Parameters<typeof listenToGestures>[1]} events */

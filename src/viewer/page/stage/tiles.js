@@ -63,10 +63,10 @@ export class Tiles {
   /** @param {Scene} scene @param {Field} [field] */
   want(scene, field) {
     // A battery changes no layer.
-    const set = Object.entries(scene.set).filter(([name]) => !name.startsWith("stamina."));
+    const set = Object.fromEntries(Object.entries(scene.set).filter(([name]) => !name.startsWith("stamina.")));
     const key = JSON.stringify([{ ...scene, set }, field]);
     if (key === this.#wanted?.key) return;
-    this.#wanted = { scene, field, key };
+    this.#wanted = { scene: { ...scene, set }, field, key };
     this.#events.onChange();
   }
 
