@@ -71,8 +71,8 @@ export function drawRobot(painter, { track, colour }, time_s) {
 /** Marks the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
 export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, outcome }) {
   const { chart } = painter.camera;
-  for (const { index, gained_wh } of stops) {
-    if (gained_wh) painter.label(chart.pointOf(path[index]), `+${energy(gained_wh)}`);
+  for (const { index, kind, gained_wh } of stops) {
+    painter.mark(chart.pointOf(path[index]), kind, { label: gained_wh ? `+${energy(gained_wh)}` : undefined });
   }
   if (!failure) return;
   const end = chart.pointOf(path[failure.index]);
