@@ -15,6 +15,11 @@
 //! # Ok::<(), hillwise::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the program alone uses some items")
+)]
+
 mod agent;
 #[cfg(feature = "batch")]
 pub mod batch;
@@ -45,14 +50,12 @@ mod worlds;
 
 pub use agent::{
     Agent, Atlas, AtlasBuilder, Attempt, Charge, Comparison, CostMap, Drive, DriveReport, Finish, Intention,
-    Navigator, Needs, NetworkReport, Order, Outcome, Reach, Remedy, Report, Trip, Waypoint,
+    Navigator, Needs, NetworkReport, Order, Outcome, Reach, Report, Trip, Waypoint,
 };
 #[cfg(feature = "cli")]
 pub use cli::run_program;
 pub use error::{Error, ErrorKind, Result};
-pub use formats::{
-    HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window, write_samples,
-};
+pub use formats::{HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window};
 pub use navmesh::{Cause, Moves, NavMesh, NavMeshBuilder, Objective, graph};
 pub use network::{Edges, Network};
 #[cfg(feature = "render")]

@@ -35,6 +35,8 @@ fn trials(run: &Run, mut after_each: impl FnMut()) -> (Vec<Trial>, Ending) {
 #[test]
 fn all_that_decides_a_row_changes_the_fingerprint() {
     let (usual, husky) = (|| on(&hills()), Robot::bundled("husky").unwrap());
+    let with_robot =
+        |robot: &Robot| Experiment::new().terrain("hills", &hills()).robot(robot).random_trips(10);
     let dented = |cell| hills().height_m(cell).unwrap() + f64::from(u8::from(cell == Cell::new(23, 15)));
     let experiments = vec![
         usual(),
@@ -54,8 +56,8 @@ fn all_that_decides_a_row_changes_the_fingerprint() {
         usual().needs(false),
         usual().set("mass_kg", 51.0),
         usual().sweep(Sweep::list("mass_kg", [51.0]).unwrap()),
-        usual().without_robots().robot(&husky.with_extra_incline(1.0)),
-        usual().without_robots().robot(&husky.to_builder().set("speed_mps", 2.0).build().unwrap()),
+        with_robot(&husky.with_extra_incline(1.0)),
+        with_robot(&husky.to_builder().set("speed_mps", 2.0).build().unwrap()),
         on(&hills().with_gravity_mps2(3.71).unwrap()),
         on(&hills().with_resource(Resource::pickup(Cell::new(2, 2), 5.0)).unwrap()),
         on(&hills().with_surfaces(&["sand", "mud"], |cell| usize::from(cell.col > 3)).unwrap()),

@@ -4,8 +4,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
-use hillwise::write_samples;
 use serde_json::Value;
 
 /// Every file under `root/folder`, by its path from `root`.
@@ -22,10 +22,14 @@ fn files(root: &Path, folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     found
 }
 
+fn init(folder: &Path) -> Assert {
+    cargo_bin_cmd!("hillwise").arg("init").arg(folder).assert()
+}
+
 #[test]
 fn every_sample_in_the_project_is_written() {
     let dir = tempfile::tempdir().unwrap();
-    assert_eq!(write_samples(dir.path()).unwrap().len(), files(dir.path(), Path::new("")).len());
+    init(dir.path()).success();
     for folder in ["terrain", "configs"].map(Path::new) {
         let (written, kept) = (files(dir.path(), folder), files(Path::new("."), folder));
         assert!(written == kept, "the table in src/formats/samples.rs must list all of {}", folder.display());
@@ -35,12 +39,15 @@ fn every_sample_in_the_project_is_written() {
 #[test]
 fn an_edited_sample_stops_all_writing() {
     let dir = tempfile::tempdir().unwrap();
-    let paths = write_samples(dir.path()).unwrap();
-    assert_eq!(write_samples(dir.path()).unwrap(), paths);
-    let (first, last) = (&paths[0], paths.last().unwrap());
-    fs::remove_file(first).unwrap();
-    fs::write(last, "mine").unwrap();
-    assert_eq!(write_samples(dir.path()).unwrap_err().file(), Some(last.as_path()));
+    init(dir.path()).success();
+    let written = files(dir.path(), Path::new(""));
+    init(dir.path()).success();
+    assert!(files(dir.path(), Path::new("")) == written);
+    let [first, last] = ["configs/robots/husky.toml", "terrain/depot.txt"].map(|name| dir.path().join(name));
+    fs::remove_file(&first).unwrap();
+    fs::write(&last, "mine").unwrap();
+    let refusal = init(dir.path()).code(2);
+    assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("depot.txt"));
     assert!(!first.exists());
     assert_eq!(fs::read(last).unwrap(), b"mine");
 }

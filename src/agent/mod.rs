@@ -43,7 +43,7 @@ pub use network::NetworkReport;
 pub use reach::Reach;
 #[cfg(feature = "cli")]
 pub(crate) use remedy::Change;
-pub use remedy::Remedy;
+pub(crate) use remedy::Remedy;
 pub use report::{Needs, Outcome, Report, Waypoint};
 pub use trip::{Charge, Finish, Order, Trip};
 

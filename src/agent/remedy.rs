@@ -21,7 +21,7 @@ pub enum Remedy {
 
 impl Needs {
     /// Each remedy that was found, the cheapest first: a setting, then a charge, then another robot.
-    pub fn remedies(&self) -> impl Iterator<Item = Remedy> + use<> {
+    pub(crate) fn remedies(&self) -> impl Iterator<Item = Remedy> + use<> {
         let all = [
             self.moves.map(Remedy::Moves),
             self.start_wh.map(Remedy::StartWh),

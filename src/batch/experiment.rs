@@ -162,7 +162,7 @@ impl Experiment {
     }
 
     /// Drops the robots added so far.
-    pub fn without_robots(self) -> Self {
+    pub(crate) fn without_robots(self) -> Self {
         Self { robots: Vec::new(), ..self }
     }
 
@@ -299,7 +299,7 @@ impl Experiment {
     }
 
     /// The uncertainty that it has so far.
-    pub fn given_uncertainty(&self) -> Option<Uncertainty> {
+    pub(crate) fn given_uncertainty(&self) -> Option<Uncertainty> {
         self.uncertainty
     }
 
@@ -310,12 +310,12 @@ impl Experiment {
     }
 
     /// The way to drive that it has so far.
-    pub fn given_driving(&self) -> Option<&Driving> {
+    pub(crate) fn given_driving(&self) -> Option<&Driving> {
         self.driving.as_ref()
     }
 
     /// What its file says of how to run it.
-    pub fn delivery(&self) -> &Delivery {
+    pub(crate) fn delivery(&self) -> &Delivery {
         &self.delivery
     }
 }

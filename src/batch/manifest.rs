@@ -29,7 +29,7 @@ pub struct Manifest {
     /// How often each reached plan is driven under uncertainty; 0 for none.
     pub drives: u32,
     /// Whether exhausted trials say what battery they need.
-    pub needs: bool,
+    pub(crate) needs: bool,
 }
 
 /// One thing that an experiment read.
@@ -44,28 +44,28 @@ pub struct Input {
     pub sha256: String,
 }
 
-/// What a report needs to know of a terrain. An edge list has no columns, rows or relief.
+/// One of an experiment's terrains or edge lists.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TerrainNote {
     /// What rows call it. No two are alike.
     pub name: String,
-    /// The number of columns.
-    pub cols: u32,
+    /// The number of columns. An edge list has no columns, rows or relief.
+    pub(crate) cols: u32,
     /// The number of rows.
-    pub rows: u32,
+    pub(crate) rows: u32,
     /// The top left of the cells of the source grid that it covers.
-    pub corner: Cell,
+    pub(crate) corner: Cell,
     /// How many of those lie along the side of one of its own.
-    pub resample: u32,
+    pub(crate) resample: u32,
     /// East, north.
-    pub cell_size_m: [f64; 2],
+    pub(crate) cell_size_m: [f64; 2],
     /// How many trips it has, in all shards.
     pub trips: u64,
     /// The greatest [`Trial::span_m`](super::Trial::span_m) among them.
-    pub longest_span_m: f64,
+    pub(crate) longest_span_m: f64,
     /// Its heights, coarsely.
-    pub relief: Relief,
+    pub(crate) relief: Relief,
 }
 
 /// A small picture of a terrain's heights. Its cells cover the whole terrain evenly.
@@ -95,9 +95,9 @@ pub struct Party {
     /// Its battery; `None` for a robot with no limits.
     pub capacity_wh: Option<f64>,
     /// The charge that its plans never go below: the reserve and any margin.
-    pub floor_wh: f64,
+    pub(crate) floor_wh: f64,
     /// A clause that says why the trips' published lengths do not apply to it, if they do not.
-    pub exemption: Option<String>,
+    pub(crate) exemption: Option<String>,
 }
 
 impl Manifest {

@@ -27,8 +27,10 @@ mod uncertainty;
 
 pub(crate) use digest::Digest;
 pub use driving::Driving;
-pub use experiment::{Delivery, Experiment};
-pub use manifest::{Input, Manifest, Party, Relief, TerrainNote};
+pub(crate) use experiment::Delivery;
+pub use experiment::Experiment;
+pub(crate) use manifest::Relief;
+pub use manifest::{Input, Manifest, Party, TerrainNote};
 pub(crate) use parties::Parties;
 pub(crate) use published::Published;
 pub use run::{Ending, Run};

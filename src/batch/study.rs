@@ -125,7 +125,7 @@ impl Study {
     }
 
     /// Every file that it read.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(AsRef::as_ref)
     }
 

@@ -17,7 +17,7 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self) -> Result<Status> {
-        let written = crate::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
+        let written = crate::formats::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
         let inside = |name: &str| shell::path(&self.folder.clone().unwrap_or_default().join(name));
         console::print(&format!(
             "The {} sample files are in {} and {}. Try:\n\n  \

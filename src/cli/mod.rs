@@ -48,6 +48,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const EXAMPLES: &str = "\
 Get started:
   hillwise view
+  hillwise view
   hillwise init
   hillwise plan terrain/jacksboro.toml --robot husky --from base --to summit --out route.png
 

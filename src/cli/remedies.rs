@@ -1,7 +1,8 @@
 //! The lines under a summary that say what would mend a failure, each with the flags that apply it.
 
 use crate::agent::Change;
-use crate::{Outcome, Remedy, Report, Robot};
+use crate::agent::Remedy;
+use crate::{Outcome, Report, Robot};
 
 /// Each line starts with a line break, and is laid out like the summary's own. `added_deg` is the
 /// `--extra-incline` that the robot already has.

@@ -32,7 +32,7 @@ use baseline::NearestFirst;
 use contest::{Contest, MOST_ROBOTS, Order};
 use dispatch::Dispatcher;
 pub use referee::Score;
-pub use routes::{OrderRoute, Routes, Routing};
+pub(crate) use routes::{OrderRoute, Routes, Routing};
 use streets::Streets;
 
 /// The most skipped orders that get a warning each.

@@ -134,7 +134,7 @@ impl Fleet {
     }
 
     /// The profiles of its robots. One that several were given comes once.
-    pub fn profiles(&self) -> impl Iterator<Item = &Robot> {
+    pub(crate) fn profiles(&self) -> impl Iterator<Item = &Robot> {
         self.profiles.iter()
     }
 
@@ -142,13 +142,16 @@ impl Fleet {
     ///
     /// # Errors
     /// The first that `change` gives.
-    pub fn change_profiles<E>(mut self, change: impl FnMut(Robot) -> Result<Robot, E>) -> Result<Self, E> {
+    pub(crate) fn change_profiles<E>(
+        mut self,
+        change: impl FnMut(Robot) -> Result<Robot, E>,
+    ) -> Result<Self, E> {
         self.profiles = self.profiles.into_iter().map(change).collect::<Result<_, E>>()?;
         Ok(self)
     }
 
     /// The files that it was read from: its scenario, and the profiles that this names.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.origin.files.iter().map(PathBuf::as_path)
     }
 

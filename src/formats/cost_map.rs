@@ -8,7 +8,7 @@ use crate::{CostMap, Objective, Result};
 
 impl CostMap<'_> {
     /// The extensions that [`CostMap::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 
@@ -20,7 +20,7 @@ impl CostMap<'_> {
     /// Writes each cell's cost as a 32-bit float, as [`Reach::save`](crate::Reach::save) writes a raster.
     ///
     /// # Errors
-    /// If the extension is not one of [`CostMap::extensions`], or the file cannot be written.
+    /// If the extension is not `tif`, `asc`, `csv` or `npy`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, (name, unit)) = (path.as_ref(), self.values());
         let value = |cell| self.cost(cell).map(|cost| cost as f32);

@@ -41,14 +41,14 @@ impl Day {
     }
 
     /// The extensions that [`Day::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         DAY.into_iter().map(|(extension, _)| extension)
     }
 
     /// Writes the log, or for `.json` the figures; whole or not at all.
     ///
     /// # Errors
-    /// If the extension is not one of [`Day::extensions`], or the file cannot be written.
+    /// If the extension is not `txt`, `log` or `json`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let write = file::writer_for(path.as_ref(), &DAY, "deliveries")?;
         file::write_atomically(path.as_ref(), |out| write(self, out))
@@ -93,7 +93,7 @@ impl Routes {
     }
 
     /// The extensions that [`Routes::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         ROUTES.into_iter().map(|(extension, _)| extension)
     }
 

@@ -69,7 +69,7 @@ impl Experiment {
 
     /// Whether a file is for [`Experiment::open`], not [`Terrain::open`](crate::Terrain::open). A `.toml`
     /// file that is not TOML is, since both would say the same of it.
-    pub fn is_file(path: impl AsRef<Path>) -> bool {
+    pub(crate) fn is_file(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
         let is_experiment = |root: &Table| {
             let has = |key: &&str| root.get(key).is_some();

@@ -138,14 +138,14 @@ impl FleetReport {
     }
 
     /// The extensions that [`FleetReport::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 
     /// Writes the plan, whole or not at all, in the format that the extension names.
     ///
     /// # Errors
-    /// If the extension is not one of [`FleetReport::extensions`], or the file cannot be written.
+    /// If the extension is not `json` or `csv`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = file::writer_for(path, FORMATS, "a fleet")?(self);

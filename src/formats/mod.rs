@@ -69,7 +69,7 @@ mod window;
 mod xml;
 
 pub use overlay::{SurfacePreset, UnknownCells};
-pub use samples::write_samples;
+pub(crate) use samples::write_samples;
 pub use terrain_options::{HeightEncoding, HeightUnit, TerrainOptions};
 #[cfg(feature = "batch")]
 pub use trial_rows::RowFile;

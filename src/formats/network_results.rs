@@ -76,14 +76,14 @@ impl NetworkReport {
     }
 
     /// The extensions that [`NetworkReport::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 
     /// Writes the report in the format that the extension names, whole or not at all.
     ///
     /// # Errors
-    /// If the extension is not one of [`NetworkReport::extensions`], or the file cannot be written.
+    /// If the extension is not `json` or `csv`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let write = file::writer_for(path, &WRITERS, "a report")?;

@@ -52,7 +52,7 @@ impl Reach {
     }
 
     /// The extensions that [`Reach::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         ["json"].into_iter().chain(WRITERS.iter().map(|&(extension, _)| extension))
     }
 
@@ -63,7 +63,7 @@ impl Reach {
     /// An `.asc` of a terrain that has a projection gets a `.prj` file beside it.
     ///
     /// # Errors
-    /// If the extension is not one of [`Reach::extensions`], or the file cannot be written.
+    /// If the extension is not `json`, `tif`, `asc`, `csv` or `npy`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let rasters = WRITERS.iter().map(|&(extension, write)| (extension, Some(write)));

@@ -29,7 +29,7 @@ const FORMATS: &[(&str, Format)] = &[
 
 impl Report {
     /// The extensions that [`Report::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 
@@ -38,7 +38,7 @@ impl Report {
     /// # Errors
     /// If the extension is not one of [`Report::extensions`], or its format needs WGS 84 degrees and the
     /// terrain has none.
-    pub fn check_format(path: impl AsRef<Path>, terrain: &Terrain) -> Result<()> {
+    pub(crate) fn check_format(path: impl AsRef<Path>, terrain: &Terrain) -> Result<()> {
         let path = path.as_ref();
         let format = file::writer_for(path, FORMATS, "a report")?;
         (format.check)(terrain.grid.crs.as_deref()).map_err(|error| error.in_file(path))
@@ -48,8 +48,9 @@ impl Report {
     /// The file is written whole or not at all.
     ///
     /// # Errors
-    /// As [`Report::check_format`]; if the file cannot be written; or if it is a `.plan`, which a robot
-    /// would follow, and the goal was not reached.
+    /// If the extension is not `json`, `csv`, `geojson`, `gpx`, `kml` or `plan`; if it is one of the last four
+    /// and the terrain has no WGS 84 degrees; if the file cannot be written; or if it is a `.plan`, which a
+    /// robot would follow, and the goal was not reached.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = file::writer_for(path, FORMATS, "a report")?;

@@ -16,7 +16,7 @@ const WRITERS: &[(&str, Writer)] = &[
 
 impl Summary {
     /// The extensions that [`Summary::save`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 
@@ -24,7 +24,7 @@ impl Summary {
     /// The file is written whole or not at all.
     ///
     /// # Errors
-    /// If the extension is not one of [`Summary::extensions`], or the file cannot be written.
+    /// If the extension is not `json` or `html`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = file::writer_for(path, WRITERS, "a summary")?(self);

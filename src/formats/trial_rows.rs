@@ -51,14 +51,14 @@ struct Column {
 
 impl RowFile {
     /// The extensions that [`RowFile::create`] knows, in lower case and with no dot.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 
     /// Starts a file in the format that the extension names, in any letter case.
     ///
     /// # Errors
-    /// If the extension is not one of [`RowFile::extensions`], or the file cannot be written.
+    /// If the extension is not `csv`, `jsonl` or `ndjson`, or the file cannot be written.
     pub fn create(path: impl AsRef<Path>, manifest: &Manifest) -> Result<Self> {
         let (path, columns) = (path.as_ref(), columns(manifest));
         let format = file::writer_for(path, &FORMATS, "trials")?;

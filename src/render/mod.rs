@@ -116,7 +116,7 @@ impl Picture {
     }
 
     /// A picture of the routes of a city's orders.
-    pub fn of_orders(routes: &Routes) -> Self {
+    pub(crate) fn of_orders(routes: &Routes) -> Self {
         Self { subject: Subject::Orders(Box::new(routes.clone())), title: None }
     }
 
@@ -124,7 +124,7 @@ impl Picture {
     ///
     /// # Errors
     /// If it has more than 500 nodes or 5000 edges.
-    pub fn check_network(network: &Network) -> Result<()> {
+    pub(crate) fn check_network(network: &Network) -> Result<()> {
         graph::check(network)
     }
 

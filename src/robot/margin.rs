@@ -24,7 +24,7 @@ pub struct Margin {
 
 impl Margin {
     /// Whether nothing is kept.
-    pub fn is_zero(&self) -> bool {
+    pub(crate) fn is_zero(&self) -> bool {
         *self == Self::default()
     }
 

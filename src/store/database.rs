@@ -31,12 +31,12 @@ enum Place {
 
 impl Database {
     /// An SQLite file, whatever its name looks like.
-    pub fn file(path: impl Into<PathBuf>) -> Self {
+    pub(crate) fn file(path: impl Into<PathBuf>) -> Self {
         Self(Place::File(path.into()))
     }
 
     /// The file, if it is one.
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         match &self.0 {
             Place::File(path) => Some(path),
             #[cfg(feature = "postgres")]

@@ -24,7 +24,6 @@ use std::time::{Duration, Instant};
 
 use connection::{Attempt, Connection, Fault, Opening};
 pub use database::Database;
-pub use recorder::Recorder;
 pub use runs::StoredRun;
 
 use crate::batch::{Manifest, Trial};
@@ -93,7 +92,7 @@ impl Store {
 
     /// Calls `listener` with the cause whenever such a wait begins.
     #[must_use]
-    pub fn on_wait(mut self, listener: impl Fn(&Error) + Send + 'static) -> Self {
+    pub(crate) fn on_wait(mut self, listener: impl Fn(&Error) + Send + 'static) -> Self {
         self.on_wait = Box::new(listener);
         self
     }

@@ -304,7 +304,7 @@ fn a_failed_batch_stores_nothing(database: &Database) {
 fn a_lone_trial_is_committed_while_work_goes_on(database: &Database) {
     let (mut store, run) = started(database, 2);
     let mut watcher = Store::open(database).unwrap();
-    let work = |recorder: &Recorder| {
+    let work = |recorder: &recorder::Recorder| {
         recorder.add(trial(0)).unwrap();
         (0..6000).any(|_| {
             thread::sleep(Duration::from_millis(20));

@@ -277,7 +277,7 @@ impl Terrain {
     }
 
     /// Whether it is a map typed in symbols, such as a maze: level ground between walls.
-    pub fn is_symbolic(&self) -> bool {
+    pub(crate) fn is_symbolic(&self) -> bool {
         self.symbol_lines.is_some()
     }
 

@@ -10,8 +10,9 @@ use super::command;
 use super::scene::{Scene, SceneKeys};
 use super::trip::TripKeys;
 use super::workshop::Workshop;
+use crate::Cancel;
 use crate::agent::Change;
-use crate::{Cancel, Remedy};
+use crate::agent::Remedy;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,8 @@ use super::{Map, Profile, Source};
 use crate::courier::City;
 use crate::fleet::Fleet;
 use crate::formats::file;
-use crate::{Error, ErrorKind, Result, Robot, Terrain, write_samples};
+use crate::formats::write_samples;
+use crate::{Error, ErrorKind, Result, Robot, Terrain};
 
 const FILES: [&str; 13] = [
     "jacksboro.toml",

@@ -34,7 +34,7 @@ const MEASURES: [Measure; 9] = [
 
 impl NavMesh {
     /// The extensions that [`NavMesh::save`] knows.
-    pub fn extensions() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 

@@ -25,11 +25,11 @@ impl City {
     }
 
     /// As [`City::open`], with other weights for some symbols, as in [`TerrainOptions::cell_weight`]. They
-    /// change [`City::routes`] alone.
+    /// change `courier --routes` alone.
     ///
     /// # Errors
     /// As [`City::open`], or if a weight is wrong.
-    pub fn open_weighted(path: impl AsRef<Path>, weights: &[(String, f64)]) -> Result<Self> {
+    pub(crate) fn open_weighted(path: impl AsRef<Path>, weights: &[(String, f64)]) -> Result<Self> {
         let weigh =
             |options: TerrainOptions, (symbol, weight): &(String, f64)| options.cell_weight(symbol, *weight);
         let options = weights.iter().fold(TerrainOptions::new(), weigh);
