@@ -137,7 +137,8 @@ impl Picture {
     /// The picture as the bytes of a PNG file.
     ///
     /// # Errors
-    /// If the report or the reach cannot have come from the map, or as [`Picture::check_network`].
+    /// If the report or the reach cannot have come from the map, or a network has more than 500 nodes or
+    /// 5000 edges.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         self.draw()?.to_png()
     }
