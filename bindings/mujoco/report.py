@@ -1,0 +1,80 @@
+"""A study's figures as text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from analysis import Errors, errors, fit_turning, residuals
+from experiment import BLIND, GRID, KINDS, SMOOTHED, STRAIGHT, Study, corner_j, half_step_changes
+from follower import length_m
+
+
+def lines(study: Study) -> Iterator[str]:
+    """The whole report on one rover."""
+    yield "Profile: " + ", ".join(f"{key} {value:.4g}" for key, value in asdict(study.profile).items())
+    slopes = np.array([trip.landscape.slopes_deg() for trip in study.trips.values()])
+    yield f"Ground: {np.mean(slopes > study.profile.incline_deg):.0%} is over the limit, up to {slopes.max():.0f} deg"
+    sections = {
+        "Outcomes": _outcomes,
+        "Error of the predicted energy, on trips that finished": _errors,
+        "Simulated energy, on shared trips": _comparisons,
+        "Turning": _turning,
+        "Other losses on smoothed routes, as shares of the simulated energy; they overlap": _losses,
+    }
+    for title, section in sections.items():
+        yield title
+        yield from (f"  {line}" for line in section(study))
+    changes = np.abs(half_step_changes(study))
+    yield f"Half the time step moves {len(changes)} trips by a median {np.median(changes):.1%}, at most {changes.max():.1%}"
+
+
+def _outcomes(study: Study) -> Iterator[str]:
+    for kind in KINDS:
+        yield f"{kind}: " + ", ".join(f"{count} {end}" for end, count in Counter(study.outcomes(kind)).most_common())
+    refused = set(study.trips) - set(study.trials[SMOOTHED])
+    driven = refused & {*study.finished(BLIND), *study.finished(STRAIGHT)}
+    yield f"Of {len(refused)} trips with no Hillwise route, {len(driven)} finished by another"
+
+
+def _summary(found: Errors) -> str:
+    return (
+        f"median absolute {found.median_absolute:.1%}, bias {found.bias:+.1%}, "
+        f"middle 80% from {found.spread[0]:+.1%} to {found.spread[1]:+.1%}, of the sum {found.total:+.1%}"
+    )
+
+
+def _errors(study: Study) -> Iterator[str]:
+    for kind in (SMOOTHED, GRID):
+        predicted, simulated = study.energies_j(kind, study.finished(kind))
+        yield f"{kind}: {_summary(errors(predicted, simulated))}; too low on {sum(predicted < simulated)} of {len(predicted)}"
+
+
+def _comparisons(study: Study) -> Iterator[str]:
+    for kinds in ((SMOOTHED, BLIND, STRAIGHT), (SMOOTHED, BLIND)):
+        if seeds := study.finished(*kinds):
+            energies = [study.energies_j(kind, seeds)[1] for kind in kinds]
+            means = "; ".join(f"{kind}: {joules.mean():.0f} J" for kind, joules in zip(kinds, energies, strict=True))
+            yield f"Mean of {len(seeds)}: {means}. Hillwise's is the least on {sum(np.argmin(energies, axis=0) == 0)}"
+
+
+def _turning(study: Study) -> Iterator[str]:
+    yield f"A right angle on level ground adds {corner_j(study.rig):.0f} J"
+    seeds = study.finished(SMOOTHED, GRID)
+    predicted, simulated = np.sum(study.energies_j(GRID, seeds), 1) / np.sum(study.energies_j(SMOOTHED, seeds), 1) - 1
+    grid, smoothed = (np.degrees(residuals(study, kind, seeds)[0].mean()) for kind in (GRID, SMOOTHED))
+    yield f"On {len(seeds)} trips, a grid route turns by a mean {grid:.0f} deg, and a smoothed one by {smoothed:.0f}"
+    yield f"Grid against smoothed: predicted {predicted:+.1%}, simulated {simulated:+.1%}"
+    fit = fit_turning(study)
+    yield f"Fitted afterwards: missed = {fit.j_per_rad:.0f} J/rad {fit.offset_j:+.0f} J, R2 {fit.r_squared:.2f}"
+    yield f"Smoothed, with that fit and each trip left out of its own: {_summary(fit.corrected)}"
+
+
+def _losses(study: Study) -> Iterator[str]:
+    drives = [study.trials[SMOOTHED][seed].drive for seed in study.finished(SMOOTHED)]
+    battery_j = sum(d.meter.battery_j for d in drives)
+    spin = sum(d.meter.rim_m for d in drives) / sum(length_m(d.track) for d in drives) - 1
+    yield f"Slip and scrub at the tyres: {sum(d.slip_j for d in drives) / battery_j:.1%}; rims against ground {spin:+.1%}"
+    yield f"Motors that drive while others brake: {sum(d.meter.opposed_j for d in drives) / battery_j:.1%}"
+    yield f"Speeding up: {sum(d.speeding_up_j for d in drives) / battery_j:.1%}"
