@@ -1,9 +1,8 @@
-"""The figures that a study gives. An error is (predicted - simulated) / simulated, so too low a prediction is negative."""
+"""The figures that a study gives. An error is (predicted - simulated) / simulated."""
 
 from dataclasses import dataclass
 
 import numpy as np
-
 from experiment import GRID, SMOOTHED, Study
 from follower import turning_rad
 from landscape import Floats
@@ -24,7 +23,7 @@ class Errors:
 
 @dataclass(frozen=True)
 class TurningFit:
-    """A line through the missing energy against the route's turning. It is fitted to the results, after the fact."""
+    """A line through the missing energy against the route's turning, fitted after the fact."""
 
     j_per_rad: float
     offset_j: float
@@ -37,13 +36,17 @@ def errors(predicted_j: Floats, simulated_j: Floats) -> Errors:
     """Sum up the errors of some trips."""
     shares = predicted_j / simulated_j - 1
     low, median, high = np.percentile(shares, [10, 50, 90])
-    return Errors(float(np.median(np.abs(shares))), median, (low, high), predicted_j.sum() / simulated_j.sum() - 1)
+    return Errors(
+        float(np.median(np.abs(shares))), median, (low, high), predicted_j.sum() / simulated_j.sum() - 1
+    )
 
 
 def residuals(study: Study, kind: str, seeds: list[int]) -> tuple[Floats, Floats]:
     """Each route's turning in radians, and the joules that its prediction missed."""
     predicted, simulated = study.energies_j(kind, seeds)
-    return np.array([turning_rad(study.trials[kind][seed].route.points) for seed in seeds]), simulated - predicted
+    return np.array(
+        [turning_rad(study.trials[kind][seed].route.points) for seed in seeds]
+    ), simulated - predicted
 
 
 def fit_turning(study: Study) -> TurningFit:

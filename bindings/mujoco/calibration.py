@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-
 from driving import CONTROL_PERIOD_S, drive
 from follower import length_m
 from landscape import ramp
@@ -53,7 +52,9 @@ def _steady(slope_deg: float, rig: Rig) -> tuple[float, float]:
     """Joules for each metre on the map, and the speed, once the rover is under way."""
     result = drive(ramp(slope_deg), rig, RUN)
     if result.outcome != "finished":
-        raise RuntimeError(f"the rover {result.outcome} on a slope of {slope_deg} degrees, so it cannot be calibrated")
+        raise RuntimeError(
+            f"the rover {result.outcome} on a slope of {slope_deg} degrees, so it cannot be calibrated"
+        )
     settled = round(SETTLING_S / CONTROL_PERIOD_S)
     track = result.track[settled:]
     joules = result.battery_j[-1] - result.battery_j[settled]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-
 from follower import CRUISE_MPS, Follower, length_m
 from landscape import Floats, Landscape
 from meter import Meter
@@ -36,7 +35,9 @@ class Drive:
     @property
     def slip_j(self) -> float:
         """The shafts' work that became neither height, motion nor rolling loss. It was lost at the tyres."""
-        return float(self.meter.shaft_j - self.meter.drag_j - self.lift_j - self.kinetic_j[-1] + self.kinetic_j[0])
+        return float(
+            self.meter.shaft_j - self.meter.drag_j - self.lift_j - self.kinetic_j[-1] + self.kinetic_j[0]
+        )
 
     @property
     def speeding_up_j(self) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-
 from calibration import Profile, calibrate
 from driving import Drive, drive
 from landscape import Floats, Trip, ramp, seeded_trip
@@ -90,7 +89,8 @@ def half_step_changes(study: Study) -> Floats:
     for seed in study.finished(SMOOTHED)[:STEP_CHECK_TRIPS]:
         trial = study.trials[SMOOTHED][seed]
         changes.append(
-            drive(study.trips[seed].landscape, rig, trial.route.points).meter.battery_j / trial.simulated_j - 1
+            drive(study.trips[seed].landscape, rig, trial.route.points).meter.battery_j / trial.simulated_j
+            - 1
         )
     return np.array(changes)
 

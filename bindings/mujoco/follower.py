@@ -1,9 +1,8 @@
-"""A path follower: steer at a point a little way along the route, and slow down while it is off to one side."""
+"""A path follower: steer at a point further along the route, and slow down while it is off to one side."""
 
 import math
 
 import numpy as np
-
 from landscape import Floats
 
 CRUISE_MPS = 1.0

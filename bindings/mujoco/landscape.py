@@ -1,4 +1,4 @@
-"""Seeded hills with boulders, and a trip across them. Metres: x runs east and y north from the lower left corner."""
+"""Seeded hills with boulders, and trips. x and y are metres east and north of the lower left corner."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ class Landscape:
 
     def centre(self, row: int, col: int) -> Floats:
         """The x and y of a cell's centre."""
-        return np.array([col + 0.5, len(self.heights) - row - 0.5]) * self.cell_m
+        return np.array([(col + 0.5) * self.cell_m, (len(self.heights) - row - 0.5) * self.cell_m])
 
     def slopes_deg(self) -> Floats:
         """The steepest slope at each cell."""
@@ -39,7 +39,9 @@ class Landscape:
     def closed(self) -> NDArray[np.bool_]:
         """The cells that no route may use: boulders, and a border that keeps the wheels on the map."""
         border = np.pad(
-            np.zeros(np.subtract(self.heights.shape, 2 * BORDER_CELLS), bool), BORDER_CELLS, constant_values=True
+            np.zeros(np.subtract(self.heights.shape, 2 * BORDER_CELLS), bool),
+            BORDER_CELLS,
+            constant_values=True,
         )
         return np.asarray(self.boulders | border)
 

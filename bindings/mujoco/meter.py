@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-
 from landscape import Floats
 from rover import DRAG_NM, DRAG_NMS, WHEEL_RADIUS_M
 
@@ -12,7 +11,7 @@ WINDING_W_PER_NM2 = 0.3
 
 @dataclass
 class Meter:
-    """Each motor draws `torque * speed + WINDING_W_PER_NM2 * torque**2`, or nothing while that is negative."""
+    """Each motor draws `torque * speed + WINDING_W_PER_NM2 * torque**2`, but never less than 0."""
 
     battery_j: float = 0.0
     #: The part of it that motors drew while others braked, and that one shared shaft would have saved.
@@ -25,7 +24,7 @@ class Meter:
     rim_m: float = 0.0
 
     def add(self, torque_nm: Floats, speed_radps: Floats, time_step_s: float) -> None:
-        """Count readings that have a row for each time step, and a column for each motor, with the four wheels first."""
+        """Count readings with a row for each time step and a column for each motor, the wheels first."""
         shaft_w, spin = torque_nm * speed_radps, np.abs(speed_radps[:, :4])
         motor_w = shaft_w + WINDING_W_PER_NM2 * torque_nm**2
         battery_w = np.maximum(motor_w, 0).sum(axis=1)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
-
 from analysis import Errors, errors, fit_turning, residuals
 from experiment import BLIND, GRID, KINDS, SMOOTHED, STRAIGHT, Study, corner_j, half_step_changes
 from follower import length_m
@@ -15,7 +14,8 @@ def lines(study: Study) -> Iterator[str]:
     """The whole report on one rover."""
     yield "Profile: " + ", ".join(f"{key} {value:.4g}" for key, value in asdict(study.profile).items())
     slopes = np.array([trip.landscape.slopes_deg() for trip in study.trips.values()])
-    yield f"Ground: {np.mean(slopes > study.profile.incline_deg):.0%} is over the limit, up to {slopes.max():.0f} deg"
+    steep = np.mean(slopes > study.profile.incline_deg)
+    yield f"Ground: {steep:.0%} is over the limit, up to {slopes.max():.0f} deg"
     sections = {
         "Outcomes": _outcomes,
         "Error of the predicted energy, on trips that finished": _errors,
@@ -27,12 +27,15 @@ def lines(study: Study) -> Iterator[str]:
         yield title
         yield from (f"  {line}" for line in section(study))
     changes = np.abs(half_step_changes(study))
-    yield f"Half the time step moves {len(changes)} trips by a median {np.median(changes):.1%}, at most {changes.max():.1%}"
+    median, most = np.percentile(changes, [50, 100])
+    yield f"Half the time step moves {len(changes)} trips by a median {median:.1%}, at most {most:.1%}"
 
 
 def _outcomes(study: Study) -> Iterator[str]:
     for kind in KINDS:
-        yield f"{kind}: " + ", ".join(f"{count} {end}" for end, count in Counter(study.outcomes(kind)).most_common())
+        yield f"{kind}: " + ", ".join(
+            f"{count} {end}" for end, count in Counter(study.outcomes(kind)).most_common()
+        )
     refused = set(study.trips) - set(study.trials[SMOOTHED])
     driven = refused & {*study.finished(BLIND), *study.finished(STRAIGHT)}
     yield f"Of {len(refused)} trips with no Hillwise route, {len(driven)} finished by another"
@@ -48,26 +51,35 @@ def _summary(found: Errors) -> str:
 def _errors(study: Study) -> Iterator[str]:
     for kind in (SMOOTHED, GRID):
         predicted, simulated = study.energies_j(kind, study.finished(kind))
-        yield f"{kind}: {_summary(errors(predicted, simulated))}; too low on {sum(predicted < simulated)} of {len(predicted)}"
+        low = sum(predicted < simulated)
+        yield f"{kind}: {_summary(errors(predicted, simulated))}; too low on {low} of {len(predicted)}"
 
 
 def _comparisons(study: Study) -> Iterator[str]:
     for kinds in ((SMOOTHED, BLIND, STRAIGHT), (SMOOTHED, BLIND)):
         if seeds := study.finished(*kinds):
             energies = [study.energies_j(kind, seeds)[1] for kind in kinds]
-            means = "; ".join(f"{kind}: {joules.mean():.0f} J" for kind, joules in zip(kinds, energies, strict=True))
-            yield f"Mean of {len(seeds)}: {means}. Hillwise's is the least on {sum(np.argmin(energies, axis=0) == 0)}"
+            means = "; ".join(
+                f"{kind}: {joules.mean():.0f} J" for kind, joules in zip(kinds, energies, strict=True)
+            )
+            wins = sum(np.argmin(energies, axis=0) == 0)
+            yield f"Mean of {len(seeds)}: {means}. Hillwise's is the least on {wins}"
 
 
 def _turning(study: Study) -> Iterator[str]:
     yield f"A right angle on level ground adds {corner_j(study.rig):.0f} J"
     seeds = study.finished(SMOOTHED, GRID)
-    predicted, simulated = np.sum(study.energies_j(GRID, seeds), 1) / np.sum(study.energies_j(SMOOTHED, seeds), 1) - 1
+    predicted, simulated = (
+        np.sum(study.energies_j(GRID, seeds), 1) / np.sum(study.energies_j(SMOOTHED, seeds), 1) - 1
+    )
     grid, smoothed = (np.degrees(residuals(study, kind, seeds)[0].mean()) for kind in (GRID, SMOOTHED))
-    yield f"On {len(seeds)} trips, a grid route turns by a mean {grid:.0f} deg, and a smoothed one by {smoothed:.0f}"
+    yield f"Mean turning on {len(seeds)} trips: {grid:.0f} deg on the grid, {smoothed:.0f} deg smoothed"
     yield f"Grid against smoothed: predicted {predicted:+.1%}, simulated {simulated:+.1%}"
     fit = fit_turning(study)
-    yield f"Fitted afterwards: missed = {fit.j_per_rad:.0f} J/rad {fit.offset_j:+.0f} J, R2 {fit.r_squared:.2f}"
+    yield f"Fitted afterwards: {fit.j_per_rad:.0f} J/rad {fit.offset_j:+.0f} J, R2 {fit.r_squared:.2f}"
+    turning, missed = residuals(study, SMOOTHED, seeds)
+    share = fit.j_per_rad * turning.sum() / missed.sum()
+    yield f"A smoothed route misses a mean {missed.mean():.0f} J, {share:.0%} of it for turning by that fit"
     yield f"Smoothed, with that fit and each trip left out of its own: {_summary(fit.corrected)}"
 
 
@@ -75,6 +87,7 @@ def _losses(study: Study) -> Iterator[str]:
     drives = [study.trials[SMOOTHED][seed].drive for seed in study.finished(SMOOTHED)]
     battery_j = sum(d.meter.battery_j for d in drives)
     spin = sum(d.meter.rim_m for d in drives) / sum(length_m(d.track) for d in drives) - 1
-    yield f"Slip and scrub at the tyres: {sum(d.slip_j for d in drives) / battery_j:.1%}; rims against ground {spin:+.1%}"
+    yield f"Slip and scrub at the tyres: {sum(d.slip_j for d in drives) / battery_j:.1%}"
+    yield f"  The rims' travel against the rover's: {spin:+.1%}"
     yield f"Motors that drive while others brake: {sum(d.meter.opposed_j for d in drives) / battery_j:.1%}"
     yield f"Speeding up: {sum(d.speeding_up_j for d in drives) / battery_j:.1%}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import mujoco  # type: ignore[import-untyped]
 import numpy as np
-
 from landscape import Floats, Landscape
 
 GRAVITY_MPS2 = 9.80665
@@ -28,7 +27,7 @@ WHEELS_M = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * (WHEELBASE_M / 2, TR
 
 @dataclass(frozen=True)
 class Rig:
-    """Which rover to simulate, and how finely. One that is not `steered` has fixed wheels, and skids to turn."""
+    """Which rover to simulate, and how finely. One that is not `steered` skids to turn."""
 
     steered: bool
     time_step_s: float = 0.005
@@ -62,8 +61,8 @@ def build(landscape: Landscape, rig: Rig) -> mujoco.MjModel:
     # The front axle rocks, so that all four wheels stay on uneven ground.
     model = mujoco.MjModel.from_xml_string(f"""
     <mujoco>
-      <option timestep="{rig.time_step_s}" gravity="0 0 {-GRAVITY_MPS2}" integrator="implicitfast" cone="elliptic"
-              impratio="10"/>
+      <option timestep="{rig.time_step_s}" gravity="0 0 {-GRAVITY_MPS2}" integrator="implicitfast"
+              cone="elliptic" impratio="10"/>
       <default>
         <geom friction="{TYRE_FRICTION}" contype="1" conaffinity="0" solref="0.04 1"/>
         <default class="world"><geom contype="0" conaffinity="1"/></default>
@@ -122,15 +121,17 @@ class Rover:
 
     def _chord(self, at: Floats, half: Floats) -> Floats:
         chord = np.append(2 * half, self.ground_m(at + half) - self.ground_m(at - half))
-        return chord / np.linalg.norm(chord)
+        return np.asarray(chord / np.linalg.norm(chord))
 
     def ground_m(self, at: Floats) -> float:
         """The height of MuJoCo's ground at an x and y."""
         sky = self._model.geom_pos[0, 2] + self._model.hfield_size[0, 2] + 1
-        return float(sky - mujoco.mj_rayHfield(self._model, self._data, 0, np.append(at, sky), np.array([0, 0, -1.0])))
+        return float(
+            sky - mujoco.mj_rayHfield(self._model, self._data, 0, np.append(at, sky), np.array([0, 0, -1.0]))
+        )
 
     def run(self, speed_mps: float, turn_radps: float, duration_s: float) -> tuple[Floats, Floats]:
-        """Hold a command. Gives torques and speeds: a row for each time step, a column for each motor, wheels first."""
+        """Hold a command. Gives the motors' torques and speeds at each time step, the wheels first."""
         model, data = self._model, self._data
         ahead, left = speed_mps - turn_radps * WHEELS_M[:, 1], turn_radps * WHEELS_M[:, 0]
         if self._steered:

@@ -14,7 +14,9 @@ def main(arguments: list[str] | None = None) -> None:
     """Print the report, and draw the picture if it is asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trips", type=int, default=60, help="how many trips (default: %(default)s)")
-    parser.add_argument("--first-seed", type=int, default=0, help="the first trip's seed (default: %(default)s)")
+    parser.add_argument(
+        "--first-seed", type=int, default=0, help="the first trip's seed (default: %(default)s)"
+    )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the results in this PNG file")
     options = parser.parse_args(arguments)
     if options.trips < FEWEST_TO_FIT or options.first_seed < 0:
@@ -28,7 +30,9 @@ def main(arguments: list[str] | None = None) -> None:
         print(f"# The {name} rover, seeds {seeds[0]} to {seeds[-1]}", flush=True)
         studies[name] = study(rig, seeds)
         if len(studies[name].finished(SMOOTHED, GRID)) < FEWEST_TO_FIT:
-            parser.error(f"fewer than {FEWEST_TO_FIT} trips finished on Hillwise's routes; ask for more --trips")
+            parser.error(
+                f"fewer than {FEWEST_TO_FIT} trips finished on Hillwise's routes; ask for more --trips"
+            )
         print(*report.lines(studies[name]), "", sep="\n")
     if options.plot:
         plot.save(studies, options.plot)

@@ -2,7 +2,6 @@ import math
 
 import numpy as np
 import pytest
-
 from driving import drive
 from follower import turning_rad
 from landscape import Landscape, ramp, seeded_trip
@@ -33,7 +32,9 @@ def test_the_rover_has_the_stated_mass(rig):
 def test_a_ramp_adds_m_g_h_to_the_metered_work(rig, slope_deg):
     level, sloped = drive(ramp(0), rig, EAST), drive(ramp(slope_deg), rig, EAST)
     rise_m = (sloped.track[-1, 0] - sloped.track[0, 0]) * math.tan(math.radians(slope_deg))
-    assert sloped.meter.shaft_j - level.meter.shaft_j == pytest.approx(MASS_KG * GRAVITY_MPS2 * rise_m, rel=0.03)
+    assert sloped.meter.shaft_j - level.meter.shaft_j == pytest.approx(
+        MASS_KG * GRAVITY_MPS2 * rise_m, rel=0.03
+    )
     assert abs(sloped.slip_j) < 0.02 * abs(sloped.lift_j)
     assert sloped.meter.battery_j > max(sloped.meter.shaft_j, 0)
 
