@@ -47,6 +47,7 @@ def test_errors_are_shares_of_the_simulated_energy():
 
 def test_the_command_reports_on_both_rovers_and_draws_them(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("experiment.STEP_CHECK_TRIPS", 1)
+    monkeypatch.setattr("landscape.TRIP_M", (7.0, 10.0))
     run.main(["--trips", "3", "--first-seed", "1004", "--plot", str(tmp_path / "out.png")])
     assert capsys.readouterr().out.count("Hillwise, smoothed: 3 finished") == 2
     assert [file.name for file in tmp_path.iterdir()] == ["out.png"]
