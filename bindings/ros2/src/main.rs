@@ -1,3 +1,54 @@
-//! A ROS 2 node.
+//! Hillwise as a ROS 2 node. It holds no planning logic: see `docs/ros2.md`.
+//!
+//! The `node` thread alone touches DDS, and never waits for a search. It hands work to the `keeper` of the map,
+//! which starts a thread for each goal of the action, and a `guide` for the goal that the robot follows.
 
-fn main() {}
+mod action;
+mod answer;
+mod args;
+mod battery;
+mod console;
+mod environment;
+mod grid_map;
+mod guide;
+mod keeper;
+mod layout;
+mod locator;
+mod msg;
+mod node;
+mod occupancy;
+mod ports;
+mod question;
+mod ros_args;
+mod tf;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[cfg(any(all(feature = "jazzy", feature = "humble"), not(any(feature = "jazzy", feature = "humble"))))]
+compile_error!(
+    "Build for one distribution. Jazzy is the default; for Humble, add `--no-default-features --features humble`."
+);
+
+/// An error that ends the program.
+type Fatal = Box<dyn std::error::Error>;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::say(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run() -> Result<(), Fatal> {
+    let (own, ros) = ros_args::split(std::env::args_os());
+    let args = args::Args::parse_from(own);
+    let ros = ros_args::RosArgs::parse(&ros)?;
+    let network = environment::Network::read(args.rmw, |name| std::env::var(name).ok())?;
+    let map = keeper::Map::new(&args.mesh()?, args.settings())?;
+    node::run(&args, &ros, &network, map)
+}

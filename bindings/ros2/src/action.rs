@@ -1,0 +1,177 @@
+//! The goals of `ComputePathToPose`, from their acceptance to their results.
+
+use std::time::Instant;
+
+use hillwise::Cancel;
+use ros2_client::action::{GetResultResponse, GoalId, GoalInfo, GoalStatusEnum as Status, SendGoalResponse};
+use ros2_client::action_msgs::{
+    CancelGoalRequest, CancelGoalResponse, CancelGoalResponseEnum as Verdict, GoalStatus, GoalStatusArray,
+};
+use ros2_client::{ActionServer, RmwRequestId, WriteResult};
+
+use crate::answer::{Answer, Code};
+use crate::console;
+use crate::msg::{ComputePathFeedback, ComputePathGoal, ComputePathResult, Duration, Header, Path, Time};
+
+pub type Server = ActionServer<ComputePathGoal, ComputePathResult, ComputePathFeedback>;
+
+/// Each search has a thread, and memory in proportion to the map.
+const MOST_AT_ONCE: usize = 4;
+const RESULTS_KEPT: usize = 32;
+
+struct Goal {
+    info: GoalInfo,
+    status: Status,
+    began: Instant,
+    cancel: Cancel,
+    result: Option<ComputePathResult>,
+    /// Those who asked for the result before there was one.
+    waiting: Vec<RmwRequestId>,
+}
+
+pub struct Action {
+    pub server: Server,
+    /// Those that have ended are in the order in which they did.
+    goals: Vec<Goal>,
+}
+
+fn sent<T>(result: WriteResult<(), T>) {
+    result.unwrap_or_else(|_| console::warn("a message of the action could not be sent. Check the network."));
+}
+
+fn result(answer: &Answer, header: Header, took: std::time::Duration) -> ComputePathResult {
+    ComputePathResult {
+        path: Path::new(header, &answer.poses),
+        planning_time: Duration { sec: took.as_secs() as i32, nanosec: took.subsec_nanos() },
+        #[cfg(feature = "jazzy")]
+        error_code: answer.code as u16,
+        #[cfg(feature = "jazzy")]
+        error_msg: if answer.code == Code::None { String::new() } else { answer.reason.clone() },
+    }
+}
+
+/// Whether a request to cancel means this goal: by its id, by its age, or with neither, as one of all.
+fn is_meant(asked: &GoalInfo, goal: &GoalInfo) -> bool {
+    match (asked.goal_id == GoalId::ZERO, asked.stamp == Time::ZERO) {
+        (true, true) => true,
+        (_, is_timeless) => asked.goal_id == goal.goal_id || (!is_timeless && goal.stamp <= asked.stamp),
+    }
+}
+
+impl Action {
+    pub fn new(server: Server) -> Self {
+        Self { server, goals: Vec::new() }
+    }
+
+    /// Gives the flag that its search must watch, unless the goal is rejected.
+    pub fn accept(&mut self, request: RmwRequestId, goal_id: GoalId, stamp: Time) -> Option<Cancel> {
+        let is_busy = self.goals.iter().filter(|goal| goal.result.is_none()).count() >= MOST_AT_ONCE;
+        let accepted = !is_busy && self.goals.iter().all(|goal| goal.info.goal_id != goal_id);
+        sent(self.server.send_goal_response(request, SendGoalResponse { accepted, stamp }));
+        if !accepted {
+            console::warn(format_args!(
+                "a goal is rejected: {MOST_AT_ONCE} are being planned, or its id is in use. Cancel one, or send a new id."
+            ));
+            return None;
+        }
+        let cancel = Cancel::new();
+        self.goals.push(Goal {
+            info: GoalInfo { goal_id, stamp },
+            status: Status::Executing,
+            began: Instant::now(),
+            cancel: cancel.clone(),
+            result: None,
+            waiting: Vec::new(),
+        });
+        self.announce();
+        Some(cancel)
+    }
+
+    /// A cancelled goal ends only once its search has stopped.
+    pub fn cancel(&mut self, request: RmwRequestId, message: &CancelGoalRequest) {
+        // The library keeps this message's one field private.
+        let asked =
+            serde_json::to_value(message).and_then(|mut it| serde_json::from_value(it["goal_info"].take()));
+        let Ok(asked): Result<GoalInfo, _> = asked else { return };
+        let mut goals_canceling = Vec::new();
+        for goal in self.goals.iter_mut().filter(|goal| goal.result.is_none() && is_meant(&asked, &goal.info))
+        {
+            goal.cancel.cancel();
+            goal.status = Status::Canceling;
+            goals_canceling.push(goal.info.clone());
+        }
+        let return_code = if !goals_canceling.is_empty() {
+            self.announce();
+            Verdict::None
+        } else if asked.goal_id == GoalId::ZERO {
+            Verdict::Rejected
+        } else if self.goals.iter().any(|goal| goal.info.goal_id == asked.goal_id) {
+            Verdict::GoalTerminated
+        } else {
+            Verdict::UnknownGoal
+        };
+        sent(self.server.send_cancel_response(request, CancelGoalResponse { return_code, goals_canceling }));
+    }
+
+    /// Replies now, or when the goal ends.
+    pub fn ask_result(&mut self, request: RmwRequestId, goal_id: GoalId, header: Header) {
+        let (status, result) = match self.goals.iter_mut().find(|goal| goal.info.goal_id == goal_id) {
+            Some(Goal { status, result: Some(result), .. }) => (*status, result.clone()),
+            Some(goal) => return goal.waiting.push(request),
+            None => {
+                let answer = Code::Unknown.because("There is no such goal, or it ended long ago.").into();
+                (Status::Unknown, result(&answer, header, std::time::Duration::ZERO))
+            }
+        };
+        sent(self.server.send_result(request, GetResultResponse { status, result }));
+    }
+
+    /// Ends a goal. If it was cancelled too late to stop the search, its path is taken from the answer.
+    pub fn finish(&mut self, goal_id: GoalId, answer: &mut Answer, header: Header) {
+        let Some(index) = self.goals.iter().position(|goal| goal.info.goal_id == goal_id) else { return };
+        let mut goal = self.goals.remove(index);
+        goal.status = match (goal.status, answer.code) {
+            (Status::Canceling, Code::None) => {
+                *answer = Code::Unknown.because("The goal was cancelled.").into();
+                Status::Canceled
+            }
+            (Status::Canceling, _) => Status::Canceled,
+            (_, Code::None) => Status::Succeeded,
+            _ => Status::Aborted,
+        };
+        let result = goal.result.insert(result(answer, header, goal.began.elapsed()));
+        for request in goal.waiting.drain(..) {
+            sent(
+                self.server
+                    .send_result(request, GetResultResponse { status: goal.status, result: result.clone() }),
+            );
+        }
+        self.goals.push(goal);
+        let ended: Vec<_> =
+            (0..self.goals.len()).filter(|&index| self.goals[index].result.is_some()).collect();
+        if ended.len() > RESULTS_KEPT {
+            self.goals.remove(ended[0]);
+        }
+        self.announce();
+    }
+
+    fn announce(&self) {
+        let statuses =
+            self.goals.iter().map(|goal| GoalStatus { goal_info: goal.info.clone(), status: goal.status });
+        sent(self.server.send_goal_statuses(GoalStatusArray { status_list: statuses.collect() }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cancel_goes_by_id_by_age_or_to_all() {
+        let info = |goal_id, second| GoalInfo { goal_id, stamp: Time::new(second, 0) };
+        let (own, other, none) = (GoalId::new_random(), GoalId::new_random(), GoalId::ZERO);
+        let means = |(id, second)| is_meant(&info(id, second), &info(own, 10));
+        assert_eq!([(none, 0), (none, 10), (own, 0), (own, 9), (other, 11)].map(means), [true; 5]);
+        assert_eq!([(none, 9), (other, 0), (other, 9)].map(means), [false; 3]);
+    }
+}

@@ -1,0 +1,278 @@
+//! The node's loop: it takes messages in, hands work on, and publishes what comes back.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use hillwise::{Cancel, Objective};
+use ros2_client::dds::rustdds::mio1::{Events, Poll, Waker};
+use ros2_client::{Message, Publisher, ReadResult};
+
+use crate::action::Action;
+use crate::answer::{Answer, Code, Refusal};
+use crate::args::Args;
+use crate::console::{self, Complaints};
+use crate::environment::{DISTRIBUTION, Network};
+use crate::keeper::{self, Event, Map, Outbox, Task};
+use crate::locator::Locator;
+use crate::msg::{ComputePathGoal, GridMap, Header, OccupancyGrid, Path, PoseStamped, Text, Time};
+use crate::ports::{Inputs, Outputs, Ports, WAKE};
+use crate::question::{self, Question, State};
+use crate::ros_args::RosArgs;
+use crate::{Fatal, battery};
+
+/// The keeper hears of the robot's moves and charge at most this often.
+const BETWEEN_NOTES: Duration = Duration::from_millis(250);
+/// So that a flood on one topic leaves time for the others.
+const MOST_AT_A_TIME: usize = 256;
+const MOST_SURVEYS_QUEUED: usize = 16;
+
+struct Node {
+    inputs: Inputs,
+    outputs: Outputs,
+    action: Action,
+    keeper: Sender<(Task, State)>,
+    complaints: Complaints,
+    locator: Locator,
+    charge: Option<Result<f64, String>>,
+    /// The time on `/clock`, if that is used.
+    simulated: Option<Time>,
+    /// The state in the keeper's last task, if that was a note.
+    noted: Option<State>,
+    next_note: Instant,
+    surveys_queued: usize,
+    is_following: bool,
+    /// What was last published of the goal that is followed.
+    route: Option<Answer>,
+}
+
+/// Runs until it is interrupted.
+pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<(), Fatal> {
+    let (mut poll, mut wakes) = (Poll::new()?, Events::with_capacity(16));
+    let ((sender, events), (keeper, tasks)) = (mpsc::channel(), mpsc::channel());
+    let outbox = Outbox(sender, Arc::new(Waker::new(poll.registry(), WAKE)?));
+    let interrupter = outbox.clone();
+    ctrlc::set_handler(move || interrupter.send(Event::Interrupted))?;
+
+    let mut ports = Ports::open(ros, network, poll.registry().try_clone()?)?;
+    let mut node = Node {
+        inputs: ports.inputs()?,
+        outputs: ports.outputs()?,
+        action: Action::new(ports.action()?),
+        keeper,
+        complaints: Complaints::default(),
+        locator: Locator::new(&args.frame, &args.base_frame),
+        noted: None,
+        next_note: Instant::now(),
+        charge: None,
+        simulated: ros.use_sim_time.then_some(Time::ZERO),
+        surveys_queued: 0,
+        is_following: false,
+        route: None,
+    };
+    ports.warn_of_idle_remaps();
+    let keeping = std::thread::spawn(move || keeper::run(map, &tasks, outbox));
+    let name = ros.node.fully_qualified_name();
+    console::say(format_args!("{name} is ready, for {DISTRIBUTION}, in domain {}.", network.domain));
+
+    while !keeping.is_finished() {
+        node.sense();
+        node.take_goals();
+        for event in events.try_iter() {
+            if matches!(event, Event::Interrupted) {
+                return Ok(());
+            }
+            node.hear(event);
+        }
+        match poll.poll(&mut wakes, Some(BETWEEN_NOTES)) {
+            Err(error) if error.kind() != std::io::ErrorKind::Interrupted => return Err(error.into()),
+            _ => {}
+        }
+    }
+    Err("the planner has a bug. Please report it, with the node's log.".into())
+}
+
+/// What has come in on a topic or a service.
+fn drain<T>(
+    complaints: &mut Complaints,
+    name: &'static str,
+    take: impl Fn() -> ReadResult<Option<T>>,
+) -> Vec<T> {
+    let unreadable = |error| {
+        format!("a message cannot be read ({error}). Check its type, and that it is for {DISTRIBUTION}.")
+    };
+    let taken = std::iter::from_fn(|| take().transpose()).take(MOST_AT_A_TIME);
+    taken
+        .filter_map(|message| message.map_err(|error| complaints.warn(name, unreadable(error))).ok())
+        .collect()
+}
+
+fn publish<M: Message>(publisher: &Publisher<M>, name: &str, message: M) {
+    if publisher.publish(message).is_err() {
+        console::warn(format_args!("{name}: a message could not be sent. Check the network."));
+    }
+}
+
+impl Node {
+    fn header(&self) -> Header {
+        Header::new(self.simulated.unwrap_or_else(Time::now), &self.locator.frame)
+    }
+
+    fn state(&self) -> State {
+        State { position: self.locator.position(), charge: self.charge.clone() }
+    }
+
+    /// The loop notices if the keeper is gone.
+    fn hand_on(&mut self, task: Task, state: State) {
+        self.noted = matches!(task, Task::Note).then(|| state.clone());
+        let _ = self.keeper.send((task, state));
+    }
+
+    /// Takes in the time, the pose, the charge and the heights.
+    fn sense(&mut self) {
+        let Self { inputs, complaints, locator, .. } = self;
+        if let Some(clock) = &inputs.clock {
+            self.simulated =
+                drain(complaints, "clock", || clock.take()).pop().map(|it| it.0.clock).or(self.simulated);
+        }
+        for (name, topic, is_static) in [("tf_static", &inputs.tf_static, true), ("tf", &inputs.tf, false)] {
+            for link in drain(complaints, name, || topic.take()).iter().flat_map(|it| &it.0.transforms) {
+                locator.tree.insert(link, is_static).unwrap_or_else(|why| complaints.warn(name, why));
+            }
+        }
+        for (it, _) in drain(complaints, "odom", || inputs.odom.take()) {
+            locator.set_odometry(&it.header, &it.pose).unwrap_or_else(|why| complaints.warn("odom", why));
+        }
+        for (it, _) in drain(complaints, "initialpose", || inputs.initialpose.take()) {
+            locator.set_initial(&it.header, &it.pose);
+        }
+        for (it, _) in drain(complaints, "battery_state", || inputs.battery_state.take()) {
+            let share = battery::share(it.percentage, it.charge, it.capacity);
+            self.charge = Some(share.inspect_err(|why| complaints.warn("battery_state", why)));
+        }
+        for (message, _) in drain(complaints, "grid_map", || inputs.grid_map.take()) {
+            if let Err(why) = self.survey(message) {
+                self.complain_of_survey(&why);
+            }
+        }
+        if Instant::now() >= self.next_note {
+            let state = self.state();
+            if self.noted.as_ref() != Some(&state) {
+                self.hand_on(Task::Note, state);
+            }
+            self.next_note = Instant::now() + BETWEEN_NOTES;
+        }
+    }
+
+    fn survey(&mut self, message: GridMap) -> Result<(), String> {
+        if self.surveys_queued >= MOST_SURVEYS_QUEUED {
+            return Err("they come faster than they can be used. Send fewer or smaller ones.".into());
+        }
+        let Header { stamp, frame_id } = &message.header;
+        let frame = self.locator.tree.lookup(&self.locator.frame, frame_id, *stamp)?;
+        self.surveys_queued += 1;
+        self.hand_on(Task::Heights(Box::new(message), frame), self.state());
+        Ok(())
+    }
+
+    fn complain_of_survey(&mut self, why: &str) {
+        self.complaints.warn("grid_map", format_args!("a message is left out: {why}"));
+    }
+
+    fn question(
+        &self,
+        goal: &PoseStamped,
+        objective: Objective,
+        cancel: Cancel,
+    ) -> Result<Question, Refusal> {
+        let goal = self.locator.place(&goal.header, &goal.pose);
+        let goal = goal.map_err(|why| Code::TfError.because(format!("The goal cannot be used: {why}")))?;
+        Ok(Question { goal, objective, cancel })
+    }
+
+    fn action_question(&self, asked: &ComputePathGoal, cancel: Cancel) -> Result<(Question, State), Refusal> {
+        let question = self.question(&asked.goal, question::objective(&asked.planner_id)?, cancel)?;
+        let mut state = self.state();
+        if asked.use_start {
+            let start = self.locator.place(&asked.start.header, &asked.start.pose);
+            state.position = start
+                .map(|start| [start.translation.x, start.translation.y])
+                .map_err(|why| format!("The start cannot be used: {why}"));
+        }
+        Ok((question, state))
+    }
+
+    fn take_goals(&mut self) {
+        const ACTION: &str = "compute_path_to_pose";
+        if let Some((goal, _)) =
+            drain(&mut self.complaints, "goal_pose", || self.inputs.goal_pose.take()).pop()
+        {
+            self.hand_on(Task::Follow(self.question(&goal, Objective::Energy, Cancel::new())), self.state());
+        }
+        let header = self.header();
+        for (request, it) in drain(&mut self.complaints, ACTION, || self.action.server.receive_goal()) {
+            let Some(cancel) = self.action.accept(request, it.goal_id, header.stamp) else { continue };
+            match self.action_question(&it.goal, cancel) {
+                Ok((question, state)) => self.hand_on(Task::Plan(it.goal_id, question), state),
+                Err(refusal) => self.hear(Event::Planned(it.goal_id, refusal.into())),
+            }
+        }
+        for (request, it) in
+            drain(&mut self.complaints, ACTION, || self.action.server.receive_cancel_request())
+        {
+            self.action.cancel(request, &it);
+        }
+        for (request, it) in
+            drain(&mut self.complaints, ACTION, || self.action.server.receive_result_request())
+        {
+            self.action.ask_result(request, it.goal_id, header.clone());
+        }
+    }
+
+    fn hear(&mut self, event: Event) {
+        match event {
+            Event::NewGoal => (self.is_following, self.route) = (true, None),
+            Event::Route(flag, answer) if !flag.is_cancelled() => {
+                if self.route.as_ref().is_none_or(|last| answer.is_news_after(last)) {
+                    if self.route.as_ref().is_none_or(|last| last.code != answer.code) {
+                        console::say(&answer.reason);
+                    }
+                    self.show(&answer);
+                    self.route = Some(answer);
+                }
+            }
+            Event::Over(flag) if !flag.is_cancelled() => {
+                flag.cancel();
+                self.is_following = false;
+            }
+            Event::Planned(id, mut answer) => {
+                self.action.finish(id, &mut answer, self.header());
+                if answer.code != Code::None {
+                    console::warn(&answer.reason);
+                }
+                // A robot that follows `plan` must not be handed the answer to someone else's question.
+                if !self.is_following {
+                    self.show(&answer);
+                }
+            }
+            Event::Surveyed(result) => {
+                self.surveys_queued -= 1;
+                result.unwrap_or_else(|why| self.complain_of_survey(&why));
+            }
+            Event::Passable(grid) => {
+                let header = self.header();
+                publish(
+                    &self.outputs.passable,
+                    "passable",
+                    OccupancyGrid { map_load_time: header.stamp, header, ..grid },
+                );
+            }
+            Event::Route(..) | Event::Over(_) | Event::Interrupted => {}
+        }
+    }
+
+    fn show(&self, answer: &Answer) {
+        publish(&self.outputs.plan, "plan", Path::new(self.header(), &answer.poses));
+        publish(&self.outputs.outcome, "outcome", Text { data: answer.json.clone() });
+    }
+}

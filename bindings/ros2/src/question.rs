@@ -1,0 +1,130 @@
+//! From a goal and the robot's state to a trip, or to the reason that there is none.
+
+use std::time::Duration;
+
+use hillwise::nalgebra::Isometry3;
+use hillwise::{Cancel, Cell, Limits, NavMesh, Objective, Outcome, Position, Smoothing, Trip};
+
+use crate::answer::{Code, Refusal};
+
+/// What holds for every trip.
+#[derive(Clone)]
+pub struct Settings {
+    pub smoothing: Option<Smoothing>,
+    pub time_limit: Duration,
+}
+
+/// What is known of the robot, or why it is not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub position: Result<[f64; 2], String>,
+    /// The share of the battery; `None` before the first reading.
+    pub charge: Option<Result<f64, String>>,
+}
+
+/// Where to go, in the map's frame.
+#[derive(Clone)]
+pub struct Question {
+    pub goal: Isometry3<f64>,
+    pub objective: Objective,
+    pub cancel: Cancel,
+}
+
+/// Where the robot sets out, and with what.
+#[derive(Clone)]
+pub struct Start {
+    pub position: Position,
+    pub cell: Cell,
+    pub stamina_wh: f64,
+}
+
+/// What a `planner_id` asks to be least. `GridBased` is the one that Nav2's behaviour trees send.
+pub fn objective(planner_id: &str) -> Result<Objective, Refusal> {
+    match planner_id {
+        "" | "GridBased" | "energy" => Ok(Objective::Energy),
+        "time" => Ok(Objective::Time),
+        "distance" => Ok(Objective::Distance),
+        _ => Err(Code::InvalidPlanner
+            .because(format!("There is no planner `{planner_id}`. Ask for energy, time or distance."))),
+    }
+}
+
+impl Question {
+    fn end(&self) -> Position {
+        Position::Map { x: self.goal.translation.x, y: self.goal.translation.y }
+    }
+
+    /// Makes the checks that need no search, in the order of their codes.
+    pub fn start(&self, state: &State, mesh: &NavMesh) -> Result<Start, Refusal> {
+        let (terrain, robot) = (mesh.terrain(), mesh.robot());
+        let [x, y] = state.position.clone().map_err(|why| Code::TfError.because(why))?;
+        let position = Position::Map { x, y };
+        let locate = |position: &Position, role, code: Code| {
+            terrain
+                .locate(position)
+                .map_err(|error| code.because(error.to_string().replacen("the position", role, 1)))
+        };
+        let cell = locate(&position, "The start", Code::StartOutsideMap)?;
+        let goal = locate(&self.end(), "The goal", Code::GoalOutsideMap)?;
+        let failure = |code, outcome, reason| Err(Refusal { code, outcome, reason });
+        if terrain.height_m(cell).is_none() {
+            let reason = format!("No route: the start, in cell {cell}, is not on ground.");
+            return failure(Code::StartOccupied, Outcome::Blocked, reason);
+        }
+        if !mesh.is_passable(goal) {
+            let reason = format!("No route: the robot cannot stand at the goal, in cell {goal}.");
+            return failure(Code::GoalOccupied, Outcome::Blocked, reason);
+        }
+        let stamina_wh = match &state.charge {
+            Some(share) => share.clone().map_err(|why| Code::Unknown.because(why))? * robot.capacity_wh(),
+            None => robot.start_wh(),
+        };
+        // A reading has only the digits of an `f32`.
+        if stamina_wh <= robot.reserve_wh() * (1.0 + 1e-6) {
+            let reason = format!("The battery is at or under its reserve of {} Wh.", robot.reserve_wh());
+            return failure(Code::NoValidPath, Outcome::Exhausted, reason);
+        }
+        Ok(Start { position, cell, stamina_wh })
+    }
+
+    pub fn trip(&self, start: &Start, settings: &Settings) -> Trip {
+        let limits = Limits::new().time(settings.time_limit).cancel(&self.cancel);
+        let trip = Trip::new(start.position.clone(), self.end()).objective(self.objective).limits(limits);
+        settings.smoothing.into_iter().fold(trip, Trip::smoothed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hillwise::{Robot, Terrain};
+
+    use super::*;
+
+    /// On a strip from x = 0 to 30, with a hole from 10 to 20, and a reserve of a tenth.
+    fn stamina_wh(from: f64, to: f64, charge: Option<Result<f64, String>>) -> Result<f64, Code> {
+        let terrain = Terrain::from_heights(3, 1, [10.0; 2], &[0.0, f64::NAN, 0.0]).unwrap();
+        let robot = Robot::bundled("husky").unwrap().to_builder().set("stamina.reserve_wh", 48.0);
+        let mesh = NavMesh::builder(&terrain, &robot.build().unwrap()).build().unwrap();
+        let goal = Isometry3::translation(to, 5.0, 0.0);
+        let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
+        let start = question.start(&State { position: Ok([from, 5.0]), charge }, &mesh);
+        start.map(|start| start.stamina_wh).map_err(|refusal| refusal.code)
+    }
+
+    #[test]
+    fn each_bad_end_has_its_code() {
+        assert_eq!(stamina_wh(-1.0, 31.0, None), Err(Code::StartOutsideMap));
+        assert_eq!(stamina_wh(15.0, 1e300, None), Err(Code::GoalOutsideMap));
+        assert_eq!(stamina_wh(15.0, 15.0, None), Err(Code::StartOccupied));
+        assert_eq!(stamina_wh(5.0, 15.0, None), Err(Code::GoalOccupied));
+        assert_eq!(objective("Smac").unwrap_err().code, Code::InvalidPlanner);
+    }
+
+    #[test]
+    fn the_charge_is_the_reading_or_else_the_profiles() {
+        assert_eq!(stamina_wh(5.0, 25.0, None), Ok(480.0));
+        assert_eq!(stamina_wh(5.0, 25.0, Some(Ok(0.5))), Ok(240.0));
+        assert_eq!(stamina_wh(5.0, 25.0, Some(Ok(0.1_f32.into()))), Err(Code::NoValidPath));
+        assert_eq!(stamina_wh(5.0, 25.0, Some(Err("80".into()))), Err(Code::Unknown));
+    }
+}
