@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use hillwise::Cancel;
+use hillwise::{Cancel, Outcome};
 use ros2_client::action::{GetResultResponse, GoalId, GoalInfo, GoalStatusEnum as Status, SendGoalResponse};
 use ros2_client::action_msgs::{
     CancelGoalRequest, CancelGoalResponse, CancelGoalResponseEnum as Verdict, GoalStatus, GoalStatusArray,
 };
 use ros2_client::{ActionServer, RmwRequestId, WriteResult};
 
-use crate::answer::{Answer, Code};
+use crate::answer::{Answer, Code, Refusal};
 use crate::console;
 use crate::msg::{ComputePathFeedback, ComputePathGoal, ComputePathResult, Duration, Header, Path, Time};
 
@@ -132,7 +132,8 @@ impl Action {
         let mut goal = self.goals.remove(index);
         goal.status = match (goal.status, answer.code) {
             (Status::Canceling, Code::None) => {
-                *answer = Code::Unknown.because("The goal was cancelled.").into();
+                let refusal = Code::Unknown.because("The goal was cancelled.");
+                *answer = Refusal { outcome: Outcome::Undecided, ..refusal }.into();
                 Status::Canceled
             }
             (Status::Canceling, _) => Status::Canceled,
