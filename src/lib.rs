@@ -24,9 +24,14 @@ pub mod courier;
 mod error;
 pub mod fleet;
 mod formats;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal;
 mod names;
 mod navmesh;
 mod network;
+#[cfg(feature = "cli")]
+mod pack;
 mod pages;
 mod parallel;
 #[cfg(feature = "render")]

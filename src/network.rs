@@ -171,3 +171,26 @@ impl fmt::Debug for Network {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(enum Edges { 0 => Undirected, 1 => Directed });
+
+#[cfg(feature = "cli")]
+impl crate::pack::Pack for Network {
+    fn pack(&self, out: &mut Vec<u8>) {
+        let list: Vec<_> =
+            self.edges().map(|(from, to, weight)| ([from, to].map(str::to_owned), weight)).collect();
+        let Parts { edges, negative_edge, lines, file, warnings, .. } = &*self.0;
+        (list, (negative_edge.clone(), *lines), (*edges, file.clone(), warnings.clone())).pack(out);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Result<Self> {
+        let mut draft = Draft::default();
+        for ([from, to], weight) in Vec::<([String; 2], f64)>::unpack(bytes)? {
+            draft.add([&from, &to], weight, None)?;
+        }
+        (draft.0.negative_edge, draft.0.lines) = crate::pack::Pack::unpack(bytes)?;
+        let (edges, file, warnings) = crate::pack::Pack::unpack(bytes)?;
+        draft.finish(edges, file, warnings)
+    }
+}

@@ -10,7 +10,7 @@ pub struct CostMap<'a> {
     pub(crate) grid: Grid,
     pub(crate) objective: Objective,
     /// `None` if the robot cannot stand on the start.
-    field: Option<Field<'a>>,
+    pub(crate) field: Option<Field<'a>>,
 }
 
 impl Agent {

@@ -153,3 +153,15 @@ impl Report {
         }
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Report {
+        outcome, reason, proved, algorithm, heuristic, objective, moves, margin, start, goal, waypoints, finish,
+        heading_for, route, smoothed, failure, needs, optimality_gap, expanded, explored, crs
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed!(Needs { moves, start_wh, capacity_wh, extra_incline_deg, binds_at });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Waypoint { cell, given, index });

@@ -117,3 +117,6 @@ impl Driver {
         }))
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Driving { sense_m, turns_back, ..belief });

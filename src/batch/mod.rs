@@ -10,9 +10,13 @@ mod experiment;
 mod manifest;
 mod network;
 mod parties;
+#[cfg(feature = "cli")]
+pub(crate) mod portable;
 mod published;
 mod queue;
 mod random;
+#[cfg(feature = "cli")]
+pub(crate) mod resident;
 mod run;
 mod settings;
 mod shard;

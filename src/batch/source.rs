@@ -26,6 +26,12 @@ pub(crate) trait TerrainSource: Debug + Send + Sync {
         None
     }
 
+    /// What makes it, if it is generated.
+    #[cfg(feature = "cli")]
+    fn generator(&self) -> Option<&Generator> {
+        None
+    }
+
     /// The `files` that the map was read from, or else `whole`, which stands for the map itself.
     fn inputs(&self, _files: &[&Path], whole: Input) -> Result<Vec<Input>> {
         Ok(vec![whole])
@@ -82,6 +88,11 @@ impl TerrainSource for Map {
 impl TerrainSource for Generator {
     fn open(&self, _: &Experiment) -> Result<Map> {
         self.generate().map(Map::from)
+    }
+
+    #[cfg(feature = "cli")]
+    fn generator(&self) -> Option<&Generator> {
+        Some(self)
     }
 
     fn inputs(&self, _: &[&Path], whole: Input) -> Result<Vec<Input>> {

@@ -21,16 +21,17 @@ pub(super) struct Stage<'a> {
     terrain: usize,
     /// The number of its first trial.
     first: u64,
-    scene: Scene,
+    scene: Arc<Scene>,
     stop: &'a Cancel,
 }
 
-enum Scene {
+/// All that is prepared for it.
+pub(super) enum Scene {
     Terrain(Box<Ground>),
     Network(NodeTrips, Limits),
 }
 
-struct Ground {
+pub(super) struct Ground {
     trips: TripList,
     /// One for each of the parties' variants.
     meshes: Vec<NavMesh>,
@@ -59,19 +60,28 @@ impl Ground {
     }
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(study: &'a Study, index: usize, first: u64, stop: &'a Cancel) -> Result<Self> {
+impl Scene {
+    pub fn new(study: &Study, index: usize, stop: &Cancel) -> Result<Self> {
         let (experiment, map) = (&study.experiment, study.map(index)?);
         let work = experiment.work_limit.unwrap_or(USUAL_WORK + USUAL_WORK_A_CELL * map.size());
         let limits = Limits::new().time(Duration::MAX).work(work).cancel(stop);
         let limits = experiment.memory_limit_bytes.into_iter().fold(limits, Limits::memory_bytes);
-        let scene = match &map {
+        Ok(match &map {
             Map::Terrain(terrain) => {
-                Scene::Terrain(Box::new(Ground::new(study, terrain, index, limits, stop)?))
+                Self::Terrain(Box::new(Ground::new(study, terrain, index, limits, stop)?))
             }
-            Map::Network(network) => Scene::Network(NodeTrips::new(experiment, network, index)?, limits),
-        };
-        Ok(Self { study, terrain: index, first, scene, stop })
+            Map::Network(network) => Self::Network(NodeTrips::new(experiment, network, index)?, limits),
+        })
+    }
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(study: &'a Study, index: usize, first: u64, stop: &'a Cancel) -> Result<Self> {
+        Ok(Self::of_scene(study, index, first, Arc::new(Scene::new(study, index, stop)?), stop))
+    }
+
+    pub fn of_scene(study: &'a Study, index: usize, first: u64, scene: Arc<Scene>, stop: &'a Cancel) -> Self {
+        Self { study, terrain: index, first, scene, stop }
     }
 
     /// The trials with these numbers, in order; `None` if the run was stopped meanwhile, since a search
@@ -79,7 +89,7 @@ impl<'a> Stage<'a> {
     pub fn trials(&self, worker: &mut Option<Worker>, numbers: Range<u64>) -> Result<Option<Vec<Trial>>> {
         let trials: Vec<Trial> = numbers.map(|number| self.unplanned(number)).collect();
         let wanted = trials[0].trip..trials[trials.len() - 1].trip + 1;
-        match &self.scene {
+        match &*self.scene {
             Scene::Terrain(ground) => {
                 let worker = worker.get_or_insert_with(|| Worker::new(&ground.crew));
                 let plan = |trial: &mut _, placed: &_| self.on_ground(ground, worker, trial, placed);

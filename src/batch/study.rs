@@ -25,11 +25,11 @@ pub struct Study {
     pub(super) driver: Option<Driver>,
     /// Whether a map has weights, or they are what is minimised.
     pub(super) has_costs: bool,
-    manifest: Manifest,
+    pub(super) manifest: Manifest,
     /// For each terrain: its digest, and itself if it is kept.
-    terrains: Vec<(String, Option<Map>)>,
-    files: Vec<PathBuf>,
-    warnings: Vec<String>,
+    pub(super) terrains: Vec<(String, Option<Map>)>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Study {

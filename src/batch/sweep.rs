@@ -104,6 +104,9 @@ impl FromStr for Sweep {
     }
 }
 
+#[cfg(feature = "cli")]
+crate::pack::packed!(Sweep { key, values });
+
 #[cfg(test)]
 mod tests {
     use super::*;

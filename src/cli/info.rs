@@ -43,7 +43,7 @@ impl Info {
     }
 }
 
-fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
+pub fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
     let [min_height_m, max_height_m] = terrain.height_range_m();
     let first = terrain.cells().next().expect("it has cells");
     let place =

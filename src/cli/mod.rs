@@ -95,6 +95,8 @@ enum Command {
     Completions(completions::Completions),
 }
 
+pub(crate) use info::document as describe_terrain;
+
 /// How the program ends.
 #[derive(Clone, Copy)]
 pub enum Status {

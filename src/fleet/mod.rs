@@ -246,3 +246,8 @@ impl Fleet {
         Ok(())
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Fleet { terrain, profiles, entries, moves, seed, .. limits, origin });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Entry { name, profile, ends });

@@ -83,3 +83,18 @@ impl Journey {
         self.path.last().map_or(0.0, |visit| visit.time_s)
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    FleetReport {
+        outcome, reason, method, moves, makespan_s, sum_of_costs_s, lower_bound_s, robots
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Journey {
+        name, outcome, reason, goal, path, stops, least_s, waited_s, distance_m, energy_wh
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed!(Visit { cell, point, time_s, stamina_wh });

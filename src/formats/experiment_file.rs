@@ -96,7 +96,7 @@ fn look_into(path: &Path, ask: impl Fn(&Table) -> bool) -> Result<bool> {
     Ok(ask(&Document::parse(&file::read_text(path)?)?.root()))
 }
 
-fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<Experiment> {
+pub(crate) fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<Experiment> {
     let document = Document::parse(text)?;
     let root = document.root();
     root.allow_only(&[KEYS, &TerrainOptions::keys()].concat(), &[])?;

@@ -9,7 +9,7 @@ mod document;
 mod drive;
 mod edge_list;
 #[cfg(feature = "batch")]
-mod experiment_file;
+pub(crate) mod experiment_file;
 #[cfg(feature = "batch")]
 mod experiment_inputs;
 #[cfg(feature = "batch")]
@@ -50,7 +50,7 @@ mod symbols;
 mod table;
 #[cfg(feature = "cli")]
 pub(crate) mod terrain_edits;
-mod terrain_file;
+pub(crate) mod terrain_file;
 mod terrain_options;
 mod terrain_save;
 mod text;
@@ -60,7 +60,7 @@ mod tiff_tags;
 #[cfg(feature = "gis")]
 mod track;
 #[cfg(feature = "batch")]
-mod trial_rows;
+pub(crate) mod trial_rows;
 #[cfg(feature = "batch")]
 mod trips_csv;
 mod value_map;

@@ -166,18 +166,53 @@ fn from_document(
     }
     root.allow_only(&keys(), &[])?;
     let options = options.or(&TerrainOptions::from_table(&root, folder)?);
-    let with_gravity = |terrain: Terrain| match root.get("gravity_mps2") {
-        Some(gravity) => terrain.with_gravity_mps2(gravity.number()?).map_err(|error| gravity.place(error)),
-        None => Ok(terrain),
-    };
     match base(&root, folder, &options, chain)? {
-        Base::Whole(terrain) => overlay::amend(with_gravity(terrain)?, &root),
+        Base::Whole(terrain) => overlay::amend(with_gravity(terrain, &root)?, &root),
         Base::Heights(terrain) => {
-            let terrain = overlay::apply(with_gravity(terrain)?, &options.overlays, Some(&root))?;
+            let terrain = overlay::apply(with_gravity(terrain, &root)?, &options.overlays, Some(&root))?;
             cell_weights::apply(terrain, &options.cell_weights)
                 .map_err(|error| root.place(error.for_key(cell_weights::KEY)))
         }
     }
+}
+
+fn with_gravity(terrain: Terrain, root: &Table) -> Result<Terrain> {
+    match root.get("gravity_mps2") {
+        Some(gravity) => terrain.with_gravity_mps2(gravity.number()?).map_err(|error| gravity.place(error)),
+        None => Ok(terrain),
+    }
+}
+
+/// The options among the keys of a terrain's file that has no heights of its own.
+#[cfg(feature = "cli")]
+fn options_alone(root: &Table) -> Result<TerrainOptions> {
+    let known: Vec<_> = keys().into_iter().filter(|key| !["heightmap", "heights"].contains(key)).collect();
+    root.allow_only(&known, &[])?;
+    TerrainOptions::from_table(root, Path::new(""))
+}
+
+/// As if a file with this `text` named `paths` as its heightmap.
+#[cfg(feature = "cli")]
+pub(crate) fn amended(paths: &[PathBuf], text: &str) -> Result<Terrain> {
+    let document = Document::parse(text)?;
+    let root = document.root();
+    overlay::amend(with_gravity(Terrain::open_tiles(paths, &options_alone(&root)?)?, &root)?, &root)
+}
+
+/// As if a file with this `text` held the samples. `paint` may give the ground its surfaces.
+#[cfg(feature = "cli")]
+pub(crate) fn of_samples(
+    [cols, rows]: [u32; 2],
+    samples: Vec<f64>,
+    paint: impl FnOnce(Terrain) -> Result<Terrain>,
+    text: &str,
+) -> Result<Terrain> {
+    let document = Document::parse(text)?;
+    let root = document.root();
+    let options = options_alone(&root)?;
+    let terrain = load::from_layer(Layer::bare(cols, rows, Dense { cols, samples }), None, &options)?;
+    let terrain = overlay::apply(with_gravity(terrain, &root)?, &options.overlays, Some(&root))?;
+    cell_weights::apply(paint(terrain)?, &options.cell_weights)
 }
 
 fn base(root: &Table, folder: &Path, options: &TerrainOptions, chain: &[PathBuf]) -> Result<Base> {

@@ -34,19 +34,26 @@ enum Out {
     JsonLines(Draft, Vec<String>),
 }
 
-enum Field<'a> {
-    Empty,
+pub(crate) enum Field<'a> {
+    Empty(#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "files have no types"))] Kind),
     Flag(bool),
     Whole(i128),
     Number(f64),
     Text(&'a str),
 }
 
-type Getter = dyn for<'a> Fn(&'a Manifest, &'a Trial) -> Field<'a> + Send;
+/// What an empty field would hold.
+pub(crate) enum Kind {
+    Flag,
+    Number,
+    Text,
+}
 
-struct Column {
-    name: String,
-    get: Box<Getter>,
+pub(crate) type Getter = dyn for<'a> Fn(&'a Manifest, &'a Trial) -> Field<'a> + Send;
+
+pub(crate) struct Column {
+    pub name: String,
+    pub get: Box<Getter>,
 }
 
 impl RowFile {
@@ -112,7 +119,7 @@ fn csv_row<'a>(
     for field in fields {
         scratch.clear();
         let printed = match field {
-            Field::Empty => Ok(()),
+            Field::Empty(_) => Ok(()),
             Field::Flag(flag) => write!(scratch, "{flag}"),
             Field::Whole(whole) => write!(scratch, "{whole}"),
             Field::Number(number) => write!(scratch, "{number}"),
@@ -132,7 +139,7 @@ fn json_line<'a>(
     for (index, (key, field)) in keys.iter().zip(fields).enumerate() {
         write!(out, "{}{key}:", if index == 0 { '{' } else { ',' })?;
         match field {
-            Field::Empty => out.write_all(b"null")?,
+            Field::Empty(_) => out.write_all(b"null")?,
             Field::Flag(flag) => write!(out, "{flag}")?,
             Field::Whole(whole) => write!(out, "{whole}")?,
             Field::Number(number) => serde_json::to_writer(&mut *out, &number)?,
@@ -147,18 +154,18 @@ fn column(name: &str, get: impl for<'a> Fn(&'a Manifest, &'a Trial) -> Field<'a>
 }
 
 fn whole(value: Option<impl Into<i128>>) -> Field<'static> {
-    value.map_or(Field::Empty, |value| Field::Whole(value.into()))
+    value.map_or(Field::Empty(Kind::Number), |value| Field::Whole(value.into()))
 }
 
 fn text(value: Option<&str>) -> Field<'_> {
-    value.map_or(Field::Empty, Field::Text)
+    value.map_or(Field::Empty(Kind::Text), Field::Text)
 }
 
 fn number(value: Option<f64>) -> Field<'static> {
-    value.filter(|value| value.is_finite()).map_or(Field::Empty, Field::Number)
+    value.filter(|value| value.is_finite()).map_or(Field::Empty(Kind::Number), Field::Number)
 }
 
-fn columns(manifest: &Manifest) -> Vec<Column> {
+pub(crate) fn columns(manifest: &Manifest) -> Vec<Column> {
     let mut all = vec![
         column("trial", |_, trial| whole(Some(trial.number))),
         column("terrain", |study, trial| Field::Text(&study.terrains[trial.terrain].name)),
@@ -204,14 +211,14 @@ fn columns(manifest: &Manifest) -> Vec<Column> {
     if manifest.has_scenarios() {
         all.push(column("published_length", |_, trial| number(trial.published_length)));
         all.push(column("matches_published", |_, trial| {
-            trial.matches_published.map_or(Field::Empty, Field::Flag)
+            trial.matches_published.map_or(Field::Empty(Kind::Flag), Field::Flag)
         }));
     }
     if manifest.is_driven() {
         all.extend([
             column("replans", |_, trial| whole(trial.driven.map(|it| it.replans))),
             column("turned_back", |_, trial| {
-                trial.driven.map_or(Field::Empty, |it| Field::Flag(it.turned_back))
+                trial.driven.map_or(Field::Empty(Kind::Flag), |it| Field::Flag(it.turned_back))
             }),
             column("informed_outcome", |_, trial| text(trial.driven.map(|it| it.informed_outcome.name()))),
             column("excess", |_, trial| number(trial.driven.and_then(|it| it.excess))),

@@ -21,3 +21,6 @@ impl Battery {
         (left_wh >= self.reserve_wh - SLACK_WH).then_some(left_wh)
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Battery { capacity_wh, start_wh, reserve_wh });

@@ -102,3 +102,6 @@ impl Robot {
         Ok(self)
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Margin { slope_deg, energy_wh });

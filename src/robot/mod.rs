@@ -274,3 +274,15 @@ impl Robot {
         }
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Robot {
+        name, mass_kg, radius_m, footprint_m, step_m, rated_slope, turn_radius_m, idle_w, drive_efficiency,
+        regen_efficiency, battery, plain, surfaces, settings, margin, bare
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed!(Footing { passable, rolling_resistance, pace_spm, weight, incline });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Incline { degrees, tangents });

@@ -270,3 +270,8 @@ fn check_range(key: &str, kind: Kind, value: f64) -> Result<()> {
     };
     Err(Error::input(format!("{key} is {value}, but {rule}")).fix(fix))
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(RobotBuilder { values });
+#[cfg(feature = "cli")]
+crate::pack::packed!(enum Setting { 0 => Number(number), 1 => Flag(flag), 2 => Text(text) });

@@ -108,3 +108,17 @@ pub struct Failure {
     /// The limit that `value` breaks, in the same unit; for a limit on time, seconds, and on work, cells and labels.
     pub limit: Option<f64>,
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Route {
+        path, stops, distance_m, time_s, energy_wh, weighted_cost, ascent_m, descent_m, max_climb_deg,
+        max_descent_deg, max_side_deg, final_stamina_wh, min_stamina_wh, regen_lost_wh
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed!(RoutePoint { cell, point, distance_m, time_s, stamina_wh, turns_on_spot, bearing });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Stop { index, resource, gained_wh, time_s });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Failure { cause, index, value, limit });

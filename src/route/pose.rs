@@ -43,3 +43,6 @@ pub(super) fn is_too_sharp([ax, ay]: [f64; 2], [bx, by]: [f64; 2], radius_m: f64
     dot * dot.abs() < LEAST_COSINE_SQUARED * first * second
         || (2.0 * cross * radius_m).powi(2) > first * second * (first + second + 2.0 * dot)
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Bearing { run_m, rise_m, tilt });

@@ -1,5 +1,6 @@
 //! Ground that is taken away, as by a keep-out zone. It is then no ground at all, but errors can say why.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -13,7 +14,7 @@ pub(crate) const KEPT_OUT: &str = "in a keep-out zone";
 #[derive(Clone, Debug)]
 pub(super) struct Closure {
     /// Follows "it is", as in "in a keep-out zone".
-    why: &'static str,
+    why: Cow<'static, str>,
     cells: Arc<FixedBitSet>,
 }
 
@@ -51,7 +52,7 @@ impl Terrain {
             if is_kept { range_m[end] } else { base_m + f64::from(after[end]) }
         });
         self.heights = Arc::new(Heights::from_offsets(grid, offsets_m, base_m, range_m));
-        self.closures.push(Closure { why, cells: Arc::new(cells) });
+        self.closures.push(Closure { why: why.into(), cells: Arc::new(cells) });
         Ok(self)
     }
 
@@ -60,7 +61,10 @@ impl Terrain {
     }
 
     /// Why a cell of the map lost its ground, if it did.
-    pub(crate) fn why_closed(&self, cell: Cell) -> Option<&'static str> {
-        self.closures.iter().find(|closure| closure.cells[self.grid.index(cell)]).map(|closure| closure.why)
+    pub(crate) fn why_closed(&self, cell: Cell) -> Option<&str> {
+        self.closures.iter().find(|closure| closure.cells[self.grid.index(cell)]).map(|closure| &*closure.why)
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Closure { why, cells });

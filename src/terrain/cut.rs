@@ -64,3 +64,6 @@ impl Cut {
         format!("{},{} to {},{}", cols.start, rows.start, cols.end - 1, rows.end - 1)
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Cut { source, block, factor });

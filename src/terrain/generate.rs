@@ -312,3 +312,10 @@ fn site_near(terrain: &Terrain, from_corner: impl Fn(u32, u32) -> Cell) -> Cell 
     let near = NEAR_CELLS.min(cols as usize * rows as usize / 8);
     dry.clone().take(near).find(has_room).or_else(|| dry.next()).expect("the highest cell is dry")
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Generator {
+        cols, rows, seed, cell_size_m, relief_m, feature_size_m, surfaces, chargers, pickups
+    }
+}

@@ -230,6 +230,9 @@ impl Grid {
     }
 }
 
+#[cfg(feature = "cli")]
+crate::pack::packed!(Grid { cols, rows, cell_size_m, row_sizes, cut, placement, crs, stride });
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -170,6 +170,9 @@ impl Tally {
     }
 }
 
+#[cfg(feature = "cli")]
+crate::pack::packed!(Heights { offsets_m, base_m, range_m, no_data_cells, max_rise_m, mean_rise_m });
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -137,3 +137,6 @@ impl Grid {
 fn length([east, north]: [f64; 2]) -> f64 {
     (east * east + north * north).sqrt()
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(RowSizes { sizes_m, bounds_m });

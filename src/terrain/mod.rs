@@ -377,3 +377,13 @@ impl fmt::Debug for Terrain {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Terrain {
+        grid, heights, surfaces, grey_level_m, files, warnings, closures, symbol_lines, weights, sites,
+        gravity_mps2
+    }
+}
+#[cfg(feature = "cli")]
+crate::pack::packed!(Sites { resources, resource_at, places });

@@ -84,3 +84,6 @@ impl Placement {
         self
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Placement { anchor_at, anchor_xy, across, down });

@@ -149,6 +149,13 @@ fn pair<T: FromStr>(text: &str) -> Option<(T, T)> {
     Some((a.trim().parse().ok()?, b.trim().parse().ok()?))
 }
 
+#[cfg(feature = "cli")]
+crate::pack::packed!(Cell { col, row });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Point { x, y, z });
+#[cfg(feature = "cli")]
+crate::pack::packed!(enum Position { 0 => Cell(cell), 1 => Map { x, y }, 2 => LonLat { lon, lat }, 3 => Place(name) });
+
 #[cfg(test)]
 mod tests {
     use super::*;

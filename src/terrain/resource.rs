@@ -75,3 +75,8 @@ impl Resource {
             .for_key(key))
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Resource { cell, kind, name });
+#[cfg(feature = "cli")]
+crate::pack::packed!(enum ResourceKind { 0 => Charger { power_w }, 1 => Pickup { energy_wh } });

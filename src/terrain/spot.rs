@@ -141,3 +141,6 @@ impl<T: AnyCell> AnySpot for T {
         Spot { col: col.into(), row: row.into() }
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Block { cols, rows });

@@ -51,3 +51,8 @@ impl Terrain {
         self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Surfaces { ids, names, trusts, buried });
+#[cfg(feature = "cli")]
+crate::pack::packed!(enum Trust { 0 => Sure, 1 => Hopeful, 2 => Wary });

@@ -173,3 +173,10 @@ impl std::fmt::Debug for Reach {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Reach {
+        grid, moves, margin, obstacle, limit, start, finish, cells, area_m2, stamina_wh, spare_wh
+    }
+}

@@ -140,3 +140,10 @@ impl Uncertainty {
         Ok(())
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed! {
+    Uncertainty {
+        drives, height_error_m, correlation_length_m, rolling_spread, mass_spread, charge_spread
+    }
+}

@@ -154,3 +154,6 @@ impl Display for Definition {
         })
     }
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed_as!(Definition as BTreeMap<String, String>, |own| own.0.clone(), |keys| Ok(Self(keys)));

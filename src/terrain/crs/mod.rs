@@ -208,3 +208,8 @@ impl Crs {
 pub(crate) fn is_near(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
 }
+
+#[cfg(feature = "cli")]
+crate::pack::packed!(Crs { unit_m, height_unit_m, globe, code, warnings, wkt, tags });
+#[cfg(feature = "cli")]
+crate::pack::packed_as!(Globe as Definition, |globe| globe.definition.clone(), Globe::new);

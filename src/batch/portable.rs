@@ -1,0 +1,177 @@
+//! A study with all that it read inside it, so that it runs where its files are not.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::driving::Driver;
+use super::source::Site;
+use super::trips::{Choice, TripPlan, pages};
+use super::{
+    Driven, Drives, End, Experiment, Input, Manifest, Map, Parties, Party, Published, Relief, Study,
+};
+use super::{TerrainNote, Totals, Trial, TripSource};
+use crate::pack::packed;
+use crate::{Error, Generator, Result};
+
+/// A checked study that names no file.
+#[derive(Debug)]
+pub struct Portable {
+    /// With no maps and no trips.
+    experiment: Experiment,
+    /// Each with its digest.
+    maps: Vec<(String, Carried)>,
+    trips: (Option<CarriedChoice>, [Option<crate::Position>; 2], Option<[f64; 2]>),
+    belief: Option<crate::Terrain>,
+    has_costs: bool,
+    manifest: Manifest,
+}
+
+#[derive(Debug)]
+enum Carried {
+    Map(Map),
+    Generator(Generator),
+}
+
+#[derive(Debug)]
+enum CarriedChoice {
+    Random(u64),
+    Places(Vec<String>),
+    Listed(Arc<Table>, Option<Input>),
+}
+
+#[derive(Debug, Default)]
+struct Table {
+    ends: Vec<[End; 2]>,
+    /// Empty, or one for each trip.
+    published: Vec<Published>,
+}
+
+impl Portable {
+    /// Reads all the study's maps and listed trips into memory. Generated terrains stay recipes.
+    ///
+    /// # Errors
+    /// If a terrain has changed since the study was checked.
+    pub fn of(study: &Study) -> Result<Self> {
+        let experiment = &study.experiment;
+        let maps = experiment.sites.iter().enumerate().map(|(index, site)| {
+            let carried = match site.source.generator() {
+                Some(generator) => Carried::Generator(generator.clone()),
+                None => Carried::Map(study.map(index)?),
+            };
+            Ok((study.terrains[index].0.clone(), carried))
+        });
+        let choice = match experiment.trips.choice.clone() {
+            Some(Choice::Random(count)) => Some(CarriedChoice::Random(count)),
+            Some(Choice::Places(names)) => Some(CarriedChoice::Places(names)),
+            Some(Choice::Listed(source, input)) => {
+                Some(CarriedChoice::Listed(Table::of(&*source)?.into(), input))
+            }
+            None => None,
+        };
+        Ok(Self {
+            experiment: Experiment { sites: Vec::new(), trips: TripPlan::default(), ..experiment.clone() },
+            maps: maps.collect::<Result<_>>()?,
+            trips: (choice, experiment.trips.fixed.clone(), experiment.trips.span_m),
+            belief: study.driver.as_ref().and_then(|driver| driver.belief.clone()),
+            has_costs: study.has_costs,
+            manifest: study.manifest.clone(),
+        })
+    }
+
+    /// The study again, with the same manifest and the same rows. It is not checked a second time.
+    ///
+    /// # Errors
+    /// If another version of Hillwise checked it, since its rows might differ.
+    pub fn into_study(self) -> Result<Study> {
+        let Self { mut experiment, maps, trips: (choice, fixed, span_m), belief, has_costs, manifest } = self;
+        let (theirs, ours) = (&manifest.version, env!("CARGO_PKG_VERSION"));
+        if theirs != ours {
+            return Err(Error::input(format!(
+                "the experiment is from Hillwise {theirs}, but this is {ours}"
+            ))
+            .fix("Use one version everywhere, or make the experiment again."));
+        }
+        let mut terrains = Vec::new();
+        for ((digest, carried), note) in maps.into_iter().zip(&manifest.terrains) {
+            let name = note.name.clone();
+            let (site, kept) = match carried {
+                Carried::Map(map) => (Site { name, source: Arc::new(map.clone()) }, Some(map)),
+                Carried::Generator(generator) => (Site { name, source: Arc::new(generator) }, None),
+            };
+            experiment.sites.push(site);
+            terrains.push((digest, kept));
+        }
+        let choice = choice.map(|choice| match choice {
+            CarriedChoice::Random(count) => Choice::Random(count),
+            CarriedChoice::Places(names) => Choice::Places(names),
+            CarriedChoice::Listed(table, input) => Choice::Listed(table, input),
+        });
+        experiment.trips = TripPlan { choice, fixed, span_m };
+        if let Some(belief) = &belief {
+            experiment.driving = experiment.driving.map(|driving| driving.believing(belief));
+        }
+        let (mut parties, driver) = (Parties::new(&experiment)?, Driver::of(&experiment)?);
+        parties.terms.objective = manifest.objective;
+        let (files, warnings) = (Vec::new(), Vec::new());
+        Ok(Study { experiment, parties, driver, has_costs, manifest, terrains, files, warnings })
+    }
+}
+
+impl Table {
+    fn of(source: &dyn TripSource) -> Result<Self> {
+        let mut table = Self::default();
+        for page in pages(source.count()) {
+            table.published.extend(page.clone().filter_map(|trip| source.published(trip)));
+            table.ends.extend(source.ends(page)?);
+        }
+        Ok(table)
+    }
+}
+
+impl TripSource for Table {
+    fn count(&self) -> u64 {
+        self.ends.count()
+    }
+
+    fn ends(&self, trips: Range<u64>) -> Result<Vec<[End; 2]>> {
+        self.ends.ends(trips)
+    }
+
+    fn published(&self, trip: u64) -> Option<Published> {
+        self.published.get(trip as usize).copied()
+    }
+}
+
+packed!(Portable { experiment, maps, trips, belief, has_costs, manifest });
+packed!(enum Carried { 0 => Map(map), 1 => Generator(generator) });
+packed!(enum CarriedChoice { 0 => Random(count), 1 => Places(names), 2 => Listed(table, input) });
+packed!(Table { ends, published });
+packed!(Published { length, tolerance });
+packed!(enum Map { 0 => Terrain(terrain), 1 => Network(network) });
+packed!(enum End { 0 => Cell(at), 1 => Map(xy), 2 => Other(at), 3 => Text(text), 4 => Unreadable(why) });
+packed!(Input { role, name, sha256 });
+packed!(Relief { cols, rows, range_m, levels });
+packed!(TerrainNote { name, cols, rows, corner, resample, cell_size_m, trips, longest_span_m, relief });
+packed!(Party { robot, algorithm, swept, capacity_wh, floor_wh, exemption });
+packed!(Totals { distance_m, time_s, energy_wh, ascent_m, min_stamina_wh, stops });
+packed!(Driven { replans, turned_back, informed_outcome, excess });
+packed!(Drives { survived, stopped_by });
+packed! {
+    Experiment {
+        name, edges, robots, overrides, extra_incline_deg, sweeps, algorithms, seed, objective, moves, heuristic,
+        weight, gap, charge, finish, work_limit, memory_limit_bytes, needs, uncertainty, driving,
+        .. sites, scale, trips, files, delivery
+    }
+}
+packed! {
+    Manifest {
+        name, version, fingerprint, seed, objective, settings, inputs, terrains, sweeps, parties, drives, needs
+    }
+}
+packed! {
+    Trial {
+        number, terrain, trip, party, from, to, nodes, span_m, algorithm_used, outcome, proved, cause, reason,
+        stopped_at, totals, weighted_cost, published_length, matches_published, optimality_gap, needs_capacity_wh,
+        drives, driven, expanded, plan_ms
+    }
+}

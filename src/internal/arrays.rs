@@ -1,0 +1,64 @@
+//! A value for each of a terrain's own cells, row by row, as the bytes of an array in this machine's order.
+
+use crate::terrain::{Grid, Local};
+use crate::{CostMap, Error, ErrorKind, Position, Reach, Result, Terrain};
+
+/// The row and the column of such an array that hold a position.
+///
+/// # Errors
+/// If it is off the map.
+pub fn index_of(terrain: &Terrain, position: &Position) -> Result<[u32; 2]> {
+    let Local { col, row } = terrain.grid.local_holding(terrain.spot_on_map("the position", position)?);
+    Ok([row, col])
+}
+
+/// Heights in metres as `f64`; NaN where there is no ground.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn heights_plane(terrain: &Terrain) -> Result<Vec<u8>> {
+    let (grid, heights) = (&terrain.grid, &terrain.heights);
+    plane(grid, |cell| (heights.base_m + heights.offset_m(grid.node(cell))).to_ne_bytes())
+}
+
+/// Indices into [`Terrain::surface_names`] as `i16`; −1 where there is no ground.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn surfaces_plane(terrain: &Terrain) -> Result<Vec<u8>> {
+    plane(&terrain.grid, |cell| {
+        let node = terrain.grid.node(cell);
+        (if terrain.heights.is_ground(node) { terrain.surface_id(node).into() } else { -1_i16 }).to_ne_bytes()
+    })
+}
+
+/// [`Reach::stamina_wh`], or with a return [`Reach::spare_wh`], as `f64`; NaN beyond the reach.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn reach_plane(reach: &Reach) -> Result<Vec<u8>> {
+    plane(&reach.grid, |cell| reach.value_wh(reach.grid.cell(cell)).unwrap_or(f64::NAN).to_ne_bytes())
+}
+
+/// Costs as `f32`; NaN where there is no route.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn flood_plane(costs: &CostMap) -> Result<Vec<u8>> {
+    plane(&costs.grid, |cell| {
+        let cost = costs.field.as_ref().and_then(|field| field.cost(costs.grid.node(cell)));
+        cost.map_or(f32::NAN, |cost| cost as f32).to_ne_bytes()
+    })
+}
+
+fn plane<const N: usize>(grid: &Grid, value: impl Fn(Local) -> [u8; N]) -> Result<Vec<u8>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(grid.cols as usize * grid.rows as usize).map_err(|_| {
+        let cause = format!("an array of {} × {} cells does not fit in memory", grid.cols, grid.rows);
+        Error::new(ErrorKind::TooLarge, cause).fix("Crop the map or use larger cells.")
+    })?;
+    for row in 0..grid.rows {
+        values.extend((0..grid.cols).map(|col| value(Local { col, row })));
+    }
+    Ok(values.into_flattened())
+}
