@@ -1,0 +1,113 @@
+"""An agent in your own control loop."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from . import _native
+from ._agent import Agent, make_trip
+from ._arguments import instance, items, limits, number, optional_number, text, wrong
+from ._positions import Cell, Position, cell, typed
+from ._results import Report
+
+
+class Navigator:
+    """Guides a robot along one trip while its map changes.
+
+    It changes a map of its own, so the agent's stays as it is. A waypoint counts as visited within
+    ``tolerance_m`` of its cell's centre. The other keywords are those of `Agent.plan`, and the limits hold for
+    each plan afresh. It cannot be pickled, though its reports can.
+    """
+
+    def __init__(
+        self,
+        agent: Agent,
+        start: Position,
+        goal: Position,
+        *,
+        via: Iterable[Position] = (),
+        any_order: bool = False,
+        returns: bool = False,
+        objective: str | None = None,
+        gap: float = 0.01,
+        charge: str = "full",
+        smooth: bool = False,
+        tolerance_m: float = 0.0,
+        time_limit_s: float = 60.0,
+        memory_limit_mib: float = 768.0,
+    ) -> None:
+        trip = make_trip(
+            start,
+            goal,
+            via=via,
+            any_order=any_order,
+            returns=returns,
+            objective=objective,
+            gap=gap,
+            charge=charge,
+            needs=False,
+            smoothing=[None, None, None] if smooth else None,
+            within=limits(time_limit_s, memory_limit_mib),
+        )
+        ground = instance("agent", agent, Agent)._native
+        self._native = _native.Navigator(ground, trip, number("tolerance_m", tolerance_m))
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether the whole trip is done."""
+        return self._native.has_arrived()
+
+    @property
+    def replans(self) -> int:
+        """How often the route has changed."""
+        return self._native.replans()
+
+    def route(self) -> Report:
+        """The rest of the trip. The report is drawn on the map as it is known at the time of drawing."""
+        return Report(self._native.route(), self._native)
+
+    def arrive(self, position: Position, *, stamina_wh: float) -> None:
+        """Say where the robot is, on its route or not, and with what stamina. With no robot, that is ignored."""
+        self._native.arrive(typed("position", position), number("stamina_wh", stamina_wh))
+
+    def observe(
+        self,
+        *,
+        heights_m: Mapping[tuple[int, int], float] | None = None,
+        obstacles: Iterable[Position] = (),
+        surfaces: Mapping[tuple[int, int], str] | None = None,
+        chargers_w: Mapping[tuple[int, int], float | None] | None = None,
+        pickups_wh: Mapping[tuple[int, int], float] | None = None,
+        no_resources: Iterable[Position] = (),
+    ) -> bool:
+        """Say what the robot has seen, and learn whether any of it is news. Every cell is ``(col, row)``.
+
+        ``obstacles`` are cells that are no longer ground, and ``no_resources`` those whose charger or pickup
+        is gone. A charger whose power is None takes no time.
+        """
+        heights = [(at, number("a height", height_m)) for at, height_m in _by_cell("heights_m", heights_m)]
+        return self._native.observe(
+            {
+                "heights_m": heights + [(at, math.nan) for at in _cells("obstacles", obstacles)],
+                "surfaces": [(at, text("a surface", name)) for at, name in _by_cell("surfaces", surfaces)],
+                "chargers_w": [
+                    (at, optional_number("a power", w)) for at, w in _by_cell("chargers_w", chargers_w)
+                ],
+                "pickups_wh": [
+                    (at, number("an energy", wh)) for at, wh in _by_cell("pickups_wh", pickups_wh)
+                ],
+                "no_resources": _cells("no_resources", no_resources),
+            }
+        )
+
+
+def _cells(name: str, cells: object) -> list[Cell]:
+    return [cell(f"a cell of {name}", each) for each in items(name, cells, "a list of (col, row)")]
+
+
+def _by_cell(name: str, values: object) -> list[tuple[Cell, Any]]:
+    if values is None:
+        return []
+    if not isinstance(values, Mapping):
+        raise wrong(name, values, "a dict whose keys are (col, row)")
+    return list(zip(_cells(name, values), values.values(), strict=True))

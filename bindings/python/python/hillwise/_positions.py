@@ -1,0 +1,44 @@
+"""The ways to name a place."""
+
+import numbers
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import items, wrong
+
+WANTED = 'whole numbers (col, row), "map:X,Y", "lonlat:LON,LAT", or the name of a place'
+
+
+class Cell(NamedTuple):
+    """A column and a row of the source grid, from 0 at the top left. An array has them the other way round."""
+
+    col: int
+    row: int
+
+
+Position: TypeAlias = str | Sequence[int] | NDArray[np.integer[Any]]
+"""``(col, row)``, ``"map:X,Y"``, ``"lonlat:LON,LAT"``, or the name of a place."""
+
+
+def typed(name: str, position: object) -> str:
+    """A position as it is typed on the command line."""
+    if isinstance(position, str):
+        return position
+    pair = items(name, position, WANTED)
+    if len(pair) != 2 or not all(isinstance(part, numbers.Integral) for part in pair):
+        raise wrong(name, position, WANTED)
+    return f"{int(pair[0])},{int(pair[1])}"
+
+
+def all_typed(name: str, positions: object) -> list[str]:
+    return [typed(f"a point of {name}", each) for each in items(name, positions, "a list of positions")]
+
+
+def cell(name: str, given: object) -> Cell:
+    pair = items(name, given, "(col, row)")
+    if len(pair) != 2 or not all(isinstance(at, numbers.Integral) and 0 <= int(at) < 2**32 for at in pair):
+        raise wrong(name, given, "whole numbers (col, row), from 0")
+    return Cell(int(pair[0]), int(pair[1]))

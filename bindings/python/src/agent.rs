@@ -1,0 +1,158 @@
+//! A navmesh with its planners, and the trips that they take.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use hillwise::{Cancel, Finish, Itinerary, Limits, NavMesh, Order, Position, Smoothing, internal};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+
+use crate::bridge::{Buffer, dump, limits, load, lock, parse, run};
+use crate::inputs::{Robot, Terrain, robot_or_unlimited};
+use crate::results::{Reach, Report};
+
+#[pyclass(frozen, module = "hillwise._native")]
+pub struct Trip {
+    pub trip: hillwise::Trip,
+    pub limits: Limits,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct TripKeys {
+    start: String,
+    goal: String,
+    via: Vec<String>,
+    any_order: bool,
+    returns: bool,
+    algorithm: String,
+    objective: Option<String>,
+    heuristic: Option<String>,
+    weight: f64,
+    gap: f64,
+    charge: String,
+    needs: bool,
+    /// The tension, the spacing and the clearance.
+    smoothing: Option<[Option<f64>; 3]>,
+    limits: (f64, f64),
+}
+
+#[pymethods]
+impl Trip {
+    #[new]
+    fn new(keys: TripKeys) -> PyResult<Self> {
+        let mut trip = hillwise::Trip::new(parse::<Position>(&keys.start)?, parse::<Position>(&keys.goal)?)
+            .order(if keys.any_order { Order::Any } else { Order::Given })
+            .finish(finish(keys.returns))
+            .algorithm(parse(&keys.algorithm)?)
+            .weight(keys.weight)
+            .gap(keys.gap)
+            .charge(parse(&keys.charge)?);
+        for waypoint in keys.via {
+            trip = trip.via(parse::<Position>(&waypoint)?);
+        }
+        if let Some(objective) = keys.objective {
+            trip = trip.objective(parse(&objective)?);
+        }
+        if let Some(heuristic) = keys.heuristic {
+            trip = trip.heuristic(parse(&heuristic)?);
+        }
+        if let Some([tension, spacing_m, clearance_m]) = keys.smoothing {
+            let smoothing = tension.into_iter().fold(Smoothing::new(), Smoothing::tension);
+            let smoothing = spacing_m.into_iter().fold(smoothing, Smoothing::spacing_m);
+            trip = trip.smoothed(clearance_m.into_iter().fold(smoothing, Smoothing::clearance_m));
+        }
+        Ok(Self { trip: if keys.needs { trip.explained() } else { trip }, limits: limits(keys.limits) })
+    }
+}
+
+#[pyclass(frozen, module = "hillwise._native")]
+pub struct Agent {
+    pub mesh: NavMesh,
+    /// Each keeps its search memory. There are as many as there were ever calls at once.
+    idle: Arc<Mutex<Vec<hillwise::Agent>>>,
+}
+
+impl Agent {
+    pub fn on(mesh: NavMesh) -> Self {
+        Self { mesh, idle: Arc::default() }
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python,
+        question: impl FnOnce(&mut hillwise::Agent, &Cancel) -> hillwise::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let (mesh, idle) = (self.mesh.clone(), Arc::clone(&self.idle));
+        run(py, move |cancel| {
+            let mut agent = lock(&idle).pop().unwrap_or_else(|| hillwise::Agent::new(&mesh));
+            let answer = question(&mut agent, cancel);
+            lock(&idle).push(agent);
+            answer
+        })
+    }
+}
+
+#[pymethods]
+impl Agent {
+    #[new]
+    fn new(py: Python, snapshot: PyBackedBytes) -> PyResult<Self> {
+        load(py, snapshot).map(Self::on)
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
+        let mesh = self.mesh.clone();
+        Ok((dump(py, || Ok(mesh))?,))
+    }
+
+    #[staticmethod]
+    fn build(py: Python, terrain: &Terrain, robot: Option<&Robot>, moves: &str) -> PyResult<Self> {
+        let builder = NavMesh::builder(&terrain.0, &robot_or_unlimited(robot)).moves(parse(moves)?);
+        run(py, |_| builder.build()).map(Self::on)
+    }
+
+    fn terrain(&self) -> Terrain {
+        Terrain(self.mesh.terrain().clone())
+    }
+
+    fn robot(&self) -> Option<Robot> {
+        Some(self.mesh.robot()).filter(|robot| robot.capacity_wh().is_finite()).cloned().map(Robot)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.mesh.warnings()
+    }
+
+    fn plan(&self, py: Python, trip: &Trip) -> PyResult<Report> {
+        let (trip, limits) = (trip.trip.clone(), trip.limits.clone());
+        self.ask(py, |agent, cancel| agent.plan(&trip.limits(limits.cancel(cancel))).map(Report::from))
+    }
+
+    /// Each stop is the index of a point, and the energy to take there.
+    fn check(&self, py: Python, points: Vec<String>, stops: Vec<(usize, f64)>) -> PyResult<Report> {
+        let points = points.into_iter().map(|point| parse(&point)).collect::<PyResult<Vec<Position>>>()?;
+        let route = stops.into_iter().fold(Itinerary::new(points), |all, (at, wh)| all.stop_for(at, wh));
+        self.ask(py, move |agent, _| agent.check(&route).map(Report::from))
+    }
+
+    fn check_file(&self, py: Python, path: PathBuf) -> PyResult<Report> {
+        self.ask(py, |agent, _| agent.check(&Itinerary::open(path)?).map(Report::from))
+    }
+
+    fn reach(&self, py: Python, start: &str, returns: bool, within: (f64, f64)) -> PyResult<Reach> {
+        let start: Position = parse(start)?;
+        self.ask(py, move |agent, cancel| {
+            agent.reach(start, finish(returns), &limits(within).cancel(cancel)).map(Reach::from)
+        })
+    }
+
+    fn flood(&self, py: Python, start: &str, objective: &str) -> PyResult<Buffer> {
+        let (start, objective): (Position, _) = (parse(start)?, parse(objective)?);
+        self.ask(py, move |agent, _| internal::flood_plane(&agent.flood(start, objective)?).map(Buffer))
+    }
+}
+
+fn finish(returns: bool) -> Finish {
+    if returns { Finish::AtStart } else { Finish::AtGoal }
+}

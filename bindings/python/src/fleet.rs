@@ -1,0 +1,83 @@
+//! The joint plan of many robots.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hillwise::fleet::{self, Fleet};
+use hillwise::{Animation, Picture, Position};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+
+use crate::bridge::{dump, is_named, limits, load, parse, run};
+use crate::inputs::{Robot, Terrain, robot_or_unlimited};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct FleetKeys {
+    /// It takes the place of `robots`.
+    scenario: Option<PathBuf>,
+    /// The name, the profile, the start and the goal of each.
+    robots: Vec<(String, Option<Py<Robot>>, String, String)>,
+    profile: Option<Py<Robot>>,
+    moves: String,
+    seed: u64,
+    limits: (f64, f64),
+}
+
+#[pyclass(frozen, module = "hillwise._native")]
+pub struct FleetReport(Arc<(Fleet, fleet::FleetReport)>);
+
+#[pymethods]
+impl FleetReport {
+    #[new]
+    fn new(py: Python, snapshot: PyBackedBytes) -> PyResult<Self> {
+        load(py, snapshot).map(Arc::new).map(Self)
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
+        let planned = Arc::clone(&self.0);
+        Ok((dump(py, || Ok(Arc::unwrap_or_clone(planned)))?,))
+    }
+
+    /// Also gives the warnings.
+    #[staticmethod]
+    fn plan(py: Python, terrain: &Terrain, keys: FleetKeys) -> PyResult<(Self, Vec<String>)> {
+        let (mut fleet, moves) = (Fleet::new(&terrain.0), parse(&keys.moves)?);
+        let default = robot_or_unlimited(keys.profile.as_ref().map(Py::get));
+        for (name, own, start, goal) in keys.robots {
+            let profile = own.as_ref().map_or(&default, |own| &own.get().0);
+            fleet = fleet.robot(name, profile, parse::<Position>(&start)?, parse::<Position>(&goal)?);
+        }
+        run(py, move |cancel| {
+            if let Some(path) = keys.scenario {
+                fleet = Fleet::open(fleet.terrain(), path, &default)?;
+            }
+            let fleet = fleet.moves(moves).seed(keys.seed).limits(limits(keys.limits).cancel(cancel));
+            let (warnings, report) = (fleet.warnings(), fleet.plan()?);
+            Ok((Self(Arc::new((fleet, report))), warnings))
+        })
+    }
+
+    fn json(&self) -> String {
+        self.0.1.to_json()
+    }
+
+    fn text(&self) -> String {
+        self.0.1.to_string()
+    }
+
+    fn png(&self, py: Python) -> PyResult<Vec<u8>> {
+        let planned = Arc::clone(&self.0);
+        run(py, move |_| Picture::of_fleet(&planned.0, &planned.1).to_png())
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let planned = Arc::clone(&self.0);
+        run(py, move |_| match &*planned {
+            (fleet, report) if is_named(&path, "png") => Picture::of_fleet(fleet, report).save(path),
+            (fleet, report) if is_named(&path, "gif") => Animation::of_fleet(fleet, report).save(path),
+            (_, report) => report.save(path),
+        })
+    }
+}
