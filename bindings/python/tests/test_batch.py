@@ -17,8 +17,8 @@ def test_rows_and_summary_are_the_commands(cli):
     written, own = pd.read_csv("rows.csv"), pd.read_csv("own.csv")
     pd.testing.assert_frame_equal(own.drop(**timeless), written.drop(**timeless))
     assert list(table) == list(written)
-    for name in written.drop(**timeless).dropna(axis="columns"):
-        assert table[name].tolist() == pytest.approx(written[name].tolist(), rel=1e-14), name
+    filled = list(written.drop(**timeless).dropna(axis="columns"))
+    pd.testing.assert_frame_equal(table[filled], written[filled], check_dtype=False, rtol=1e-14)
     assert results.summary.keys() == summary.keys()
     assert results.summary["fingerprint"] == summary["fingerprint"]
 

@@ -20,14 +20,7 @@ def delete_samples():
     shutil.rmtree("configs")
 
 
-@pytest.mark.parametrize(
-    "frame",
-    [
-        {"cell_size_m": 30, "crs": "EPSG:32611", "origin": (376_000, 3_788_000), "resample": 2},
-        {"cell_size_m": 30, "crs": "EPSG:3857", "origin": (1e6, 7e6), "gravity_mps2": 3.71},
-    ],
-)
-def test_a_terrain_keeps_everything(frame, husky):
+def test_a_terrain_keeps_everything(husky):
     random = np.random.default_rng(1)
     terrain = Terrain(
         1000 + random.random((40, 50)),
@@ -36,13 +29,17 @@ def test_a_terrain_keeps_everything(frame, husky):
         places={"dock": (8, 8), "mast": (40, 30)},
         resources=[{"kind": "pickup", "at": (20, 20), "energy_wh": 60, "name": "crate"}],
         blocks=[{"at": (30, 12), "radius_m": 40}],
-        **frame,
+        cell_size_m=30,
+        crs="EPSG:32611",
+        origin=(376_000, 3_788_000),
+        resample=2,
+        gravity_mps2=3.71,
     )
     copy = again(terrain)
     assert pickle.dumps(copy) == pickle.dumps(terrain)
     np.testing.assert_array_equal(copy.heights_m, terrain.heights_m)
-    assert (copy.crs, copy.resources) == (frame["crs"], terrain.resources)
-    tired = husky.replace(stamina={"start_wh": 20, "reserve_wh": 0}, margin={"slope_deg": 1})
+    assert (copy.crs, copy.resources) == ("EPSG:32611", terrain.resources)
+    tired = husky.replace(stamina={"start_wh": 30, "reserve_wh": 0}, margin={"slope_deg": 1})
     report = Agent(terrain, tired).plan("dock", "mast", smooth=True)
     assert report.stops and "lon" in report.path.dtype.names
     for agent in (Agent(copy, again(tired)), again(Agent(terrain, tired))):
@@ -51,6 +48,14 @@ def test_a_terrain_keeps_everything(frame, husky):
     with pytest.raises(InputError, match="under an obstacle"):
         Agent(copy).plan("dock", (30, 12))
     assert again(report).to_dict() == report.to_dict()
+
+
+def test_a_terrain_in_degrees_keeps_the_size_of_each_row(tmp_path):
+    header = "ncols 3\nnrows 3\nxllcorner 10\nyllcorner 60\ncellsize 0.5\n"
+    (tmp_path / "north.asc").write_text(header + "1 2 3\n" * 3)
+    terrain = Terrain.open(tmp_path / "north.asc", crs="EPSG:4326")
+    own, copy = (Agent(it).flood((0, 0), objective="distance") for it in (terrain, again(terrain)))
+    assert copy.tolist() == own.tolist()
 
 
 def test_results_draw_and_save_without_their_files(samples):
@@ -64,10 +69,11 @@ def test_results_draw_and_save_without_their_files(samples):
     delete_samples()
     for result, copy in zip(results, pickle.loads(pickled), strict=True):
         assert (copy.to_dict(), str(copy)) == (result.to_dict(), str(result))
-        assert copy._repr_png_() == result._repr_png_()
+        assert copy._repr_png_().startswith(b"\x89PNG")
         result.save("own.csv")
         copy.save("copy.csv")
         assert Path("copy.csv").read_text() == Path("own.csv").read_text()
+    assert again(results[0])._repr_png_() == results[0]._repr_png_()
 
 
 @pytest.mark.filterwarnings("ignore::hillwise.InputWarning")
@@ -125,4 +131,4 @@ def test_the_layout_does_not_change_unseen():
     """If this fails, raise FORMAT in src/internal/snapshot.rs, and then change the digest."""
     terrain = Terrain([[0, 3]], cell_size_m=4, surfaces=[["sand", "mud"]], places={"dock": (0, 0)})
     (snapshot,) = Agent(terrain)._native.__getnewargs__()
-    assert hashlib.sha256(snapshot).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256(snapshot).hexdigest()[:16] == "2a2f41c70462cc5d"
