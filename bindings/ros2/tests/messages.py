@@ -4,7 +4,19 @@ import os
 from types import SimpleNamespace
 
 from cyclonedds.idl import make_idl_struct
-from cyclonedds.idl.types import array, float32, float64, int8, int32, int64, sequence, uint8, uint16, uint32, uint64
+from cyclonedds.idl.types import (
+    array,
+    float32,
+    float64,
+    int8,
+    int32,
+    int64,
+    sequence,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
 
 DISTRIBUTION = os.environ.get("HILLWISE_ROS2_DISTRO", "jazzy")
 
@@ -31,17 +43,30 @@ PoseStamped = message("geometry_msgs/msg/PoseStamped", header=Header, pose=Pose)
 PoseWithCovariance = message("geometry_msgs/msg/PoseWithCovariance", pose=Pose, covariance=array[float64, 36])
 InitialPose = message("geometry_msgs/msg/PoseWithCovarianceStamped", header=Header, pose=PoseWithCovariance)
 Twist = message("geometry_msgs/msg/Twist", linear=Vector3, angular=Vector3)
-TwistWithCovariance = message("geometry_msgs/msg/TwistWithCovariance", twist=Twist, covariance=array[float64, 36])
+TwistWithCovariance = message(
+    "geometry_msgs/msg/TwistWithCovariance", twist=Twist, covariance=array[float64, 36]
+)
 Transform = message("geometry_msgs/msg/Transform", translation=Vector3, rotation=Quaternion)
-TransformStamped = message("geometry_msgs/msg/TransformStamped", header=Header, child_frame_id=str, transform=Transform)
+TransformStamped = message(
+    "geometry_msgs/msg/TransformStamped", header=Header, child_frame_id=str, transform=Transform
+)
 TFMessage = message("tf2_msgs/msg/TFMessage", transforms=sequence[TransformStamped])
 
 Path = message("nav_msgs/msg/Path", header=Header, poses=sequence[PoseStamped])
 Odometry = message(
-    "nav_msgs/msg/Odometry", header=Header, child_frame_id=str, pose=PoseWithCovariance, twist=TwistWithCovariance
+    "nav_msgs/msg/Odometry",
+    header=Header,
+    child_frame_id=str,
+    pose=PoseWithCovariance,
+    twist=TwistWithCovariance,
 )
 MapMetaData = message(
-    "nav_msgs/msg/MapMetaData", map_load_time=Time, resolution=float32, width=uint32, height=uint32, origin=Pose
+    "nav_msgs/msg/MapMetaData",
+    map_load_time=Time,
+    resolution=float32,
+    width=uint32,
+    height=uint32,
+    origin=Pose,
 )
 OccupancyGrid = message("nav_msgs/msg/OccupancyGrid", header=Header, info=MapMetaData, data=sequence[int8])
 
@@ -103,7 +128,9 @@ def services(**head):
         return message(f"{path}_Request", **head, **request), message(f"{path}_Response", **head, **reply)
 
     return SimpleNamespace(
-        send_goal=service(f"{ACTION}_SendGoal", {"goal_id": UUID, "goal": Goal}, {"accepted": bool, "stamp": Time}),
+        send_goal=service(
+            f"{ACTION}_SendGoal", {"goal_id": UUID, "goal": Goal}, {"accepted": bool, "stamp": Time}
+        ),
         get_result=service(f"{ACTION}_GetResult", {"goal_id": UUID}, {"status": int8, "result": Result}),
         cancel_goal=service(
             "action_msgs/srv/CancelGoal",

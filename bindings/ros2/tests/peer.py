@@ -28,7 +28,9 @@ def require_namespace():
     names = [name for _, name in socket.if_nameindex()]
     outer = os.environ.get("HILLWISE_OUTER_NETWORK")
     if names != ["lo"] or outer in (None, os.readlink("/proc/self/ns/net")):
-        raise RuntimeError("DDS may start only in a network namespace of its own. Use bindings/ros2/tests/run.")
+        raise RuntimeError(
+            "DDS may start only in a network namespace of its own. Use bindings/ros2/tests/run."
+        )
 
 
 def until(look, what):
@@ -72,7 +74,12 @@ class Node:
         with log.open("w") as stderr:
             self.process = subprocess.Popen(
                 [os.environ["HILLWISE_ROS2"], *map(str, arguments)],
-                env={**plain, "ROS_DOMAIN_ID": str(domain), "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp", **variables},
+                env={
+                    **plain,
+                    "ROS_DOMAIN_ID": str(domain),
+                    "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp",
+                    **variables,
+                },
                 stderr=stderr,
             )
         self.participant = DomainParticipant(domain)
@@ -94,7 +101,9 @@ class Node:
 
     def reader(self, topic, kind, policies=LATCHED):
         if topic not in self.readers:
-            self.readers[topic] = DataReader(self.participant, Topic(self.participant, topic, kind), Qos(*policies))
+            self.readers[topic] = DataReader(
+                self.participant, Topic(self.participant, topic, kind), Qos(*policies)
+            )
             self.seen[topic] = []
             until(self.readers[topic].get_matched_publications, f"a publisher of {topic}")
         return self.readers[topic]
@@ -125,7 +134,9 @@ class Node:
         return until(look, f"the right message on {name}")[0]
 
     def outcome(self, repeating=(), topic="hillwise/outcome", **keys):
-        found = self.latest(topic, m.String, lambda it: keys.items() <= json.loads(it.data).items(), repeating)
+        found = self.latest(
+            topic, m.String, lambda it: keys.items() <= json.loads(it.data).items(), repeating
+        )
         return json.loads(found.data)
 
 

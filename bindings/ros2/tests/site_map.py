@@ -10,7 +10,9 @@ from peer import header, pose, stamped
 
 COLS, ROWS, SIDE_M, ORIGIN = 30, 18, 2.0, (500.0, -120.0)
 # A wall from the north edge, and a pen round the cell 27,15.
-HOLES = {(12, row) for row in range(9)} | {(col, row) for col in (26, 27, 28) for row in (14, 15, 16)} - {(27, 15)}
+HOLES = {(12, row) for row in range(9)} | {(col, row) for col in (26, 27, 28) for row in (14, 15, 16)} - {
+    (27, 15)
+}
 START, GOAL, PEN = (2, 3), (25, 5), (27, 15)
 ROBOT = """
 mass_kg = 50
@@ -26,7 +28,9 @@ def height_m(col, row):
 
 
 def terrain(more=f"cell_size_m = {SIDE_M}\norigin = {list(ORIGIN)}"):
-    rows = (" ".join("#" if (c, r) in HOLES else str(height_m(c, r)) for c in range(COLS)) for r in range(ROWS))
+    rows = (
+        " ".join("#" if (c, r) in HOLES else str(height_m(c, r)) for c in range(COLS)) for r in range(ROWS)
+    )
     return 'heights = """\n' + "\n".join(rows) + f'\n"""\n{more}\n'
 
 
@@ -39,7 +43,9 @@ def at(cell, yaw_deg=0):
 
 
 def cli(*arguments):
-    done = subprocess.run([os.environ["HILLWISE"], *map(str, arguments)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [os.environ["HILLWISE"], *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     assert done.returncode < 2, done.stderr
     return json.loads(done.stdout) if "--json" in arguments else None
 
@@ -54,7 +60,21 @@ def reference(folder, start=START, goal=GOAL, *flags):
 def make_hard(folder):
     """Writes a trip that needs dozens of many small pickups, so that its search goes on and on. The goal is first."""
     site = folder / "site.toml"
-    cli("generate", "--size", 100, "--seed", 1, "--cell-size", 10, "--relief", 20, "--pickups", 300, "--out", site)
+    cli(
+        "generate",
+        "--size",
+        100,
+        "--seed",
+        1,
+        "--cell-size",
+        10,
+        "--relief",
+        20,
+        "--pickups",
+        300,
+        "--out",
+        site,
+    )
     site.write_text(site.read_text().replace("energy_wh = 60.0", "energy_wh = 0.45"))
     (folder / "robot.toml").write_text(ROBOT.replace("reserve_wh", "start_wh = 8, reserve_wh"))
     return stamped(975, 25), stamped(25, 975)
@@ -87,9 +107,16 @@ def grid_map(frame, centre, counts, resolution, height, start=(0, 0)):
     (rows, cols), data = counts, [0.0] * (counts[0] * counts[1])
     for i in range(rows):
         for j in range(cols):
-            x, y = centre[0] + (rows / 2 - i - 0.5) * resolution, centre[1] + (cols / 2 - j - 0.5) * resolution
+            x, y = (
+                centre[0] + (rows / 2 - i - 0.5) * resolution,
+                centre[1] + (cols / 2 - j - 0.5) * resolution,
+            )
             data[(j + start[1]) % cols * rows + (i + start[0]) % rows] = height(x, y)
-    layout = m.Layout([m.Dimension("column_index", cols, rows * cols), m.Dimension("row_index", rows, rows)], 0)
+    layout = m.Layout(
+        [m.Dimension("column_index", cols, rows * cols), m.Dimension("row_index", rows, rows)], 0
+    )
     info = m.GridMapInfo(resolution, rows * resolution, cols * resolution, pose(*centre))
     layers = [m.Floats(layout, [0.5] * len(data)), m.Floats(layout, data)]
-    return "grid_map", m.GridMap(header(frame), info, ["variance", "elevation"], ["elevation"], layers, *start)
+    return "grid_map", m.GridMap(
+        header(frame), info, ["variance", "elevation"], ["elevation"], layers, *start
+    )

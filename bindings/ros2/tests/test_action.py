@@ -20,7 +20,12 @@ def fails(client, code, *question):
 
 def test_each_planner_gives_the_path_of_the_program(launch, folder):
     client, ends = Client(launch()), ((18, 2), (18, 14))
-    for planner_id, objective in {"": "energy", "GridBased": "energy", "time": "time", "distance": "distance"}.items():
+    for planner_id, objective in {
+        "": "energy",
+        "GridBased": "energy",
+        "time": "time",
+        "distance": "distance",
+    }.items():
         reply = client.plan(at(ends[1]), at(ends[0]), planner_id)
         assert reply.status == m.SUCCEEDED
         assert same(points(reply.result.path), points_of(reference(folder, *ends, "--objective", objective)))

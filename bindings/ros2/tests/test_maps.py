@@ -31,13 +31,17 @@ def test_a_late_subscriber_gets_each_hole_in_its_place(launch):
 
 
 def test_an_oblong_cell_is_drawn_as_squares(launch, folder):
-    (folder / "site.toml").write_text('cell_size_m = [1, 2]\norigin = [10, 20]\nheights = """\n0 0 #\n0 0 0\n"""')
+    (folder / "site.toml").write_text(
+        'cell_size_m = [1, 2]\norigin = [10, 20]\nheights = """\n0 0 #\n0 0 0\n"""'
+    )
     assert occupied(passable(launch())) == {(12.5, 22.5), (12.5, 23.5)}
 
 
 def test_a_turned_map_is_drawn_turned(launch, folder):
     (folder / "room.pgm").write_bytes(b"P5 3 2 255\n" + bytes([0, 254, 254, 254, 254, 254]))
-    keys = f"resolution: 2\norigin: [10, 20, {math.pi / 2}]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.2"
+    keys = (
+        f"resolution: 2\norigin: [10, 20, {math.pi / 2}]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.2"
+    )
     (folder / "room.yaml").write_text(f"image: room.pgm\n{keys}\n")
     assert occupied(passable(launch(terrain="room.yaml"))) == {(7, 21)}
 
@@ -59,7 +63,9 @@ def test_a_ledge_that_is_seen_closes_ground(launch, folder):
 
 
 def test_an_image_gives_a_grid_and_a_path_of_many_packets(launch, folder):
-    site.cli("generate", "--size", "700x400", "--relief", 20, "--cell-size", 1, "--out", folder / "hills.toml")
+    site.cli(
+        "generate", "--size", "700x400", "--relief", 20, "--cell-size", 1, "--out", folder / "hills.toml"
+    )
     client = Client(launch(terrain="hills.toml"))
     assert len(passable(client.node).data) == 700 * 400
     (folder / "site.toml").write_text((folder / "hills.toml").read_text())
@@ -68,16 +74,27 @@ def test_an_image_gives_a_grid_and_a_path_of_many_packets(launch, folder):
 
 
 def test_a_geotiff_is_planned_in_its_own_coordinates(launch, folder):
-    (folder / "site.toml").write_text(site.terrain('cell_size_m = 2\norigin = [500000, 4100000]\ncrs = "EPSG:32611"'))
+    (folder / "site.toml").write_text(
+        site.terrain('cell_size_m = 2\norigin = [500000, 4100000]\ncrs = "EPSG:32611"')
+    )
     # Any map of numbers will do for heights, and this is one that the program writes.
     site.cli(
-        "reach", folder / "site.toml", "--robot", folder / "robot.toml", "--from", "2,3", "--out", folder / "a.tif"
+        "reach",
+        folder / "site.toml",
+        "--robot",
+        folder / "robot.toml",
+        "--from",
+        "2,3",
+        "--out",
+        folder / "a.tif",
     )
     reply = Client(launch(terrain="a.tif")).plan(stamped(500011, 4100001), stamped(500001, 4100001))
     assert [it[:2] for it in points(reply.result.path)] == [(500001 + 2 * col, 4100001) for col in range(6)]
 
 
-@pytest.mark.parametrize(("crs", "corner", "side"), [("4326", (-84, 36), 0.001), ("2229", (6.4e6, 1.8e6), 30)])
+@pytest.mark.parametrize(
+    ("crs", "corner", "side"), [("4326", (-84, 36), 0.001), ("2229", (6.4e6, 1.8e6), 30)]
+)
 def test_a_terrain_in_degrees_or_feet_is_refused(launch, folder, crs, corner, side):
     head = f"ncols 2\nnrows 2\nxllcorner {corner[0]}\nyllcorner {corner[1]}\ncellsize {side}\n"
     (folder / "dem.asc").write_text(head + "1 2\n3 4\n")

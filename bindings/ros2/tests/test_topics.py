@@ -40,7 +40,9 @@ def test_the_path_and_its_poses_are_those_of_the_program(launch, folder):
         ahead, left = axes(ours.pose.orientation)
         heading, pitch, roll = (math.radians(theirs[f"{key}_deg"]) for key in ("heading", "pitch", "roll"))
         level = math.cos(pitch)
-        assert ahead == pytest.approx((math.sin(heading) * level, math.cos(heading) * level, math.sin(pitch)), abs=1e-3)
+        assert ahead == pytest.approx(
+            (math.sin(heading) * level, math.cos(heading) * level, math.sin(pitch)), abs=1e-3
+        )
         assert left[2] == pytest.approx(math.sin(roll) * level, abs=1e-3)
     ahead, _ = axes(path.poses[-1].pose.orientation)
     assert math.degrees(math.atan2(ahead[1], ahead[0])) == pytest.approx(120)
@@ -49,7 +51,9 @@ def test_the_path_and_its_poses_are_those_of_the_program(launch, folder):
 def test_a_smoothed_path_joins_the_exact_ends(launch, folder):
     flags = ["--smooth", "--spacing", "0.25"]
     reply = Client(launch(*flags)).plan(stamped(551.3, -95.6), stamped(504.4, -90.7))
-    assert same(points(reply.result.path), points_of(reference(folder, "map:504.4,-90.7", "map:551.3,-95.6", *flags)))
+    assert same(
+        points(reply.result.path), points_of(reference(folder, "map:504.4,-90.7", "map:551.3,-95.6", *flags))
+    )
     assert points(reply.result.path)[-1][:2] == (551.3, -95.6)
 
 
@@ -65,7 +69,9 @@ def test_the_pose_comes_from_odometry_or_tf_and_a_goal_from_any_linked_frame(lau
     node.outcome([("tf", m.TFMessage([link("odom", "base_link", 6, -10, -90)]))], start=keys((5, 4)))
     node.outcome([("goal_pose", stamped(6, -4, frame="base_link"))], goal=keys((8, 6)))
 
-    assert "`moon`" in node.outcome([("goal_pose", stamped(*xy(GOAL), frame="moon"))], error_code=202)["reason"]
+    assert (
+        "`moon`" in node.outcome([("goal_pose", stamped(*xy(GOAL), frame="moon"))], error_code=202)["reason"]
+    )
     has_path(node, [])
 
 
@@ -153,4 +159,6 @@ def test_a_message_of_another_shape_is_left_out(launch):
 def test_the_node_is_listed_in_the_graph(launch):
     node = launch()
     listed = until(lambda: node.all_of("ros_discovery_info", m.ParticipantEntitiesInfo), "the node's entry")
-    assert [(it.node_namespace, it.node_name) for it in listed[-1].node_entities_info_seq] == [("/", "hillwise")]
+    assert [(it.node_namespace, it.node_name) for it in listed[-1].node_entities_info_seq] == [
+        ("/", "hillwise")
+    ]
