@@ -8,9 +8,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Reschedule
 
 from hillwise import Experiment
+from hillwise._dask import Inputs
 
 WORKERS = 3
 # It keeps a test that hangs from hanging CI. No test is about time.
@@ -84,8 +85,6 @@ def hold_from(client, trial):
     """Has each worker wait inside any task from that trial on, so that a kill falls mid-run at any speed."""
 
     def hold(dask_worker):
-        from hillwise._dask import Inputs
-
         plain, dask_worker.is_held, dask_worker.go_on = Inputs.trials, False, threading.Event()
 
         def held(self, first, end):
@@ -123,3 +122,29 @@ def test_no_trial_is_lost_or_doubled_with_a_worker(client, hill, husky, assert_s
     assert_same_rows(results, experiment.run())
     client.wait_for_workers(WORKERS, timeout=PATIENCE_S)
     assert set(pids.values()) & set(client.run(os.getpid).values()) == {pids[address] for address in spared}
+
+
+def test_a_closing_worker_hands_back_its_trials(hill):
+    inputs = Inputs(*Experiment(hill, trips={"random": 9})._native.__getnewargs__())
+    inputs.setup(None)
+    assert inputs.trials(0, 4)
+    inputs.teardown(None)
+    with pytest.raises(Reschedule):
+        inputs.trials(4, 9)
+
+
+def test_ctrl_c_clears_the_cluster(client, hill):
+    def interrupt():
+        while not any(client.run(lambda dask_worker: dask_worker.is_held).values()):
+            time.sleep(0.05)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    hold_from(client, 10)
+    # A shell has its background jobs ignore it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        Experiment(hill, trips={"random": 300}).run(client=client)
+    client.run(lambda dask_worker: dask_worker.go_on.set())
+    assert plugins(client) == []
+    assert len(Experiment(hill, trips={"random": 20}).run(client=client)) == 20

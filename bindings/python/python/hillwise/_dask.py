@@ -9,7 +9,7 @@ import threading
 import uuid
 from typing import Any
 
-from distributed import Client, Future, WorkerPlugin, as_completed, get_worker
+from distributed import Client, Future, Reschedule, WorkerPlugin, as_completed, get_worker
 
 from . import _native
 from ._errors import InputError
@@ -27,11 +27,13 @@ class Inputs(WorkerPlugin):
     def __init__(self, snapshot: bytes) -> None:
         self.snapshot = snapshot
         self.resident: _native.Resident | None = None
+        self.is_stopped = False
 
     def setup(self, worker: Any) -> None:
         self.lock = threading.Lock()
 
     def teardown(self, worker: Any) -> None:
+        self.is_stopped = True
         if self.resident is not None:
             self.resident.stop()
 
@@ -40,12 +42,18 @@ class Inputs(WorkerPlugin):
         with self.lock:
             if self.resident is None:
                 self.resident, self.snapshot = _native.Resident(self.snapshot), b""
-        return self.resident.trials(first, end)
+        trials = b"" if self.is_stopped else self.resident.trials(first, end)
+        if self.is_stopped:
+            # The worker is closing, and has cut these trials short. Another must run them.
+            raise Reschedule
+        return trials
 
 
 def run_trials(plugin: str, first: int, end: int) -> bytes:
-    inputs = get_worker().plugins[plugin]
-    assert isinstance(inputs, Inputs)
+    inputs = get_worker().plugins.get(plugin)
+    if not isinstance(inputs, Inputs):
+        # A worker drops its plugins as it closes.
+        raise Reschedule
     return inputs.trials(first, end)
 
 
