@@ -206,26 +206,7 @@ impl<'a> Stage<'a> {
             terrain: self.terrain,
             trip: place / parties,
             party: (place % parties) as usize,
-            from: None,
-            to: None,
-            nodes: None,
-            span_m: None,
-            algorithm_used: None,
-            outcome: Outcome::Invalid,
-            proved: false,
-            cause: None,
-            reason: String::new(),
-            stopped_at: None,
-            totals: None,
-            weighted_cost: None,
-            published_length: None,
-            matches_published: None,
-            optimality_gap: None,
-            needs_capacity_wh: None,
-            drives: None,
-            driven: None,
-            expanded: 0,
-            plan_ms: 0.0,
+            ..Trial::blank()
         }
     }
 }

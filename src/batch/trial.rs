@@ -78,6 +78,36 @@ pub struct Totals {
 }
 
 impl Trial {
+    /// The first trial of a study, invalid, with no ends and no reason.
+    pub(crate) fn blank() -> Self {
+        Self {
+            number: 0,
+            terrain: 0,
+            trip: 0,
+            party: 0,
+            from: None,
+            to: None,
+            nodes: None,
+            span_m: None,
+            algorithm_used: None,
+            outcome: Outcome::Invalid,
+            proved: false,
+            cause: None,
+            reason: String::new(),
+            stopped_at: None,
+            totals: None,
+            weighted_cost: None,
+            published_length: None,
+            matches_published: None,
+            optimality_gap: None,
+            needs_capacity_wh: None,
+            drives: None,
+            driven: None,
+            expanded: 0,
+            plan_ms: 0.0,
+        }
+    }
+
     /// Its energy, time, distance or weighted cost, if it has that.
     pub fn cost(&self, objective: Objective) -> Option<f64> {
         match objective {

@@ -37,7 +37,8 @@ impl Results {
     pub fn columns(&self) -> Vec<(String, Values)> {
         let columns = trial_rows::columns(&self.manifest).into_iter();
         let values = |get: &trial_rows::Getter| {
-            Values::of(&self.trials.iter().map(|trial| get(&self.manifest, trial)).collect::<Vec<_>>())
+            let fields: Vec<_> = self.trials.iter().map(|trial| get(&self.manifest, trial)).collect();
+            Values::of(&get(&self.manifest, &Trial::blank()), &fields)
         };
         columns.map(|column| (column.name, values(&*column.get))).collect()
     }
@@ -49,7 +50,7 @@ impl Results {
         summary
     }
 
-    /// Writes the rows or the summary, as `hillwise batch --out` does.
+    /// Writes the rows or the summary, in the formats of `hillwise batch --out`.
     ///
     /// # Errors
     /// If the extension is not known, or the file cannot be written.
@@ -67,7 +68,8 @@ impl Results {
 }
 
 impl Values {
-    fn of(fields: &[Field]) -> Self {
+    /// `sample` gives the kind, even with no rows.
+    fn of(sample: &Field, fields: &[Field]) -> Self {
         let whole = |field: &Field| if let Field::Whole(whole) = *field { Some(whole as i64) } else { None };
         let flag = |field: &Field| if let Field::Flag(flag) = *field { Some(flag) } else { None };
         let number = |field: &Field| match *field {
@@ -75,9 +77,9 @@ impl Values {
             Field::Number(number) => number,
             _ => f64::NAN,
         };
-        match fields.first() {
-            Some(Field::Flag(_) | Field::Empty(Kind::Flag)) => Self::Flags(fields.iter().map(flag).collect()),
-            Some(Field::Text(_) | Field::Empty(Kind::Text)) => Self::texts(fields),
+        match sample {
+            Field::Flag(_) | Field::Empty(Kind::Flag) => Self::Flags(fields.iter().map(flag).collect()),
+            Field::Text(_) | Field::Empty(Kind::Text) => Self::texts(fields),
             _ => match fields.iter().map(whole).collect() {
                 Some(wholes) => Self::Wholes(wholes),
                 None => Self::Numbers(fields.iter().map(number).collect()),

@@ -74,3 +74,9 @@ def test_the_summary_saves(hill, husky, tmp_path):
     assert "Five trips" in (tmp_path / "report.html").read_text()
     assert json.loads((tmp_path / "summary.json").read_text()) == results.summary
     assert "husky" in str(results)
+
+
+def test_an_empty_shard_keeps_the_kinds_of_its_columns(hill):
+    shards = [Experiment(hill, trips={"random": 2}).run(shard=f"{part}/4") for part in range(1, 5)]
+    empty = next(shard for shard in shards if len(shard) == 0)
+    assert (empty.rows["proved"].dtype, empty.rows["outcome"].dtype) == (bool, object)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from distributed import Client, LocalCluster, Reschedule
 
-from hillwise import Experiment
+from hillwise import Experiment, InputError
 from hillwise._dask import Inputs
 
 WORKERS = 3
@@ -131,6 +131,23 @@ def test_a_closing_worker_hands_back_its_trials(hill):
     inputs.teardown(None)
     with pytest.raises(Reschedule):
         inputs.trials(4, 9)
+
+
+def test_so_does_one_that_closes_while_it_prepares(hill):
+    inputs = Inputs(*Experiment(hill, trips={"random": 9})._native.__getnewargs__())
+
+    class Preparing:
+        def stop(self):
+            pass
+
+        def trials(self, first, end):
+            inputs.teardown(None)
+            raise InputError("the run was cancelled.")
+
+    inputs.setup(None)
+    inputs.resident = Preparing()
+    with pytest.raises(Reschedule):
+        inputs.trials(0, 4)
 
 
 def test_ctrl_c_clears_the_cluster(client, hill):

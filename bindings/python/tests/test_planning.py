@@ -143,3 +143,29 @@ def test_results_save(hill, agent, tmp_path):
         assert json.loads((tmp_path / "result.json").read_text()) == result.to_dict()
     fleet.save(tmp_path / "fleet.gif")
     assert (tmp_path / "fleet.gif").read_bytes().startswith(b"GIF")
+
+
+def test_a_failed_plan_does_not_check_as_reached(hill, husky):
+    weak = Agent(hill, husky.replace(stamina={"capacity_wh": 2}))
+    failed = weak.plan("dock", "mast")
+    with pytest.raises(ValueError, match="exhausted"):
+        weak.check(failed)
+    assert weak.check(failed.path).distance_m == pytest.approx(failed.distance_m)
+
+
+def test_what_results_give_serves_as_input(agent, hill):
+    report = agent.plan("dock", "mast")
+    assert agent.plan(report.path[0], report.to_dict()["goal"]).energy_wh == report.energy_wh
+    with pytest.raises(ValueError, match="start"):
+        agent.plan({9, 1}, "mast")
+    sites = ({"kind": "pickup", "at": (col, 3), "energy_wh": 5} for col in (4, 7))
+    first = type(hill)(hill.heights_m, cell_size_m=3, resources=sites)
+    again = type(hill)(hill.heights_m, cell_size_m=3, resources=first.resources, window=(2, 1, 9, 5))
+    assert len(again.resources) == 2 and again.resources == first.resources
+    assert again.heights_m.shape == (5, 8)
+
+
+def test_none_takes_a_key_of_a_profile_away(husky):
+    gone = husky.profile.keys() - husky.replace(incline={"side_deg": None}).profile.keys()
+    assert gone == {"incline.side_deg"}
+    assert not any(key.startswith("surfaces.") for key in husky.replace(surfaces=None).profile)

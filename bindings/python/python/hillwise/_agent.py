@@ -99,6 +99,11 @@ class Agent:
         if isinstance(route, str | os.PathLike):
             checked = self._native.check_file(path("route", route))
         elif isinstance(route, Report):
+            if route.outcome != "reached":
+                raise InputError(
+                    f"the report is {route.outcome}, so its path stops short of its goal. "
+                    "To check that part alone, give report.path."
+                )
             stops = [(stop["index"], stop["gained_wh"]) for stop in route.stops]
             stops = [(index, math.inf if gained_wh is None else gained_wh) for index, gained_wh in stops]
             checked = self._native.check(_points(route.path), stops)

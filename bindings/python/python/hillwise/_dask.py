@@ -12,7 +12,7 @@ from typing import Any
 from distributed import Client, Future, Reschedule, WorkerPlugin, as_completed, get_worker
 
 from . import _native
-from ._errors import InputError
+from ._errors import Error, InputError
 
 TASKS_A_THREAD = 16
 MOST_TRIALS_A_TASK = 2048
@@ -42,9 +42,13 @@ class Inputs(WorkerPlugin):
         with self.lock:
             if self.resident is None:
                 self.resident, self.snapshot = _native.Resident(self.snapshot), b""
-        trials = b"" if self.is_stopped else self.resident.trials(first, end)
+        try:
+            trials = b"" if self.is_stopped else self.resident.trials(first, end)
+        except Error:
+            if not self.is_stopped:
+                raise
         if self.is_stopped:
-            # The worker is closing, and has cut these trials short. Another must run them.
+            # The worker is closing, and has cut these trials or their preparation short. Another must run them.
             raise Reschedule
         return trials
 

@@ -1,7 +1,7 @@
 """The ways to name a place."""
 
 import numbers
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,15 +19,15 @@ class Cell(NamedTuple):
     row: int
 
 
-Position: TypeAlias = str | Sequence[int] | NDArray[np.integer[Any]]
-"""``(col, row)``, ``"map:X,Y"``, ``"lonlat:LON,LAT"``, or the name of a place."""
+Position: TypeAlias = str | Sequence[int] | NDArray[np.integer[Any]] | Mapping[str, Any] | np.void
+"""``(col, row)``, a record with those two keys, ``"map:X,Y"``, ``"lonlat:LON,LAT"``, or the name of a place."""
 
 
 def typed(name: str, position: object) -> str:
     """A position as it is typed on the command line."""
     if isinstance(position, str):
         return position
-    pair = items(name, position, WANTED)
+    pair = _pair(name, position, WANTED)
     if len(pair) != 2 or not all(isinstance(part, numbers.Integral) for part in pair):
         raise wrong(name, position, WANTED)
     return f"{int(pair[0])},{int(pair[1])}"
@@ -38,7 +38,18 @@ def all_typed(name: str, positions: object) -> list[str]:
 
 
 def cell(name: str, given: object) -> Cell:
-    pair = items(name, given, "(col, row)")
+    pair = _pair(name, given, "(col, row)")
     if len(pair) != 2 or not all(isinstance(at, numbers.Integral) and 0 <= int(at) < 2**32 for at in pair):
         raise wrong(name, given, "whole numbers (col, row), from 0")
     return Cell(int(pair[0]), int(pair[1]))
+
+
+def _pair(name: str, given: object, wanted: str) -> list[Any]:
+    """A set has no order, so it could swap the two."""
+    if isinstance(given, Set):
+        raise wrong(name, given, wanted)
+    if isinstance(given, Mapping) and {"col", "row"} <= given.keys():
+        return [given["col"], given["row"]]
+    if isinstance(given, np.void) and {"col", "row"} <= set(given.dtype.names or ()):
+        return [given["col"], given["row"]]
+    return items(name, given, wanted)

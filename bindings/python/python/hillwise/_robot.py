@@ -19,7 +19,7 @@ class Robot:
     """
 
     def __init__(self, **keys: Any) -> None:
-        self._native = _native.Robot.of_keys(list(_dotted("", keys)))
+        self._native = _built(dict(_dotted("", keys)))
 
     @classmethod
     def open(cls, file: Path) -> "Robot":
@@ -42,8 +42,14 @@ class Robot:
         return dict(self._native.keys())
 
     def replace(self, **keys: Any) -> "Robot":
-        """A robot with these values in place of its own, as in ``replace(stamina={"start_wh": 120})``."""
-        return self._of(_native.Robot.of_keys([*self._native.keys(), *_dotted("", keys)]))
+        """A robot with these values in place of its own, as in ``replace(stamina={"start_wh": 120})``.
+
+        None takes a key, or a whole table, back to its default.
+        """
+        changes = dict(_dotted("", keys))
+        cleared = tuple(f"{key}." for key, value in changes.items() if value is None)
+        kept = {key: value for key, value in self.profile.items() if not key.startswith(cleared)}
+        return self._of(_built(kept | changes))
 
     def __repr__(self) -> str:
         return f"<hillwise.Robot: {self.name}>"
@@ -65,7 +71,11 @@ def native_robot(robot: object) -> _native.Robot | None:
     return None if robot is None else instance("robot", robot, Robot)._native
 
 
-def _dotted(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, bool | float | str]]:
+def _built(keys: Mapping[str, bool | float | str | None]) -> _native.Robot:
+    return _native.Robot.of_keys([(key, value) for key, value in keys.items() if value is not None])
+
+
+def _dotted(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, bool | float | str | None]]:
     for name, value in table.items():
         key = prefix + text("a key", name)
         if isinstance(value, Mapping):
@@ -73,5 +83,5 @@ def _dotted(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, bool |
             yield from _dotted(f"{key}.", value or ({"passable": True} if prefix == "surfaces." else {}))
         elif isinstance(value, bool | np.bool_):
             yield key, bool(value)
-        elif value is not None:
-            yield key, value if isinstance(value, str) else number(key, value)
+        else:
+            yield key, value if value is None or isinstance(value, str) else number(key, value)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -184,11 +184,17 @@ def _with_typed_positions(keys: dict[str, Any]) -> dict[str, Any]:
     if isinstance(places := keys.get("places"), Mapping):
         keys["places"] = {name: typed(f"the place {name}", at) for name, at in places.items()}
     for key in ("resources", "blocks"):
-        if isinstance(sites := keys.get(key), list | tuple):
-            keys[key] = [
-                {**site, "at": typed("at", site["at"])}
-                if isinstance(site, Mapping) and "at" in site
-                else site
-                for site in sites
-            ]
+        if isinstance(sites := keys.get(key), Iterable) and not isinstance(sites, str | Mapping):
+            keys[key] = [_placed(site) if isinstance(site, Mapping) else site for site in sites]
+    if keys.get("window") is not None and not isinstance(keys["window"], str):
+        keys["window"] = ",".join(map(str, items("window", keys["window"], "(col, row, col, row), or text")))
     return keys
+
+
+def _placed(site: Mapping[str, Any]) -> Mapping[str, Any]:
+    """`Terrain.resources` has ``col`` and ``row`` in place of ``at``."""
+    if "at" in site:
+        return {**site, "at": typed("at", site["at"])}
+    if {"col", "row"} <= site.keys():
+        return {**{key: site[key] for key in site.keys() - {"col", "row"}}, "at": typed("a resource", site)}
+    return site
