@@ -46,7 +46,7 @@ fn result(answer: &Answer, header: Header, took: std::time::Duration) -> Compute
         #[cfg(feature = "jazzy")]
         error_code: answer.code as u16,
         #[cfg(feature = "jazzy")]
-        error_msg: if answer.code == Code::None { String::new() } else { answer.reason.clone() },
+        error_msg: if answer.is_warning() { answer.reason.clone() } else { String::new() },
     }
 }
 
@@ -127,9 +127,13 @@ impl Action {
     }
 
     /// Ends a goal. If it was cancelled too late to stop the search, its path is taken from the answer.
-    pub fn finish(&mut self, goal_id: GoalId, answer: &mut Answer, header: Header) {
-        let Some(index) = self.goals.iter().position(|goal| goal.info.goal_id == goal_id) else { return };
+    /// Says whether it ran to its end with no cancel.
+    pub fn finish(&mut self, goal_id: GoalId, answer: &mut Answer, header: Header) -> bool {
+        let Some(index) = self.goals.iter().position(|goal| goal.info.goal_id == goal_id) else {
+            return false;
+        };
         let mut goal = self.goals.remove(index);
+        let is_wanted = goal.status != Status::Canceling;
         goal.status = match (goal.status, answer.code) {
             (Status::Canceling, Code::None) => {
                 let refusal = Code::Unknown.because("The goal was cancelled.");
@@ -154,6 +158,7 @@ impl Action {
             self.goals.remove(ended[0]);
         }
         self.announce();
+        is_wanted
     }
 
     fn announce(&self) {

@@ -46,6 +46,8 @@ impl From<hillwise::Error> for Refusal {
 pub struct Answer {
     pub code: Code,
     pub reason: String,
+    /// The goal is reached, but not just as was asked. The reason says how.
+    pub has_caveat: bool,
     /// Empty unless the goal is reached.
     pub poses: Vec<Pose>,
     /// For each stop, how many poses are left.
@@ -56,11 +58,23 @@ pub struct Answer {
 impl From<Refusal> for Answer {
     fn from(Refusal { code, outcome, reason }: Refusal) -> Self {
         let json = json!({ "outcome": outcome.name(), "reason": reason, "error_code": code as u16 });
-        Self { code, reason, poses: Vec::new(), stops: Vec::new(), json: json.to_string() }
+        Self { code, reason, has_caveat: false, poses: Vec::new(), stops: Vec::new(), json: json.to_string() }
     }
 }
 
 impl Answer {
+    /// No path holds, and a search is under way.
+    pub fn planning() -> Self {
+        let reason = "A route is being planned.";
+        let json = json!({ "outcome": "planning", "reason": reason, "error_code": null }).to_string();
+        Self { json, ..Code::Unknown.because(reason).into() }
+    }
+
+    /// Whether the reason is one that the caller must hear.
+    pub fn is_warning(&self) -> bool {
+        self.code != Code::None || self.has_caveat
+    }
+
     /// `goal` gives the heading of the last pose.
     pub fn of(report: &Report, mesh: &NavMesh, goal: &Isometry3<f64>) -> Self {
         let code = match (report.outcome, report.failure.map(|failure| failure.cause)) {
@@ -83,7 +97,14 @@ impl Answer {
         keys.remove("path");
         keys.insert("error_code".into(), (code as u16).into());
         let poses = poses.into_iter().map(Pose::from).collect();
-        Self { code, reason: report.reason.clone(), poses, stops, json: Value::Object(keys).to_string() }
+        Self {
+            code,
+            reason: report.reason.clone(),
+            has_caveat: false,
+            poses,
+            stops,
+            json: Value::Object(keys).to_string(),
+        }
     }
 
     /// Whether it says more than that the robot should drive on, or that it still fails in the same words.
@@ -92,7 +113,9 @@ impl Answer {
             return (self.code, &self.reason) != (last.code, &last.reason);
         }
         let stops_ahead = last.stops.iter().filter(|&&left| left <= self.poses.len());
-        !last.poses.ends_with(&self.poses) || !stops_ahead.eq(&self.stops)
+        self.has_caveat != last.has_caveat
+            || !last.poses.ends_with(&self.poses)
+            || !stops_ahead.eq(&self.stops)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::grid_map::Survey;
 use crate::guide::{self, News};
 use crate::layout::Layout;
 use crate::msg::{GridMap, OccupancyGrid};
+use crate::pickups::Pickups;
 use crate::question::{Question, Settings, Start, State};
 use crate::{Fatal, occupancy};
 
@@ -27,7 +28,8 @@ pub enum Task {
     /// With the pose of its frame in the map's.
     Heights(Box<GridMap>, Isometry3<f64>),
     Follow(Result<Question, Refusal>),
-    Plan(GoalId, Question),
+    /// With its own start, if it does not set out from the robot.
+    Plan(GoalId, Question, Option<Result<[f64; 2], String>>),
 }
 
 /// What the other threads tell the node. One whose flag is set comes from a guide that has been dismissed.
@@ -93,6 +95,7 @@ impl Map {
 
 struct Keeper {
     map: Map,
+    pickups: Pickups,
     outbox: Outbox,
     followed: Option<Question>,
     /// That of the followed goal, while a search for it can be made, and its flag.
@@ -101,7 +104,8 @@ struct Keeper {
 
 /// Runs until `tasks` is closed.
 pub fn run(map: Map, tasks: &Receiver<(Task, State)>, outbox: Outbox) {
-    let mut keeper = Keeper { map, outbox, followed: None, guide: None };
+    let pickups = Pickups::new(map.navigator.mesh());
+    let mut keeper = Keeper { map, pickups, outbox, followed: None, guide: None };
     let (mut drawn, mut next_drawing, mut is_drawn) = (None, Instant::now(), false);
     loop {
         if !is_drawn && Instant::now() >= next_drawing {
@@ -112,7 +116,11 @@ pub fn run(map: Map, tasks: &Receiver<(Task, State)>, outbox: Outbox) {
             }
             (next_drawing, is_drawn) = (Instant::now() + BETWEEN_DRAWINGS, true);
         }
-        match tasks.recv_timeout(BETWEEN_DRAWINGS) {
+        let task = tasks.recv_timeout(BETWEEN_DRAWINGS);
+        if let Ok((_, state)) = &task {
+            keeper.use_up_pickups(state);
+        }
+        match task {
             Ok((Task::Note, state)) => keeper.follow(&state, None),
             Ok((Task::Heights(message, frame), state)) => {
                 let patch = keeper.map.survey(&message, &frame);
@@ -123,8 +131,8 @@ pub fn run(map: Map, tasks: &Receiver<(Task, State)>, outbox: Outbox) {
                 keeper.outbox.send(Event::Surveyed(patch.map(drop)));
             }
             Ok((Task::Follow(goal), state)) => keeper.set_goal(goal, &state),
-            Ok((Task::Plan(id, question), state)) => {
-                if let Err(refusal) = keeper.plan(id, &question, &state) {
+            Ok((Task::Plan(id, question, from), state)) => {
+                if let Err(refusal) = keeper.plan(id, question, from, state) {
                     keeper.outbox.send(Event::Planned(id, refusal.into()));
                 }
             }
@@ -141,12 +149,39 @@ fn guarded<T>(search: impl FnOnce() -> hillwise::Result<T>) -> Result<T, Refusal
 }
 
 impl Keeper {
-    fn plan(&mut self, id: GoalId, question: &Question, state: &State) -> Result<(), Refusal> {
-        let start = question.start(state, self.map.navigator.mesh())?;
-        let (mesh, outbox) = (self.map.mesh_for(&start)?, self.outbox.clone());
-        let (trip, goal) = (question.trip(&start, &self.map.settings), question.goal);
+    /// The guide hears of it with the charge, so that it never counts a gain twice.
+    fn use_up_pickups(&mut self, state: &State) {
+        let Some(patch) = self.pickups.note(state, self.map.navigator.mesh()) else { return };
+        self.map
+            .navigator
+            .observe(&patch)
+            .expect("a pickup's cell is ground, and what is left of it is positive");
+        self.follow(state, Some(Arc::new(patch)));
+    }
+
+    fn plan(
+        &mut self,
+        id: GoalId,
+        question: Question,
+        from: Option<Result<[f64; 2], String>>,
+        state: State,
+    ) -> Result<(), Refusal> {
+        let is_from_robot = from.is_none();
+        let state = State { position: from.unwrap_or(state.position), ..state };
+        let start = question.start(&state, self.map.navigator.mesh())?;
+        let (mesh, outbox, settings) =
+            (self.map.mesh_for(&start)?, self.outbox.clone(), self.map.settings.clone());
         std::thread::spawn(move || {
-            let answer = guarded(move || Ok(Answer::of(&Agent::new(&mesh).plan(&trip)?, &mesh, &goal)));
+            let answer = guarded(move || {
+                let trip = question.trip(&start, &settings);
+                // A navigator backs off, but it copies the map.
+                let report = if is_from_robot && !mesh.is_passable(start.cell) {
+                    Navigator::new(&mesh, &trip)?.route()?.clone()
+                } else {
+                    Agent::new(&mesh).plan(&trip)?
+                };
+                Ok(question.answer(&report, &mesh, &start, &settings))
+            });
             outbox.send(Event::Planned(id, answer.unwrap_or_else(Answer::from)));
         });
         Ok(())
@@ -181,13 +216,13 @@ impl Keeper {
     }
 
     /// Passes news on to the guide. A goal that cannot be planned now is tried again at the next news.
-    fn follow(&mut self, state: &State, heights: Option<Arc<Patch>>) {
+    fn follow(&mut self, state: &State, patch: Option<Arc<Patch>>) {
         if self.guide.take_if(|(_, cancel)| cancel.is_cancelled()).is_some() {
             self.followed = None;
         }
         let Some(question) = self.followed.clone() else { return };
         let told = question.start(state, self.map.navigator.mesh()).and_then(|robot| match &self.guide {
-            Some((guide, _)) if guide.send(News { robot: robot.clone(), heights }).is_ok() => Ok(()),
+            Some((guide, _)) if guide.send(News { robot: robot.clone(), patch }).is_ok() => Ok(()),
             _ => self.start_guide(Question { cancel: Cancel::new(), ..question }, robot),
         });
         if let Err(refusal) = told {
@@ -198,11 +233,12 @@ impl Keeper {
 
     fn start_guide(&mut self, question: Question, start: Start) -> Result<(), Refusal> {
         let (mesh, outbox) = (self.map.mesh_for(&start)?, self.outbox.clone());
-        let trip = question.trip(&start, &self.map.settings);
+        let settings = self.map.settings.clone();
         let (sender, news) = mpsc::channel();
         self.guide = Some((sender, question.cancel.clone()));
         std::thread::spawn(move || {
-            if let Err(refusal) = guarded(|| guide::follow(mesh, &trip, &question, start, &news, &outbox)) {
+            if let Err(refusal) = guarded(|| guide::follow(mesh, &settings, &question, start, &news, &outbox))
+            {
                 outbox.send(Event::Route(question.cancel, refusal.into()));
             }
         });

@@ -17,9 +17,11 @@ mod locator;
 mod msg;
 mod node;
 mod occupancy;
+mod pickups;
 mod ports;
 mod question;
 mod ros_args;
+mod surveys;
 mod tf;
 
 use std::process::ExitCode;

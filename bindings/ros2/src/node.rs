@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 use hillwise::{Cancel, Objective};
+use ros2_client::action::GoalId;
 use ros2_client::dds::rustdds::mio1::{Events, Poll, Waker};
 use ros2_client::{Message, Publisher, ReadResult};
 
@@ -15,17 +16,17 @@ use crate::console::{self, Complaints};
 use crate::environment::{DISTRIBUTION, Network};
 use crate::keeper::{self, Event, Map, Outbox, Task};
 use crate::locator::Locator;
-use crate::msg::{ComputePathGoal, GridMap, Header, OccupancyGrid, Path, PoseStamped, Text, Time};
+use crate::msg::{ComputePathGoal, Header, OccupancyGrid, Path, PoseStamped, Text, Time};
 use crate::ports::{Inputs, Outputs, Ports, WAKE};
 use crate::question::{self, Question, State};
 use crate::ros_args::RosArgs;
+use crate::surveys::Surveys;
 use crate::{Fatal, battery};
 
 /// The keeper hears of the robot's moves and charge at most this often.
 const BETWEEN_NOTES: Duration = Duration::from_millis(250);
 /// So that a flood on one topic leaves time for the others.
 const MOST_AT_A_TIME: usize = 256;
-const MOST_SURVEYS_QUEUED: usize = 16;
 
 struct Node {
     inputs: Inputs,
@@ -40,7 +41,9 @@ struct Node {
     /// The state in the keeper's last task, if that was a note.
     noted: Option<State>,
     next_note: Instant,
-    surveys_queued: usize,
+    surveys: Surveys,
+    /// The goal that was accepted last, if it is one of the action.
+    newest: Option<GoalId>,
     is_following: bool,
     /// What was last published of the goal that is followed.
     route: Option<Answer>,
@@ -66,7 +69,8 @@ pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<()
         next_note: Instant::now(),
         charge: None,
         simulated: ros.use_sim_time.then_some(Time::ZERO),
-        surveys_queued: 0,
+        surveys: Surveys::default(),
+        newest: None,
         is_following: false,
         route: None,
     };
@@ -150,9 +154,16 @@ impl Node {
             let share = battery::share(it.percentage, it.charge, it.capacity);
             self.charge = Some(share.inspect_err(|why| complaints.warn("battery_state", why)));
         }
-        for (message, _) in drain(complaints, "grid_map", || inputs.grid_map.take()) {
-            if let Err(why) = self.survey(message) {
-                self.complain_of_survey(&why);
+        let grid_maps =
+            inputs.grid_maps.each_ref().map(|topic| drain(complaints, "grid_map", || topic.take()));
+        // Its frame may have come by now. If not, the log has said so.
+        let _ = self.survey();
+        for (message, info) in grid_maps.into_iter().flatten() {
+            if self.surveys.hold(message, &info)
+                && let Err(why) = self.survey()
+            {
+                self.complaints
+                    .warn("grid_map", format_args!("only the newest message is kept for later: {why}"));
             }
         }
         if Instant::now() >= self.next_note {
@@ -164,19 +175,11 @@ impl Node {
         }
     }
 
-    fn survey(&mut self, message: GridMap) -> Result<(), String> {
-        if self.surveys_queued >= MOST_SURVEYS_QUEUED {
-            return Err("they come faster than they can be used. Send fewer or smaller ones.".into());
+    fn survey(&mut self) -> Result<(), String> {
+        if let Some(task) = self.surveys.release(&self.locator)? {
+            self.hand_on(task, self.state());
         }
-        let Header { stamp, frame_id } = &message.header;
-        let frame = self.locator.tree.lookup(&self.locator.frame, frame_id, *stamp)?;
-        self.surveys_queued += 1;
-        self.hand_on(Task::Heights(Box::new(message), frame), self.state());
         Ok(())
-    }
-
-    fn complain_of_survey(&mut self, why: &str) {
-        self.complaints.warn("grid_map", format_args!("a message is left out: {why}"));
     }
 
     fn question(
@@ -190,16 +193,15 @@ impl Node {
         Ok(Question { goal, objective, cancel })
     }
 
-    fn action_question(&self, asked: &ComputePathGoal, cancel: Cancel) -> Result<(Question, State), Refusal> {
+    fn action_task(&self, id: GoalId, asked: &ComputePathGoal, cancel: Cancel) -> Result<Task, Refusal> {
         let question = self.question(&asked.goal, question::objective(&asked.planner_id)?, cancel)?;
-        let mut state = self.state();
-        if asked.use_start {
+        let from = asked.use_start.then(|| {
             let start = self.locator.place(&asked.start.header, &asked.start.pose);
-            state.position = start
+            start
                 .map(|start| [start.translation.x, start.translation.y])
-                .map_err(|why| format!("The start cannot be used: {why}"));
-        }
-        Ok((question, state))
+                .map_err(|why| format!("The start cannot be used: {why}"))
+        });
+        Ok(Task::Plan(id, question, from))
     }
 
     fn take_goals(&mut self) {
@@ -207,13 +209,15 @@ impl Node {
         if let Some((goal, _)) =
             drain(&mut self.complaints, "goal_pose", || self.inputs.goal_pose.take()).pop()
         {
+            self.newest = None;
             self.hand_on(Task::Follow(self.question(&goal, Objective::Energy, Cancel::new())), self.state());
         }
         let header = self.header();
         for (request, it) in drain(&mut self.complaints, ACTION, || self.action.server.receive_goal()) {
             let Some(cancel) = self.action.accept(request, it.goal_id, header.stamp) else { continue };
-            match self.action_question(&it.goal, cancel) {
-                Ok((question, state)) => self.hand_on(Task::Plan(it.goal_id, question), state),
+            self.newest = Some(it.goal_id);
+            match self.action_task(it.goal_id, &it.goal, cancel) {
+                Ok(task) => self.hand_on(task, self.state()),
                 Err(refusal) => self.hear(Event::Planned(it.goal_id, refusal.into())),
             }
         }
@@ -231,10 +235,17 @@ impl Node {
 
     fn hear(&mut self, event: Event) {
         match event {
-            Event::NewGoal => (self.is_following, self.route) = (true, None),
+            Event::NewGoal => {
+                (self.is_following, self.route) = (true, None);
+                self.show(&Answer::planning());
+            }
             Event::Route(flag, answer) if !flag.is_cancelled() => {
                 if self.route.as_ref().is_none_or(|last| answer.is_news_after(last)) {
-                    if self.route.as_ref().is_none_or(|last| last.code != answer.code) {
+                    if self
+                        .route
+                        .as_ref()
+                        .is_none_or(|last| (last.code, last.has_caveat) != (answer.code, answer.has_caveat))
+                    {
                         console::say(&answer.reason);
                     }
                     self.show(&answer);
@@ -246,18 +257,20 @@ impl Node {
                 self.is_following = false;
             }
             Event::Planned(id, mut answer) => {
-                self.action.finish(id, &mut answer, self.header());
-                if answer.code != Code::None {
+                let is_wanted = self.action.finish(id, &mut answer, self.header());
+                if answer.is_warning() {
                     console::warn(&answer.reason);
                 }
                 // A robot that follows `plan` must not be handed the answer to someone else's question.
-                if !self.is_following {
+                if is_wanted && self.newest == Some(id) && !self.is_following {
                     self.show(&answer);
                 }
             }
             Event::Surveyed(result) => {
-                self.surveys_queued -= 1;
-                result.unwrap_or_else(|why| self.complain_of_survey(&why));
+                self.surveys.queued -= 1;
+                if let Err(why) = result {
+                    self.complaints.warn("grid_map", format_args!("a message is left out: {why}"));
+                }
             }
             Event::Passable(grid) => {
                 let header = self.header();

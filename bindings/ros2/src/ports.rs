@@ -31,7 +31,8 @@ pub struct Inputs {
     pub odom: Subscription<msg::Odometry>,
     pub initialpose: Subscription<msg::PoseWithCovarianceStamped>,
     pub battery_state: Subscription<msg::BatteryState>,
-    pub grid_map: Subscription<msg::GridMap>,
+    /// Only a latched subscription is sent what came before it, and it matches no volatile publisher.
+    pub grid_maps: [Subscription<msg::GridMap>; 2],
     pub goal_pose: Subscription<msg::PoseStamped>,
 }
 
@@ -96,6 +97,7 @@ impl<'a> Ports<'a> {
     pub fn inputs(&mut self) -> Result<Inputs, Fatal> {
         let (tf, is_simulated) = (["tf2_msgs", "TFMessage"], self.ros.use_sim_time);
         let initial = ["geometry_msgs", "PoseWithCovarianceStamped"];
+        let grid_map = ["grid_map_msgs", "GridMap"];
         Ok(Inputs {
             clock: is_simulated
                 .then(|| self.subscribe("/clock", ["rosgraph_msgs", "Clock"], SENSOR))
@@ -105,7 +107,10 @@ impl<'a> Ports<'a> {
             odom: self.subscribe("odom", ["nav_msgs", "Odometry"], SENSOR)?,
             initialpose: self.subscribe("initialpose", initial, RELIABLE)?,
             battery_state: self.subscribe("battery_state", ["sensor_msgs", "BatteryState"], SENSOR)?,
-            grid_map: self.subscribe("grid_map", ["grid_map_msgs", "GridMap"], RELIABLE)?,
+            grid_maps: [
+                self.subscribe("grid_map", grid_map, RELIABLE.durability(Durability::TransientLocal))?,
+                self.subscribe("grid_map", grid_map, RELIABLE)?,
+            ],
             goal_pose: self.subscribe("goal_pose", ["geometry_msgs", "PoseStamped"], RELIABLE)?,
         })
     }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use hillwise::nalgebra::Isometry3;
-use hillwise::{Cancel, Cell, Limits, NavMesh, Objective, Outcome, Position, Smoothing, Trip};
+use hillwise::{Cancel, Cell, Limits, NavMesh, Objective, Outcome, Position, Report, Smoothing, Trip};
 
-use crate::answer::{Code, Refusal};
+use crate::answer::{Answer, Code, Refusal};
 
 /// What holds for every trip.
 #[derive(Clone)]
@@ -87,6 +87,15 @@ impl Question {
         Ok(Start { position, cell, stamina_wh })
     }
 
+    /// It has a caveat if the robot must back off, or if smoothing fell short.
+    pub fn answer(&self, report: &Report, mesh: &NavMesh, start: &Start, settings: &Settings) -> Answer {
+        let end = report.route.path.last().map(|it| Position::Map { x: it.point.x, y: it.point.y });
+        let is_rough = settings.smoothing.is_some() && !(report.smoothed && end == Some(self.end()));
+        let mut answer = Answer::of(report, mesh, &self.goal);
+        answer.has_caveat = answer.code == Code::None && (is_rough || report.start != start.cell);
+        answer
+    }
+
     pub fn trip(&self, start: &Start, settings: &Settings) -> Trip {
         let limits = Limits::new().time(settings.time_limit).cancel(&self.cancel);
         let trip = Trip::new(start.position.clone(), self.end()).objective(self.objective).limits(limits);
@@ -96,7 +105,7 @@ impl Question {
 
 #[cfg(test)]
 mod tests {
-    use hillwise::{Robot, Terrain};
+    use hillwise::{Agent, Robot, Terrain};
 
     use super::*;
 
@@ -109,6 +118,25 @@ mod tests {
         let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
         let start = question.start(&State { position: Ok([from, 5.0]), charge }, &mesh);
         start.map(|start| start.stamina_wh).map_err(|refusal| refusal.code)
+    }
+
+    #[test]
+    fn a_grid_route_has_a_caveat_only_where_a_smooth_one_was_asked_for() {
+        let terrain = Terrain::from_heights(3, 1, [10.0; 2], &[0.0; 3]).unwrap();
+        let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
+        let goal = Isometry3::translation(25.0, 5.0, 0.0);
+        let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
+        let start = question.start(&State { position: Ok([5.0, 5.0]), charge: None }, &mesh).unwrap();
+        let [grid, smooth] = [None, Some(Smoothing::new())]
+            .map(|smoothing| Settings { smoothing, time_limit: Duration::from_hours(1) });
+        let has_caveat = |(planned, asked)| {
+            let report = Agent::new(&mesh).plan(&question.trip(&start, planned)).unwrap();
+            question.answer(&report, &mesh, &start, asked).has_caveat
+        };
+        assert_eq!(
+            [(&grid, &grid), (&smooth, &smooth), (&grid, &smooth)].map(has_caveat),
+            [false, false, true]
+        );
     }
 
     #[test]
