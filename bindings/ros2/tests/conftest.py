@@ -26,10 +26,10 @@ def launch(folder):
     """Starts a node in a domain of its own. At the end, Ctrl-C must stop it cleanly."""
     nodes = []
 
-    def start(*flags, terrain="site.toml", error=None, **variables):
+    def start(*flags, terrain="site.toml", error=None, latched=(), **variables):
         domain = next(DOMAINS)
         arguments = [folder / terrain, "--robot", folder / "robot.toml", *flags]
-        node = Node(folder / f"{domain}.log", domain, arguments, variables)
+        node = Node(folder / f"{domain}.log", domain, arguments, variables, latched)
         nodes.append((node, 2 if error else 0))
         node.says(error or "is ready")
         if error:

@@ -67,9 +67,15 @@ def points(path):
 
 
 class Node:
-    def __init__(self, log, domain, arguments, variables):
+    def __init__(self, log, domain, arguments, variables, latched=()):
+        """`latched` is published before the node starts."""
         require_namespace()
         self.log_file, self.readers, self.writers, self.seen = log, {}, {}, {}
+        self.participant = DomainParticipant(domain)
+        for name, message in latched:
+            topic = Topic(self.participant, f"rt/{name}", type(message))
+            self.writers[topic.name] = DataWriter(self.participant, topic, Qos(*LATCHED, ROS_WIRE))
+            self.writers[topic.name].write(message)
         plain = {key: value for key, value in os.environ.items() if not key.startswith(("ROS_", "RMW_"))}
         with log.open("w") as stderr:
             self.process = subprocess.Popen(
@@ -82,7 +88,6 @@ class Node:
                 },
                 stderr=stderr,
             )
-        self.participant = DomainParticipant(domain)
 
     def log(self):
         return self.log_file.read_text()

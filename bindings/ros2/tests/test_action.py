@@ -1,5 +1,6 @@
 """ComputePathToPose, as Nav2 would call it."""
 
+import json
 import math
 
 import messages as m
@@ -86,7 +87,6 @@ def test_a_long_search_blocks_nothing_and_a_cancel_stops_it(launch, folder):
     reply = result()
     assert (reply.status, reply.result.path.poses) == (m.CANCELED, [])
     client.has_status(long_id, m.CANCELED)
-    assert node.outcome(outcome="undecided")["failure"]["cause"] == "cancelled"
 
     stranger = m.UUID(bytes([7] * 16))
     assert [client.cancel(it).return_code for it in (long_id, stranger)] == [3, 2]
@@ -100,3 +100,60 @@ def test_the_payloads_for_fast_dds_have_no_header(launch, folder):
     reply = Client(launch("--rmw", "fastdds"), "fastdds").plan(at(GOAL), at(START))
     assert reply.status == m.SUCCEEDED
     assert same(points(reply.result.path), points_of(reference(folder)))
+
+
+def shown_after(client, count):
+    """The codes on the outcome's topic after so many messages, up to that of one more goal, which fails."""
+    fails(client, 201, at(GOAL), at(START), "Smac")
+    outcomes = client.node.all_of("rt/hillwise/outcome", m.String)[count:]
+    return [json.loads(it.data)["error_code"] for it in outcomes]
+
+
+def test_an_older_goal_does_not_replace_a_newer_answer(launch, folder):
+    hard = site.make_hard(folder)
+    client = Client(launch("--time-limit", "2"))
+    older, _ = client.offer(*hard)
+    fails(client, 204, stamped(-5, 975), hard[1])
+    count = len(client.node.all_of("rt/hillwise/outcome", m.String))
+    client.ask("get_result", older)()
+    assert shown_after(client, count) == [201]
+
+
+def test_a_cancelled_goal_is_not_shown(launch, folder):
+    hard = site.make_hard(folder)
+    client = Client(launch("--time-limit", "3600"))
+    client.node.reader("rt/hillwise/outcome", m.String)
+    goal_id, _ = client.offer(*hard)
+    client.cancel(goal_id)
+    assert client.ask("get_result", goal_id)().status == m.CANCELED
+    assert shown_after(client, 0) == [201]
+
+
+def test_a_robot_too_near_a_wall_backs_off_but_a_given_start_does_not(launch, folder):
+    (folder / "robot.toml").write_text("radius_m = 1.5\n" + site.ROBOT)
+    node, tight = launch(), (11, 3)
+    client = Client(node)
+    fails(client, 205, at(START), at(tight))
+    node.send(*site.initial(tight))
+    until(lambda: client.plan(at(START)).result.path.poses, "a path")
+    result = client.plan(at(START)).result
+    assert points(result.path)[0][:2] == site.xy((10, 3))
+    node.says("back off")
+    if m.DISTRIBUTION == "jazzy":
+        assert "back off" in result.error_msg
+
+
+def test_a_smoothed_path_that_misses_the_exact_goal_says_so(launch, folder):
+    (folder / "site.toml").write_text('cell_size_m = 10\nheights = "0 0 0"')
+    start_wh = 2 + 1.05 * reference(folder, (0, 0), (2, 0))["energy_wh"]
+    (folder / "robot.toml").write_text(site.ROBOT.replace("reserve_wh", f"start_wh = {start_wh}, reserve_wh"))
+    client = Client(launch("--smooth"))
+    exact, short = (client.plan(stamped(x, 5), stamped(5, 5)) for x in (24, 29))
+    assert [(it.status, points(it.result.path)[-1][0]) for it in (exact, short)] == [
+        (m.SUCCEEDED, 24),
+        (m.SUCCEEDED, 25),
+    ]
+    client.node.says("keeps to the cell's centre")
+    if m.DISTRIBUTION == "jazzy":
+        assert (exact.result.error_msg, short.result.error_code) == ("", 0)
+        assert "keeps to the cell's centre" in short.result.error_msg

@@ -111,12 +111,38 @@ def test_live_heights_move_the_path_as_they_would_on_file(launch, folder, monkey
     has_path(node, after, [site.grid_map("survey", (6, -7), (32, 44), 0.5, reading, start=(5, 17))])
 
 
-def test_a_grid_map_in_an_unknown_frame_is_left_out(launch, folder):
+def test_a_grid_map_in_an_unknown_frame_waits_for_it(launch, folder):
     node = launch()
     client = Client(node)
     node.send(*site.grid_map("moon", xy((13, 9)), (5, 5), 2, lambda *_: 90))
     node.says("no transform links `moon`")
     assert same(points(client.plan(at(GOAL), at(START)).result.path), points_of(reference(folder)))
+    node.send("tf_static", m.TFMessage([link("map", "moon", 0, 0)]))
+    assert until(lambda: height_at(client, (14, 9)) == pytest.approx(90), "the new height")
+
+
+def height_at(client, cell):
+    return points(client.plan(at(cell), at(cell)).result.path)[0][2]
+
+
+def test_a_grid_map_that_was_latched_before_the_node_started_is_used(launch):
+    early, late = (site.grid_map("map", xy((13, 9)), (5, 5), 2, lambda *_, z=z: z) for z in (90, 70))
+    client = Client(launch(latched=[early]))
+    assert until(lambda: height_at(client, (14, 9)) == pytest.approx(90), "the latched height")
+    client.node.send(*late)
+    assert until(lambda: height_at(client, (14, 9)) == pytest.approx(70), "the later height")
+
+
+def test_a_new_goal_takes_the_old_path_away_while_it_is_planned(launch, folder):
+    goal, start = site.make_hard(folder)
+    node = launch("--time-limit", "3600")
+    node.outcome(
+        [site.odometry("map", start.pose.position.x, start.pose.position.y), ("goal_pose", stamped(65, 975))],
+        outcome="reached",
+    )
+    node.send("goal_pose", goal)
+    assert node.outcome(outcome="planning")["error_code"] is None
+    has_path(node, [])
 
 
 def test_the_action_leaves_the_followed_path_alone_until_the_robot_arrives(launch):
@@ -151,8 +177,14 @@ def test_names_and_stamps_follow_the_arguments_of_a_launch_file(launch):
 
 def test_a_message_of_another_shape_is_left_out(launch):
     node = launch()
-    node.send("battery_state", m.message("sensor_msgs/msg/BatteryState", header=m.Header)(header()))
-    node.says("battery_state: a message cannot be read")
+    short = m.message("sensor_msgs/msg/BatteryState", header=m.Header)(header())
+
+    def has_complained():
+        """The topic is best effort, so the first message may be lost."""
+        node.send("battery_state", short)
+        return "battery_state: a message cannot be read" in node.log()
+
+    until(has_complained, "a complaint")
     assert follow(node, outcome="reached")["error_code"] == 0
 
 
