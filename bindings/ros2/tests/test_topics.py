@@ -5,6 +5,7 @@ import math
 import messages as m
 import pytest
 import site_map as site
+from cyclonedds.core import Policy
 from peer import Client, header, link, points, stamped, until
 from site_map import GOAL, START, at, battery, initial, points_of, reference, same, xy
 
@@ -129,6 +130,14 @@ def test_a_grid_map_that_was_latched_before_the_node_started_is_used(launch):
     early, late = (site.grid_map("map", xy((13, 9)), (5, 5), 2, lambda *_, z=z: z) for z in (90, 70))
     client = Client(launch(latched=[early]))
     assert until(lambda: height_at(client, (14, 9)) == pytest.approx(90), "the latched height")
+    # Cyclone sends the past even to the node's volatile subscription. Other middleware need not.
+    writer = client.node.writers["rt/grid_map"]
+
+    def durabilities():
+        matched = map(writer.get_matched_subscription_data, writer.get_matched_subscriptions())
+        return [it.qos[Policy.Durability] for it in matched]
+
+    assert until(lambda: Policy.Durability.TransientLocal in durabilities(), "a latched subscription")
     client.node.send(*late)
     assert until(lambda: height_at(client, (14, 9)) == pytest.approx(70), "the later height")
 
