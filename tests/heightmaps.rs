@@ -144,7 +144,7 @@ fn a_map_in_another_format_is_told_which_formats_are_read() {
     for map in [&b"1,2,3\n4,5,6\n"[..], b"\x14\x14\xc8\xc8"] {
         assert_says(open(map, 1.0), "Save the map as one of ");
     }
-    assert_says(Terrain::from_toml("heightmap = 'README.md'"), "Save the map as one of ");
+    assert_says(Terrain::from_toml("heightmap = 'LICENSE-MIT'"), "Save the map as one of ");
 }
 
 #[test]
