@@ -1,7 +1,5 @@
 //! Plans one trip by several algorithms, and sets their results side by side.
 
-#![cfg_attr(not(feature = "render"), expect(dead_code, reason = "only pictures read scenes and traces"))]
-
 use std::time::{Duration, Instant};
 
 use super::trip::Asks;

@@ -22,7 +22,6 @@ pub struct Score {
 }
 
 /// What a log does. An order goes by its index, and a time is that at the end of an action.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the viewer plays a log back"))]
 pub(super) enum Event<'a> {
     Hired { at: Cell },
     Minute { robot: usize, actions: &'a str },

@@ -35,7 +35,7 @@ enum Out {
 }
 
 pub(crate) enum Field<'a> {
-    Empty(#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "files have no types"))] Kind),
+    Empty(Kind),
     Flag(bool),
     Whole(i128),
     Number(f64),

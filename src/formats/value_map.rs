@@ -20,7 +20,6 @@ pub(super) const WRITERS: &[(&str, Writer)] = &[
 ];
 const NO_DATA: &str = "-9999";
 
-#[cfg_attr(not(feature = "gis"), expect(dead_code, reason = "only a GeoTIFF names its values"))]
 pub(super) struct ValueMap<'a> {
     pub grid: &'a Grid,
     pub value: &'a (dyn Fn(Cell) -> Option<f32> + Sync),

@@ -16,7 +16,7 @@ const FORMS: &str = "Give the path of an SQLite file, or a URL such as postgres:
 ///
 /// ```
 /// # use hillwise::store::Database;
-/// assert!("study.db".parse::<Database>()?.path().is_some());
+/// assert_eq!("study.db".parse::<Database>()?.to_string(), "study.db");
 /// # Ok::<(), hillwise::Error>(())
 /// ```
 #[derive(Clone)]

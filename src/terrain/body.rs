@@ -2,7 +2,6 @@
 
 /// A planet or a moon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "gis"), expect(dead_code, reason = "only a projection names one"))]
 pub(crate) enum Body {
     Earth,
     Moon,
