@@ -82,7 +82,7 @@ impl Experiment {
 
 impl Robot {
     /// Whether a file is meant for [`Robot::open`], by its keys. It may still have faults.
-    pub fn is_file(path: impl AsRef<Path>) -> bool {
+    pub(crate) fn is_file(path: impl AsRef<Path>) -> bool {
         let is_profile = |root: &Table| PROFILE_KEYS.iter().any(|key| root.get(key).is_some());
         look_into(path.as_ref(), is_profile).unwrap_or(false)
     }
