@@ -242,7 +242,6 @@ impl<'a> Value<'a> {
 }
 
 /// Text as a TOML string.
-#[cfg(feature = "cli")]
 pub(super) fn quoted(text: &str) -> String {
     // JSON has the same escapes, but leaves this one character bare.
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::document::quoted;
 use super::raster::encode_grey_png;
 use super::{cell_weights, file};
 use crate::terrain::Placement;
@@ -122,9 +123,4 @@ fn add_sites(terrain: &Terrain, lines: &mut Vec<String>) {
             ResourceKind::Pickup { energy_wh } => Some(format!("energy_wh = {energy_wh:?}")),
         });
     }
-}
-
-/// A JSON string is a TOML string, once the one control character that JSON lets through is escaped.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
