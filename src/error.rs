@@ -141,3 +141,10 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(feature = "cli")]
+crate::pack::packed_as!(
+    Error as (String, Option<String>, Option<PathBuf>),
+    |error| (error.0.cause.clone(), error.0.fix.clone(), error.0.file.clone()),
+    |(cause, fix, file)| Ok(Self(Box::new(Details { fix, file, ..*Self::input(cause).0 })))
+);

@@ -34,3 +34,29 @@ macro_rules! named {
 }
 
 pub(crate) use named;
+
+/// A name in lower case with single spaces, for matching names as people type them.
+pub(crate) fn folded(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// A path as results give it. Results are shared, so one that is absolute is cut down to its file's name.
+pub(crate) fn shown_path(path: &std::path::Path) -> String {
+    let name = path.file_name().filter(|_| path.has_root());
+    name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Text with each control character but tabs and line ends written as JSON would escape it, so that a name from a
+/// file cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        _ if letter.is_control() && !"\t\n".contains(letter) => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    text.split_inclusive(char::is_control)
+        .flat_map(|part| {
+            let last = part.chars().next_back().unwrap_or_default();
+            [part[..part.len() - last.len_utf8()].to_owned(), escaped(last)]
+        })
+        .collect()
+}

@@ -139,7 +139,13 @@ impl Network {
 
     /// `role` says in errors what the node is for.
     pub(crate) fn node(&self, role: &str, name: &str) -> Result<NodeIndex> {
-        self.0.by_name.get(name).copied().ok_or_else(|| {
+        let alike = || {
+            let wanted = crate::names::folded(name);
+            let mut alike =
+                self.0.graph.node_indices().filter(|&node| crate::names::folded(self.name(node)) == wanted);
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        self.0.by_name.get(name).copied().or_else(alike).ok_or_else(|| {
             let lines =
                 self.0.lines.map_or_else(String::new, |[first, last]| format!(" in lines {first} to {last}"));
             let error = Error::input(format!("{role} is `{name}`, but no edge{lines} has that node"));

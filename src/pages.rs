@@ -19,3 +19,21 @@ pub(crate) fn prefer_huge<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge<T>(_: &mut [T]) {}
+
+/// Under a limit on address space, has all threads share one heap.
+///
+/// glibc reserves 64 MiB of addresses for each thread's own, so a batch that touches 36 MB would claim over 500.
+#[cfg(feature = "cli")]
+pub(crate) fn share_heap_if_limited() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if std::fs::read_to_string("/proc/self/limits").is_ok_and(|all| {
+        all.lines()
+            .any(|line| line.starts_with("Max address space") && line.contains(|c: char| c.is_ascii_digit()))
+    }) {
+        #[expect(unsafe_code, reason = "the allocator has no safe interface")]
+        // SAFETY: it takes two integers, and changes only how later allocations are served.
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
+    }
+}

@@ -6,7 +6,7 @@ use super::{Agent, Outcome, Report, words};
 use crate::navmesh::cut_into_steps;
 use crate::route::{Course, PlannedStop};
 use crate::terrain::Spot;
-use crate::{Cause, Error, ErrorKind, Itinerary, ResourceKind, Result, Terrain};
+use crate::{Cause, Error, ErrorKind, Failure, Itinerary, ResourceKind, Result, Terrain};
 
 /// The most steps in a checked route; its replay then takes a few gigabytes.
 const MOST_STEPS: f64 = 2e7;
@@ -15,7 +15,8 @@ impl Agent {
     /// Replays a polyline, and names the first step that fails, if any does.
     ///
     /// It judges by the robot's true limits, whatever [`Margin`](crate::Margin) its plans keep.
-    /// The report's path has the given points and the ends of the steps between them.
+    /// The report's path has the given points and the ends of the steps between them. A route from the file of a
+    /// trip that failed is never reached, as it stops short of its goal.
     ///
     /// # Errors
     /// If there are no points, one is off the map, or a stop is not at a resource that can be used.
@@ -37,8 +38,17 @@ impl Agent {
             (listed.map_err(|error| itinerary.place(error))?, true)
         };
         let mut replay = course.replay(&stops);
+        let unfinished = Failure::new(Cause::Unfinished.into(), replay.route.path.len() - 1);
+        replay.failure = replay.failure.or(itinerary.stops_short.map(|_| unfinished));
         let (outcome, reason) = match &mut replay.failure {
             None => (Outcome::Reached, words::reached(&replay.route)),
+            Some(failure) if failure.cause == Cause::Unfinished => {
+                let (ending, end) = (itinerary.stops_short.unwrap_or_default(), words::end_of(&replay.route));
+                let reason = format!(
+                    "The route does not get to its goal: it is from a trip that ended {ending}. It stops after {end}."
+                );
+                (Outcome::Rejected, reason)
+            }
             Some(failure) if failure.cause == Cause::Stamina && !certain => {
                 (failure.cause, failure.value, failure.limit) = (Cause::PickupLimit, None, None);
                 (
@@ -61,7 +71,7 @@ impl Agent {
             }
         };
         let ends = [polyline[0], polyline[polyline.len() - 1]].map(|spot| terrain.grid.cell_holding(spot));
-        Ok(Report { crs: terrain.grid.crs.clone(), ..Report::new(outcome, reason, ends, replay) })
+        Ok(Report::new(&self.mesh, outcome, reason, ends, replay))
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Comparison {
     pub attempts: Vec<Attempt>,
     /// The others, each with a clause that says why.
     pub left_out: Vec<(Algorithm, String)>,
+    /// The warnings of the map and of the navmesh.
+    pub warnings: Vec<String>,
     pub(crate) scene: Scene,
     cycle: Option<Error>,
 }
@@ -294,7 +296,11 @@ fn compare(
         waypoints: nodes(&trip.waypoints)?,
         goals: nodes(&trip.goals)?,
     };
-    let mut comparison = Comparison { objective, best: None, attempts, left_out, scene, cycle };
+    let warnings = match &scene.map {
+        Map::Ground(mesh) => mesh.all_warnings(),
+        Map::Network(network) => network.warnings().to_vec(),
+    };
+    let mut comparison = Comparison { objective, best: None, attempts, left_out, warnings, scene, cycle };
     comparison.rank();
     Ok(comparison)
 }

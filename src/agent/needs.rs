@@ -47,8 +47,8 @@ impl Inquiry<'_> {
             moves: self.more_moves(),
             start_wh: start.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY).min(battery.capacity_wh)),
             capacity_wh: capacity.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY)),
-            extra_incline_deg: None,
             binds_at: start.or(capacity).map(|(_, cell)| cell),
+            ..Needs::default()
         }
     }
 
@@ -98,12 +98,38 @@ impl Inquiry<'_> {
             return Needs::default();
         };
         let gate = self.gate(&nodes, (extra_deg - INCLINE_PRECISION_DEG).max(0.0));
+        let extra_deg = round_up(extra_deg, INCLINE_PRECISION_DEG);
+        let capacity = self.capacity_with_incline(extra_deg, &nodes);
         Needs {
-            extra_incline_deg: Some(round_up(extra_deg, INCLINE_PRECISION_DEG)),
+            // An incline whose battery is unknown may not get there, so it is no remedy.
+            extra_incline_deg: capacity.is_ok().then_some(extra_deg),
+            extra_incline_capacity_wh: self.note(capacity),
             binds_at: self.note(gate),
             moves: self.more_moves(),
             ..Needs::default()
         }
+    }
+
+    /// The battery that a robot with this extra incline needs; `None` if its own charge gets it there.
+    /// `nodes` is a route that the incline opens.
+    fn capacity_with_incline(&mut self, extra_deg: f64, nodes: &[Node]) -> Result<Option<f64>, Cause> {
+        let mesh = self.rebuilt(extra_deg, self.mesh.moves())?;
+        let mut search = Search::new(&mesh);
+        let mut job = Job::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
+        job.consider(nodes.to_vec(), None);
+        job.solve(f64::INFINITY)?;
+        if job.best.is_some() {
+            return Ok(None);
+        }
+        let mut bolder = Inquiry {
+            mesh: &mesh,
+            search: &mut search,
+            budget: self.budget,
+            mission: self.mission,
+            stopped: None,
+        };
+        let found = bolder.capacity(nodes).ok_or_else(|| bolder.stopped.unwrap_or(Cause::Stamina))?;
+        Ok(Some(round_up(found.0, f64::INFINITY)))
     }
 
     /// Where a route leaves, for good, the ground that `too_little_deg` of extra incline opens.

@@ -38,6 +38,8 @@ pub struct NetworkReport {
     pub expanded: u64,
     /// If the trip was [`watched`](Trip::watched): the nodes that were expanded, in order, each once.
     pub explored: Vec<String>,
+    /// The network's warnings.
+    pub warnings: Vec<String>,
 }
 
 /// Why a route was not found.
@@ -101,6 +103,7 @@ impl Network {
             costs: Vec::new(),
             cost: None,
             optimality_gap: None,
+            warnings: self.warnings().to_vec(),
             expanded: planner.budget.expanded,
             explored: planner.budget.watched().into_iter().map(|index| name(index.into())).collect(),
         };

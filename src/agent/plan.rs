@@ -234,8 +234,8 @@ pub(super) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict
         heading_for: calls.iter().find(|(_, index)| index.is_none()).map(|&(call, _)| cell(call)),
         proved: verdict.proved,
         optimality_gap: verdict.gap,
-        crs: mesh.terrain().grid.crs.clone(),
         ..Report::new(
+            mesh,
             verdict.outcome,
             verdict.reason,
             [mesh.terrain().grid.cell(mission.start), cell(goal)],

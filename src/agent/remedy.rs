@@ -15,8 +15,8 @@ pub enum Remedy {
     StartWh(f64),
     /// [`Needs::capacity_wh`].
     CapacityWh(f64),
-    /// [`Needs::extra_incline_deg`].
-    ExtraInclineDeg(f64),
+    /// [`Needs::extra_incline_deg`], and any [`Needs::extra_incline_capacity_wh`].
+    ExtraInclineDeg(f64, Option<f64>),
 }
 
 impl Needs {
@@ -26,7 +26,7 @@ impl Needs {
             self.moves.map(Remedy::Moves),
             self.start_wh.map(Remedy::StartWh),
             self.capacity_wh.map(Remedy::CapacityWh),
-            self.extra_incline_deg.map(Remedy::ExtraInclineDeg),
+            self.extra_incline_deg.map(|deg| Remedy::ExtraInclineDeg(deg, self.extra_incline_capacity_wh)),
         ];
         all.into_iter().flatten()
     }
@@ -34,12 +34,13 @@ impl Needs {
 
 /// What to ask in place of the question that failed.
 #[cfg(feature = "cli")]
-pub(crate) enum Change {
-    Moves(Moves),
+#[derive(Default)]
+pub(crate) struct Change {
+    pub moves: Option<Moves>,
     /// Keys of the profile, with their values.
-    Set(Vec<(&'static str, f64)>),
+    pub set: Vec<(&'static str, f64)>,
     /// In all, with what the robot had.
-    ExtraInclineDeg(f64),
+    pub extra_incline_deg: Option<f64>,
 }
 
 #[cfg(feature = "cli")]
@@ -51,15 +52,17 @@ impl Remedy {
         // A profile that states its starting charge keeps it, whatever the battery.
         let starts_full =
             |wh: f64| robot.to_builder().set(CAPACITY, wh).build().is_ok_and(|robot| robot.start_wh() >= wh);
+        let battery = |wh| [(CAPACITY, wh)].into_iter().chain((!starts_full(wh)).then_some((START, wh)));
         match self {
-            Self::Moves(moves) => Change::Moves(moves),
-            Self::StartWh(wh) => Change::Set(vec![(START, wh)]),
-            Self::CapacityWh(wh) if starts_full(wh) => Change::Set(vec![(CAPACITY, wh)]),
-            Self::CapacityWh(wh) => Change::Set(vec![(CAPACITY, wh), (START, wh)]),
-            // The rounding only drops the noise of the sum.
-            Self::ExtraInclineDeg(deg) => {
-                Change::ExtraInclineDeg(((deg + added_deg).min(90.0) * 1e9).round() / 1e9)
-            }
+            Self::Moves(moves) => Change { moves: Some(moves), ..Change::default() },
+            Self::StartWh(wh) => Change { set: vec![(START, wh)], ..Change::default() },
+            Self::CapacityWh(wh) => Change { set: battery(wh).collect(), ..Change::default() },
+            Self::ExtraInclineDeg(deg, capacity_wh) => Change {
+                moves: None,
+                set: capacity_wh.into_iter().flat_map(battery).collect(),
+                // The rounding only drops the noise of the sum.
+                extra_incline_deg: Some(((deg + added_deg).min(90.0) * 1e9).round() / 1e9),
+            },
         }
     }
 }
@@ -70,7 +73,10 @@ impl fmt::Display for Remedy {
             Self::Moves(moves) => write!(f, "{moves} moves"),
             Self::StartWh(start_wh) => write!(f, "{start_wh} Wh at the start"),
             Self::CapacityWh(capacity_wh) => write!(f, "a full battery of {capacity_wh} Wh"),
-            Self::ExtraInclineDeg(extra_deg) => write!(f, "{extra_deg}° more on every incline limit"),
+            Self::ExtraInclineDeg(extra_deg, capacity_wh) => {
+                write!(f, "{extra_deg}° more on every incline limit")?;
+                capacity_wh.iter().try_for_each(|&wh| write!(f, " and {}", Self::CapacityWh(wh)))
+            }
         }
     }
 }

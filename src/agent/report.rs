@@ -6,7 +6,7 @@ use super::Finish;
 use crate::names::named;
 use crate::route::Replay;
 use crate::terrain::Crs;
-use crate::{Algorithm, Cell, Failure, Heuristic, Margin, Moves, Objective, Route, RoutePoint};
+use crate::{Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint};
 
 /// How a trip ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub enum Outcome {
     Blocked,
     /// A limit or a cancellation came before a route or a proof.
     Undecided,
-    /// A step of the route given to [`Agent::check`](crate::Agent::check) is not allowed.
+    /// A step of the route given to [`Agent::check`](crate::Agent::check) is not allowed, or it stops short of its goal.
     Rejected,
     /// In a batch only: the trip could not be asked.
     Invalid,
@@ -38,7 +38,7 @@ named!(Outcome, "outcome", {
     Invalid => "invalid",
 });
 
-/// What would mend a proved failure. Each is enough alone, and is rounded up to at least four digits.
+/// What would mend a proved failure. Each is enough alone, but for an incline that also takes a battery, and is rounded up to at least four digits.
 /// It is `None` if it would not help, was not asked for, or was not found within the limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -51,6 +51,9 @@ pub struct Needs {
     pub capacity_wh: Option<f64>,
     /// After [`Outcome::Blocked`]: the fewest degrees that, added to every incline limit, open a route.
     pub extra_incline_deg: Option<f64>,
+    /// The smallest battery, starting full, that gets there with [`Needs::extra_incline_deg`], if the robot's own
+    /// charge would not.
+    pub extra_incline_capacity_wh: Option<f64>,
     /// The place that sets the charge, the battery or the incline needed, whichever comes first: where
     /// the mended route is lowest on stamina, or starts a step too steep that it cannot go round.
     pub binds_at: Option<Cell>,
@@ -115,6 +118,8 @@ pub struct Report {
     pub expanded: u64,
     /// If the trip was [`watched`](crate::Trip::watched): the cells that were expanded, in order, each once.
     pub explored: Vec<Cell>,
+    /// The warnings of the terrain and of the navmesh.
+    pub warnings: Vec<String>,
     /// That of the terrain.
     pub(crate) crs: Option<Arc<Crs>>,
 }
@@ -127,7 +132,13 @@ impl Report {
     }
 
     /// A report on a replay that claims nothing about other routes.
-    pub(super) fn new(outcome: Outcome, reason: String, [start, goal]: [Cell; 2], replay: Replay) -> Self {
+    pub(super) fn new(
+        mesh: &NavMesh,
+        outcome: Outcome,
+        reason: String,
+        [start, goal]: [Cell; 2],
+        replay: Replay,
+    ) -> Self {
         Self {
             outcome,
             reason,
@@ -149,7 +160,8 @@ impl Report {
             optimality_gap: None,
             expanded: 0,
             explored: Vec::new(),
-            crs: None,
+            warnings: mesh.all_warnings(),
+            crs: mesh.terrain().grid.crs.clone(),
         }
     }
 }
@@ -158,10 +170,17 @@ impl Report {
 crate::pack::packed! {
     Report {
         outcome, reason, proved, algorithm, heuristic, objective, moves, margin, start, goal, waypoints, finish,
-        heading_for, route, smoothed, failure, needs, optimality_gap, expanded, explored, crs
+        heading_for, route, smoothed, failure, needs, optimality_gap, expanded, explored, warnings, crs
     }
 }
 #[cfg(feature = "cli")]
-crate::pack::packed!(Needs { moves, start_wh, capacity_wh, extra_incline_deg, binds_at });
+crate::pack::packed!(Needs {
+    moves,
+    start_wh,
+    capacity_wh,
+    extra_incline_deg,
+    extra_incline_capacity_wh,
+    binds_at
+});
 #[cfg(feature = "cli")]
 crate::pack::packed!(Waypoint { cell, given, index });

@@ -33,10 +33,12 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
     let calls = calls(terrain, trip, &report);
     let mut stops = report.route.stops.iter().peekable();
     let anchors = calls.iter().map(|&(index, _, position)| {
-        let spot =
-            position.map_or(Ok(spots[index]), |position| terrain.spot_on_map("the position", position))?;
-        let stop = stops.next_if(|stop| stop.index == index).map(|stop| stop.resource.kind);
-        Ok(Anchor { index, spot, stop })
+        let resource = stops.next_if(|stop| stop.index == index).map(|stop| &stop.resource);
+        let spot = match position {
+            Some(position) => terrain.spot_on_map("the position", position)?,
+            None => resource.map_or(spots[index], |resource| terrain.resource_point(resource.cell)),
+        };
+        Ok(Anchor { index, spot, stop: resource.map(|resource| resource.kind) })
     });
     let anchors: Vec<Anchor> = anchors.collect::<Result<_>>()?;
     let rough =
@@ -56,7 +58,7 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
             Some(&Position::Map { x, y }) if is_exact => {
                 (route.path[index].point.x, route.path[index].point.y) = (x, y)
             }
-            Some(_) if !is_exact => missed.push(name(role, &report)),
+            _ if !is_exact => missed.push(name(role, &report)),
             _ => {}
         }
     }
@@ -91,7 +93,8 @@ fn name(role: Role, report: &Report) -> String {
         Role::Start => "the start".to_owned(),
         Role::Waypoint(place) => format!("the waypoint at {}", report.waypoints[place].cell),
         Role::Goal => "the goal".to_owned(),
-        Role::Home | Role::Stop => "the end".to_owned(),
+        Role::Home => "the end".to_owned(),
+        Role::Stop => "a stop".to_owned(),
     }
 }
 

@@ -89,7 +89,7 @@ fn a_pose_lies_flat_on_the_slope_and_faces_the_next_point() {
 
 #[test]
 fn switchbacks_stay_as_turns_on_the_spot() {
-    let mut agent = on(rover(), |_, row| -0.5 * row);
+    let mut agent = on(rover().set("incline.side_deg", 90.0), |_, row| -0.5 * row);
     let route = smooth(&mut agent, Trip::new(map(30.2, 2.3), map(30.6, 37.9))).route;
     assert!(route.max_climb_deg <= 20.001 && turns(&route) > 0);
     assert!(route.distance_m >= 0.5 * 35.6 / 20.001_f64.to_radians().sin());

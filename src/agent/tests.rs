@@ -34,7 +34,7 @@ fn astar_equals_dijkstra_equals_petgraph_and_every_route_replays() {
             let shift = objective.prices().energy_wh
                 * robot.regen_efficiency
                 * robot.mass_kg
-                * mesh.terrain().gravity_mps2()
+                * mesh.gravity_mps2()
                 * rise_m
                 / 3600.0;
             assert_close(report.route.cost(objective) - shift, best, 1e-5);

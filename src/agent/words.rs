@@ -129,9 +129,14 @@ pub(super) fn remedy(needs: &Needs, robot: &Robot) -> String {
         needs.moves.map(|moves| format!(" Planning with {moves} moves would do it.")),
         start,
         battery.map(|wh| format!(" A {wh} Wh battery would do it; this one has {}.", robot.capacity_wh())),
-        needs
-            .extra_incline_deg
-            .map(|deg| format!(" Another {deg}° on every incline limit would open a route.")),
+        needs.extra_incline_deg.map(|deg| match needs.extra_incline_capacity_wh {
+            None => format!(" Another {deg}° on every incline limit would open a route."),
+            Some(wh) => format!(
+                " Another {deg}° on every incline limit would open a route, which also takes a full {wh} Wh \
+                 battery; it sets out with {}.",
+                robot.start_wh()
+            ),
+        }),
     ];
     remedies.into_iter().flatten().collect()
 }

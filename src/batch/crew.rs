@@ -93,8 +93,14 @@ impl Terms {
 
 impl Crew {
     /// Prepares what repays itself on `trips`, which are all that the terrain has, in every shard.
-    /// `members` are in the order of the parties.
-    pub fn new(members: Vec<Member>, terms: Terms, limits: Limits, trips: &TripList) -> Result<Self> {
+    /// `members` are in the order of the parties. It keeps about `bytes` at most.
+    pub fn new(
+        members: Vec<Member>,
+        terms: Terms,
+        limits: Limits,
+        trips: &TripList,
+        mut bytes: usize,
+    ) -> Result<Self> {
         let mut squads = Vec::new();
         let squad_of: Vec<Option<usize>> =
             members.iter().map(|member| Squad::join(&mut squads, member, &terms)).collect();
@@ -109,8 +115,7 @@ impl Crew {
             Demand::of(grid, || sample.iter().copied().flat_map(legs)).times(each)
         };
 
-        let (mut bytes, mut prepared, unlimited) =
-            (Prepared::BYTES, Vec::new(), limits.clone().work(u64::MAX));
+        let (mut prepared, unlimited) = (Vec::new(), limits.clone().work(u64::MAX));
         for (waiting, squad) in (0..squads.len()).rev().zip(squads) {
             // The squads that are still waiting keep enough for their landmarks, or else an even share.
             let kept =
@@ -145,6 +150,8 @@ impl Squad {
         let is_alike = |squad: &Self| {
             squad.metric == metric
                 && ground(&squad.mesh) == ground(mesh)
+                // Only one of the two may have had the stairs of rounded heights smoothed.
+                && squad.mesh.terrain().rounding.is_some() == mesh.terrain().rounding.is_some()
                 && squad.mesh.exit_planes() == mesh.exit_planes()
         };
         let place = squads.iter().position(is_alike).unwrap_or_else(|| {
@@ -194,7 +201,8 @@ mod tests {
         let trips = TripList::new(&experiment.trips, &terrain, 0, 0).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap();
         let terms = Parties::new(&experiment).unwrap().terms;
-        let crew = Crew::new(vec![Member { mesh, algorithm }], terms, Limits::new(), &trips).unwrap();
+        let crew = Crew::new(vec![Member { mesh, algorithm }], terms, Limits::new(), &trips, Prepared::BYTES)
+            .unwrap();
         crew.members[0].1.as_ref().map(|prepared| prepared.bytes() / 1600)
     }
 

@@ -62,13 +62,24 @@ impl Digest {
                 digest.bytes(&surfaces.ids[row]);
             }
         }
+        for (name, nodes) in terrain.partial_surfaces() {
+            digest.text(name);
+            nodes.ones().for_each(|node| digest.bytes(&(node as u32).to_le_bytes()));
+        }
+        if let Some(source) = &terrain.source {
+            digest.text(&Self::of_terrain(&source.terrain));
+        }
         digest.hex()
     }
 
     /// Of a robot's profile.
     pub fn of_robot(robot: &Robot) -> String {
         let mut digest = Self::default();
-        digest.text(&format!("{:?}", robot.to_builder()));
+        let profile = robot.to_builder();
+        digest.text(&format!("{profile:?}"));
+        for (key, limit_deg) in profile.implied_limits() {
+            digest.text(&format!("{key} = {limit_deg}"));
+        }
         digest.hex()
     }
 }

@@ -30,6 +30,8 @@ pub struct Manifest {
     pub drives: u32,
     /// Whether exhausted trials say what battery they need.
     pub(crate) needs: bool,
+    /// What was assumed or left out as its inputs were read, in sentences for the user.
+    pub warnings: Vec<String>,
 }
 
 /// One thing that an experiment read.
@@ -38,7 +40,7 @@ pub struct Manifest {
 pub struct Input {
     /// `terrain`, `belief`, `robot`, `trips` or `scenarios`.
     pub role: String,
-    /// Its path as it was given, or a description.
+    /// Its path as it was given, or only the file's name if that is absolute; or a description.
     pub name: String,
     /// SHA-256, in hex, of its contents.
     pub sha256: String,

@@ -112,8 +112,7 @@ impl Portable {
         }
         let (mut parties, driver) = (Parties::new(&experiment)?, Driver::of(&experiment)?);
         parties.terms.objective = manifest.objective;
-        let (files, warnings) = (Vec::new(), Vec::new());
-        Ok(Study { experiment, parties, driver, has_costs, manifest, terrains, files, warnings })
+        Ok(Study { experiment, parties, driver, has_costs, manifest, terrains, files: Vec::new() })
     }
 }
 
@@ -165,7 +164,8 @@ packed! {
 }
 packed! {
     Manifest {
-        name, version, fingerprint, seed, objective, settings, inputs, terrains, sweeps, parties, drives, needs
+        name, version, fingerprint, seed, objective, settings, inputs, terrains, sweeps, parties, drives, needs,
+        warnings
     }
 }
 packed! {

@@ -60,7 +60,14 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
     plain
         .into_iter()
         .filter_map(|(key, value)| Some((key.to_owned(), value?)))
-        .chain(experiment.scale.settings().map(|(key, value)| (key.to_owned(), value)))
+        .chain(
+            experiment
+                .scale
+                .clone()
+                .with_shown_paths()
+                .settings()
+                .map(|(key, value)| (key.to_owned(), value)),
+        )
         .chain(set)
         .chain(swept)
         .chain(experiment.uncertainty.iter().flat_map(super::Uncertainty::settings))

@@ -8,13 +8,17 @@ use super::crew::{Crew, Member, Worker};
 use super::network::{Named, NodeTrips};
 use super::trips::{Placed, TripList, sentence};
 use super::{Driven, Drives, Map, Study, Totals, Trial};
+use crate::search::atlas::Prepared;
+use crate::terrain::available_bytes;
 use crate::{
-    Cancel, Error, ErrorKind, Limits, NavMesh, Objective, Outcome, Position, Report, Result, Terrain,
+    Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Objective, Outcome, Position, Report, Result, Terrain,
 };
 
 /// The default limit on a trial's work, and what each cell or edge of the map adds to it.
 const USUAL_WORK: u64 = 100_000_000;
 const USUAL_WORK_A_CELL: u64 = 20;
+/// What each thread takes for its searches, beside their labels.
+const SEARCH_BYTES_A_CELL: u64 = 24;
 
 pub(super) struct Stage<'a> {
     study: &'a Study,
@@ -55,9 +59,29 @@ impl Ground {
             .iter()
             .zip(&parties.variant_of)
             .map(|(party, &mesh_id)| Member { mesh: meshes[mesh_id].clone(), algorithm: party.algorithm });
-        let crew = Arc::new(Crew::new(members.collect(), parties.terms, limits, &trips)?);
+        let crew = Arc::new(Crew::new(
+            members.collect(),
+            parties.terms,
+            limits,
+            &trips,
+            preparation_bytes(study, terrain)?,
+        )?);
         Ok(Self { trips, meshes, crew })
     }
+}
+
+/// The most memory that a terrain's preparation may keep. It is an error if the threads' own searches do not fit.
+fn preparation_bytes(study: &Study, terrain: &Terrain) -> Result<usize> {
+    let (grid, threads) = (&terrain.grid, rayon::current_num_threads() as u64);
+    let own = SEARCH_BYTES_A_CELL + study.driver.as_ref().map_or(0, |_| Drive::bytes_per_cell(true));
+    grid.check_room(threads * own)
+        .map_err(|error| error.fix("Use fewer threads, or a smaller part of the map."))?;
+    let spare =
+        available_bytes().map_or(u64::MAX, |all| all.saturating_sub(threads * own * grid.plane_len() as u64));
+    // While it is made, a preparation takes up to twice what it keeps.
+    let most =
+        study.experiment.memory_limit_bytes.map_or(Prepared::BYTES, |limit| limit.min(Prepared::BYTES));
+    Ok((spare / 2).min(most as u64) as usize)
 }
 
 impl Scene {

@@ -10,6 +10,7 @@ use super::parties::{Parties, distinct};
 use super::trips::{Choice, TripList, pages};
 use super::{Experiment, Input, Manifest, Map, Relief, Run, TerrainNote, Uncertainty, published, settings};
 use crate::agent::choice;
+use crate::names::shown_path;
 use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain};
 
 /// The first terrain is kept from the check to the run, and others while all fit in this many cells.
@@ -29,7 +30,6 @@ pub struct Study {
     /// For each terrain: its digest, and itself if it is kept.
     pub(super) terrains: Vec<(String, Option<Map>)>,
     pub(super) files: Vec<PathBuf>,
-    pub(super) warnings: Vec<String>,
 }
 
 impl Study {
@@ -65,6 +65,7 @@ impl Study {
             parties: parties.list.clone(),
             drives: experiment.uncertainty.map_or(0, |uncertainty| uncertainty.drives),
             needs: parties.terms.needs,
+            warnings: Vec::new(),
         };
         let mut study = Self {
             experiment: experiment.clone(),
@@ -74,7 +75,6 @@ impl Study {
             manifest,
             terrains: Vec::new(),
             files: experiment.files.clone(),
-            warnings: Vec::new(),
         };
         let (mut digest, mut surfaces, mut cells) = (study.begin_digest(), BTreeSet::new(), 0);
         for (site, name) in experiment.sites.iter().zip(names) {
@@ -110,7 +110,7 @@ impl Study {
         study.add_other_inputs();
         study.warn_of_idle_keys(&surfaces);
         study.warn_of_idle_options();
-        study.warnings.extend(experiment.uncertainty.and_then(|uncertainty| uncertainty.warning()));
+        study.manifest.warnings.extend(experiment.uncertainty.and_then(|uncertainty| uncertainty.warning()));
         Ok(study)
     }
 
@@ -121,7 +121,7 @@ impl Study {
 
     /// Reasons to doubt its results, in sentences for the user.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.manifest.warnings
     }
 
     /// Every file that it read.
@@ -177,7 +177,7 @@ impl Study {
             choice::on_network(network, &self.parties.terms.any_trip(party.algorithm))?;
         }
         self.has_costs = true;
-        self.warnings.extend(network.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
+        self.manifest.warnings.extend(network.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
         let mut invalid = Invalid::default();
         digest.bytes(&trips.count.to_le_bytes());
         for page in pages(trips.count) {
@@ -186,7 +186,7 @@ impl Study {
                 named.fault.into_iter().for_each(|reason| invalid.add(reason));
             }
         }
-        self.warnings.extend(invalid.warning(name, trips.count));
+        self.manifest.warnings.extend(invalid.warning(name, trips.count));
         self.manifest.terrains.push(TerrainNote {
             name: name.to_owned(),
             cols: 0,
@@ -217,7 +217,7 @@ impl Study {
 
     fn check_scenarios(&mut self, terrain: &Terrain, digest: &mut Digest) -> Result<()> {
         let Some(scenarios) = self.experiment.trips.scenarios() else { return Ok(()) };
-        self.warnings.extend(scenarios.suit(terrain)?);
+        self.manifest.warnings.extend(scenarios.suit(terrain)?);
         for published in (0..scenarios.count()).filter_map(|trip| scenarios.published(trip)) {
             // The tolerance comes from a power, whose last bits may differ between platforms.
             digest.text(&format!("{} {:.3e}", published.length, published.tolerance));
@@ -233,6 +233,10 @@ impl Study {
     /// A robot may have other limits than its profile gives.
     fn add_limits(&self, terrain: &Terrain, digest: &mut Digest) -> Result<()> {
         for robot in &self.parties.variants {
+            // Ground that depends on the robot.
+            for warning in NavMesh::warnings_for(terrain, robot) {
+                digest.text(&warning);
+            }
             for surface in terrain.surface_names() {
                 digest.bytes(robot.footing(surface)?.incline.degrees.map(f64::to_le_bytes).as_flattened());
             }
@@ -248,24 +252,27 @@ impl Study {
         let whole =
             Input { role: "belief".to_owned(), name: name.to_owned(), sha256: Digest::of_terrain(belief) };
         digest.text(&whole.sha256);
+        self.parties.variants.iter().try_for_each(|robot| NavMesh::check(belief, robot))?;
         self.add_limits(belief, digest)?;
         self.files.extend(files.iter().map(PathBuf::from));
         self.manifest.inputs.extend(source.inputs(&files, whole)?);
-        self.warnings.extend(belief.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
+        self.manifest.warnings.extend(belief.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
         Ok(())
     }
 
     fn add_terrain(&mut self, name: &str, terrain: &Terrain, digest: &mut Digest) -> Result<()> {
+        self.parties.variants.iter().try_for_each(|robot| NavMesh::check(terrain, robot))?;
         self.add_limits(terrain, digest)?;
         self.check_algorithms(terrain)?;
         self.check_scenarios(terrain, digest)?;
         self.has_costs |= terrain.is_weighted();
-        let doubts = self.parties.variants.iter().map(|robot| NavMesh::doubts(terrain, robot));
+        let doubts = self.parties.variants.iter().map(|robot| NavMesh::warnings_for(terrain, robot));
         let mut doubts = doubts.max_by_key(Vec::len).unwrap_or_default();
         if let Some(driver) = &self.driver {
             doubts.extend(driver.check(&self.experiment, &self.parties, terrain)?);
         }
-        self.warnings
+        self.manifest
+            .warnings
             .extend(terrain.warnings().iter().chain(&doubts).map(|doubt| format!("on {name}: {doubt}")));
 
         let trips =
@@ -288,7 +295,7 @@ impl Study {
                 }
             }
         }
-        self.warnings.extend(invalid.warning(name, trips.count()));
+        self.manifest.warnings.extend(invalid.warning(name, trips.count()));
         let side = (RELIEF_POINTS / self.experiment.sites.len() as u32).isqrt().clamp(16, 256);
         self.manifest.terrains.push(TerrainNote {
             name: name.to_owned(),
@@ -323,7 +330,7 @@ impl Study {
         if let Some(first) = sites.next().filter(|_| !keys.is_empty()) {
             let others =
                 Some(sites.count()).filter(|&count| count > 0).map(|count| format!(" and {count} more"));
-            self.warnings.push(format!(
+            self.manifest.warnings.push(format!(
                 "on {}{}: only a terrain that is read from a file takes {}, so this goes without.",
                 first.name,
                 others.unwrap_or_default(),
@@ -340,7 +347,7 @@ impl Study {
                 let known = surfaces.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
                 let warning =
                     format!("{key} changes nothing: no terrain has the surface `{surface}`, only {known}.");
-                self.warnings.push(warning);
+                self.manifest.warnings.push(warning);
             }
         }
     }
@@ -370,8 +377,14 @@ fn terrain_names(experiment: &Experiment) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let names = experiment.sites.iter().map(|site| &site.name);
     let shared: BTreeSet<_> = names.filter(|&name| !seen.insert(name)).collect();
+    let paths: Vec<&Path> = experiment.sites.iter().filter_map(|site| site.source.path()).collect();
+    let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+    let common =
+        paths.first().filter(|path| path.is_absolute()).and_then(|it| it.ancestors().skip(1).find(holds_all));
     distinct(experiment.sites.iter().map(|site| match site.source.path() {
-        Some(path) if shared.contains(&site.name) => path.display().to_string(),
+        Some(path) if shared.contains(&site.name) => {
+            shown_path(common.and_then(|common| path.strip_prefix(common).ok()).unwrap_or(path))
+        }
         _ => site.name.clone(),
     }))
 }

@@ -45,6 +45,6 @@ impl Check {
         let mesh = self.robot.mesh(&terrain, robot.without_margin(), Moves::Eight)?;
         let report = Agent::new(&mesh).check(&itinerary)?;
         let route = self.route.file_name().unwrap_or_default().display();
-        self.report.deliver(&mesh, &report, "", &format!("{}: check of {route}", self.terrain.name()))
+        self.report.deliver(&mesh, report, "", &format!("{}: check of {route}", self.terrain.name()))
     }
 }

@@ -62,7 +62,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(&self) -> Result<Status> {
         self.out.iter().try_for_each(|path| check_writable(path, &[PICTURE, ANIMATION]))?;
-        let comparison = self.compare()?;
+        let mut comparison = self.compare()?;
+        comparison.warnings = console::take_warnings();
         console::print(&if self.json { comparison.to_json() } else { comparison.to_string() })?;
         let title = format!("{}: {}", self.terrain.name(), self.trip.in_words());
         for path in &self.out {

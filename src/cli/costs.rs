@@ -26,7 +26,14 @@ pub fn deliver(
         let start = json!({ "col": start.col, "row": start.row });
         format!(
             "{:#}",
-            json!({ "values": name, "start": start, "cells_with_a_route": cells, "least": least, "most": most })
+            json!({
+                "values": name,
+                "start": start,
+                "cells_with_a_route": cells,
+                "least": least,
+                "most": most,
+                "warnings": console::take_warnings(),
+            })
         )
     } else if cells == 0 {
         format!("The robot cannot stand on {start}, so no cell has a route.")

@@ -88,8 +88,9 @@ impl Courier {
                 "Cell weights change only --routes and --nearest: in the contest a step is a second.",
             );
         }
-        let day = city.dispatch(self.robots)?;
+        let mut day = city.dispatch(self.robots)?;
         day.warnings.iter().for_each(console::warn);
+        day.warnings = console::take_warnings();
         console::print(&if self.json { day.to_json() } else { day.to_string() })?;
         for path in &self.out {
             day.save(path)?;

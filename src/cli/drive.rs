@@ -6,14 +6,14 @@ use clap::Args;
 
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
-use super::outputs::{self, ANIMATION, MISSION, PICTURE, has_extension};
+use super::outputs::{self, ANIMATION, PICTURE, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
 use super::values::one_of;
 use super::{Result, Status, console};
-use crate::{Agent, Algorithm, Animation, Drive, DriveReport, NavMesh, Outcome, Picture, Report};
+use crate::{Agent, Algorithm, Animation, Drive, DriveReport, NavMesh, Picture, Report};
 
 const EXAMPLES: &str = "\
 TERRAIN is the true ground. The robot senses around it, replans, and makes one move at a time. The flags for a
@@ -79,7 +79,7 @@ impl DriveArgs {
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;
         let trip = self.search.apply(trip).algorithm(self.algorithm);
         let trip = if pictures.is_empty() { trip } else { trip.watched() };
-        let driven = self.limits.within(|limits| {
+        let mut driven = self.limits.within(|limits| {
             let drive = belief.iter().fold(Drive::new(trip.limits(limits)), Drive::believing);
             let drive = self.senses.sense.into_iter().fold(drive, Drive::sense_m);
             Agent::new(&mesh).drive(&if self.senses.turn_back { drive.turning_back() } else { drive })
@@ -90,22 +90,21 @@ impl DriveArgs {
                 driven.sense_m
             ));
         }
+        let outs = outputs::without_missions(&self.out, driven.report.outcome);
+        driven.report.warnings = console::take_warnings();
         let sketch = driven.report.sketch(&terrain).map(|sketch| format!("\n\n{sketch}")).unwrap_or_default();
         console::print(&if self.json { driven.to_json() } else { format!("{driven}{sketch}") })?;
-        self.save(&mesh, &driven)?;
+        self.save(&outs, &mesh, &driven)?;
         Ok(driven.report.outcome.into())
     }
 
-    fn save(&self, mesh: &NavMesh, driven: &DriveReport) -> Result<()> {
+    fn save(&self, outs: &[&PathBuf], mesh: &NavMesh, driven: &DriveReport) -> Result<()> {
         let title = format!("{}: {}", self.terrain.name(), self.trip.in_words());
-        for path in &self.out {
+        for path in outs {
             if has_extension(path, PICTURE) {
                 Picture::of_drive(mesh, driven).title(&title).save(path)?;
             } else if has_extension(path, ANIMATION) {
                 Animation::of_drive(mesh, driven).title(&title).save(path)?;
-            } else if has_extension(path, MISSION) && driven.report.outcome != Outcome::Reached {
-                outputs::warn_unwritten(path, "the robot did not get there");
-                continue;
             } else {
                 driven.save(path)?;
             }

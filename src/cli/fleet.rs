@@ -67,7 +67,8 @@ impl FleetArgs {
         fleet.warnings().iter().for_each(console::warn);
         self.robot.warn_of_surfaces(&terrain);
 
-        let report = self.limits.within(|limits| fleet.clone().limits(limits).plan())?;
+        let mut report = self.limits.within(|limits| fleet.clone().limits(limits).plan())?;
+        report.warnings = console::take_warnings();
         console::print(&if self.json { report.to_json() } else { report.to_string() })?;
         let title = format!("{}: a fleet of {}", self.terrain.name(), report.robots.len());
         for path in &self.out {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Result, Status, console, outputs, values};
-use crate::Generator;
 use crate::formats::shell;
+use crate::{Generator, Terrain};
 
 const EXAMPLES: &str = "\
 The same flags always give the same terrain. It has the places `start` and `goal`.
@@ -21,6 +21,10 @@ pub struct Generate {
     /// The terrain's TOML file; its images are written beside it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Replace the files even if they were typed or edited
+    #[arg(long)]
+    force: bool,
 
     /// Cells on each side, or COLSxROWS
     #[expect(clippy::doc_markdown, reason = "this is help text")]
@@ -59,6 +63,14 @@ pub struct Generate {
 impl Generate {
     pub fn run(&self) -> Result<Status> {
         outputs::check_writable(&self.out, &["toml"])?;
+        if let Some(path) = Terrain::foreign_file(&self.out).filter(|_| !self.force) {
+            let cause = "is there already, and is not as `generate` left it";
+            return Err(format!(
+                "{} {cause}. Choose another name, or replace it with --force.",
+                path.display()
+            )
+            .into());
+        }
         let [cols, rows] = self.size;
         let mut generator = Generator::new(cols, rows)
             .seed(self.seed)

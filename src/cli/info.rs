@@ -33,6 +33,7 @@ pub struct Info {
 impl Info {
     pub fn run(&self) -> Result<Status> {
         let terrain = self.terrain.open()?;
+        refusals(&terrain).for_each(console::warn);
         let at = self.at.as_ref().map(|at| terrain.locate(at)).transpose()?;
         console::print(&if self.json {
             format!("{:#}", document(&terrain, at))
@@ -41,6 +42,11 @@ impl Info {
         })?;
         Ok(Status::Done)
     }
+}
+
+/// Why no trip can be planned on a terrain as it was opened.
+fn refusals(terrain: &Terrain) -> impl Iterator<Item = String> {
+    terrain.ambiguities.iter().map(|error| format!("Planning is refused, as {}", error.clone().unplaced()))
 }
 
 pub fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
@@ -71,6 +77,7 @@ pub fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
         "surfaces": terrain.surface_names(),
         "places": terrain.places().map(place).collect::<Map<_, _>>(),
         "resources": terrain.resources().iter().map(resource).collect::<Value>(),
+        "warnings": terrain.warnings().iter().cloned().chain(refusals(terrain)).collect::<Value>(),
     });
     if let Some(cell) = at {
         let (z, surface) = (terrain.height_m(cell), terrain.surface(cell));

@@ -60,7 +60,7 @@ impl MeshArgs {
         let (nodes, edges) = passable
             .fold((0_u64, 0), |(nodes, edges), cell| (nodes + 1, edges + mesh.neighbors(cell).count()));
         console::print(&if self.json {
-            format!("{:#}", json!({ "nodes": nodes, "edges": edges }))
+            format!("{:#}", json!({ "nodes": nodes, "edges": edges, "warnings": console::take_warnings() }))
         } else {
             format!("The navmesh has {nodes} nodes and {edges} directed edges.")
         })?;

@@ -48,7 +48,6 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const EXAMPLES: &str = "\
 Get started:
   hillwise view
-  hillwise view
   hillwise init
   hillwise plan terrain/jacksboro.toml --robot husky --from base --to summit --out route.png
 
@@ -121,6 +120,8 @@ impl From<Outcome> for Status {
 ///
 /// It prints to standard output and standard error, and may take over Ctrl-C.
 pub fn run_program(args: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::pages::share_heap_if_limited();
+    console::take_warnings();
     let status = dispatch(secrets::hide(args.into_iter().collect())).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));
         Status::Error

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Result, Status, console};
+use crate::formats::file::check_spared;
+use crate::names::shown_path;
 use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 const HEADING: &str = "Output";
 pub const PICTURE: &str = "png";
 pub const ANIMATION: &str = "gif";
-pub const MISSION: &str = "plan";
+const MISSION: &str = "plan";
 
 #[derive(Args)]
 pub struct ReportArgs {
@@ -71,17 +73,16 @@ impl ReportArgs {
     }
 
     /// Prints the report, with any `advice` after its summary, and writes the files.
-    pub fn deliver(&self, mesh: &NavMesh, report: &Report, advice: &str, title: &str) -> Result<Status> {
+    pub fn deliver(&self, mesh: &NavMesh, mut report: Report, advice: &str, title: &str) -> Result<Status> {
+        let outs = without_missions(&self.out, report.outcome);
+        report.warnings = console::take_warnings();
+        let report = &report;
         console::print(&if self.json { report.to_json() } else { format!("{report}{advice}") })?;
-        // A table of points cannot say that the goal is not among them.
         let part =
             if report.outcome == Outcome::Reached { "" } else { " (only the part that can be driven)" };
-        for path in &self.out {
+        for path in outs {
             if has_extension(path, PICTURE) {
                 Picture::of_trip(mesh, report).title(title).save(path)?;
-            } else if has_extension(path, MISSION) && report.outcome != Outcome::Reached {
-                warn_unwritten(path, "the robot would be stranded");
-                continue;
             } else {
                 report.save(path)?;
             }
@@ -91,18 +92,27 @@ impl ReportArgs {
     }
 }
 
-pub fn warn_unwritten(path: &Path, why: &str) {
-    let earlier = if path.is_file() { " The file that is there is an earlier one." } else { "" };
-    console::warn(format_args!("{} was not written, as {why}.{earlier}", path.display()));
+/// The files to write after a trip with this outcome. A mission for a failed one is left out, with a warning.
+pub fn without_missions(outs: &[PathBuf], outcome: Outcome) -> Vec<&PathBuf> {
+    let (missions, rest): (Vec<_>, Vec<_>) =
+        outs.iter().partition(|path| has_extension(path, MISSION) && outcome != Outcome::Reached);
+    for path in missions {
+        let earlier = if path.is_file() { " The file that is there is an earlier one." } else { "" };
+        console::warn(format_args!(
+            "{} was not written, as the robot would be stranded.{earlier}",
+            shown_path(path)
+        ));
+    }
+    rest
 }
 
 /// Checks that none of `outs` would replace one of `inputs`.
 pub fn spare(outs: &[PathBuf], inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let inputs: Vec<_> = inputs.into_iter().filter_map(|input| fs::canonicalize(input).ok()).collect();
-    match outs.iter().find(|out| fs::canonicalize(out).is_ok_and(|out| inputs.contains(&out))) {
-        Some(out) => Err(refusal(out, "this would replace one of the inputs. Choose another name.")),
-        None => Ok(()),
-    }
+    let inputs: Vec<_> = inputs.into_iter().collect();
+    Ok(outs
+        .iter()
+        .try_for_each(|out| check_spared(out, &inputs))
+        .map_err(|error| format!("--out {error}"))?)
 }
 
 /// Checks that the file of an `--out` has one of these extensions and can be written.

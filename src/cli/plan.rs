@@ -72,7 +72,7 @@ impl Plan {
         let report = self.limits.within(|limits| Agent::new(&mesh).plan(&trip.limits(limits)))?;
         let mut advice = remedies::lines(&report, &robot, self.robot.extra_incline_deg());
         advice.extend(report.sketch(&terrain).map(|sketch| format!("\n\n{sketch}")));
-        self.report.deliver(&mesh, &report, &advice, &self.title())
+        self.report.deliver(&mesh, report, &advice, &self.title())
     }
 
     fn title(&self) -> String {

@@ -75,16 +75,14 @@ impl ReachArgs {
         let robot = self.robot.open(&self.margin)?;
         let terrain = self.terrain.open()?;
         outputs::spare(&self.out, terrain.files().chain(self.robot.file()))?;
-        // An ASCII grid brings a `.prj` with it, which may have the name of the terrain's own.
-        let grids = self.out.iter().filter(|path| outputs::has_extension(path, "asc"));
-        outputs::spare(&grids.map(|path| path.with_extension("prj")).collect::<Vec<_>>(), terrain.files())?;
         let mesh = self.robot.mesh(&terrain, &robot, self.moves)?;
         if let Some(objective) = self.cost {
             return costs::deliver(&mesh, &self.from, objective, &self.out, self.json);
         }
         let (finish, back) = if self.returns { (Finish::AtStart, " and back") } else { (Finish::AtGoal, "") };
-        let reach =
+        let mut reach =
             self.limits.within(|limits| Agent::new(&mesh).reach(self.from.clone(), finish, &limits))?;
+        reach.warnings = console::take_warnings();
         console::print(&if self.json { reach.to_json() } else { reach.to_string() })?;
         // A raster cannot say that cells may be missing.
         let part = if reach.proved() { "" } else { " (only the cells that are sure)" };

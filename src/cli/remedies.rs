@@ -21,11 +21,9 @@ pub fn lines(report: &Report, robot: &Robot, added_deg: f64) -> String {
 }
 
 fn flags(remedy: Remedy, robot: &Robot, added_deg: f64) -> String {
-    match remedy.change(robot, added_deg) {
-        Change::Moves(moves) => format!("--moves {moves}"),
-        Change::Set(values) => {
-            values.iter().map(|(key, value)| format!("--set {key}={value}")).collect::<Vec<_>>().join(" ")
-        }
-        Change::ExtraInclineDeg(deg) => format!("--extra-incline {deg}"),
-    }
+    let Change { moves, set, extra_incline_deg } = remedy.change(robot, added_deg);
+    let moves = moves.map(|moves| format!("--moves {moves}"));
+    let incline = extra_incline_deg.map(|deg| format!("--extra-incline {deg}"));
+    let set = set.iter().map(|(key, value)| format!("--set {key}={value}"));
+    moves.into_iter().chain(incline).chain(set).collect::<Vec<_>>().join(" ")
 }

@@ -62,7 +62,9 @@ impl Report {
             return Ok(Status::Done);
         }
         let run = self.choose(&mut store, &runs).map_err(|error| format!("{database}: {error}"))?;
-        let mut results = Results::new(&store.manifest(&run)?, &delivery)?;
+        let manifest = store.manifest(&run)?;
+        manifest.warnings.iter().for_each(console::warn);
+        let mut results = Results::new(&manifest, &delivery)?;
         store.trials(&run, 0..run.trials)?.try_for_each(|trial| results.add(&trial?))?;
         let stored = results.trials();
         let summary = results.deliver()?;

@@ -71,14 +71,24 @@ pub struct ScaleArgs {
     #[arg(long, value_name = "UNIT", help_heading = HEADING)]
     height_unit: Option<HeightUnit>,
 
+    /// The step to which heights were rounded, or 0 if they are exact [default: a grey level, or 1 if all are whole]
+    #[arg(long, value_name = "METRES", value_parser = values::number)]
+    #[arg(allow_negative_numbers = true, help_heading = HEADING)]
+    height_level: Option<f64>,
+
     /// The one sample that is not ground, or nan for none
     #[arg(long, value_name = "SAMPLE", allow_hyphen_values = true, help_heading = HEADING)]
     no_data: Option<f64>,
 
-    /// Blur the heights over this many cells (sigma), to level the steps between grey levels
+    /// Blur the heights over this many cells (sigma), to take out noise
     #[arg(long, value_name = "CELLS", value_parser = values::number)]
     #[arg(allow_negative_numbers = true, help_heading = HEADING)]
     smooth_heights: Option<f64>,
+
+    /// The acceleration of gravity in m/s² [default: that of the map's body, or the profile's, or the Earth's]
+    #[arg(long, value_name = "MPS2", value_parser = values::number)]
+    #[arg(allow_negative_numbers = true, help_heading = HEADING)]
+    gravity: Option<f64>,
 
     /// Weigh a symbol of a typed map, such as O=3 or O=wall, or a surface; may be repeated
     #[arg(long, value_name = "SYMBOL=WEIGHT", value_parser = values::cell_weight)]
@@ -99,7 +109,7 @@ pub struct ScaleArgs {
     #[arg(allow_hyphen_values = true, help_heading = OVERLAYS)]
     surface_class: Vec<(String, String)>,
 
-    /// A GeoJSON file of zones that no route may enter; may be repeated
+    /// A GeoJSON file of zones that no route may enter, or a Nav2 keep-out mask; may be repeated
     #[arg(long, value_name = "FILE", help_heading = OVERLAYS)]
     keep_out: Vec<PathBuf>,
 
@@ -142,7 +152,9 @@ impl ScaleArgs {
         options = self.height_scale.into_iter().fold(options, TerrainOptions::height_scale);
         options = self.height_offset.into_iter().fold(options, TerrainOptions::height_offset);
         options = self.height_unit.into_iter().fold(options, TerrainOptions::height_unit);
+        options = self.height_level.into_iter().fold(options, TerrainOptions::height_level_m);
         options = self.no_data.into_iter().fold(options, TerrainOptions::no_data);
+        options = self.gravity.into_iter().fold(options, TerrainOptions::gravity_mps2);
         options = self.surface_map.iter().fold(options, TerrainOptions::surface_map);
         options = self.surface_preset.into_iter().fold(options, TerrainOptions::surface_preset);
         options = self
@@ -182,8 +194,10 @@ impl ScaleArgs {
             height_scale,
             height_offset,
             height_unit,
+            height_level,
             no_data,
             smooth_heights,
+            gravity,
             cell_weight,
             surface_map,
             surface_preset,
@@ -204,8 +218,10 @@ impl ScaleArgs {
             ("height-scale", each(height_scale)),
             ("height-offset", each(height_offset)),
             ("height-unit", each(height_unit)),
+            ("height-level", each(height_level)),
             ("no-data", each(no_data)),
             ("smooth-heights", each(smooth_heights)),
+            ("gravity", each(gravity)),
             ("cell-weight", each(cell_weight.iter().map(weight))),
             ("surface-map", paths(surface_map.as_slice())),
             ("surface-preset", each(surface_preset)),

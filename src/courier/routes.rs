@@ -69,6 +69,8 @@ pub struct Routes {
     pub approach: Option<OrderRoute>,
     /// How many orders the city has.
     pub orders: usize,
+    /// What was doubtful or left out as the city was read, in sentences for the user.
+    pub warnings: Vec<String>,
     /// The navmesh on which they were planned.
     pub mesh: NavMesh,
 }
@@ -106,7 +108,13 @@ impl City {
         if routing.is_nearest && approach.is_none() {
             routes = Vec::from_iter(cheapest(routes));
         }
-        Ok(Routes { routes, approach, orders: self.contest.orders.len(), mesh })
+        Ok(Routes {
+            routes,
+            approach,
+            orders: self.contest.orders.len(),
+            warnings: self.warnings().to_vec(),
+            mesh,
+        })
     }
 }
 

@@ -157,7 +157,7 @@ impl Fleet {
 
     /// What its user should know: any doubt about its scenario, and [`NavMesh::warnings`] for each profile.
     pub fn warnings(&self) -> Vec<String> {
-        let doubts = self.profiles.iter().flat_map(|robot| NavMesh::doubts(&self.terrain, robot));
+        let doubts = self.profiles.iter().flat_map(|robot| NavMesh::warnings_for(&self.terrain, robot));
         self.origin.warning.iter().cloned().chain(doubts.collect::<BTreeSet<_>>()).collect()
     }
 
@@ -170,7 +170,8 @@ impl Fleet {
         let mut planner =
             Planner::new(self.members().map_err(|error| self.origin.place(error))?, &self.limits, self.seed)?;
         let (method, routes) = planner.solve();
-        Ok(verdict::report(&planner, method, &routes))
+        let warnings = [self.terrain.warnings(), &self.warnings()].concat();
+        Ok(FleetReport { warnings, ..verdict::report(&planner, method, &routes) })
     }
 
     /// The same robots on a changed terrain.

@@ -23,6 +23,8 @@ pub struct FleetReport {
     pub lower_bound_s: f64,
     /// In the order in which they were given.
     pub robots: Vec<Journey>,
+    /// What was assumed or left out as the inputs were read, in sentences for the user.
+    pub warnings: Vec<String>,
 }
 
 /// What found a joint plan, before it was improved.
@@ -87,7 +89,7 @@ impl Journey {
 #[cfg(feature = "cli")]
 crate::pack::packed! {
     FleetReport {
-        outcome, reason, method, moves, makespan_s, sum_of_costs_s, lower_bound_s, robots
+        outcome, reason, method, moves, makespan_s, sum_of_costs_s, lower_bound_s, robots, warnings
     }
 }
 #[cfg(feature = "cli")]

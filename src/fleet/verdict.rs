@@ -45,6 +45,7 @@ pub(super) fn report(planner: &Planner, method: Method, routes: &Routes) -> Flee
     };
     let cut_short = planner.stopped.map(|cause| format!(" The search for a better plan {}.", stopped(cause)));
     FleetReport {
+        warnings: Vec::new(),
         outcome,
         reason: reason + &cut_short.unwrap_or_default(),
         method,

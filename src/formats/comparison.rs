@@ -16,6 +16,7 @@ struct Document<'a> {
     best: Option<f64>,
     attempts: Vec<AttemptKeys<'a>>,
     left_out: Vec<LeftOutKeys<'a>>,
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -65,6 +66,7 @@ impl Comparison {
             reason: self.reason(),
             objective: self.objective.name(),
             best: self.best,
+            warnings: &self.warnings,
             attempts: attempts.collect(),
             left_out: left_out.map(|(it, reason)| LeftOutKeys { algorithm: it.name(), reason }).collect(),
         };

@@ -86,9 +86,9 @@ impl Routes {
         };
         let routes: Vec<_> = self.routes.iter().map(|route| format!("\n    {}", keys(route))).collect();
         let (orders, approach) = (self.orders, self.approach.as_ref().map_or(Value::Null, keys));
-        let routes = routes.join(",");
+        let (routes, warnings) = (routes.join(","), json!(self.warnings));
         format!(
-            "{{\n  \"orders\": {orders},\n  \"approach\": {approach},\n  \"routes\": [{routes}\n  ]\n}}\n"
+            "{{\n  \"orders\": {orders},\n  \"approach\": {approach},\n  \"warnings\": {warnings},\n  \"routes\": [{routes}\n  ]\n}}\n"
         )
     }
 

@@ -67,7 +67,7 @@ impl Experiment {
         let list = scenarios::read(&text).map_err(|error| error.in_file(path))?;
         let input = Input {
             role: Input::SCENARIOS.to_owned(),
-            name: path.display().to_string(),
+            name: crate::names::shown_path(path),
             sha256: digest.hex(),
         };
         self.files.push(path.to_owned());
@@ -202,7 +202,7 @@ fn of_file(role: &str, path: &Path) -> Result<Option<Input>> {
             count => digest.bytes(&buffer[..count]),
         }
     }
-    Ok(Some(Input { role: role.to_owned(), name: path.display().to_string(), sha256: digest.hex() }))
+    Ok(Some(Input { role: role.to_owned(), name: crate::names::shown_path(path), sha256: digest.hex() }))
 }
 
 fn of_text(role: &str, name: String, text: &str) -> Input {

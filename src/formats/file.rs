@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::text::Decoder;
 use crate::{Error, ErrorKind, Result};
@@ -112,11 +112,40 @@ pub(crate) fn write_error(path: &Path, error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("the file cannot be written: {cause}")).fix(fix).in_file(path)
 }
 
-/// A file that is being written. It takes its name when it is finished, and is deleted if it never is.
+/// Writes several files, and gives none its name until all are whole.
+pub(crate) fn write_together(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let draft = Draft::new(path)
+            .and_then(|mut draft| draft.write_all(bytes).and_then(|()| draft.sync()).map(|()| draft));
+        drafts.push((path, draft.map_err(|error| write_error(path, &error))?));
+    }
+    drafts.into_iter().try_for_each(|(path, draft)| draft.finish().map_err(|error| write_error(path, &error)))
+}
+
+/// Refuses to write a file that is one of `inputs`.
+///
+/// # Errors
+/// If it is one, by any name.
+pub fn check_spared(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    let prj = path
+        .extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case("asc"))
+        .then(|| path.with_extension("prj"));
+    let inputs: Vec<_> = inputs.into_iter().filter_map(|input| fs::canonicalize(input).ok()).collect();
+    let is_input = |written: &&Path| fs::canonicalize(written).is_ok_and(|written| inputs.contains(&written));
+    [path].into_iter().chain(prj.as_deref()).find(is_input).map_or(Ok(()), |written| {
+        Err(Error::input("this would replace one of the inputs").fix("Choose another name.").in_file(written))
+    })
+}
+
+/// A file that is being written. It takes its name when it is finished, and is gone if it never is.
 pub(crate) struct Draft {
     out: BufWriter<File>,
-    /// Its name so far, and the one to come; a pipe or a device has neither.
-    names: Option<(TempPath, PathBuf)>,
+    /// The name to come; a pipe or a device has none.
+    target: Option<PathBuf>,
+    /// Its name so far. Where the file system allows, it has none, so that not even a kill leaves it behind.
+    name: Option<TempPath>,
 }
 
 impl Draft {
@@ -124,32 +153,82 @@ impl Draft {
         let earlier = fs::metadata(path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             // A pipe or a device must be written to, not replaced.
-            return Ok(Self { out: BufWriter::new(File::options().write(true).open(path)?), names: None });
+            let out = BufWriter::new(File::options().write(true).open(path)?);
+            return Ok(Self { out, target: None, name: None });
         }
         // Through a symbolic link, it is the file that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Creating it ourselves gives it ordinary permissions, and errors that do not name it.
-        let draft =
-            tempfile::Builder::new().prefix(".hillwise-").make_in(folder, |at| File::create_new(at))?;
+        let (file, name) = if let Some(file) = unnamed::create(folder_of(&target)) {
+            (file, None)
+        } else {
+            // Creating it ourselves gives it ordinary permissions, and errors that do not name it.
+            let (file, name) = beside(&target, |at| File::create_new(at))?.into_parts();
+            (file, Some(name))
+        };
         if let Some(earlier) = earlier {
             if earlier.permissions().readonly() {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
-            draft.as_file().set_permissions(earlier.permissions())?;
+            file.set_permissions(earlier.permissions())?;
         }
-        let (file, name) = draft.into_parts();
-        Ok(Self { out: BufWriter::new(file), names: Some((name, target)) })
+        Ok(Self { out: BufWriter::new(file), target: Some(target), name })
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        self.out.flush()?;
+        self.target.as_ref().map_or(Ok(()), |_| self.out.get_ref().sync_all())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.out.flush()?;
-        if let Some((name, target)) = self.names {
-            self.out.get_ref().sync_all()?;
-            name.persist(target)?;
-        }
-        Ok(())
+        self.sync()?;
+        let Some(target) = self.target else { return Ok(()) };
+        let name = match self.name {
+            Some(name) => name,
+            None => beside(&target, |at| unnamed::link(self.out.get_ref(), at))?.into_temp_path(),
+        };
+        Ok(name.persist(target)?)
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes a file under a fresh, hidden name in the folder of `target`.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().prefix(".hillwise-").make_in(folder_of(target), make)
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, io};
+
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = rustix::fs::open(folder, flags, Mode::from(0o666)).ok()?;
+        Path::new("/proc/self/fd").is_dir().then(|| file.into())
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        let own = format!("/proc/self/fd/{}", file.as_raw_fd());
+        Ok(rustix::fs::linkat(CWD, own, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::{File, Path, io};
+
+    pub fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 

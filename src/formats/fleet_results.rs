@@ -30,6 +30,7 @@ struct Document<'a> {
     makespan_s: f64,
     sum_of_costs_s: f64,
     lower_bound_s: f64,
+    warnings: &'a [String],
     robots: Vec<RobotKeys<'a>>,
 }
 
@@ -105,6 +106,7 @@ impl FleetReport {
             makespan_s: self.makespan_s,
             sum_of_costs_s: self.sum_of_costs_s,
             lower_bound_s: self.lower_bound_s,
+            warnings: &self.warnings,
             robots: self.robots.iter().map(RobotKeys::of).collect(),
         };
         serde_json::to_string_pretty(&document).expect("every key is text") + "\n"

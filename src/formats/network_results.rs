@@ -30,6 +30,7 @@ struct Document<'a> {
     cost: Option<f64>,
     optimality_gap: Option<f64>,
     expanded: u64,
+    warnings: &'a [String],
     nodes: &'a [String],
 }
 
@@ -54,6 +55,7 @@ impl NetworkReport {
             cost: self.cost,
             optimality_gap: self.optimality_gap,
             expanded: self.expanded,
+            warnings: &self.warnings,
             nodes: &self.nodes,
         };
         serde_json::to_string_pretty(&document).expect("every key is text") + "\n"

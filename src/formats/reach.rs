@@ -12,7 +12,7 @@ use crate::units::percent;
 use crate::{Cause, Cell, Finish, Reach, Result};
 
 #[derive(Serialize)]
-struct Document {
+struct Document<'a> {
     reachable_cells: u64,
     area_m2: f64,
     proved: bool,
@@ -24,6 +24,7 @@ struct Document {
     moves: u32,
     margin: MarginKeys,
     values: &'static str,
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -47,6 +48,7 @@ impl Reach {
             moves: self.moves.bits().count_ones(),
             margin: self.margin().into(),
             values: self.values().0,
+            warnings: &self.warnings,
         };
         serde_json::to_string_pretty(&document).expect("every key is text") + "\n"
     }

@@ -9,7 +9,7 @@ use super::text::Decoder;
 #[cfg(feature = "gis")]
 use super::track::{geojson::read as read_geojson, read_xml};
 use super::{file, route_csv, route_json};
-use crate::{Error, Itinerary, Result};
+use crate::{Error, Itinerary, Outcome, Result};
 #[cfg(not(feature = "gis"))]
 use {needs_gis as read_geojson, needs_gis as read_xml};
 
@@ -84,6 +84,11 @@ fn read_json(text: &str) -> Result<Read> {
 #[cfg(not(feature = "gis"))]
 fn needs_gis(_: &str) -> Result<Read> {
     Err(Error::input("this build of Hillwise reads no GeoJSON, GPX or KML").fix("Turn on its `gis` feature."))
+}
+
+/// The outcome of a trip that failed, if a file's text names one.
+pub(super) fn failed_as(outcome: &str) -> Option<&'static str> {
+    outcome.parse().ok().filter(|&outcome| outcome != Outcome::Reached).map(Outcome::name)
 }
 
 /// The most energy to take at a point with this `stop_kind` and `stop_gained_wh`, if it is a stop.

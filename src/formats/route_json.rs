@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::decimal;
-use super::route::Read;
+use super::route::{Read, failed_as};
 use crate::{
     Algorithm, Cell, Error, Heuristic, Itinerary, Margin, Moves, Objective, Position, Report, Result, Stop,
 };
@@ -41,6 +41,7 @@ pub(super) struct Document<'a> {
     regen_lost_wh: Option<f64>,
     optimality_gap: Option<f64>,
     expanded: u64,
+    warnings: &'a [String],
     needs: NeedsKeys,
     stops: Vec<StopKeys<'a>>,
     path: Vec<PointKeys>,
@@ -86,6 +87,7 @@ struct NeedsKeys {
     start_wh: Option<f64>,
     moves: Option<u32>,
     extra_incline_deg: Option<f64>,
+    extra_incline_capacity_wh: Option<f64>,
     binds_at: Option<CellKeys>,
 }
 
@@ -214,11 +216,13 @@ impl<'a> Document<'a> {
             regen_lost_wh: metered(route.regen_lost_wh),
             optimality_gap: report.optimality_gap,
             expanded: report.expanded,
+            warnings: &report.warnings,
             needs: NeedsKeys {
                 capacity_wh: report.needs.capacity_wh,
                 start_wh: report.needs.start_wh,
                 moves: report.needs.moves.map(Moves::count),
                 extra_incline_deg: report.needs.extra_incline_deg,
+                extra_incline_capacity_wh: report.needs.extra_incline_capacity_wh,
                 binds_at: report.needs.binds_at.map(cell),
             },
             stops: stops.collect(),
@@ -235,6 +239,8 @@ struct GivenRoute<'a> {
     path: Vec<&'a RawValue>,
     #[serde(borrow)]
     stops: Option<Vec<&'a RawValue>>,
+    #[serde(default)]
+    outcome: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -269,7 +275,8 @@ impl TryFrom<f64> for Whole {
 /// The route in a report's JSON, and the line of each point.
 pub(super) fn read(text: &str) -> Result<Read> {
     let given: GivenRoute = serde_json::from_str(text).map_err(|error| malformed(&error, 1))?;
-    let mut itinerary = Itinerary::default();
+    let mut itinerary =
+        Itinerary { stops_short: given.outcome.as_str().and_then(failed_as), ..Itinerary::default() };
     let mut lines = Vec::with_capacity(given.path.len());
     for (item, line) in with_lines(text, &given.path) {
         itinerary.points.push(match object(item, line)? {

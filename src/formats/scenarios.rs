@@ -70,8 +70,12 @@ impl Scenario {
         let (map, stem) =
             (&self.map, |path: &Path| path.file_stem().map(std::ffi::OsStr::to_ascii_lowercase));
         let is_named = terrain.files().any(|file| stem(file) == stem(Path::new(map)));
-        (!is_named)
-            .then(|| format!("{} is for `{map:.60}`, and the terrain has another name.", path.display()))
+        (!is_named).then(|| {
+            format!(
+                "{} is for `{map:.60}`, and the terrain has another name.",
+                crate::names::shown_path(path)
+            )
+        })
     }
 
     fn of(line: usize, fields: &[String]) -> Result<Self> {

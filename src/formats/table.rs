@@ -15,9 +15,15 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header is looked for.
 const MOST_TITLE_ROWS: usize = 100;
 /// Other spellings of the words in a column's name.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 13] = [
     ("start", "from"),
+    ("origin", "from"),
+    ("source", "from"),
     ("goal", "to"),
+    ("end", "to"),
+    ("destination", "to"),
+    ("dest", "to"),
+    ("target", "to"),
     ("column", "col"),
     ("longitude", "lon"),
     ("long", "lon"),
@@ -42,6 +48,8 @@ pub(super) struct Table<'a> {
     text: &'a dyn Text,
     separator: u8,
     header_line: usize,
+    /// The header as it was typed, and in plain names.
+    headings: StringRecord,
     names: Vec<String>,
     keys: Vec<Column>,
     /// The decimal mark, where the keys' values or the separator settle it.
@@ -71,7 +79,18 @@ impl<'a> Table<'a> {
                 let names: Vec<String> = fields.iter().map(plain_name).collect();
                 let has = |key: &&str| names.iter().any(|name| is_named(name, key));
                 let keys = choices.iter().find(|keys| keys.iter().all(has))?;
-                Some((Self { text, separator, header_line: line, names, keys: Vec::new(), mark: None }, keys))
+                Some((
+                    Self {
+                        text,
+                        separator,
+                        header_line: line,
+                        headings: fields,
+                        names,
+                        keys: Vec::new(),
+                        mark: None,
+                    },
+                    keys,
+                ))
             })
         });
         let (mut table, keys) =
@@ -94,7 +113,11 @@ impl<'a> Table<'a> {
 
     /// The column of that name, if there is one.
     pub fn column(&self, name: &'static str) -> Result<Option<Column>> {
-        let mut found = (0..self.names.len()).filter(|&index| is_named(&self.names[index], name));
+        let alike = (0..self.names.len()).filter(|&index| is_named(&self.names[index], name));
+        // Beside a column `to`, one called `end` or `target` means something else.
+        let is_exact = |&index: &usize| self.headings[index].eq_ignore_ascii_case(name);
+        let has_exact = alike.clone().any(|index| is_exact(&index));
+        let mut found = alike.filter(|index| !has_exact || is_exact(index));
         match (found.next(), found.next()) {
             (Some(_), Some(_)) => Err(Error::input(format!("two columns are named {name}"))
                 .fix("Rename or delete one.")
@@ -250,12 +273,20 @@ fn bytes(text: &dyn Text, offset: u64, at_once: usize) -> impl Iterator<Item = u
     BufReader::with_capacity(at_once, text.bytes_from(offset)).bytes().map_while(io::Result::ok)
 }
 
-/// `From X (m)` becomes `from_x_m`.
+/// A heading in its usual form: `From X (m)` becomes `from_x_m`, and `startLat` and `lat_start` become `from_lat`.
 pub(super) fn plain_name(heading: &str) -> String {
-    let heading = heading.to_lowercase();
+    let before = std::iter::once(' ').chain(heading.chars());
+    let spaced = before.zip(heading.chars()).flat_map(|(before, c)| {
+        (before.is_lowercase() && c.is_uppercase()).then_some(' ').into_iter().chain(c.to_lowercase())
+    });
+    let heading: String = spaced.collect();
     let words = heading.split(|c: char| c.is_whitespace() || "_-#\"'()[]".contains(c));
     let usual = |word| SYNONYMS.iter().find(|&&(other, _)| other == word).map_or(word, |&(_, usual)| usual);
-    words.filter(|word| !word.is_empty()).map(usual).collect::<Vec<_>>().join("_")
+    let mut words: Vec<&str> = words.filter(|word| !word.is_empty()).map(usual).collect();
+    if let [_, "from" | "to", ..] = words[..] {
+        words.swap(0, 1);
+    }
+    words.join("_")
 }
 
 /// A name may add the unit that it has anyway. Any other unit would need a scale, so is not a match.

@@ -13,7 +13,7 @@ const MOST_NESTED: usize = 16;
 
 /// The keys at the top of a terrain's file.
 pub(super) fn keys() -> Vec<&'static str> {
-    let own = ["heightmap", "heights", "gravity_mps2", "resources", "places", "blocks"];
+    let own = ["heightmap", "heights", "resources", "places", "blocks"];
     own.into_iter().chain(TerrainOptions::keys()).collect()
 }
 
@@ -133,7 +133,7 @@ fn foreign(error: Error, path: &Path) -> Error {
 
 fn from_rasters(sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrain> {
     cell_weights::apply(
-        overlay::apply(from_maps(sources, options)?, &options.overlays, None)?,
+        overlay::apply(with_gravity(from_maps(sources, options)?, options)?, &options.overlays, None)?,
         &options.cell_weights,
     )
 }
@@ -167,20 +167,17 @@ fn from_document(
     root.allow_only(&keys(), &[])?;
     let options = options.or(&TerrainOptions::from_table(&root, folder)?);
     match base(&root, folder, &options, chain)? {
-        Base::Whole(terrain) => overlay::amend(with_gravity(terrain, &root)?, &root),
+        Base::Whole(terrain) => overlay::amend(terrain, &root),
         Base::Heights(terrain) => {
-            let terrain = overlay::apply(with_gravity(terrain, &root)?, &options.overlays, Some(&root))?;
+            let terrain = overlay::apply(with_gravity(terrain, &options)?, &options.overlays, Some(&root))?;
             cell_weights::apply(terrain, &options.cell_weights)
                 .map_err(|error| root.place(error.for_key(cell_weights::KEY)))
         }
     }
 }
 
-fn with_gravity(terrain: Terrain, root: &Table) -> Result<Terrain> {
-    match root.get("gravity_mps2") {
-        Some(gravity) => terrain.with_gravity_mps2(gravity.number()?).map_err(|error| gravity.place(error)),
-        None => Ok(terrain),
-    }
+fn with_gravity(terrain: Terrain, options: &TerrainOptions) -> Result<Terrain> {
+    options.gravity_mps2.into_iter().try_fold(terrain, Terrain::with_gravity_mps2)
 }
 
 /// The options among the keys of a terrain's file that has no heights of its own.
@@ -196,7 +193,7 @@ fn options_alone(root: &Table) -> Result<TerrainOptions> {
 pub(crate) fn amended(paths: &[PathBuf], text: &str) -> Result<Terrain> {
     let document = Document::parse(text)?;
     let root = document.root();
-    overlay::amend(with_gravity(Terrain::open_tiles(paths, &options_alone(&root)?)?, &root)?, &root)
+    overlay::amend(Terrain::open_tiles(paths, &options_alone(&root)?)?, &root)
 }
 
 /// As if a file with this `text` held the samples. `paint` may give the ground its surfaces.
@@ -211,7 +208,7 @@ pub(crate) fn of_samples(
     let root = document.root();
     let options = options_alone(&root)?;
     let terrain = load::from_layer(Layer::bare(cols, rows, Dense { cols, samples }), None, &options)?;
-    let terrain = overlay::apply(with_gravity(terrain, &root)?, &options.overlays, Some(&root))?;
+    let terrain = overlay::apply(with_gravity(terrain, &options)?, &options.overlays, Some(&root))?;
     cell_weights::apply(paint(terrain)?, &options.cell_weights)
 }
 

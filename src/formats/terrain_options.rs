@@ -10,7 +10,7 @@ use super::cell_weights::{self, CellWeights};
 use super::document::{Table, Value};
 use super::overlay::Overlays;
 use crate::names::named;
-use crate::terrain::{Crs, Grid, check_smoothing};
+use crate::terrain::{Crs, Grid, check_gravity, check_smoothing};
 use crate::{Error, Result};
 
 /// How to read a heightmap, and what to lay over it. Each value replaces the one in a terrain's TOML file, and
@@ -36,10 +36,12 @@ pub struct TerrainOptions {
     pub(super) height_scale: Option<f64>,
     pub(super) height_offset: Option<f64>,
     pub(super) height_unit: Option<HeightUnit>,
+    pub(super) height_level_m: Option<f64>,
     pub(super) no_data: Option<f64>,
     pub(super) window: Option<Window>,
     pub(super) resample: Option<u32>,
     pub(super) smooth_heights_cells: Option<f64>,
+    pub(super) gravity_mps2: Option<f64>,
     pub(super) overlays: Overlays,
     /// Whether samples are classes, so that an image gives its indices or colours, not its greys.
     pub(super) reads_classes: bool,
@@ -94,7 +96,7 @@ impl fmt::Debug for Progress {
 
 impl TerrainOptions {
     /// Those of [`Self::keys`] that are about the heights.
-    const KEYS: [&str; 13] = [
+    const KEYS: [&str; 15] = [
         "cell_size_m",
         "origin",
         "crs",
@@ -103,10 +105,12 @@ impl TerrainOptions {
         "height_scale",
         "height_offset",
         "height_unit",
+        "height_level_m",
         "no_data",
         "window",
         "resample",
         "smooth_heights_cells",
+        "gravity_mps2",
         cell_weights::KEY,
     ];
 
@@ -157,8 +161,14 @@ impl TerrainOptions {
         Self { height_unit: Some(unit), ..self }
     }
 
+    /// The step to which the heights were rounded; 0 if they are exact. By default it is one grey level of an
+    /// image, or one unit where a file's heights are all whole numbers.
+    pub fn height_level_m(self, level_m: f64) -> Self {
+        Self { height_level_m: Some(level_m), ..self }
+    }
+
     /// The one sample that is not ground; NaN for none. Without it, the file's own value and the usual
-    /// markers (−32768, −9999, ±3.4e38) are not.
+    /// markers (such as −32768 and −9999) are not.
     pub fn no_data(self, sample: f64) -> Self {
         Self { no_data: Some(sample), ..self }
     }
@@ -169,7 +179,7 @@ impl TerrainOptions {
     }
 
     /// Makes one cell of each square with so many on a side. Its height is their mean, and it is ground
-    /// only if they all are.
+    /// only if they all are. A cliff that blocks a robot on the source's cells still blocks it.
     pub fn resample(self, cells: u32) -> Self {
         Self { resample: Some(cells), ..self }
     }
@@ -178,6 +188,11 @@ impl TerrainOptions {
     /// take out the steps between grey levels. It softens real steps too.
     pub fn smooth_heights_cells(self, sigma: f64) -> Self {
         Self { smooth_heights_cells: Some(sigma), ..self }
+    }
+
+    /// The acceleration of gravity, in place of that of the map's body or of a robot's profile.
+    pub fn gravity_mps2(self, gravity_mps2: f64) -> Self {
+        Self { gravity_mps2: Some(gravity_mps2), ..self }
     }
 
     /// Calls `report(done, all)`, from any thread, as cells are read. A file may be read twice.
@@ -218,10 +233,12 @@ impl TerrainOptions {
             height_scale: number("height_scale")?,
             height_offset: number("height_offset")?,
             height_unit: parsed(root, "height_unit")?,
+            height_level_m: number("height_level_m")?,
             no_data: root.get("no_data").map(no_data).transpose()?,
             window: parsed(root, "window")?,
             resample: root.get("resample").map(resample).transpose()?,
             smooth_heights_cells: number("smooth_heights_cells")?,
+            gravity_mps2: number("gravity_mps2")?,
             overlays: Overlays::from_table(root, folder)?,
             reads_classes: false,
             cell_weights: cell_weights::from_table(root)?,
@@ -246,10 +263,12 @@ impl TerrainOptions {
             number(self.height_scale),
             number(self.height_offset),
             quoted(self.height_unit.map(|unit| unit.to_string())),
+            number(self.height_level_m),
             number(self.no_data),
             quoted(self.window.as_ref().map(Window::to_string)),
             number(self.resample.map(f64::from)),
             number(self.smooth_heights_cells),
+            number(self.gravity_mps2),
             cell_weights::to_toml(&self.cell_weights),
         ];
         Self::KEYS
@@ -279,15 +298,22 @@ impl TerrainOptions {
             height_scale: self.height_scale.or(scale.height_scale),
             height_offset: self.height_offset.or(scale.height_offset),
             height_unit: self.height_unit.or(scale.height_unit),
+            height_level_m: self.height_level_m.or(other.height_level_m),
             no_data: self.no_data.or(other.no_data),
             window: self.window.clone().or_else(|| other.window.clone()),
             resample: self.resample.or(other.resample),
             smooth_heights_cells: self.smooth_heights_cells.or(other.smooth_heights_cells),
+            gravity_mps2: self.gravity_mps2.or(other.gravity_mps2),
             overlays: self.overlays.or(&other.overlays),
             reads_classes: self.reads_classes,
             cell_weights: other.cell_weights.clone().into_iter().chain(self.cell_weights.clone()).collect(),
             progress: self.progress.clone().or_else(|| other.progress.clone()),
         }
+    }
+
+    /// Whether the user has said how samples give heights, and so that they do.
+    pub(super) fn scales_heights(&self) -> bool {
+        self.ways().contains(&true)
     }
 
     /// Whether each way to turn samples into heights is used: a range, an encoding, and a scale.
@@ -300,6 +326,7 @@ impl TerrainOptions {
         self.cell_size_m.map(|cell_size_m| Grid::new(1, 1, cell_size_m)).transpose()?;
         cell_weights::check(&self.cell_weights)?;
         self.smooth_heights_cells.map(check_smoothing).transpose()?;
+        self.gravity_mps2.map(check_gravity).transpose()?;
         self.crs.as_deref().map(Crs::parse).transpose().map_err(|error| error.for_key("crs"))?;
         let (key, cause, fix) = match *self {
             Self { height_range_m: Some([black, white]), .. } if !(white - black).is_normal() => (
@@ -316,6 +343,11 @@ impl TerrainOptions {
                 "height_offset",
                 format!("the height offset is {offset}"),
                 "Give the height of a sample of 0.",
+            ),
+            Self { height_level_m: Some(level_m), .. } if !(0.0..=1e6).contains(&level_m) => (
+                "height_level_m",
+                format!("the heights are rounded to {level_m} m"),
+                "Give the step between two levels in metres, or 0 if the heights are exact.",
             ),
             Self { origin: Some([x, y]), .. } if !(x.is_finite() && y.is_finite()) => {
                 ("origin", format!("the origin {x},{y} is not a point"), "Give finite numbers.")

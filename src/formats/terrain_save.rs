@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use super::document::quoted;
 use super::raster::encode_grey_png;
 use super::{cell_weights, file};
-use crate::terrain::Placement;
-use crate::{Error, ResourceKind, Result, Terrain};
+use crate::terrain::{Placement, Spot};
+use crate::{Cell, Error, ResourceKind, Result, Terrain};
 
 /// The coarsest step between saved heights, as a share of a cell.
 const MAX_STEP: f64 = 0.1;
 
 impl Terrain {
     /// Writes `NAME.toml`, with `NAME.heights.png` and, if there are surfaces, `NAME.surfaces.png` beside
-    /// it, and returns their paths in that order. Each file is replaced whole or not at all.
+    /// it, and returns their paths in that order. If one cannot be written, none is replaced.
     ///
     /// Heights are rounded to 16 bits: each moves by at most 1/65,000 of the height range.
     ///
@@ -22,16 +22,33 @@ impl Terrain {
     /// cropped or resampled, or 16 bits would leave steps of over a tenth of a cell.
     pub fn save(&self, toml_path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let path = toml_path.as_ref();
-        let files = files(self, path).map_err(|error| error.in_file(path))?;
+        let mut files = files(self, path).map_err(|error| error.in_file(path))?;
         if let Some((folder, _)) = files.iter().find(|(path, _)| path.is_dir()) {
             return Err(file::write_error(folder, &std::io::ErrorKind::IsADirectory.into()));
         }
         // The TOML file goes last, so that it never names an image that is not there.
-        for (path, bytes) in files.iter().rev() {
-            file::write_atomically(path, |out| out.write_all(bytes))?;
-        }
-        Ok(files.into_iter().map(|(path, _)| path).collect())
+        files.reverse();
+        file::write_together(&files)?;
+        Ok(files.into_iter().rev().map(|(path, _)| path).collect())
     }
+
+    /// A file that [`Terrain::save`] would replace, and that an earlier save did not leave just as it is.
+    pub(crate) fn foreign_file(toml_path: &Path) -> Option<PathBuf> {
+        if !toml_path.is_file() {
+            let images = ["heights.png", "surfaces.png"].map(|ending| toml_path.with_extension(ending));
+            return images.into_iter().find(|image| image.is_file());
+        }
+        let text = file::read_text(toml_path).unwrap_or_default();
+        let is_as_saved = text.split_once('\n').is_some_and(|(first, rest)| first == stamp(rest));
+        (!is_as_saved).then(|| toml_path.to_owned())
+    }
+}
+
+/// The first line of a saved file, with the FNV-1a hash of the rest, by which any edit shows.
+fn stamp(rest: &str) -> String {
+    let hash =
+        rest.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("# Saved by Hillwise, with the checksum {hash:08x}.")
 }
 
 fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
@@ -40,14 +57,18 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         Error::input("a terrain is saved as a TOML file, with its images beside it")
             .fix("Give a name such as hills.toml.")
     })?;
+    if let Some(ambiguity) = terrain.ambiguities.first() {
+        return Err(ambiguity.clone());
+    }
     let grid = &terrain.grid;
     let [x, y] = grid.own_placement().xy([0.0, grid.rows.into()]);
     if !grid.cut.is_whole()
         || grid.crs.is_some()
+        || !terrain.partial_surfaces().is_empty()
         || grid.placement != Placement::north_up([x, y], grid.cell_size_m, grid.rows)
     {
         return Err(Error::input(
-            "an image cannot hold a terrain that is projected, turned, cropped or resampled",
+            "an image cannot hold a terrain that is projected, turned, cropped or resampled, or that has finer surfaces",
         )
         .fix("Keep the file that it was read from."));
     }
@@ -65,8 +86,9 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         format!("heightmap = {}", quoted(&name)),
         format!("cell_size_m = [{east_m:?}, {north_m:?}]"),
         format!("height_range_m = [{black_m:?}, {:?}]", black_m + step_m * f64::from(u16::MAX)),
-        format!("gravity_mps2 = {:?}", terrain.gravity_mps2()),
     ];
+    lines.extend(terrain.level_over_m(step_m).map(|level_m| format!("height_level_m = {level_m:?}")));
+    lines.extend(terrain.stated_gravity_mps2().map(|gravity| format!("gravity_mps2 = {gravity:?}")));
     lines.extend((x != 0.0 || y != 0.0).then(|| format!("origin = [{x:?}, {y:?}]")));
     let weights = terrain.surface_names().into_iter().filter(|_| terrain.is_weighted());
     let weights =
@@ -87,7 +109,8 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         files.push((path.with_file_name(name), ids));
     }
     add_sites(terrain, &mut lines);
-    files.insert(0, (path.to_owned(), (lines.join("\n") + "\n").into_bytes()));
+    let text = lines.join("\n") + "\n";
+    files.insert(0, (path.to_owned(), format!("{}\n{text}", stamp(&text)).into_bytes()));
     Ok(files)
 }
 
@@ -109,13 +132,19 @@ fn grey_scale(terrain: &Terrain) -> Result<(f64, f64)> {
 }
 
 fn add_sites(terrain: &Terrain, lines: &mut Vec<String>) {
+    let position = |cell: Cell, point: Spot| match terrain.grid.map_xy(point) {
+        _ if point == terrain.grid.centre(cell) => cell.to_string(),
+        [x, y] => format!("map:{x},{y}"),
+    };
+    let place =
+        |(name, cell)| Some(format!("{} = \"{}\"", quoted(name), position(cell, terrain.place_point(name)?)));
     lines.extend(terrain.places().next().map(|_| "\n[places]".to_owned()));
-    lines.extend(terrain.places().map(|(name, cell)| format!("{} = \"{cell}\"", quoted(name))));
+    lines.extend(terrain.places().filter_map(place));
     for resource in terrain.resources() {
         lines.push(format!(
             "\n[[resources]]\nkind = \"{}\"\nat = \"{}\"",
             resource.kind.name(),
-            resource.cell
+            position(resource.cell, terrain.resource_point(resource.cell))
         ));
         lines.extend(resource.name.as_ref().map(|name| format!("name = {}", quoted(name))));
         lines.extend(match resource.kind {

@@ -20,11 +20,12 @@ use crate::{Error, Position, Result};
 const BLOCK: usize = 64;
 
 /// The columns that can give a trip.
-const ENDS: [&[&str]; 4] = [
+const ENDS: [&[&str]; 5] = [
     &["from_col", "from_row", "to_col", "to_row"],
     &["from_x", "from_y", "to_x", "to_y"],
     &["from_lon", "from_lat", "to_lon", "to_lat"],
     &["from", "to"],
+    &["from_easting", "from_northing", "to_easting", "to_northing"],
 ];
 
 /// The trips of a file.
@@ -59,7 +60,7 @@ impl TripTable {
         let trips = text.check().and(trips).map_err(|error| error.in_file(path))?;
         Ok((
             trips,
-            Input { role: "trips".to_owned(), name: path.display().to_string(), sha256: digest.hex() },
+            Input { role: "trips".to_owned(), name: crate::names::shown_path(path), sha256: digest.hex() },
         ))
     }
 
@@ -141,7 +142,7 @@ fn end(row: &Row, columns: &[Column]) -> Result<End> {
     };
     let [a, b] = [row.number(first)?, row.number(second)?];
     match first.name {
-        "from_x" | "to_x" => Ok(End::Map([a, b])),
+        "from_x" | "to_x" | "from_easting" | "to_easting" => Ok(End::Map([a, b])),
         "from_lon" | "to_lon" => Ok(Position::LonLat { lon: a, lat: b }.into()),
         _ if a.fract() == 0.0 && b.fract() == 0.0 => Ok(End::Cell([a as i64, b as i64])),
         _ => Err(Error::input(format!(

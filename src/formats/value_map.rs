@@ -1,11 +1,11 @@
 //! A value for each of a terrain's cells, as a raster in several formats.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::file;
 use crate::terrain::Grid;
-use crate::{Cell, Result};
+use crate::{Cell, Error, Result};
 
 pub(super) type Writer = fn(&ValueMap, &mut dyn Write) -> io::Result<()>;
 
@@ -29,17 +29,37 @@ pub(super) struct ValueMap<'a> {
 }
 
 impl ValueMap<'_> {
-    /// An ASCII grid has its projection in a `.prj` file beside it.
+    /// An ASCII grid has its projection in a `.prj` file beside it. Files that would misplace the new map are deleted.
     pub fn save(&self, path: &Path, write: Writer) -> Result<()> {
-        file::write_atomically(path, |out| write(self, out))?;
+        let prj = path
+            .extension()
+            .is_some_and(|own| own.eq_ignore_ascii_case("asc"))
+            .then(|| path.with_extension("prj"));
         #[cfg(feature = "gis")]
-        if let Some(crs) = &self.grid.crs
-            && crs.name().is_some()
-            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("asc"))
-        {
-            file::write_atomically(&path.with_extension("prj"), |out| out.write_all(crs.wkt().as_bytes()))?;
+        let wkt = self.grid.crs.as_ref().filter(|crs| crs.name().is_some()).map(|crs| crs.wkt());
+        #[cfg(not(feature = "gis"))]
+        let wkt: Option<String> = None;
+        if let Some(prj) = prj.as_ref().filter(|prj| prj.exists() && path.with_extension("shp").exists()) {
+            return Err(Error::input(
+                "this file belongs to a shapefile, and an ASCII grid of that name would replace it",
+            )
+            .fix("Give the grid another name.")
+            .in_file(prj));
         }
-        Ok(())
+        file::write_atomically(path, |out| write(self, out))?;
+        let mut notes = path.as_os_str().to_owned();
+        notes.push(".aux.xml");
+        for stale in prj
+            .iter()
+            .filter(|_| wkt.is_none())
+            .cloned()
+            .chain([notes.into()])
+            .filter(|it: &PathBuf| it.is_file())
+        {
+            std::fs::remove_file(&stale).map_err(|error| file::write_error(&stale, &error))?;
+        }
+        prj.zip(wkt)
+            .map_or(Ok(()), |(prj, wkt)| file::write_atomically(&prj, |out| out.write_all(wkt.as_bytes())))
     }
 }
 

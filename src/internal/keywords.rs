@@ -43,7 +43,13 @@ pub struct ExperimentParts {
 /// # Errors
 /// As [`Terrain::open_tiles`], or if a keyword is wrong.
 pub fn open_terrain(paths: &[PathBuf], keywords: &str) -> Result<Terrain> {
-    terrain_file::amended(paths, keywords).map_err(lineless)
+    terrain_file::amended(paths, keywords).map(anchored).map_err(lineless)
+}
+
+/// A terrain whose files are still known after the caller changes its working directory.
+fn anchored(mut terrain: Terrain) -> Terrain {
+    terrain.files.iter_mut().for_each(|path| *path = std::path::absolute(&path).unwrap_or(path.clone()));
+    terrain
 }
 
 /// A terrain from `[cols, rows]` samples, row by row, as if a file held nothing else.
@@ -69,7 +75,9 @@ pub fn terrain_of_samples(
         }),
         None => Ok(terrain),
     };
-    terrain_file::of_samples([cols as u32, rows as u32], samples.collect(), paint, keywords).map_err(lineless)
+    terrain_file::of_samples([cols as u32, rows as u32], samples.collect(), paint, keywords)
+        .map(anchored)
+        .map_err(lineless)
 }
 
 /// What `hillwise info --json` prints.

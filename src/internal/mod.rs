@@ -15,3 +15,5 @@ pub use study::{Results, Values};
 
 pub use crate::batch::portable::Portable;
 pub use crate::batch::resident::Resident;
+pub use crate::formats::file::check_spared;
+pub use crate::names::printable;

@@ -11,7 +11,7 @@ use crate::{Error, NavMesh, Reach, Report, Result, Robot, Terrain};
 
 const MAGIC: &[u8; 8] = b"hillwise";
 /// It goes up with any change to what is packed.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// A value that can be stored, or sent to another machine.
 pub trait Snapshot: Sized {

@@ -1,9 +1,9 @@
 //! A study's trials in memory: as columns, as a summary, and as files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::batch::{Manifest, Summary, Trial};
+use crate::batch::{Manifest, Study, Summary, Trial};
 use crate::formats::file;
 use crate::formats::trial_rows::{self, Field, Kind, RowFile};
 use crate::pack::packed;
@@ -15,9 +15,11 @@ pub struct Results {
     pub manifest: Manifest,
     /// All of it, or a part.
     pub trials: Vec<Trial>,
+    /// The files that the study read, which saving must spare.
+    pub inputs: Vec<PathBuf>,
 }
 
-packed!(Results { manifest, trials });
+packed!(Results { manifest, trials, inputs });
 
 /// One column of the rows.
 #[derive(Debug)]
@@ -33,6 +35,12 @@ pub enum Values {
 }
 
 impl Results {
+    /// Some trials of a study.
+    pub fn of(study: &Study, trials: Vec<Trial>) -> Self {
+        let inputs = study.files().filter_map(|path| path.canonicalize().ok()).collect();
+        Self { manifest: study.manifest().clone(), trials, inputs }
+    }
+
     /// The columns of the CSV file, each with its name.
     pub fn columns(&self) -> Vec<(String, Values)> {
         let columns = trial_rows::columns(&self.manifest).into_iter();
@@ -55,6 +63,7 @@ impl Results {
     /// # Errors
     /// If the extension is not known, or the file cannot be written.
     pub fn save(&self, path: &Path) -> Result<()> {
+        file::check_spared(path, &self.inputs)?;
         let for_rows = RowFile::extensions().map(|extension| (extension, true));
         let formats: Vec<_> =
             for_rows.chain(Summary::extensions().map(|extension| (extension, false))).collect();

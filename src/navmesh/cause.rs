@@ -34,6 +34,8 @@ pub enum Cause {
     WorkLimit,
     /// A cell is at a ledge higher than the robot's `step_m`.
     Ledge,
+    /// The route given to [`Agent::check`](crate::Agent::check) is only the part of a failed trip that can be driven.
+    Unfinished,
 }
 
 named!(Cause, "cause", {
@@ -51,6 +53,7 @@ named!(Cause, "cause", {
     Cancelled => "cancelled",
     WorkLimit => "work_limit",
     Ledge => "ledge",
+    Unfinished => "unfinished",
 });
 
 /// Why a step cannot be made.

@@ -10,8 +10,10 @@ use crate::{Error, Result, Robot, Terrain};
 const MOST_CELLS: f64 = 1000.0;
 /// A ledge this much higher than the limit is still at it. It covers heights that were stored as `f32`.
 const SLACK_M: f32 = 1e-4;
-/// A robot with no radius is taken to be this wide, for warnings alone.
+/// A robot with no radius is taken to be this wide, and none to be wider than that, in judging whether cells are
+/// too small for a profile with no size.
 const USUAL_WIDTH_M: f64 = 0.6;
+const WIDEST_M: f64 = 1.4;
 
 /// A robot's size in columns and rows.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +34,7 @@ impl Footprint {
                 "footprint_m is {}, which is {cells:.0} cells, past the limit of {MOST_CELLS}",
                 robot.footprint_m
             );
-            return Err(
-                Error::input(cause).fix("Check that it and the cell size are in metres, or use --resample.")
-            );
+            return Err(Error::input(cause).fix("Check that it and the cell size are in metres."));
         }
         let straddled_m = robot.step_m.map_or(0.0, |_| width_m(robot));
         Ok(Self { averaged, straddled: in_cells(straddled_m), straddled_m })
@@ -96,21 +96,29 @@ fn width_m(robot: &Robot) -> f64 {
     if robot.footprint_m > 0.0 { robot.footprint_m } else { 2.0 * robot.radius_m }
 }
 
-/// A sentence for the user, if the profile says too little for cells this small.
-pub(super) fn doubt(terrain: &Terrain, robot: &Robot) -> Option<String> {
+/// Refuses a profile that says too little of the robot's size for cells this small.
+pub(super) fn check_size(terrain: &Terrain, robot: &Robot) -> Result<()> {
     let [east_m, north_m] = terrain.cell_size_m();
     let (size_m, own_m) = (east_m.min(north_m), width_m(robot));
-    let is_fine = 3.0 * size_m <= if own_m > 0.0 { own_m } else { USUAL_WIDTH_M } + 1e-9;
-    if !is_fine || robot.is_unlimited() || terrain.heights.max_rise_m == 0.0 {
-        return None;
-    }
-    let advice = match (robot.footprint_m > 0.0, robot.step_m.is_some()) {
-        (true, true) => return None,
-        (false, false) => {
-            "a low kerb counts as a wall, and the lip of a cliff as safe. Set footprint_m and step_m"
-        }
-        (true, false) => "a pole or a trench may be averaged away. Set step_m",
-        (false, true) => "a low kerb counts as a wall. Set footprint_m",
+    let is_fine = 3.0 * size_m <= if own_m > 0.0 { own_m.min(WIDEST_M) } else { USUAL_WIDTH_M } + 1e-9;
+    let [has_radius, has_footprint, has_step] =
+        ["radius_m", "footprint_m", "step_m"].map(|key| robot.states(key));
+    let is_point = (has_radius && own_m == 0.0) || (has_footprint && robot.footprint_m == 0.0);
+    let is_level = terrain.heights.max_rise_m == 0.0;
+    let (keys, danger) = match (has_footprint, has_step) {
+        _ if !is_fine || is_point || (is_level && own_m > 0.0) => return Ok(()),
+        (true, true) => return Ok(()),
+        _ if is_level => ("radius_m", "it could pass through a gap of one cell"),
+        (false, false) => (
+            "radius_m, footprint_m and step_m",
+            "a low kerb would block it, and the lip of a cliff would not",
+        ),
+        (true, false) => ("step_m", "a pole or a trench could be averaged away"),
+        (false, true) => ("footprint_m", "a low kerb would block it"),
     };
-    Some(format!("Cells of {size_m:.2} m are much smaller than the robot, so {advice} in its profile."))
+    let name = robot.name();
+    Err(Error::input(format!(
+        "cells of {size_m:.3} m are much smaller than a robot, and the profile of {name} does not give its size, so {danger}"
+    ))
+    .fix(format!("Give it {keys}. If it is to count as a point, say so with `--set footprint_m=0`.")))
 }

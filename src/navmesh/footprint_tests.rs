@@ -14,6 +14,7 @@ fn point() -> Robot {
         .set("mass_kg", 50.0)
         .set("speed_mps", 1.0)
         .set("radius_m", 0.6)
+        .set("footprint_m", 0.0)
         .set("rolling_resistance", 0.1)
         .set("incline.climb_deg", 20.0)
         .set("incline.side_deg", 20.0)
@@ -161,14 +162,7 @@ fn neither_key_changes_anything_on_larger_cells() {
 }
 
 #[test]
-fn a_profile_that_says_too_little_is_warned_of() {
-    let warnings = |robot: &Robot| yard(robot, |col, _| 0.01 * col).warnings().concat();
-    assert!(warnings(&point()).contains("Set footprint_m and step_m"));
-    assert!(warnings(&point().to_builder().set("footprint_m", 0.7).build().unwrap()).contains("Set step_m"));
-    assert_eq!(
-        [warnings(&husky()), warnings(&Robot::unlimited()), yard(&point(), |_, _| 0.0).warnings().concat()],
-        ["", "", ""]
-    );
+fn a_footprint_of_over_a_thousand_cells_is_refused() {
     let vast = husky().to_builder().set("footprint_m", 700.0).build().unwrap();
     let error = NavMesh::builder(yard(&husky(), |_, _| 0.0).terrain(), &vast).build().unwrap_err();
     assert!(error.to_string().contains("7000 cells"), "{error}");

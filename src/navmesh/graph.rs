@@ -149,7 +149,7 @@ impl NavMesh {
             steps.fold([0.0_f64; 3], |worst, step| std::array::from_fn(|i| worst[i].max(step.slopes[i])));
         let [climb_deg, descent_deg, side_deg] = slopes.map(|slope| slope.atan().to_degrees());
         let (effort, rise_m) = (self.effort(node, direction), self.rise_m(node, end));
-        let regained_n = self.robot().regen_efficiency * self.robot().mass_kg * self.terrain().gravity_mps2();
+        let regained_n = self.robot().regen_efficiency * self.robot().mass_kg * self.gravity_mps2();
         let edge = Edge {
             run_m: self.run_m(node, direction),
             rise_m,

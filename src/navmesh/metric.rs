@@ -125,7 +125,9 @@ impl Metric {
     /// Why a move's cost depends on more than its direction, if it does.
     pub fn unevenness(&self, mesh: &NavMesh) -> Option<&'static str> {
         let terrain = mesh.terrain();
-        if mesh.rules().heights().max_rise_m > 0.0 {
+        if mesh.rules().heights().max_rise_m > 0.0
+            || mesh.rules().source.as_ref().is_some_and(|it| it.is_uneven())
+        {
             Some("is not level")
         } else if self.cost(self.least, 1.0, 0.0) < self.cost(self.greatest, 1.0, 0.0) {
             Some(if self.prices.cost > 0.0 {

@@ -10,11 +10,13 @@ mod footprint;
 #[cfg(test)]
 mod footprint_tests;
 pub mod graph;
+mod ground;
 mod ledge;
 mod metric;
 mod moves;
 mod rules;
 mod runs;
+mod source;
 mod stamina;
 #[cfg(test)]
 mod tests;
@@ -38,7 +40,7 @@ pub(crate) use stamina::{Drain, refill_wh, seconds_per_wh};
 pub(crate) use update::Update;
 
 use crate::robot::{Effort, Footing, JOULES_PER_WH, Stride};
-use crate::terrain::Node;
+use crate::terrain::{Block, Node};
 use crate::{Cell, Result, Robot, Terrain};
 
 /// The moves that one robot may make on one terrain.
@@ -61,6 +63,7 @@ struct Mesh {
     runs: Runs,
     level: Level,
     derived: derived::Derived,
+    warnings: Vec<String>,
 }
 
 /// Settings for a [`NavMesh`].
@@ -90,14 +93,25 @@ impl NavMeshBuilder {
     /// Decides every move. With the `parallel` feature it uses the current rayon thread pool.
     ///
     /// # Errors
-    /// If the terrain has a surface that the robot's profile does not name, or its footprint is over 1000 cells wide.
+    /// If the terrain has a surface that the robot's profile does not name; if the map's files leave its scale in
+    /// doubt; or if its cells are much smaller than a robot whose profile does not give its size.
     pub fn build(self) -> Result<NavMesh> {
+        NavMesh::check(&self.terrain, &self.robot)?;
+        let warnings = NavMesh::warnings_for(&self.terrain, &self.robot);
+        let mut mesh = Self { terrain: NavMesh::ground_for(&self.terrain, &self.robot)?, ..self }.decide()?;
+        mesh.keep_source_limits(&Block::whole(mesh.rules.terrain.cols(), mesh.rules.terrain.rows()));
+        Ok(NavMesh(Arc::new(Mesh { warnings, ..mesh })))
+    }
+
+    /// Decides every move on the terrain as it stands.
+    fn decide(self) -> Result<Mesh> {
         let Self { terrain, robot, moves, level } = self;
         let (rules, grid) = (Rules::new(&terrain, &robot)?, &terrain.grid);
         let knights =
             if moves == Moves::Sixteen { build::exits(&rules, moves, 1, level)? } else { Vec::new() };
         let shifts: [[i32; 2]; 16] = std::array::from_fn(|index| Direction(index as u8).shift());
-        Ok(NavMesh(Arc::new(Mesh {
+        Ok(Mesh {
+            warnings: Vec::new(),
             exits: [build::exits(&rules, moves, 0, level)?, knights],
             entries: OnceLock::new(),
             offsets: shifts.map(|[cols, rows]| grid.offset(cols, rows)),
@@ -106,7 +120,7 @@ impl NavMeshBuilder {
             rules,
             moves,
             level,
-        })))
+        })
     }
 }
 
@@ -121,7 +135,8 @@ impl NavMesh {
         }
     }
 
-    /// The terrain that it was built on.
+    /// The terrain that it was built on, as its robot meets it: stairs that only rounding made are smoothed, and a
+    /// cell that an impassable surface enters has that surface.
     pub fn terrain(&self) -> &Terrain {
         &self.0.rules.terrain
     }
@@ -129,6 +144,12 @@ impl NavMesh {
     /// The robot that it was built for.
     pub fn robot(&self) -> &Robot {
         &self.0.rules.robot
+    }
+
+    /// The gravity that energy is worked out with: the terrain's if it states one or is of a known body, or else
+    /// the profile's, or else the Earth's.
+    pub fn gravity_mps2(&self) -> f64 {
+        self.0.rules.gravity_mps2
     }
 
     /// The moves that it has.
@@ -142,37 +163,14 @@ impl NavMesh {
         grid.contains(cell) && self.rules().obstacle(grid.node(cell)).is_none()
     }
 
-    /// Reasons to doubt plans for this robot on this terrain, in sentences for the user.
+    /// What was assumed about the terrain for this robot, in sentences for the user.
     pub fn warnings(&self) -> Vec<String> {
-        Self::doubts(self.terrain(), self.robot())
+        self.0.warnings.clone()
     }
 
-    /// The same, with no need to build a navmesh.
-    pub(crate) fn doubts(terrain: &Terrain, robot: &Robot) -> Vec<String> {
-        let [east_m, north_m] = terrain.cell_size_m();
-        let [climb_deg, descent_deg, _] = robot.plain.incline.degrees;
-        let limit_deg = climb_deg.min(descent_deg);
-        let terraces = terrain.grey_level_m.and_then(|level_m| {
-            let slope_deg = (level_m / east_m.min(north_m).max(robot.footprint_m)).atan().to_degrees();
-            (slope_deg > limit_deg / 2.0 && limit_deg < 90.0).then(|| {
-                format!(
-                    "One grey level of the heightmap is {level_m:.3} m, which alone makes a slope of {slope_deg:.1}°, \
-                     over half of the robot's limit of {limit_deg}°: its terraces may block routes. Use a heightmap \
- with finer levels, or smooth this one with `--smooth-heights 1.5` (`smooth_heights_cells` in a terrain file)."
-                )
-            })
-        });
-        let heights = &terrain.heights;
-        let farthest_m =
-            heights.range_m.map(|height_m| (height_m - heights.base_m).abs()).into_iter().fold(0.0, f64::max);
-        let doubt_deg = (farthest_m * f64::from(f32::EPSILON) / east_m.min(north_m)).atan().to_degrees();
-        let rounded = (doubt_deg > 0.05 && limit_deg < 90.0).then(|| {
-            format!(
-                "Heights are kept to seven digits, so on cells this small a slope may be out by {doubt_deg:.2}°, and one \
-                 just at the robot's limit may count as past it. A map with less height between its ends is more exact."
-            )
-        });
-        terraces.into_iter().chain(rounded).chain(footprint::doubt(terrain, robot)).collect()
+    /// The terrain's warnings and then the navmesh's own, as results carry them.
+    pub(crate) fn all_warnings(&self) -> Vec<String> {
+        [self.terrain().warnings(), &self.warnings()].concat()
     }
 
     pub(crate) fn rules(&self) -> &Rules {
@@ -269,7 +267,7 @@ impl NavMesh {
 
     /// The energy that it takes to drive up one metre.
     pub(crate) fn lift_wh(&self) -> f64 {
-        self.robot().mass_kg * self.terrain().gravity_mps2() / self.robot().drive_efficiency / JOULES_PER_WH
+        self.robot().mass_kg * self.gravity_mps2() / self.robot().drive_efficiency / JOULES_PER_WH
     }
 
     /// What an allowed move takes.
@@ -294,7 +292,7 @@ impl NavMesh {
             let rolling_resistance = 0.5 * (a.rolling_resistance + b.rolling_resistance);
             let (pace_spm, weight) = (0.5 * (a.pace_spm + b.pace_spm), 0.5 * (a.weight + b.weight));
             let stride = Stride { run_m, rise_m, rolling_resistance, pace_spm, weight };
-            self.robot().effort(self.terrain().gravity_mps2(), stride)
+            self.robot().effort(self.gravity_mps2(), stride)
         };
         let (end, [run_m, second_m]) =
             (self.neighbour(node, direction), self.0.runs.of_steps_m(node, direction));

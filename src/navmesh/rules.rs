@@ -20,6 +20,7 @@ use crate::{Moves, Result, Robot, Terrain};
 pub(crate) struct Rules {
     pub terrain: Terrain,
     pub robot: Robot,
+    pub gravity_mps2: f64,
     /// By surface id.
     pub footings: Vec<Footing>,
     footprint: Footprint,
@@ -29,6 +30,8 @@ pub(crate) struct Rules {
     pub ledges: Option<Arc<FixedBitSet>>,
     /// The nodes within the robot's radius of one that it cannot use; `None` if it fits in a cell.
     pub crowded: Option<Arc<FixedBitSet>>,
+    /// The robot on the cells that the terrain was resampled from.
+    pub source: Option<Arc<Self>>,
 }
 
 /// A step over passable cells.
@@ -77,6 +80,8 @@ impl Rules {
         let (terrain, robot) = (terrain.clone(), robot.clone());
         let footprint = Footprint::new(&terrain.grid, &robot)?;
         let mut rules = Self {
+            gravity_mps2: terrain.gravity_or(robot.gravity_mps2).unwrap_or(terrain.gravity_mps2()),
+            source: Self::of_source(&terrain, &robot)?,
             footings: Vec::new(),
             averaged: footprint.average(&terrain)?.map(Arc::new),
             ledges: footprint.ledges(&terrain, &robot).map(Arc::new),
@@ -216,11 +221,12 @@ impl Rules {
             Vector2::from(heights.gradient_at(grid, from)) + Vector2::from(heights.gradient_at(grid, to));
         let tilt = 0.5 * gradients.perp(&heading) / run_m;
         // Adding zero turns −0 into 0.
-        let slopes = [first.max(second).max(0.0) + 0.0, (-first).max(-second).max(0.0) + 0.0, tilt.abs()];
+        let mut slopes = [first.max(second).max(0.0) + 0.0, (-first).max(-second).max(0.0) + 0.0, tilt.abs()];
 
+        self.add_source_slopes([from, to], &mut slopes)?;
         let rise_m = end - start;
         let stride = Stride { run_m, rise_m, rolling_resistance, pace_spm, weight };
-        let effort = self.robot.effort(self.terrain.gravity_mps2(), stride);
+        let effort = self.robot.effort(self.gravity_mps2, stride);
         Ok(Step { heading_m: heading.into(), rise_m, tilt, slopes, limits, effort })
     }
 

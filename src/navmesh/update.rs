@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use super::derived::Derived;
-use super::{Mesh, NavMesh, NavMeshBuilder};
+use super::{Direction, Mesh, NavMesh, NavMeshBuilder, bits};
 use crate::terrain::{Block, Changes, Local};
 use crate::{Moves, Patch, Result, Robot, Terrain};
 
@@ -119,8 +119,8 @@ impl Mesh {
     fn rebuild(&mut self, block: &Block) -> Result<()> {
         let window = block.grown(self.reach(), &self.rules.terrain.grid);
         let (terrain, robot) = (self.rules.terrain.part(&window)?, self.rules.robot.clone());
-        let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level }.build()?;
-        let (grid, own_grid) = (self.rules.terrain.grid.clone(), &part.terrain().grid);
+        let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level }.decide()?;
+        let (grid, own_grid) = (self.rules.terrain.grid.clone(), &part.rules.terrain.grid);
         let pairs = || {
             let in_part = |Local { col, row }| Local::new(col - window.cols.start, row - window.rows.start);
             block
@@ -129,13 +129,10 @@ impl Mesh {
                 .map(|(cell, own)| (grid.node(cell), own_grid.node(own)))
         };
 
-        let entries = self.entries.get_mut().map(|entries| (entries, part.entry_planes()));
-        for (planes, fresh) in [(&mut self.exits, part.exit_planes())].into_iter().chain(entries) {
-            for (plane, fresh) in planes.iter_mut().zip(fresh).filter(|(plane, _)| !plane.is_empty()) {
-                pairs().for_each(|(node, own)| plane[node.index()] = fresh[own.index()]);
-            }
+        for (plane, fresh) in self.exits.iter_mut().zip(&part.exits).filter(|(plane, _)| !plane.is_empty()) {
+            pairs().for_each(|(node, own)| plane[node.index()] = fresh[own.index()]);
         }
-        let (rules, fresh) = (&mut self.rules, part.rules());
+        let (rules, fresh) = (&mut self.rules, &part.rules);
         for (set, fresh) in [(&mut rules.ledges, &fresh.ledges), (&mut rules.crowded, &fresh.crowded)] {
             if let Some(set) = set.as_mut().map(Arc::make_mut) {
                 let has = |own: usize| fresh.as_ref().is_some_and(|fresh| fresh[own]);
@@ -145,6 +142,21 @@ impl Mesh {
         if let Some(heights) = rules.averaged.as_mut().map(Arc::make_mut) {
             for (node, own) in pairs() {
                 heights.set(&grid, node, fresh.heights().offsets_m[own.index()]);
+            }
+        }
+        self.keep_source_limits(block);
+        if let Some(planes) = self.entries.get_mut() {
+            for (node, _) in pairs() {
+                let enters = |way: &Direction| {
+                    bits(&self.exits, node.offset(self.offsets[way.index()])) >> way.opposite().0 & 1 == 1
+                };
+                let entries =
+                    Direction::each(self.moves.bits()).filter(enters).map(|way| 1 << way.0).sum::<u16>();
+                for (plane, byte) in
+                    planes.iter_mut().zip(entries.to_le_bytes()).filter(|(it, _)| !it.is_empty())
+                {
+                    plane[node.index()] = byte;
+                }
             }
         }
         Ok(())

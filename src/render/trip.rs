@@ -232,6 +232,7 @@ fn cause_in_brief(failure: &Failure) -> String {
         Cause::MemoryLimit => "Search ran out of memory",
         Cause::PickupLimit => "Too many pickups to search",
         Cause::Cancelled => "Search cancelled",
+        Cause::Unfinished => "Route stops short",
     }
     .to_owned()
 }

@@ -6,7 +6,7 @@ mod battery;
 mod margin;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use battery::{Battery, SLACK_WH};
@@ -40,6 +40,8 @@ const INCLINE_SLACK: f64 = 1e-5;
 pub struct Robot {
     name: String,
     pub(crate) mass_kg: f64,
+    /// The gravity on maps that state none.
+    pub(crate) gravity_mps2: Option<f64>,
     pub(crate) radius_m: f64,
     pub(crate) footprint_m: f64,
     pub(crate) step_m: Option<f64>,
@@ -158,6 +160,7 @@ impl Robot {
         Self {
             name: "unlimited".to_owned(),
             mass_kg: 0.0,
+            gravity_mps2: None,
             radius_m: 0.0,
             footprint_m: 0.0,
             step_m: None,
@@ -233,27 +236,50 @@ impl Robot {
         self.battery.capacity_wh.is_infinite()
     }
 
+    /// Whether the profile gives a number for this key, as opposed to leaving it at its default.
+    pub(crate) fn states(&self, key: &str) -> bool {
+        self.settings.number(key).is_some()
+    }
+
+    /// The profile's lowest incline limit on plain ground and these surfaces, whatever is added or kept in hand.
+    pub(crate) fn gentlest_deg(&self, surfaces: &[&str]) -> f64 {
+        self.settings.gentlest_deg(surfaces)
+    }
+
     pub(crate) fn knows(&self, surface: &str) -> bool {
         self.surfaces.contains_key(surface)
     }
 
-    /// How it fares on a surface. One that the profile does not name is an error, so that a
-    /// misspelt `water` cannot send a robot through a lake. So is one of which the margin leaves nothing.
-    pub(crate) fn footing(&self, surface: &str) -> Result<Footing> {
-        if surface == "plain" || self.is_unlimited() {
-            return Ok(self.plain);
+    /// Refuses surfaces that the profile does not name, so that a misspelt `water` cannot send a robot through
+    /// a lake. The error names them all.
+    pub(crate) fn check_knows<'a>(&self, surfaces: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let is_unknown = |&name: &&str| name != "plain" && !self.is_unlimited() && !self.knows(name);
+        let unknown: BTreeSet<&str> = surfaces.into_iter().filter(is_unknown).collect();
+        if unknown.is_empty() {
+            return Ok(());
         }
-        let footing = self.surfaces.get(surface).copied().ok_or_else(|| {
-            let known: Vec<&str> = self.surfaces.keys().map(String::as_str).chain(["plain"]).collect();
-            Error::input(format!(
-                "the terrain has the surface `{surface}`, but the profile of {} does not",
-                self.name
-            ))
-            .fix(format!(
-                "Add [surfaces.{surface}] to the profile, or use one of its own on the map: {}.",
-                known.join(", ")
-            ))
-        })?;
+        let known: Vec<&str> = self.surfaces.keys().map(String::as_str).chain(["plain"]).collect();
+        let list = |open: &str, close: &str| {
+            unknown.iter().map(|name| format!("{open}{name}{close}")).collect::<Vec<_>>().join(", ")
+        };
+        let plural = if unknown.len() > 1 { "s" } else { "" };
+        Err(Error::input(format!(
+            "the terrain has the surface{plural} {}, but the profile of {} does not",
+            list("`", "`"),
+            self.name
+        ))
+        .fix(format!(
+            "Add {} to the profile, or use one of its own on the map: {}.",
+            list("[surfaces.", "]"),
+            known.join(", ")
+        )))
+    }
+
+    /// How the robot fares on a surface. It is an error if the profile does not name the surface, or the margin
+    /// leaves no slope on it.
+    pub(crate) fn footing(&self, surface: &str) -> Result<Footing> {
+        self.check_knows([surface])?;
+        let Some(&footing) = self.surfaces.get(surface) else { return Ok(self.plain) };
         self.margin.check_leaves_slope(&footing, format_args!("{surface} for {}", self.name))?;
         Ok(footing)
     }
@@ -278,7 +304,7 @@ impl Robot {
 #[cfg(feature = "cli")]
 crate::pack::packed! {
     Robot {
-        name, mass_kg, radius_m, footprint_m, step_m, rated_slope, turn_radius_m, idle_w, drive_efficiency,
+        name, mass_kg, gravity_mps2, radius_m, footprint_m, step_m, rated_slope, turn_radius_m, idle_w, drive_efficiency,
         regen_efficiency, battery, plain, surfaces, settings, margin, bare
     }
 }

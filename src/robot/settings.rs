@@ -49,12 +49,13 @@ enum Kind {
     /// From 0 to 1.
     Share,
     PositiveShare,
+    Gravity,
 }
 
 /// Positive quantities lie between this and its reciprocal, so that no product of them overflows.
 const LARGEST: f64 = 1e12;
 
-const KEYS: [(&str, Kind); 19] = [
+const KEYS: [(&str, Kind); 20] = [
     ("name", Kind::Text),
     ("mass_kg", Kind::Positive),
     ("speed_mps", Kind::Positive),
@@ -63,6 +64,7 @@ const KEYS: [(&str, Kind); 19] = [
     ("step_m", Kind::NotNegative),
     ("turn_radius_m", Kind::NotNegative),
     ("rolling_resistance", Kind::NotNegative),
+    ("gravity_mps2", Kind::Gravity),
     ("incline.climb_deg", Kind::Degrees),
     ("incline.descent_deg", Kind::Degrees),
     ("incline.side_deg", Kind::Degrees),
@@ -74,6 +76,15 @@ const KEYS: [(&str, Kind); 19] = [
     ("stamina.regen_efficiency", Kind::Share),
     (SLOPE_KEY, Kind::Degrees),
     (ENERGY_KEY, Kind::NotNegative),
+];
+
+/// The keys that have no default, each with a typical value.
+const REQUIRED: [(&str, &str); 5] = [
+    ("mass_kg", "50"),
+    ("speed_mps", "1.0"),
+    ("rolling_resistance", "0.1"),
+    ("incline.climb_deg", "25"),
+    ("stamina.capacity_wh", "480"),
 ];
 
 const SURFACE_KEYS: [(&str, Kind); 6] = [
@@ -108,17 +119,16 @@ impl RobotBuilder {
         for (key, value) in &self.values {
             check(key, value).map_err(|error| error.for_key(key))?;
         }
-        let mass_kg = self.required("mass_kg", "50")?;
-        let climb_deg = self.required("incline.climb_deg", "25")?;
+        let [mass_kg, speed_mps, rolling_resistance, climb_deg, capacity_wh] = self.required()?;
         let plain = Footing {
             passable: true,
-            rolling_resistance: self.required("rolling_resistance", "0.1")?,
-            pace_spm: 1.0 / self.required("speed_mps", "1.0")?,
+            rolling_resistance,
+            pace_spm: 1.0 / speed_mps,
             weight: 1.0,
             incline: Incline::from_degrees([
                 climb_deg,
                 self.number("incline.descent_deg").unwrap_or(climb_deg),
-                self.number("incline.side_deg").unwrap_or(90.0),
+                self.number("incline.side_deg").unwrap_or(climb_deg),
             ]),
         };
         let surfaces = self.values.keys().filter_map(|key| surface_key(key));
@@ -129,6 +139,7 @@ impl RobotBuilder {
                 _ => "robot".to_owned(),
             },
             mass_kg,
+            gravity_mps2: self.number("gravity_mps2"),
             radius_m: self.number("radius_m").unwrap_or(0.0),
             footprint_m: self.number("footprint_m").unwrap_or(0.0),
             step_m: self.number("step_m"),
@@ -137,7 +148,7 @@ impl RobotBuilder {
             idle_w: self.number("stamina.idle_w").unwrap_or(0.0),
             drive_efficiency: self.number("stamina.drive_efficiency").unwrap_or(1.0),
             regen_efficiency: self.number("stamina.regen_efficiency").unwrap_or(0.0),
-            battery: self.battery()?,
+            battery: self.battery(capacity_wh)?,
             surfaces: surfaces.map(|(name, _)| (name.to_owned(), self.footing(name, &plain))).collect(),
             plain,
             settings: self,
@@ -166,24 +177,53 @@ impl RobotBuilder {
         self
     }
 
-    fn number(&self, key: &str) -> Option<f64> {
+    /// The incline limits that follow from other keys: an unstated side limit, and surfaces' limits that the
+    /// robot's own tighten. Each comes with its key.
+    pub(crate) fn implied_limits(&self) -> Vec<(String, f64)> {
+        let own = |limit: &str| self.number(&format!("incline.{limit}")).or(self.number("incline.climb_deg"));
+        let side = own("side_deg").filter(|_| self.number("incline.side_deg").is_none());
+        let tightened = self.values.keys().filter_map(|key| {
+            let limit = surface_key(key)?.1;
+            let own_deg = own(limit).filter(|_| limit.ends_with("_deg"))?;
+            (own_deg < self.number(key)?).then(|| (key.clone(), own_deg))
+        });
+        side.map(|deg| ("incline.side_deg".to_owned(), deg)).into_iter().chain(tightened).collect()
+    }
+
+    /// The lowest incline limit that is stated for plain ground or for one of these surfaces; 90 if there is none.
+    pub(super) fn gentlest_deg(&self, surfaces: &[&str]) -> f64 {
+        let applies = |key: &&String| match surface_key(key) {
+            Some((surface, limit)) => limit.ends_with("_deg") && surfaces.contains(&surface),
+            None => key.starts_with("incline."),
+        };
+        self.values.keys().filter(applies).filter_map(|key| self.number(key)).fold(90.0, f64::min)
+    }
+
+    pub(super) fn number(&self, key: &str) -> Option<f64> {
         match self.values.get(key) {
             Some(Setting::Number(value)) => Some(*value),
             _ => None,
         }
     }
 
-    fn required(&self, key: &str, example: &str) -> Result<f64> {
-        self.number(key).ok_or_else(|| {
-            Error::input(format!("the profile has no {key}")).fix(match key.split_once('.') {
-                Some((table, name)) => format!("Add a line such as `{name} = {example}` under [{table}]."),
-                None => format!("Add a line such as `{key} = {example}` above the first [table]."),
-            })
-        })
+    /// The values of [`REQUIRED`], or one error that names all that are missing.
+    fn required(&self) -> Result<[f64; 5]> {
+        let missing: Vec<_> = REQUIRED.into_iter().filter(|(key, _)| self.number(key).is_none()).collect();
+        if missing.is_empty() {
+            return Ok(REQUIRED.map(|(key, _)| self.number(key).unwrap_or_default()));
+        }
+        let line = |&(key, example): &(&str, &str)| match key.split_once('.') {
+            Some((table, name)) => format!("`{name} = {example}` under [{table}]"),
+            None => format!("`{key} = {example}` above the first [table]"),
+        };
+        let keys: Vec<_> = missing.iter().map(|&(key, _)| key).collect();
+        let lines: Vec<_> = missing.iter().map(line).collect();
+        let count = if lines.len() == 1 { "a line" } else { "lines" };
+        Err(Error::input(format!("the profile has no {}", keys.join(", no ")))
+            .fix(format!("Add {count} such as {}.", lines.join("; "))))
     }
 
-    fn battery(&self) -> Result<Battery> {
-        let capacity_wh = self.required("stamina.capacity_wh", "480")?;
+    fn battery(&self, capacity_wh: f64) -> Result<Battery> {
         let start_wh = self.number("stamina.start_wh").unwrap_or(capacity_wh);
         let reserve_wh = self.number("stamina.reserve_wh").unwrap_or(0.0);
         let start_key = if start_wh < capacity_wh { "stamina.start_wh" } else { "stamina.capacity_wh" };
@@ -204,17 +244,14 @@ impl RobotBuilder {
 
     fn footing(&self, surface: &str, plain: &Footing) -> Footing {
         let number = |key: &str| self.number(&format!("surfaces.{surface}.{key}"));
-        let [climb, descent, side] = plain.incline.degrees;
+        let own = ["climb_deg", "descent_deg", "side_deg"].map(|key| number(key).unwrap_or(90.0));
         Footing {
             passable: self.values.get(&format!("surfaces.{surface}.passable")) != Some(&Setting::Flag(false)),
             rolling_resistance: number("rolling_resistance").unwrap_or(plain.rolling_resistance),
             pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),
             weight: 1.0,
-            incline: Incline::from_degrees([
-                number("climb_deg").unwrap_or(climb),
-                number("descent_deg").unwrap_or(descent),
-                number("side_deg").unwrap_or(side),
-            ]),
+            // A surface can only tighten the robot's own limits.
+            incline: Incline::from_degrees(own).strictest(&plain.incline),
         }
     }
 }
@@ -252,6 +289,7 @@ fn check_range(key: &str, kind: Kind, value: f64) -> Result<()> {
         Kind::Degrees => (0.0..=90.0, "an incline must be from 0 to 90"),
         Kind::Share => (0.0..=1.0, "an efficiency must be from 0 to 1"),
         Kind::PositiveShare => (1.0 / LARGEST..=1.0, "it must be above 0 and at most 1"),
+        Kind::Gravity => (1.0 / LARGEST..=1000.0, "it must be above 0 and at most 1000"),
         Kind::Positive => (1.0 / LARGEST..=LARGEST, "it must be above 0, from 1e-12 to 1e12"),
         _ => (0.0..=LARGEST, "it must be from 0 to 1e12"),
     };

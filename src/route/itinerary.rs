@@ -17,6 +17,8 @@ pub struct Itinerary {
     pub(crate) crs: Option<Arc<Crs>>,
     /// An index into `points`, and the most energy to take there.
     pub(crate) stops: Vec<(usize, f64)>,
+    /// How its trip ended, if its file says that it stops short of its goal.
+    pub(crate) stops_short: Option<&'static str>,
     /// The file that it came from, and each point's line there.
     pub(crate) source: Option<(PathBuf, Vec<usize>)>,
 }

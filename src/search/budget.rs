@@ -1,7 +1,7 @@
 //! The one way to stop any search: a limit on time, work or memory, or a cancellation.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use fixedbitset::FixedBitSet;
@@ -10,6 +10,9 @@ use crate::Cause;
 
 /// The clock is read once for this many cells or labels.
 const BETWEEN_LOOKS: u64 = 2048;
+
+/// Labels and bounds of up to this size are taken to fit, without asking the system.
+const SURE_BYTES: usize = 4 << 20;
 
 /// Stops searches from another thread. Clones share one flag, which stays set.
 #[derive(Clone, Debug, Default)]
@@ -89,6 +92,8 @@ pub(crate) struct Budget {
     deadline: Option<Instant>,
     next_look: u64,
     trace: Option<Box<Trace>>,
+    /// The size of labels and bounds for which the system is known to have room.
+    room_bytes: AtomicUsize,
 }
 
 /// The nodes that were expanded, each once, in order.
@@ -107,6 +112,7 @@ impl Budget {
             deadline: Instant::now().checked_add(limits.time),
             next_look: 0,
             trace: None,
+            room_bytes: AtomicUsize::new(SURE_BYTES),
         }
     }
 
@@ -176,8 +182,15 @@ impl Budget {
         Ok(())
     }
 
-    /// Fails if labels and bounds of this size are past the cap.
+    /// Fails if labels and bounds of this size are past the cap, or the system has no room for them to grow.
     pub fn hold(&self, bytes: usize) -> Result<(), Cause> {
+        if bytes > self.room_bytes.load(Ordering::Relaxed) && bytes <= self.limits.memory_bytes {
+            // A vector that grows takes twice its size while it still holds the old one.
+            if crate::terrain::available_bytes().is_some_and(|available| available < 3 * bytes as u64) {
+                return Err(Cause::MemoryLimit);
+            }
+            self.room_bytes.store(bytes + bytes / 4, Ordering::Relaxed);
+        }
         if bytes > self.limits.memory_bytes { Err(Cause::MemoryLimit) } else { Ok(()) }
     }
 }

@@ -23,6 +23,8 @@ const RUNS: Table = Table {
 };
 const SETTINGS: Table =
     Table { name: "settings", columns: &["run", "setting", "name", "value"], key: "setting" };
+/// The name of the rows of `settings` that hold warnings. No setting has it.
+const WARNING: &str = "warning";
 const INPUTS: Table =
     Table { name: "inputs", columns: &["run", "input", "role", "name", "sha256"], key: "input" };
 #[rustfmt::skip]
@@ -133,7 +135,10 @@ fn add(connection: &mut dyn Connection, manifest: &Manifest) -> Attempt<StoredRu
         parties,
         drives,
         needs,
+        warnings,
     } = manifest;
+    let warnings = warnings.iter().map(|warning| (WARNING.to_owned(), warning.clone()));
+    let settings: Vec<_> = settings.iter().cloned().chain(warnings).collect();
     let (id, trials) = (last + 1, manifest.trials());
     let started_utc: String = connection.single(connection.dialect().now)?;
     let seed = seed.to_string();
@@ -150,7 +155,7 @@ fn add(connection: &mut dyn Connection, manifest: &Manifest) -> Attempt<StoredRu
         *needs
     ];
     connection.insert(&RUNS, &[head])?;
-    connection.insert(&SETTINGS, &numbered(id, settings, |(key, value)| row![&**key, &**value]))?;
+    connection.insert(&SETTINGS, &numbered(id, &settings, |(key, value)| row![&**key, &**value]))?;
     connection.insert(
         &INPUTS,
         &numbered(id, inputs, |Input { role, name, sha256 }| row![&**role, &**name, &**sha256]),
@@ -217,6 +222,9 @@ fn party_row(party: &Party, sweeps: &[String]) -> Vec<Value> {
 
 pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Attempt<Manifest> {
     let mut head = confirm(connection, run)?;
+    let settings: Vec<(String, String)> =
+        items(connection, &SETTINGS, run, |row| Ok((row.take()?, row.take()?)))?;
+    let (warnings, settings): (Vec<_>, Vec<_>) = settings.into_iter().partition(|(name, _)| name == WARNING);
     let mut manifest = Manifest {
         name: run.name.clone(),
         version: run.version.clone(),
@@ -225,7 +233,8 @@ pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Atte
         objective: head.parse()?,
         drives: head.take()?,
         needs: head.take()?,
-        settings: items(connection, &SETTINGS, run, |row| Ok((row.take()?, row.take()?)))?,
+        settings,
+        warnings: warnings.into_iter().map(|(_, warning)| warning).collect(),
         inputs: items(connection, &INPUTS, run, |row| {
             Ok(Input { role: row.take()?, name: row.take()?, sha256: row.take()? })
         })?,

@@ -83,6 +83,7 @@ fn manifest(trips: u64) -> Manifest {
     let relief = Relief { cols: 2, rows: 1, range_m: [-3.5, 12.0], levels: vec![1, 65534] };
     let name = "ridge".to_owned();
     Manifest {
+        warnings: vec!["on hill: Left out: the place `a`.".to_owned()],
         name: name.clone(),
         version: "0.1.0".into(),
         fingerprint: "f00d".into(),
@@ -178,7 +179,7 @@ fn version_1_is_still_read(database: &Database) {
     execute(database, &VERSION_1.replace(" X'", if database.path().is_some() { " X'" } else { r" '\x" }));
     let (mut store, run) = started(database, 2);
     assert_eq!((run.id, run.trials, &*run.started_utc), (1, 4, "2026-01-02 03:04:05"));
-    assert_eq!(store.manifest(&run).unwrap(), manifest(2));
+    assert_eq!(store.manifest(&run).unwrap(), Manifest { warnings: Vec::new(), ..manifest(2) });
     let failed = Trial { proved: false, optimality_gap: None, drives: None, driven: None, ..trial(1) };
     let exhausted = Trial {
         outcome: Outcome::Exhausted,

@@ -40,7 +40,14 @@ impl Terrain {
     }
 
     fn imagined(&self, heights: Arc<Heights>) -> Self {
-        Self { heights, surfaces: None, closures: Vec::new(), sites: Arc::default(), ..self.clone() }
+        Self {
+            heights,
+            rounding: None,
+            surfaces: None,
+            closures: Vec::new(),
+            sites: Arc::default(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn check_same_cells(&self, map: &Self) -> Result<()> {

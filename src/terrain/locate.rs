@@ -1,6 +1,7 @@
 //! From a position as a user gives it to its point on a terrain.
 
 use super::{Cell, Crs, Position, Spot, Terrain};
+use crate::names::folded;
 use crate::{Error, Result};
 
 impl Terrain {
@@ -88,7 +89,7 @@ impl Terrain {
         Ok(match *position {
             Position::Cell(Cell { col, row }) => grid.centre_anywhere([col.into(), row.into()]),
             Position::Map { x, y } => grid.spot([x, y]),
-            Position::Place(ref name) => grid.centre(self.place(role, name)?),
+            Position::Place(ref name) => self.place(role, name)?,
             Position::LonLat { lon, lat } => {
                 grid.spot(xy_of(grid.crs.as_deref(), role, [lon, lat], self.middle_x())?)
             }
@@ -109,18 +110,30 @@ impl Terrain {
         }
     }
 
-    /// A place, or else the one resource of that name.
-    fn place(&self, role: &str, name: &str) -> Result<Cell> {
-        if let Some(&cell) = self.sites.places.get(name) {
-            return Ok(cell);
+    /// The point of a place, or else of the one resource of that name. Letter case and spacing count only where
+    /// they tell two names apart.
+    fn place(&self, role: &str, name: &str) -> Result<Spot> {
+        if let Some(point) = self.place_point(name) {
+            return Ok(point);
         }
         let resources = self.resources().iter().filter_map(|r| Some((r.name.as_deref()?, r.cell)));
-        let mut namesakes = resources.clone().filter(|&(other, _)| other == name);
-        match (namesakes.next(), namesakes.next()) {
-            (Some((_, cell)), None) => Ok(cell),
-            (Some(_), Some(_)) => {
-                Err(Error::input(format!("{role} is `{name}`, the name of several resources"))
-                    .fix("Give its position as COL,ROW."))
+        let resources_named = |is_named: &dyn Fn(&str) -> bool| -> Vec<Spot> {
+            resources
+                .clone()
+                .filter(|(own, _)| is_named(own))
+                .map(|(_, cell)| self.resource_point(cell))
+                .collect()
+        };
+        let wanted = folded(name);
+        let is_alike = |own: &str| folded(own) == wanted;
+        let places =
+            self.places().filter(|(own, _)| is_alike(own)).filter_map(|(own, _)| self.place_point(own));
+        let found = [resources_named(&|own| own == name), places.collect(), resources_named(&is_alike)];
+        match found.iter().map(Vec::as_slice).find(|points| !points.is_empty()) {
+            Some(&[point]) => Ok(point),
+            Some(_) => {
+                Err(Error::input(format!("{role} is `{name}`, the name of several resources or places"))
+                    .fix("Give its position as COL,ROW, or its name in its own letter case."))
             }
             _ if matches!(name, "A" | "B") && self.is_symbolic() => {
                 let [first, last] = self.symbol_lines.unwrap_or_default();
@@ -163,8 +176,10 @@ pub(crate) fn xy_of(
         return Err(wrong("no latitude is past 90°").fix("Give the longitude first."));
     }
     if !crs.has_degrees() {
-        return Err(wrong("Hillwise cannot work out degrees in the terrain's projection")
-            .fix("Give it as COL,ROW or map:X,Y, or reproject the map with `gdalwarp -t_srs`."));
+        return Err(wrong("Hillwise cannot work out degrees to within 5 m in the terrain's projection and datum").fix(
+            "Give it as COL,ROW or map:X,Y; or give `--crs` a PROJ string with the local `+towgs84`; or reproject the \
+             map with `gdalwarp -t_srs`.",
+        ));
     }
     crs.xy(lon_lat).map(|xy| crs.wrapped(xy, middle_x)).ok_or_else(|| {
         wrong("the terrain's projection cannot place that")

@@ -24,6 +24,7 @@ mod patch;
 mod placement;
 mod position;
 mod resource;
+mod rounding;
 mod smooth;
 mod spot;
 mod surfaces;
@@ -33,7 +34,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use body::Body;
+pub(crate) use body::{Body, check_gravity};
 pub(crate) use crs::Crs;
 pub(crate) use cut::Cut;
 pub use generate::Generator;
@@ -41,13 +42,14 @@ pub(crate) use grid::{Grid, ON_THE_LINE, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;
 pub(crate) use locate::xy_of;
-pub(crate) use memory::check_fits;
+pub(crate) use memory::{available_bytes, check_fits};
 pub(crate) use patch::Changes;
 pub use patch::Patch;
 pub(crate) use placement::Placement;
 pub use position::{Cell, Point, Pose, Position};
 pub use resource::{Resource, ResourceKind};
-pub(crate) use smooth::check_smoothing;
+pub(crate) use rounding::Rounding;
+pub(crate) use smooth::{MAX_SIGMA_CELLS, check_smoothing};
 pub(crate) use spot::{AnyCell, AnySpot, Block, Local, Node, Spot};
 pub(crate) use surfaces::{Surfaces, Trust};
 pub(crate) use weights::check_weight;
@@ -56,7 +58,6 @@ use crate::{Error, Result};
 
 /// The surface on which a robot's own values apply.
 pub(crate) const PLAIN: &str = "plain";
-const EARTH_GRAVITY_MPS2: f64 = 9.806_65;
 
 /// A heightmap with its surfaces, resources and places.
 ///
@@ -79,8 +80,12 @@ pub struct Terrain {
     pub(crate) grid: Grid,
     pub(crate) heights: Arc<Heights>,
     pub(crate) surfaces: Option<Arc<Surfaces>>,
-    /// The height of one grey level, where heights come from an image and were not smoothed.
-    pub(crate) grey_level_m: Option<f64>,
+    /// The step to which its heights may have been rounded.
+    pub(crate) rounding: Option<Rounding>,
+    /// The cells that it was resampled from.
+    pub(crate) source: Option<Arc<SourceCells>>,
+    /// What its files leave open that could change a verdict. It can be described, but not planned on.
+    pub(crate) ambiguities: Vec<Error>,
     /// The files that it was read from.
     pub(crate) files: Vec<std::path::PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -90,7 +95,17 @@ pub struct Terrain {
     /// By surface.
     weights: BTreeMap<String, f64>,
     sites: Arc<Sites>,
-    gravity_mps2: f64,
+    /// `None` unless it was set.
+    gravity_mps2: Option<f64>,
+}
+
+/// What a resampled terrain keeps of its source, so that a cliff cannot be averaged away.
+#[derive(Debug)]
+pub(crate) struct SourceCells {
+    /// The source's heights alone, over the same ground.
+    pub terrain: Terrain,
+    /// The resampled heights as they were loaded. Where a patch has changed one, the source is out of date.
+    pub means: Arc<Heights>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,6 +113,9 @@ struct Sites {
     resources: Vec<Resource>,
     resource_at: BTreeMap<Cell, usize>,
     places: BTreeMap<String, Cell>,
+    /// The exact points of the places, and of the resources, that were given in coordinates.
+    place_points: BTreeMap<String, Spot>,
+    resource_points: BTreeMap<Cell, Spot>,
 }
 
 impl Terrain {
@@ -140,14 +158,16 @@ impl Terrain {
             grid,
             heights: Arc::new(heights),
             surfaces: None,
-            grey_level_m: None,
+            rounding: None,
+            source: None,
+            ambiguities: Vec::new(),
             files: Vec::new(),
             warnings: Vec::new(),
             closures: Vec::new(),
             symbol_lines: None,
             weights: BTreeMap::new(),
             sites: Arc::default(),
-            gravity_mps2: EARTH_GRAVITY_MPS2,
+            gravity_mps2: None,
         }
     }
 
@@ -168,23 +188,6 @@ impl Terrain {
         let Block { cols, rows } = &self.grid.cut.block;
         self.grid.placement.anchor_at = [cols.start.into(), rows.end.into()];
         self.grid.placement.anchor_xy = [x, y];
-        Ok(self)
-    }
-
-    /// Sets gravity; by default it is the Earth's.
-    ///
-    /// # Errors
-    /// If it is not above 0 and at most 1000.
-    pub fn with_gravity_mps2(mut self, gravity_mps2: f64) -> Result<Self> {
-        if !(gravity_mps2 > 0.0 && gravity_mps2 <= 1000.0) {
-            let cause = format!("gravity_mps2 is {gravity_mps2}, but must be above 0 and at most 1000");
-            return Err(Error::input(cause)
-                .fix("The Earth has 9.80665, Mars 3.71 and the Moon 1.62.")
-                .for_key("gravity_mps2"));
-        }
-        self.gravity_mps2 = gravity_mps2;
-        let unset = self.grid.crs.as_ref().and_then(|crs| crs.body()?.gravity_warning());
-        self.warnings.retain(|warning| Some(warning) != unset.as_ref());
         Ok(self)
     }
 
@@ -227,6 +230,7 @@ impl Terrain {
                 .fix(format!("A cell holds one resource at most: move one of the two{or}.")));
         }
         let sites = Arc::make_mut(&mut self.sites);
+        sites.resource_points.remove(&cell);
         sites.resource_at.insert(cell, sites.resources.len());
         sites.resources.push(Resource { cell, ..resource });
         Ok(self)
@@ -242,8 +246,37 @@ impl Terrain {
                 .fix("Use a name with no comma, no colon, and no space at either end."));
         }
         let cell = self.locate_as(&format!("the place `{name}`"), &cell.into())?;
-        Arc::make_mut(&mut self.sites).places.insert(name.to_owned(), cell);
+        let sites = Arc::make_mut(&mut self.sites);
+        sites.place_points.remove(name);
+        sites.places.insert(name.to_owned(), cell);
         Ok(self)
+    }
+
+    /// Adds a resource at an exact point, through which a smoothed route goes.
+    pub(crate) fn with_resource_at(self, resource: Resource, point: Spot) -> Result<Self> {
+        let cell = self.grid.cell_holding(point);
+        let mut terrain = self.with_resource(Resource { cell, ..resource })?;
+        Arc::make_mut(&mut terrain.sites).resource_points.insert(cell, point);
+        Ok(terrain)
+    }
+
+    /// Names an exact point, at which a smoothed route starts or ends.
+    pub(crate) fn with_place_at(self, name: &str, point: Spot) -> Result<Self> {
+        let cell = self.grid.cell_holding(point);
+        let mut terrain = self.with_place(name, cell)?;
+        Arc::make_mut(&mut terrain.sites).place_points.insert(name.to_owned(), point);
+        Ok(terrain)
+    }
+
+    /// The exact point of a place; `None` if there is no place of just this name.
+    pub(crate) fn place_point(&self, name: &str) -> Option<Spot> {
+        let cell = *self.sites.places.get(name)?;
+        Some(self.sites.place_points.get(name).copied().unwrap_or(self.grid.centre(cell)))
+    }
+
+    /// The exact point of the resource on a cell.
+    pub(crate) fn resource_point(&self, cell: Cell) -> Spot {
+        self.sites.resource_points.get(&cell).copied().unwrap_or(self.grid.centre(cell))
     }
 
     /// The number of columns.
@@ -294,11 +327,6 @@ impl Terrain {
     /// How many cells are not ground.
     pub fn no_data_cells(&self) -> u64 {
         self.heights.no_data_cells
-    }
-
-    /// The acceleration of gravity.
-    pub fn gravity_mps2(&self) -> f64 {
-        self.gravity_mps2
     }
 
     /// A cell's height; `None` if it is not ground.
@@ -381,9 +409,11 @@ impl fmt::Debug for Terrain {
 #[cfg(feature = "cli")]
 crate::pack::packed! {
     Terrain {
-        grid, heights, surfaces, grey_level_m, files, warnings, closures, symbol_lines, weights, sites,
-        gravity_mps2
+        grid, heights, surfaces, rounding, source, ambiguities, files, warnings, closures, symbol_lines, weights,
+        sites, gravity_mps2
     }
 }
 #[cfg(feature = "cli")]
-crate::pack::packed!(Sites { resources, resource_at, places });
+crate::pack::packed!(Sites { resources, resource_at, places, place_points, resource_points });
+#[cfg(feature = "cli")]
+crate::pack::packed!(SourceCells { terrain, means });

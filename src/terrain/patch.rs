@@ -197,6 +197,7 @@ impl Terrain {
         }
         let sites = Arc::make_mut(&mut self.sites);
         sites.resources.retain(|other| other.cell != cell);
+        sites.resource_points.remove(&cell);
         sites.resources.extend(resource);
         sites.resource_at = sites.resources.iter().map(|resource| resource.cell).zip(0..).collect();
         true

@@ -9,7 +9,7 @@ use super::{Grid, Heights, Terrain};
 use crate::parallel::for_each_chunk;
 use crate::{Error, Result};
 
-const MAX_SIGMA_CELLS: f64 = 100.0;
+pub(crate) const MAX_SIGMA_CELLS: f64 = 100.0;
 
 #[derive(Clone, Copy)]
 enum Axis {
@@ -44,7 +44,7 @@ impl Terrain {
             offsets_m = blur(&grid, &offsets_m, &weights, axis)?;
         }
         let heights = Heights::new(&grid, |cell| base_m + f64::from(offsets_m[grid.node(cell).index()]))?;
-        Ok(Self { heights: Arc::new(heights), grey_level_m: None, ..self })
+        Ok(Self { heights: Arc::new(heights), rounding: None, ..self })
     }
 }
 

@@ -144,3 +144,5 @@ impl<T: AnyCell> AnySpot for T {
 
 #[cfg(feature = "cli")]
 crate::pack::packed!(Block { cols, rows });
+#[cfg(feature = "cli")]
+crate::pack::packed!(Spot { col, row });

@@ -1,5 +1,8 @@
 //! Which surface each cell has.
 
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
 use super::{Node, Terrain};
@@ -13,6 +16,8 @@ pub(crate) struct Surfaces {
     pub(super) trusts: Vec<Trust>,
     /// The cells that are not ground, but have a surface for when they are again.
     pub(super) buried: HashSet<Node>,
+    /// Each surface that covers a part of some cells, but not their centres, with those nodes.
+    pub partial: Vec<(String, FixedBitSet)>,
 }
 
 /// What a simulated robot makes of a cell. One surface may have an id for each.
@@ -27,7 +32,7 @@ pub(crate) enum Trust {
 
 impl Surfaces {
     pub(super) fn new(ids: Vec<u8>) -> Self {
-        Self { ids, names: Vec::new(), trusts: Vec::new(), buried: HashSet::default() }
+        Self { ids, names: Vec::new(), trusts: Vec::new(), buried: HashSet::default(), partial: Vec::new() }
     }
 
     pub(super) fn intern(&mut self, name: &str, trust: Trust) -> Result<u8> {
@@ -46,6 +51,26 @@ pub(super) fn too_many() -> Error {
 }
 
 impl Terrain {
+    /// The surfaces that cover only a part of some cell.
+    pub(crate) fn partial_surfaces(&self) -> &[(String, FixedBitSet)] {
+        self.surfaces.as_ref().map_or(&[], |surfaces| &surfaces.partial)
+    }
+
+    /// Gives each cell that an impassable surface enters that surface, so that no route crosses a narrow river.
+    pub(crate) fn with_surfaces_spread(mut self, is_impassable: impl Fn(&str) -> bool) -> Result<Self> {
+        if let Some(surfaces) =
+            self.surfaces.as_mut().filter(|own| !own.partial.is_empty()).map(Arc::make_mut)
+        {
+            for (name, nodes) in std::mem::take(&mut surfaces.partial) {
+                if is_impassable(&name) {
+                    let id = surfaces.intern(&name, Trust::Sure)?;
+                    nodes.ones().for_each(|node| surfaces.ids[node] = id);
+                }
+            }
+        }
+        Ok(self)
+    }
+
     /// That of a surface id.
     pub(crate) fn trust(&self, id: usize) -> Trust {
         self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
@@ -53,6 +78,6 @@ impl Terrain {
 }
 
 #[cfg(feature = "cli")]
-crate::pack::packed!(Surfaces { ids, names, trusts, buried });
+crate::pack::packed!(Surfaces { ids, names, trusts, buried, partial });
 #[cfg(feature = "cli")]
 crate::pack::packed!(enum Trust { 0 => Sure, 1 => Hopeful, 2 => Wary });

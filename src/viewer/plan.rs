@@ -51,10 +51,12 @@ pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Rep
 }
 
 fn remedy_keys(remedy: Remedy, scene: &Scene) -> Value {
-    let keys = match remedy.change(&scene.robot, scene.extra_incline_deg) {
-        Change::Moves(moves) => json!({ "moves": moves.count() }),
-        Change::Set(values) => json!({ "set": values.into_iter().collect::<Value>() }),
-        Change::ExtraInclineDeg(deg) => json!({ "extra_incline_deg": deg }),
-    };
+    let Change { moves, set, extra_incline_deg } = remedy.change(&scene.robot, scene.extra_incline_deg);
+    let keys = [
+        moves.map(|moves| ("moves", json!(moves.count()))),
+        (!set.is_empty()).then(|| ("set", set.into_iter().collect())),
+        extra_incline_deg.map(|deg| ("extra_incline_deg", json!(deg))),
+    ];
+    let keys: Value = keys.into_iter().flatten().collect();
     json!({ "text": remedy.to_string(), "scene": keys })
 }

@@ -10,7 +10,7 @@ fn a_bad_profile_is_named_by_file_and_line() {
     for (good, bad, words) in [
         ("mass_kg = 50", "mass_kg = -50", ["rover.toml:1: ", "mass_kg is -50", "minus sign"]),
         ("mass_kg = 50", "mass_kg = nan", ["rover.toml:1: ", "mass_kg is NaN", "Give a number"]),
-        ("efficiency = 0.7", "efficiency = 70", ["rover.toml:9: ", "drive_efficiency is 70", "0.7"]),
+        ("efficiency = 0.7", "efficiency = 70", ["rover.toml:10: ", "drive_efficiency is 70", "0.7"]),
         ("climb_deg", "clim_deg", ["rover.toml:5: ", "clim_deg", "Did you mean"]),
     ] {
         folder.write("rover.toml", ROVER.replace(good, bad));

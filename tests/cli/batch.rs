@@ -263,13 +263,8 @@ fn ctrl_c_sums_up_what_was_done_and_spares_an_earlier_file() {
     let mut command = folder.command("batch hills.toml --robot husky --random 200000 --out a.csv");
     let mut running = KilledOnDrop(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
     let child = &mut running.0;
-    let has_rows = || {
-        let mut files = std::fs::read_dir(folder.path("")).unwrap().map(Result::unwrap);
-        files.any(|file| {
-            file.file_name().to_string_lossy().starts_with(".hillwise-")
-                && file.metadata().is_ok_and(|it| it.len() > 0)
-        })
-    };
+    let id = child.id();
+    let has_rows = || folder.is_being_written(id);
     assert!((0..6000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         has_rows()
@@ -281,5 +276,5 @@ fn ctrl_c_sums_up_what_was_done_and_spares_an_earlier_file() {
     assert!(read_to_string(child.stdout.take().unwrap()).unwrap().contains("husky"));
     let err = read_to_string(child.stderr.take().unwrap()).unwrap();
     assert!(err.contains("of 200000 trials. No file was written."));
-    assert!(text(&folder, "a.csv") == "earlier" && !has_rows());
+    assert!(text(&folder, "a.csv") == "earlier");
 }

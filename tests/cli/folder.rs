@@ -1,7 +1,7 @@
 //! A fresh folder with a small terrain and a robot, in which to run the program.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -13,6 +13,7 @@ speed_mps = 1
 rolling_resistance = 0.1
 [incline]
 climb_deg = 25
+side_deg = 90
 [stamina]
 capacity_wh = 100
 idle_w = 40
@@ -63,6 +64,22 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    /// Whether a process has begun to fill a draft in the folder. On Linux a draft has no name.
+    pub fn is_being_written(&self, process: u32) -> bool {
+        let entries =
+            |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_draft = |path: &PathBuf| {
+            let target = path.read_link().unwrap_or(path.clone());
+            let name = target.strip_prefix(self.0.path()).map(Path::to_string_lossy).unwrap_or_default();
+            name.starts_with('#') || name.starts_with(".hillwise-")
+        };
+        let open = PathBuf::from(format!("/proc/{process}/fd"));
+        entries(&open)
+            .chain(entries(self.0.path()))
+            .filter(is_draft)
+            .any(|it| it.metadata().is_ok_and(|it| it.len() > 0))
     }
 
     /// Writes a black 8-bit heightmap whose middle pixel is white.

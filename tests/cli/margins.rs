@@ -62,7 +62,7 @@ fn a_margin_that_leaves_nothing_is_refused() {
     refuses("--slope-margin 5°", &["with no unit"]);
     folder.refuses("plan site.toml --from 0,0 --to 1,0 --slope-margin 2", &["--slope-margin", "Add --robot"]);
     folder.write("rover.toml", format!("{ROVER}[margin]\nslope_deg = 30\n"));
-    refuses("", &["rover.toml:11: margin.slope_deg is 30"]);
+    refuses("", &["rover.toml:12: margin.slope_deg is 30"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn text(folder: &Folder, name: &str) -> String {
 fn graphs_hold_each_move_with_its_slope_and_its_costs() {
     let folder = Folder::new();
     let counts = folder.json(0, &format!("{MESH} --out a.graphml --out a.dot"));
-    assert_eq!(counts, json!({ "nodes": 9, "edges": 20 }));
+    assert_eq!(counts, json!({ "nodes": 9, "edges": 20, "warnings": [] }));
 
     let (graphml, mut items) = (text(&folder, "a.graphml"), BTreeMap::<String, BTreeMap<String, f64>>::new());
     let (mut reader, mut item, mut key) =

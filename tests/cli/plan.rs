@@ -12,13 +12,16 @@ fn json_has_the_promised_keys() {
         keys(&result),
         "algorithm ascent_m cost descent_m distance_m energy_wh expanded failure final_stamina_wh goal heuristic \
          margin max_climb_deg max_descent_deg max_side_deg min_stamina_wh moves needs objective optimality_gap \
-         outcome path proved reason regen_lost_wh returns smoothed start stops time_s waypoints"
+         outcome path proved reason regen_lost_wh returns smoothed start stops time_s warnings waypoints"
     );
     assert_eq!(
         keys(&result["path"][0]),
         "col distance_m heading_deg pitch_deg roll_deg row stamina_wh time_s turns_on_spot x y z"
     );
-    assert_eq!(keys(&result["needs"]), "binds_at capacity_wh extra_incline_deg moves start_wh");
+    assert_eq!(
+        keys(&result["needs"]),
+        "binds_at capacity_wh extra_incline_capacity_wh extra_incline_deg moves start_wh"
+    );
     assert_eq!([&result["moves"], &result["goal"]], [&json!(8), &json!({"col": 4, "row": 0})]);
 }
 

@@ -42,3 +42,12 @@ fn an_extra_incline_counts_what_was_already_added() {
         assert!((1.309..1.32).contains(&extra_deg) && remedies[0].len() < 24, "{remedies:?}");
     }
 }
+
+#[test]
+fn an_extra_incline_comes_with_the_battery_that_it_also_takes() {
+    let trip = format!("{UP} --set incline.climb_deg=10 --set stamina.capacity_wh=2");
+    assert!(working_remedies(&trip)[0].ends_with(" --set stamina.capacity_wh=2.092"));
+    let plan = Folder::new().json(1, &trip);
+    assert_eq!(plan["needs"]["extra_incline_capacity_wh"], 2.092);
+    assert!(plan["reason"].as_str().unwrap().contains("2.092 Wh"), "{}", plan["reason"]);
+}

@@ -15,7 +15,7 @@ fn row(folder: &Folder, terrain: &str, cols: u32) -> String {
 #[test]
 fn each_mode_reads_greys_as_map_server_does() {
     let folder = Folder::new();
-    folder.write("map.pgm", "P2 7 1 255  254 206 205 103 102 100 0");
+    folder.write("map.pgm", "P2 7 1 255  254 206 205 104 102 100 0");
     for (from, to, blocked, free) in [
         ("", "", "..#####", "....###"),
         ("0.196", "0.25", "...####", "....###"),
@@ -35,6 +35,14 @@ fn each_mode_reads_greys_as_map_server_does() {
     image::GrayAlphaImage::from_fn(3, 1, pixel).save(folder.path("map.png")).unwrap();
     assert_eq!(row(&folder, "map.yaml", 3), ".#.");
     assert!(folder.exits(0, "info map.yaml").err.contains("1 cells of the ROS map have an occupancy"));
+}
+
+#[test]
+fn the_grade_of_an_inscribed_obstacle_is_closed() {
+    let folder = Folder::new();
+    folder.write("map.pgm", "P2 4 1 255  0 98 99 100");
+    folder.write("map.yaml", format!("{YAML}mode: raw"));
+    assert_eq!(row(&folder, "map.yaml", 4), "..##");
 }
 
 #[test]
@@ -60,11 +68,11 @@ fn an_obstacle_takes_each_cell_that_it_enters() {
     let hill = "origin = [-1, 2]\ncell_size_m = [1, 0.5]\nheights = '1 2 3 4 5'\n";
     folder.write("hill.toml", hill);
     folder.write("walled.toml", format!("{hill}obstacles = 'map.yaml'\nunknown_cells = 'free'"));
-    assert_eq!(row(&folder, "hill.toml --obstacles map.yaml", 5), ".#.##");
+    assert_eq!(row(&folder, "hill.toml --obstacles map.yaml", 5), ".#.#.");
+    assert_eq!(row(&folder, "hill.toml --keep-out map.yaml", 5), ".#...");
     assert_eq!(row(&folder, "walled.toml", 5), ".#...");
     assert_eq!(row(&folder, "walled.toml --origin 0,2 --cell-size 0.25", 5), "..##.");
-    let run = folder.exits(0, "info hill.toml --obstacles map.yaml");
-    assert!(run.err.contains("1 cells of ground lie beyond") && run.out.contains("1 to 3 m"), "{}", run.err);
+    assert_eq!(folder.exits(0, "info hill.toml --obstacles map.yaml").err, "");
     folder.refuses("info walled.toml --origin 70,0", &["map.yaml", "covers none"]);
     folder.refuses("info hill.toml --obstacles site.toml", &["site.toml", "not the YAML"]);
 }

@@ -38,7 +38,7 @@ fn every_file_checks_with_the_figures_of_its_plan() {
     for place in [
         IN_UTM,
         "--crs EPSG:27700 --origin 400000,300000",
-        "--crs EPSG:2229 --origin 6500000,1900000",
+        "--crs EPSG:2229 --origin 6500000,1900000 --height-unit m",
         "--crs EPSG:32760 --origin 819400,8118000",
     ] {
         for (robot, search) in [
@@ -142,4 +142,62 @@ fn a_table_of_trips_may_be_in_degrees() {
         json!([4, "reached", "invalid"])
     );
     assert!(rows[1]["reason"].as_str().unwrap().contains("(lonlat:-117,0.01) is off the map"));
+}
+
+#[test]
+fn every_file_of_a_failed_trip_knows_that_it_stops_short() {
+    let folder = Folder::new();
+    for file in ["a.csv", "a.json", "a.geojson", "a.gpx", "a.kml"] {
+        folder.exits(
+            1,
+            &format!("plan site.toml {IN_UTM} --robot rover.toml --from 0,0 --to 4,1 --out {file}"),
+        );
+        let check = folder.json(1, &format!("{CHECK} {file} {IN_UTM} --out a.plan"));
+        assert_eq!([&check["outcome"], &check["failure"]["cause"]], ["rejected", "unfinished"], "{file}");
+        assert!(!folder.path("a.plan").exists());
+    }
+}
+
+#[test]
+fn a_garmin_route_is_judged_by_its_whole_line() {
+    let folder = Folder::new();
+    let path = folder.json(0, &format!("{ACROSS} {IN_UTM}"))["path"].take();
+    let [first, second, third] =
+        [0, 1, 2].map(|at| format!(r#"lat="{}" lon="{}""#, path[at]["lat"], path[at]["lon"]));
+    let shape = format!(
+        "<extensions><gpxx:RoutePointExtension><gpxx:rpt {third}/></gpxx:RoutePointExtension></extensions>"
+    );
+    folder.write("a.gpx", format!("<gpx><rte><rtept {first}>{shape}</rtept><rtept {second}/></rte></gpx>"));
+    let check = folder.json(0, &format!("{CHECK} a.gpx {IN_UTM}"));
+    let cols: Value = check["path"].as_array().unwrap().iter().map(|at| at["col"].clone()).collect();
+    assert_eq!(cols, json!([0, 1, 2, 1]));
+}
+
+#[test]
+fn a_mission_stops_for_as_long_as_a_charge_takes_or_is_refused() {
+    let folder = Folder::new();
+    let trip = format!("{ACROSS} {IN_UTM} --set stamina.start_wh=4");
+    folder.write("site.toml", SITE.replace("360", "4"));
+    let stop_s = folder.json(0, &format!("{trip} --out a.plan"))["stops"][0]["time_s"].as_f64().unwrap();
+    let mission: Value = serde_json::from_slice(&folder.read("a.plan")).unwrap();
+    let holds = mission["mission"]["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item["params"][0].as_f64().unwrap());
+    assert!(stop_s > 70_000.0 && holds.clone().all(|hold_s| hold_s < 32_768.0));
+    assert!((0.0..4.0).contains(&(holds.sum::<f64>() - stop_s)));
+    folder.write("site.toml", SITE.replace("power_w = 360", ""));
+    assert!(folder.exits(2, &format!("{trip} --out b.plan")).err.contains("power_w"));
+    assert!(!folder.path("b.plan").exists());
+}
+
+#[test]
+fn tables_may_have_the_headings_of_other_tools() {
+    let folder = Folder::new();
+    folder.write("a.csv", "Easting,Northing\n15,30\n135,30\n");
+    assert_eq!(folder.json(0, &format!("{CHECK} a.csv"))["goal"]["col"], 4);
+    folder.write("a.csv", "start_lat,start_lon,end_lat,end_lon\n0,-117,0,-116.999\n");
+    folder.exits(0, &format!("batch site.toml {IN_UTM} --pairs a.csv --out b.csv"));
+    assert!(text(&folder, "b.csv").contains(",0,0,4,0,"), "{}", text(&folder, "b.csv"));
 }

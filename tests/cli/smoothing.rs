@@ -39,3 +39,15 @@ fn bad_settings_are_refused() {
     folder.write("roads.txt", "dock gate 2\n");
     folder.refuses("plan roads.txt --from dock --to gate --smooth", &["no ground"]);
 }
+
+#[test]
+fn a_place_in_coordinates_is_kept_exactly_and_found_in_any_letter_case() {
+    let folder = Folder::new();
+    folder.write(
+        "a.toml",
+        "cell_size_m = 30\nheights = '0 0 0'\n[places]\n'Old Mill' = 'map:4,7'\nford = 'map:83,21'",
+    );
+    let path = folder.json(0, "plan a.toml --from FORD --to map:4,7 --smooth")["path"].take();
+    assert_near(&path[0]["x"], 83.0);
+    assert_near(&path[0]["y"], 21.0);
+}

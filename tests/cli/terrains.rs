@@ -13,7 +13,7 @@ fn info_describes_the_terrain_and_one_cell() {
         "first_centre": [15.0, 30.0], "gravity_mps2": 9.806_65,
         "surfaces": ["plain"], "places": {"depot": {"col": 0, "row": 0}},
         "resources": [{"kind": "charger", "name": "=dock, \"east\"", "col": 2, "row": 0, "power_w": 360.0}],
-        "at": {"col": 4, "row": 1, "z": 90.0, "surface": "plain"},
+        "at": {"col": 4, "row": 1, "z": 90.0, "surface": "plain"}, "warnings": [],
     });
     assert_eq!(folder.json(0, "info site.toml --at map:140,5"), expected);
     let summary = folder.exits(0, "info site.toml --at 1,1").out;
@@ -34,15 +34,6 @@ fn flags_give_an_image_its_scale() {
     assert!(
         folder.json(0, &format!("{scaled} --smooth-heights 1"))["max_height_m"].as_f64().unwrap() < -150.0
     );
-}
-
-#[test]
-fn coarse_grey_levels_get_a_warning_on_standard_error() {
-    let folder = Folder::new();
-    folder.write_png("a.png", 4, 3);
-    let run = folder
-        .exits(0, "plan a.png --cell-size 1 --height-range 0,255 --robot rover.toml --from 0,0 --to 1,0");
-    assert!(run.err.starts_with("warning: ") && run.err.contains("--smooth-heights"), "{}", run.err);
 }
 
 #[test]

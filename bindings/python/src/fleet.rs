@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hillwise::fleet::{self, Fleet};
-use hillwise::{Animation, Picture, Position};
+use hillwise::{Animation, Picture, Position, internal};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -64,7 +64,7 @@ impl FleetReport {
     }
 
     fn text(&self) -> String {
-        self.0.1.to_string()
+        internal::printable(&self.0.1.to_string())
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -74,10 +74,13 @@ impl FleetReport {
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let planned = Arc::clone(&self.0);
-        run(py, move |_| match &*planned {
-            (fleet, report) if is_named(&path, "png") => Picture::of_fleet(fleet, report).save(path),
-            (fleet, report) if is_named(&path, "gif") => Animation::of_fleet(fleet, report).save(path),
-            (_, report) => report.save(path),
+        run(py, move |_| {
+            internal::check_spared(&path, planned.0.terrain().files())?;
+            match &*planned {
+                (fleet, report) if is_named(&path, "png") => Picture::of_fleet(fleet, report).save(path),
+                (fleet, report) if is_named(&path, "gif") => Animation::of_fleet(fleet, report).save(path),
+                (_, report) => report.save(path),
+            }
         })
     }
 }

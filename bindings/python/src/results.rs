@@ -37,7 +37,7 @@ impl Report {
     }
 
     fn text(&self) -> String {
-        self.0.to_string()
+        internal::printable(&self.0.to_string())
     }
 
     fn png(&self, py: Python, agent: &Agent) -> PyResult<Vec<u8>> {
@@ -48,6 +48,7 @@ impl Report {
     fn save(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
         let (report, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
         run(py, move |_| {
+            internal::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_trip(&mesh, &report).save(path)
             } else {
@@ -83,7 +84,7 @@ impl Reach {
     }
 
     fn text(&self) -> String {
-        self.0.to_string()
+        internal::printable(&self.0.to_string())
     }
 
     fn plane(&self, py: Python) -> PyResult<Buffer> {
@@ -99,6 +100,7 @@ impl Reach {
     fn save(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
         let (reach, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
         run(py, move |_| {
+            internal::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_reach(&mesh, &reach).save(path)
             } else {

@@ -143,7 +143,7 @@ pub struct Results(Arc<internal::Results>);
 
 impl Results {
     fn of(study: &batch::Study, trials: Vec<Trial>) -> Self {
-        Self(Arc::new(internal::Results { manifest: study.manifest().clone(), trials }))
+        Self(Arc::new(internal::Results::of(study, trials)))
     }
 }
 
@@ -184,7 +184,7 @@ impl Results {
 
     fn text(&self, py: Python) -> PyResult<String> {
         let results = Arc::clone(&self.0);
-        run(py, move |_| Ok(results.summary().to_string()))
+        run(py, move |_| Ok(internal::printable(&results.summary().to_string())))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

@@ -102,3 +102,18 @@ def test_too_much_is_a_memory_error():
     with pytest.raises(MemoryError, match="limit") as caught:
         Experiment(flat(), trips={"random": 10**12})
     assert isinstance(caught.value, hillwise.TooLargeError)
+
+
+def test_saving_spares_the_inputs(samples, monkeypatch):
+    agent = hillwise.Agent(hillwise.Terrain.open("terrain/jacksboro.toml"))
+    report = agent.plan("base", "summit")
+    report.save("route.csv")
+    (samples / "trips.csv").write_text("from,to\nbase,summit\n")
+    results = hillwise.Experiment("terrain/jacksboro.toml", trips={"pairs": "trips.csv"}).run()
+    checked = agent.check("route.csv")
+    monkeypatch.chdir("terrain")
+    for result, name in [(report, "jacksboro.png"), (checked, "../route.csv"), (results, "../trips.csv")]:
+        before = (samples / "terrain" / name).read_bytes()
+        with pytest.raises(hillwise.InputError, match="one of the inputs"):
+            result.save(name)
+        assert (samples / "terrain" / name).read_bytes() == before

@@ -69,7 +69,7 @@ impl<'a> Journey<'a> {
         let senses = Senses::new(truth, drive.belief.as_ref(), drive.sense_m);
         let unsure = if drive.belief.is_none() && senses.has_slopes { Trust::Hopeful } else { Trust::Sure };
         let mut belief = match &drive.belief {
-            Some(map) => terrain.believed_as(map)?,
+            Some(map) => terrain.believed_as(&NavMesh::ground_for(map, truth.robot())?)?,
             None => terrain.blank(mission.goals[0], unsure)?,
         };
         // It knows that its calls are on ground, whatever its map says.

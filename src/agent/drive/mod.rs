@@ -86,6 +86,11 @@ impl Drive {
         self
     }
 
+    /// The most memory that a drive takes beside the true map: the robot's own maps, and its searches on them.
+    pub(crate) fn bytes_per_cell(turns_back: bool) -> u64 {
+        if turns_back { 64 } else { 40 }
+    }
+
     fn check(&self) -> Result<()> {
         if self.trip.smoothing.is_some() {
             return Err(Error::input("a drive moves from cell to cell, so it cannot be smoothed")
@@ -122,6 +127,7 @@ impl Agent {
     /// name; if the range of its senses is negative; or if the trip is smoothed.
     pub fn drive(&mut self, drive: &Drive) -> Result<DriveReport> {
         drive.check()?;
+        self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(drive.turns_back))?;
         let trip = Trip { is_watched: false, ..drive.trip.clone() };
         let informed = self.plan(&trip)?;
         // The robot's own map need not have the true one's places.

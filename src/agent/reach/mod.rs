@@ -32,6 +32,8 @@ use survey::Survey;
 /// ```
 #[derive(Clone)]
 pub struct Reach {
+    /// The warnings of the terrain and of the navmesh.
+    pub warnings: Vec<String>,
     pub(crate) grid: Grid,
     pub(crate) moves: Moves,
     margin: Margin,
@@ -64,6 +66,7 @@ impl Agent {
         let Survey { stamina_wh, spare_wh, .. } = survey;
         let (moves, margin) = (mesh.moves(), mesh.robot().margin());
         let reach = Reach {
+            warnings: mesh.all_warnings(),
             grid: grid.clone(),
             moves,
             margin,
@@ -177,6 +180,6 @@ impl std::fmt::Debug for Reach {
 #[cfg(feature = "cli")]
 crate::pack::packed! {
     Reach {
-        grid, moves, margin, obstacle, limit, start, finish, cells, area_m2, stamina_wh, spare_wh
+        warnings, grid, moves, margin, obstacle, limit, start, finish, cells, area_m2, stamina_wh, spare_wh
     }
 }

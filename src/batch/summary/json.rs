@@ -25,6 +25,7 @@ struct Document<'a> {
     common_trips: u64,
     percentile_error: f64,
     drives_per_plan: u32,
+    warnings: &'a [String],
     parties: Vec<PartyKeys<'a>>,
     settings: BTreeMap<&'a str, &'a str>,
     inputs: Vec<InputKeys<'a>>,
@@ -164,6 +165,7 @@ impl Summary {
                 RELATIVE_ERROR
             },
             drives_per_plan: manifest.drives,
+            warnings: &manifest.warnings,
             parties: (0..manifest.parties.len()).map(|party| PartyKeys::of(self, party)).collect(),
             settings: manifest.settings.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect(),
             inputs: (manifest.inputs.iter())

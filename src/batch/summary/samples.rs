@@ -33,6 +33,7 @@ pub(crate) fn manifest(robots: &[&str], capacities_wh: &[f64], terrains: usize, 
         relief: Relief { cols: 50, rows: 40, range_m: [100.0, 400.0], levels: levels.clone() },
     };
     Manifest {
+        warnings: Vec::new(),
         name: "Sample".to_owned(),
         version: "1.2.3".to_owned(),
         fingerprint: "f1".repeat(32),

@@ -2,7 +2,7 @@
 
 use super::{GEOGRAPHIC, GeoKeys, MODEL, PROJECTED, WKT_MARK};
 use crate::terrain::Crs;
-use crate::terrain::crs::{Definition, codes, is_near};
+use crate::terrain::crs::{Definition, REGIONAL, codes, is_near};
 use crate::{Error, Result};
 
 const DATUM: u16 = 2050;
@@ -80,17 +80,10 @@ fn unit_deg(keys: &GeoKeys) -> Result<Option<f64>> {
 
 fn geographic(keys: &GeoKeys) -> Result<Crs> {
     let (datum, code) = (datum(keys), keys.code(GEOGRAPHIC));
-    let definition = datum.clone().unwrap_or_else(|| Definition::parse("+proj=longlat"));
+    let definition = datum.unwrap_or_else(|| Definition::parse("+proj=longlat").with(REGIONAL, ""));
     let unit_deg = unit_deg(keys)?.unwrap_or(definition.unit_deg());
     let code = code.filter(|_| is_near(unit_deg, definition.unit_deg()));
-    let crs = Crs::new(definition.with("to_degree", unit_deg), code)?;
-    if datum.is_some() {
-        return Ok(crs);
-    }
-    Ok(crs.with_warning(
-        "The map is in degrees on a datum that Hillwise does not know, which is taken as WGS 84. If it is \
-         another, name it with `--crs`.",
-    ))
+    Crs::new(definition.with("to_degree", unit_deg), code)
 }
 
 /// The longitudes and latitudes that the system is built on, if the keys give at least their figure.
@@ -113,7 +106,9 @@ fn datum(keys: &GeoKeys) -> Option<Definition> {
     };
     let shift = keys.numbers(TO_WGS_84).filter(|shift| matches!(shift.len(), 3 | 7));
     if let Some(shift) = shift.filter(|shift| shift.iter().any(|by| *by != 0.0)) {
-        datum = datum.with("towgs84", shift.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
+        datum = datum
+            .without(&[REGIONAL])
+            .with("towgs84", shift.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
     }
     Some(datum)
 }
@@ -165,13 +160,7 @@ fn projected(keys: &GeoKeys) -> Result<Crs> {
         datum.get("pm").into_iter().fold(definition.with_datum_of(datum), |own, pm| own.with("pm", pm))
     });
     let crs = Crs::new(definition.with_unit_m(unit_m), code)?;
-    if stated_m.is_some() {
-        return Ok(crs);
-    }
-    Ok(crs.with_warning(
-        "The file does not give the unit of its coordinates, so they are taken as metres. If they are not, name its \
-         projection with `--crs`.",
-    ))
+    Ok(if stated_m.is_some() { crs } else { crs.with_unit_unstated() })
 }
 
 /// The projection alone.

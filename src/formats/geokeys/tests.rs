@@ -37,8 +37,8 @@ fn an_unknown_code_keeps_its_unit_or_says_that_it_has_none() {
         (stated.name(), stated.unit_m(), stated.lon_lat([0.0; 2])),
         (Some("EPSG:9822"), Some(0.3048), None)
     );
-    assert!(stated.warnings().is_empty());
-    assert!(read(&keys(&[(MODEL, 1), (PROJECTED, 9822)], &[])).warnings()[0].contains("taken as metres"));
+    assert!(stated.states_unit());
+    assert!(!read(&keys(&[(MODEL, 1), (PROJECTED, 9822)], &[])).states_unit());
 }
 
 #[test]

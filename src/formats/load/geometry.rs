@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::true_lengths;
 use crate::formats::TerrainOptions;
 use crate::formats::raster::Layer;
 use crate::terrain::{Block, Crs, Cut, Grid, Heights, Placement, Spot, check_fits};
@@ -12,8 +13,8 @@ use crate::{Error, Result};
 const LEAST_STEP_M: f64 = 0.01;
 const MOST_MEAN_SLOPE: f64 = 5.0;
 
-/// The file or the options give a cell size.
-pub(super) fn grid(layer: &Layer, options: &TerrainOptions) -> Result<Grid> {
+/// The terrain's grid. The file or the options give a cell size. Lengths that may be untrue add to `ambiguities`.
+pub(super) fn grid(layer: &Layer, options: &TerrainOptions, ambiguities: &mut Vec<Error>) -> Result<Grid> {
     let (crs, source) = (layer.crs.as_ref(), [layer.cols, layer.rows]);
     let placement = placement(layer, options)?;
     let block = match &options.window {
@@ -21,20 +22,42 @@ pub(super) fn grid(layer: &Layer, options: &TerrainOptions) -> Result<Grid> {
         None => Block::whole(layer.cols, layer.rows),
     };
     let cut = cut(source, &block, options.resample.unwrap_or(1))?;
-    let ([cols, rows], factor) = (cut.size(), f64::from(cut.factor));
+    let [cols, rows] = cut.size();
     check_fits(cols, rows)?;
     if may_be_degrees(layer, options) && placement.steps().iter().any(|&step| step < LEAST_STEP_M) {
         return Err(degrees(&placement));
     }
 
-    let varies = crs.filter(|crs| crs.unit_m().is_none() && options.cell_size_m.is_none());
+    let mut one_size_m = options.cell_size_m;
+    if let Some((crs, unit_m)) = crs.zip(crs.and_then(Crs::unit_m)).filter(|_| one_size_m.is_none()) {
+        ambiguities.extend((!crs.states_unit()).then(|| {
+            Error::input("the file does not give the unit of its coordinates")
+                .fix("Name its projection with `--crs`; if they are metres, `--crs local` will do.")
+        }));
+        one_size_m = true_lengths::cell_size_m(crs, unit_m, &placement, &cut.block)
+            .map_err(|it| ambiguities.push(it))
+            .ok();
+    }
+    sized(&cut, placement, crs, one_size_m)
+}
+
+/// The grid of the cells that a resampled one is made from.
+pub(super) fn source_grid(grid: &Grid) -> Result<Grid> {
+    let cut = Cut { factor: 1, ..grid.cut.clone() };
+    let [cols, rows] = cut.size();
+    check_fits(cols, rows)?;
+    let one_size_m = grid.cell_size_m.map(|size_m| size_m / f64::from(grid.cut.factor));
+    sized(&cut, grid.placement, grid.crs.as_deref(), Some(one_size_m).filter(|_| !grid.rows_differ()))
+}
+
+/// With no `one_size_m` for the source's cells, their size comes from the placement and the projection.
+fn sized(cut: &Cut, placement: Placement, crs: Option<&Crs>, one_size_m: Option<[f64; 2]>) -> Result<Grid> {
+    let ([_, rows], factor) = (cut.size(), f64::from(cut.factor));
+    let varies = crs.filter(|crs| crs.unit_m().is_none() && one_size_m.is_none());
     let size_m = |row: f64| {
         let y = placement.xy(cut.in_source(Spot { col: 0.0, row }))[1];
         let (units_m, steps) = (crs.map_or([1.0; 2], |crs| crs.units_m(y)), placement.steps());
-        options
-            .cell_size_m
-            .unwrap_or([steps[0] * units_m[0], steps[1] * units_m[1]])
-            .map(|size_m| size_m * factor)
+        one_size_m.unwrap_or([steps[0] * units_m[0], steps[1] * units_m[1]]).map(|size_m| size_m * factor)
     };
     if varies.is_some() && !placement.is_upright() {
         return Err(Error::input(

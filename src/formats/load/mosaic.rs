@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::voids::Voids;
 use crate::formats::TerrainOptions;
 use crate::formats::raster::{Coding, Layer, Samples, Sink};
-use crate::terrain::{Block, Local, Placement};
+use crate::terrain::{Block, Crs, Local, Placement};
 use crate::{Error, ErrorKind, Result};
 
 /// How far a tile's corner may be from the first tile's grid, in cells. Files round their coordinates.
@@ -26,6 +26,7 @@ pub(super) fn join(mut layers: Vec<Layer>, paths: &[PathBuf], options: &TerrainO
     if layers.len() == 1 {
         return Ok(layers.remove(0));
     }
+    close_up(&mut layers);
     let corner = |(layer, path)| corner(layer, &layers[0], &paths[0]).map_err(|error| error.in_file(path));
     let corners: Vec<[f64; 2]> = layers.iter().zip(paths).map(corner).collect::<Result<_>>()?;
     let first = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).fold(0.0, f64::min));
@@ -36,7 +37,8 @@ pub(super) fn join(mut layers: Vec<Layer>, paths: &[PathBuf], options: &TerrainO
     let (crs, coding) =
         (layers[0].crs.clone(), Coding { no_data: None, grey_level: level, ..layers[0].coding });
 
-    let (mut tiles, mut warnings, mut sidecars) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut tiles, mut warnings, mut ambiguities, mut sidecars) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for ((layer, corner), path) in layers.into_iter().zip(corners).zip(paths) {
         let span = |axis: usize, count: u32| {
             let start = (corner[axis] - first[axis]) as u32;
@@ -47,7 +49,8 @@ pub(super) fn join(mut layers: Vec<Layer>, paths: &[PathBuf], options: &TerrainO
                 .fix("Give tiles that touch.")
                 .in_file(path)
         })?;
-        let samples = Voids::new(layer.samples, options.no_data.or(layer.coding.no_data), false);
+        let samples = Voids::new(layer.samples, &layer.coding, options, false);
+        ambiguities.extend(layer.ambiguities.into_iter().map(|ambiguity| ambiguity.in_file(path)));
         tiles.push(Tile { path: path.clone(), block: Block { cols, rows }, samples });
         for warning in layer.warnings {
             if !warnings.contains(&warning) {
@@ -59,7 +62,35 @@ pub(super) fn join(mut layers: Vec<Layer>, paths: &[PathBuf], options: &TerrainO
     let (cols, rows) = tiles.iter().fold((0, 0), |(cols, rows), Tile { block, .. }| {
         (block.cols.end.max(cols), block.rows.end.max(rows))
     });
-    Ok(Layer { placement, crs, coding, warnings, sidecars, ..Layer::bare(cols, rows, Mosaic(tiles)) })
+    Ok(Layer {
+        placement,
+        crs,
+        coding,
+        warnings,
+        ambiguities,
+        sidecars,
+        ..Layer::bare(cols, rows, Mosaic(tiles))
+    })
+}
+
+/// Moves tiles by whole turns of longitude, so that those on either side of 180° lie side by side. The map then
+/// starts east of the widest gap between them, unless it is no wider for that.
+fn close_up(layers: &mut [Layer]) {
+    let turn = layers[0].crs.as_ref().and_then(Crs::turn);
+    let span =
+        |layer: &Layer| layer.placement.map(|own| [0, layer.cols].map(|col| own.xy([col.into(), 0.0])[0]));
+    let spans: Option<Vec<[f64; 2]>> = layers.iter().map(span).collect();
+    let Some((turn, spans)) = turn.zip(spans) else { return };
+    let turns = |from: f64, west: f64| -((west - from) / turn + 1e-9).floor() * turn;
+    let width =
+        |from: f64| spans.iter().map(|&[west, east]| east + turns(from, west) - from).fold(0.0, f64::max);
+    let wests = || spans.iter().map(|&[west, _]| west);
+    let first = wests().fold(f64::INFINITY, f64::min);
+    let from =
+        wests().fold(first, |best, west| if width(west) < width(best) * (1.0 - 1e-9) { west } else { best });
+    for (own, west) in layers.iter_mut().filter_map(|layer| layer.placement.as_mut()).zip(wests()) {
+        own.anchor_xy[0] += turns(from, west);
+    }
 }
 
 /// The column and row of a tile's first cell in the first tile's grid, which it must share.

@@ -18,9 +18,9 @@ pub(super) struct Scale {
 impl Scale {
     pub const METRES: Self = Self { times: 1.0, over: 1.0, plus: 0.0 };
 
-    pub fn new(layer: &Layer, options: &TerrainOptions, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn new(layer: &Layer, options: &TerrainOptions, ambiguities: &mut Vec<Error>) -> Result<Self> {
         let (coding, crs) = (&layer.coding, layer.crs.as_ref());
-        check_palette(layer, warnings)?;
+        ambiguities.extend(check_palette(layer)?.filter(|_| !options.scales_heights()));
         if let Some([black_m, white_m]) = options.height_range_m {
             let over = coding.white.ok_or_else(|| {
                 Error::input("a height range is for images, but these samples are heights")
@@ -40,11 +40,21 @@ impl Scale {
         if let Some(map_unit_m) =
             crs.and_then(Crs::unit_m).filter(|map_unit_m| unit_m.is_none() && (map_unit_m - 1.0).abs() > 1e-3)
         {
-            warnings.push(format!(
-                "The map's coordinates are in units of {map_unit_m:.4} m, but its file gives no unit for heights, so they \
-                 are taken as metres. Say which it is with `--height-unit m`, `ft` or `us-ft` (`height_unit` in a terrain file)."
-            ));
+            ambiguities.push(
+                Error::input(format!(
+                    "the map's coordinates are in units of {map_unit_m:.4} m, but its file gives no unit for heights"
+                ))
+                .fix("Say which it is with `--height-unit m`, `ft` or `us-ft` (`height_unit` in a terrain file)."),
+            );
         }
+        ambiguities.extend((crs.is_some_and(Crs::counts_depths) && options.height_scale.is_none()).then(
+            || {
+                Error::input("the map's vertical system counts depths, so its samples may grow downwards")
+                    .fix(
+                        "If they do, give `--height-scale -1`. If they are heights, give `--height-scale 1`.",
+                    )
+            },
+        ));
         let unit_m = unit_m.unwrap_or(1.0);
         let (scale, offset) =
             (options.height_scale.or(coding.scale), options.height_offset.or(coding.offset));
@@ -63,23 +73,22 @@ impl Scale {
 }
 
 /// A palette's indices are the samples. In an image, they stand for heights only if they are its greys in order.
-fn check_palette(layer: &Layer, warnings: &mut Vec<String>) -> Result<()> {
+fn check_palette(layer: &Layer) -> Result<Option<Error>> {
     let last = layer.palette.len().saturating_sub(1).max(1);
     let is_own_grey = |(index, colour): (usize, &[u8; 4])| {
         colour[..3].iter().all(|&channel| usize::from(channel).abs_diff(index * 255 / last) <= 1)
     };
     if layer.palette.iter().enumerate().all(is_own_grey) {
-        return Ok(());
+        return Ok(None);
     }
     if layer.coding.grey_level.is_some() {
         return Err(Error::input("this is a picture with a palette, not a heightmap")
             .fix("Export the heights in shades of grey, best as a 16-bit PNG."));
     }
-    warnings.push(
-        "The map has a palette, as maps of classes do. Its indices are taken as heights, and its colours are left out."
-            .to_owned(),
-    );
-    Ok(())
+    Ok(Some(
+        Error::input("the map has a palette, as maps of classes do, so its samples may not be heights")
+            .fix("If they are, give their unit, as in `--height-unit m`. If they are classes, give it as `--surface-map`."),
+    ))
 }
 
 /// Refuses a raster whose cell size, or scale of heights, neither its file nor the options give.

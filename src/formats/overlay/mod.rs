@@ -13,17 +13,26 @@ pub use options::UnknownCells;
 pub use surfaces::SurfacePreset;
 
 use super::document::Table;
+use super::raster::Source;
+use crate::terrain::closures::KEPT_OUT;
 use crate::{Result, Terrain};
 
 /// `root` is the terrain's own file, whose overlays are among these. Zones and ROS maps take their ground
 /// first, and blocks last.
 pub(super) fn apply(mut terrain: Terrain, overlays: &Overlays, root: Option<&Table>) -> Result<Terrain> {
     for path in &overlays.keep_out {
-        terrain = features::keep_out(terrain, path).map_err(|error| error.in_file(path))?;
+        let closed = if path.is_file() && Source::open(path)?.is_ros_map() {
+            // As in Nav2's keep-out filter, a mask's unknown cells close nothing.
+            obstacles::apply(terrain, path, UnknownCells::Free, KEPT_OUT)
+        } else {
+            features::keep_out(terrain, path)
+        };
+        terrain = closed.map_err(|error| error.in_file(path))?;
     }
     for path in &overlays.obstacles {
-        terrain =
-            obstacles::apply(terrain, path, overlays.unknown_cells).map_err(|error| error.in_file(path))?;
+        let unknown = overlays.unknown_cells.unwrap_or(UnknownCells::Blocked);
+        terrain = obstacles::apply(terrain, path, unknown, "occupied or unknown on the ROS map")
+            .map_err(|error| error.in_file(path))?;
     }
     let table = root.and_then(|root| root.get("surface_map")).map(|value| value.table()).transpose()?;
     terrain = surfaces::apply(terrain, &overlays.surfaces, table.as_ref())?;

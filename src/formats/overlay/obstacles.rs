@@ -1,4 +1,5 @@
 //! A ROS map as obstacles over a heightmap. Each cell that an obstacle enters goes, so no thin wall is lost.
+//! It says nothing of the ground beyond its own area.
 
 use std::path::Path;
 
@@ -8,7 +9,13 @@ use crate::terrain::outline::Stencil;
 use crate::terrain::{Block, Crs, Local, Spot};
 use crate::{Error, Result, Terrain, TerrainOptions};
 
-pub(super) fn apply(mut terrain: Terrain, path: &Path, unknown: Option<UnknownCells>) -> Result<Terrain> {
+/// `why` is what errors say of a cell that it closes.
+pub(super) fn apply(
+    mut terrain: Terrain,
+    path: &Path,
+    unknown: UnknownCells,
+    why: &'static str,
+) -> Result<Terrain> {
     let (source, grid) = (Source::open(path)?, &terrain.grid);
     if !source.is_ros_map() {
         return Err(Error::input("this is not the YAML file of a ROS map")
@@ -18,7 +25,6 @@ pub(super) fn apply(mut terrain: Terrain, path: &Path, unknown: Option<UnknownCe
         Error::input("a ROS map is in metres, but the terrain's coordinates are not lengths on the ground")
             .fix("Reproject the heights to the map's frame, with `gdalwarp -r bilinear -t_srs`.")
     })?;
-    let unknown = unknown.unwrap_or(UnknownCells::Blocked);
     let layer = source.into_layer(&TerrainOptions::new().unknown_cells(unknown))?;
     let own = layer.placement.expect("a ROS map has an origin");
     let on_grid = |at: [u32; 2]| {
@@ -31,8 +37,7 @@ pub(super) fn apply(mut terrain: Terrain, path: &Path, unknown: Option<UnknownCe
         ]
     };
 
-    let mut covered = Stencil::new(grid.cols, grid.rows);
-    if !covered.polygon(&outline([0, 0, layer.cols, layer.rows])) {
+    if !Stencil::new(grid.cols, grid.rows).polygon(&outline([0, 0, layer.cols, layer.rows])) {
         let [x, y] = grid.map_xy(Local::new(0, grid.rows - 1)).map(|at| at * unit_m);
         return Err(Error::input("the ROS map covers none of the terrain").fix(format!(
             "Give its `origin` in the terrain's coordinates, in metres. The lower left cell is at {x},{y}."
@@ -49,20 +54,7 @@ pub(super) fn apply(mut terrain: Terrain, path: &Path, unknown: Option<UnknownCe
         }
     })?;
 
-    let mut beyond = terrain.no_cells();
-    if unknown == UnknownCells::Blocked {
-        beyond
-            .extend(covered.cells.zeroes().filter(|&at| terrain.heights.is_ground(grid.node(grid.nth(at)))));
-    }
     terrain.warnings.extend(layer.warnings);
-    terrain.warnings.extend((!beyond.is_clear()).then(|| {
-        format!(
-            "{} cells of ground lie beyond the ROS map {}, so they are unknown, and taken as not ground. To drive \
-             on unknown cells, give `--unknown-cells free` (`unknown_cells` in a terrain file).",
-            beyond.count_ones(..),
-            path.display()
-        )
-    }));
     terrain.files.extend([path.to_owned()].into_iter().chain(layer.sidecars));
-    terrain.close(closed.cells, "occupied or unknown on the ROS map")?.close(beyond, "beyond the ROS map")
+    terrain.close(closed.cells, why)
 }

@@ -151,3 +151,15 @@ impl Overlays {
         .filter_map(|(key, value)| Some((key, value?)))
     }
 }
+
+#[cfg(feature = "batch")]
+impl TerrainOptions {
+    /// The same options with each path as results give it.
+    pub(crate) fn with_shown_paths(mut self) -> Self {
+        let Overlays { keep_out, obstacles, sites, surfaces, .. } = &mut self.overlays;
+        for path in keep_out.iter_mut().chain(obstacles).chain(sites).chain(&mut surfaces.file) {
+            *path = crate::names::shown_path(path).into();
+        }
+        self
+    }
+}

@@ -38,9 +38,9 @@ pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>)
     let mut tally = Tally::default();
     for path in files {
         let sites = features::sites(&terrain, path).map_err(|error| error.in_file(path))?;
-        terrain
-            .warnings
-            .extend(sites.is_empty().then(|| format!("{} has no place or resource.", path.display())));
+        terrain.warnings.extend(
+            sites.is_empty().then(|| format!("{} has no place or resource.", crate::names::shown_path(path))),
+        );
         for (line, Site { at, role }) in sites {
             let at =
                 at.filter(|at| terrain.spot_anywhere("", at).is_ok_and(|spot| terrain.grid.covers(spot)));
@@ -139,10 +139,10 @@ impl Tally {
             let title = role.title();
             let spot = terrain.spot_on_map(&title, at).map_err(|error| error.for_key("at"))?;
             let Some(why) = terrain.why_closed(terrain.grid.cell_holding(spot)) else {
-                let cell = terrain.locate_as(&title, at).map_err(|error| error.for_key("at"))?;
+                terrain.locate_as(&title, at).map_err(|error| error.for_key("at"))?;
                 return match role {
-                    Use::Place(name) => terrain.with_place(&name, cell),
-                    Use::Resource(resource) => terrain.with_resource(Resource { cell, ..resource }),
+                    Use::Place(name) => terrain.with_place_at(&name, spot),
+                    Use::Resource(resource) => terrain.with_resource_at(resource, spot),
                 };
             };
             self.closed.push(format!("{title} at {} is {why}", terrain.grid.cell_holding(spot)));

@@ -1,13 +1,16 @@
 //! One function for each image format. Each judges the size in the header before it allocates.
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Read, Write};
 
 use image::ImageDecoder;
 use image::codecs::bmp::BmpDecoder;
-use image::codecs::jpeg::JpegDecoder;
 use image::codecs::pnm::{PnmDecoder, SampleEncoding};
 use image::metadata::Orientation;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Pixels, Stream};
 use crate::terrain::check_fits;
@@ -106,20 +109,27 @@ pub(super) fn jpeg(mut stream: Box<dyn Stream>, file_bytes: u64) -> Result<Pixel
     const MOST_PIXELS_PER_BYTE: u64 = 512;
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map_err(damaged)?;
-    let mut decoder = JpegDecoder::new(Cursor::new(&bytes)).map_err(damaged)?;
-    let (cols, rows) = decoder.dimensions();
+    // Unless it is strict, the decoder fills what is missing with grey, which would pass for level ground.
+    let options =
+        DecoderOptions::default().set_strict_mode(true).set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&bytes), options);
+    decoder.decode_headers().map_err(damaged)?;
+    let (cols, rows) = decoder.info().map_or((0, 0), |info| (info.width.into(), info.height.into()));
     check_header(cols, rows, file_bytes * MOST_PIXELS_PER_BYTE)?;
-    // The decoder fills what is missing with grey, which would pass for level ground.
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
-    let (start_of_scan, end_of_image) = (last(0xda), last(0xd9));
-    if end_of_image <= start_of_scan {
-        return Err(damaged("it has no end marker"));
-    }
-    if decoder.orientation().map_err(damaged)? != Orientation::NoTransforms {
+    if decoder
+        .exif()
+        .and_then(|exif| Orientation::from_exif_chunk(exif))
+        .is_some_and(|it| it != Orientation::NoTransforms)
+    {
         return Err(Error::input("the image asks to be shown turned or mirrored, so north is in doubt")
             .fix("Save it as a PNG with north at the top."));
     }
-    Ok(Pixels { is_lossy: true, ..read_bytes(decoder)? })
+    let colours =
+        decoder.input_colorspace().filter(|&own| own == ColorSpace::Luma).unwrap_or(ColorSpace::RGB);
+    decoder.set_options(options.jpeg_set_out_colorspace(colours));
+    let mut pixels = blank(cols, rows, colours.num_components(), 255)?;
+    decoder.decode_into(&mut pixels.samples).map_err(damaged)?;
+    Ok(Pixels { is_lossy: true, ..pixels })
 }
 
 pub(super) fn bmp(mut stream: Box<dyn Stream>, file_bytes: u64) -> Result<Pixels> {

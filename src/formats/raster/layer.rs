@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::Result;
 use crate::terrain::{Block, Crs, Local, Placement};
+use crate::{Error, Result};
 
 pub(in crate::formats) struct Layer {
     /// Neither is 0. They may be past a terrain's limits, since a window may be all that is read.
@@ -19,6 +19,8 @@ pub(in crate::formats) struct Layer {
     pub palette: Vec<[u8; 4]>,
     /// Whole sentences.
     pub warnings: Vec<String>,
+    /// What its file leaves open that could change a verdict, and that no option has settled.
+    pub ambiguities: Vec<Error>,
     /// The other files that it was read from.
     pub sidecars: Vec<PathBuf>,
 }
@@ -73,6 +75,7 @@ impl Layer {
             samples,
             palette: Vec::new(),
             warnings,
+            ambiguities: Vec::new(),
             sidecars,
         }
     }

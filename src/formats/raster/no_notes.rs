@@ -3,16 +3,21 @@
 use std::path::Path;
 
 use super::{Layer, sidecar};
-use crate::Result;
-use crate::formats::TerrainOptions;
+use crate::formats::{TerrainOptions, file};
+use crate::{Error, Result};
 
-#[expect(clippy::unnecessary_wraps, reason = "the reader that it stands for can fail")]
-pub(super) fn complete(layer: &mut Layer, raster: &Path, _: &TerrainOptions) -> Result<()> {
-    layer.warnings.extend(sidecar::appended(raster, "aux.xml").map(|path| {
-        format!(
-            "{} may place or scale the map, but is left out: this build of Hillwise lacks its `gis` feature.",
-            path.display()
+pub(super) fn complete(_: &mut Layer, raster: &Path, _: &TerrainOptions) -> Result<()> {
+    let Some(path) = sidecar::appended(raster, "aux.xml") else { return Ok(()) };
+    let text = file::read_text(&path)?.to_lowercase();
+    if ["<srs", "<geotransform", "<gcp", "<nodatavalue", "<scale", "<offset", "<unittype"]
+        .iter()
+        .any(|tag| text.contains(tag))
+    {
+        return Err(Error::input(
+            "this file places or scales the map, and this build of Hillwise cannot read it",
         )
-    }));
+        .fix("Turn on its `gis` feature.")
+        .in_file(path));
+    }
     Ok(())
 }

@@ -29,7 +29,9 @@ pub(super) fn complete(layer: &mut Layer, raster: &Path, options: &TerrainOption
         if layer.placement.is_none() && options.cell_size_m.is_none() {
             return Err(control_points(raster));
         }
-        layer.warnings.push(format!("The ground control points in {} are left out.", path.display()));
+        layer
+            .warnings
+            .push(format!("The ground control points in {} are left out.", crate::names::shown_path(&path)));
     }
     if let Some(text) = notes.crs.as_ref().filter(|_| options.crs.is_none()) {
         layer.crs = Some(Crs::parse(text).map_err(|error| error.in_file(&path))?);
@@ -119,10 +121,12 @@ impl Notes {
         let Some(unit) = self.unit.as_ref().filter(|_| options.height_unit.is_none()) else { return Ok(()) };
         coding.unit_m = unit_m(unit).or(coding.unit_m);
         if coding.unit_m.is_none() {
-            layer.warnings.push(format!(
-                "The file gives its heights in `{unit:.40}`, which is no known unit of length, so they are taken as \
-                 metres. To settle it, give `--height-unit`, and `--height-scale` if they need one."
-            ));
+            layer.ambiguities.push(
+                Error::input(format!(
+                    "the file gives its heights in `{unit:.40}`, which is no known unit of length"
+                ))
+                .fix("Give `--height-unit`, and `--height-scale` if they need one."),
+            );
         }
         Ok(())
     }

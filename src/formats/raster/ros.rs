@@ -13,6 +13,8 @@ use crate::{Cell, Error, ErrorKind, Result, TerrainOptions};
 
 const MAX_BYTES: u64 = 1 << 20;
 const OCCUPIED: u8 = 100;
+/// Nav2 gives this grade to a cell on which the robot would touch an obstacle.
+const INSCRIBED: u8 = 99;
 
 /// How a pixel gives an occupancy.
 struct Rule {
@@ -55,13 +57,13 @@ pub(super) fn open(source: Source, options: &TerrainOptions) -> Result<Layer> {
     let unknown = if options.overlays.unknown_cells == Some(UnknownCells::Free) { 0 } else { OCCUPIED };
     let height_m = |cell| {
         let occupancy = rule.occupancy(&pixels, cell).unwrap_or(unknown);
-        graded += u64::from((1..OCCUPIED).contains(&occupancy));
-        if occupancy == OCCUPIED { f32::NAN } else { 0.0 }
+        graded += u64::from((1..INSCRIBED).contains(&occupancy));
+        if occupancy >= INSCRIBED { f32::NAN } else { 0.0 }
     };
     let samples =
         (0..rows).flat_map(|row| (0..cols).map(move |col| Cell { col, row })).map(height_m).collect();
     let warning = (graded > 0).then(|| {
-        format!("{graded} cells of the ROS map have an occupancy from 1 to 99, and are taken as free, at no extra cost.")
+        format!("{graded} cells of the ROS map have an occupancy from 1 to 98, and are taken as free, at no extra cost.")
     });
     let [east, north] = [yaw.cos(), yaw.sin()].map(|part: f64| part * size_m);
     let (across, down) = ([east, north], [north, -east]);

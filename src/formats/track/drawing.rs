@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::formats::decimal::{self, Mark};
-use crate::formats::route::{Read, stop_wh};
+use crate::formats::route::{Read, failed_as, stop_wh};
 use crate::terrain::Crs;
 use crate::{Error, Itinerary, Position, Result};
 
@@ -16,6 +16,8 @@ pub(super) struct Drawing {
     pub lines: Vec<Vec<Vertex>>,
     /// Points by themselves. Beside a line, only those that are stops count.
     pub marks: Vec<Vertex>,
+    /// How the trip ended, if the file says that it failed.
+    pub stops_short: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -88,6 +90,13 @@ impl Vertex {
 }
 
 impl Drawing {
+    /// Notes the outcome in a name that [`Track::name`](super::Track::name) gave to the line of a failed trip.
+    pub fn note_name(&mut self, name: &str) {
+        let outcome = [super::PART, super::TURNS_BACK].iter().find_map(|start| name.strip_prefix(start));
+        let outcome = outcome.and_then(|rest| failed_as(rest.trim_matches([' ', '(', ')'])));
+        self.stops_short = self.stops_short.or(outcome);
+    }
+
     /// Coordinates that are not degrees are in `crs`, or else are the terrain's own.
     pub fn into_route(mut self, crs: Option<Arc<Crs>>, are_degrees: bool) -> Result<Read> {
         self.lines.retain(|line| !line.is_empty());
@@ -105,8 +114,12 @@ impl Drawing {
             if are_degrees { Position::LonLat { lon: x, lat: y } } else { Position::Map { x, y } }
         };
         let stops = vertices.iter().enumerate().filter_map(|(index, vertex)| Some((index, vertex.stop_wh?)));
-        let itinerary =
-            Itinerary { stops: stops.collect(), crs, ..Itinerary::new(vertices.iter().map(position)) };
+        let itinerary = Itinerary {
+            stops: stops.collect(),
+            crs,
+            stops_short: self.stops_short,
+            ..Itinerary::new(vertices.iter().map(position))
+        };
         Ok((itinerary, vertices.iter().map(|vertex| vertex.line).collect()))
     }
 }

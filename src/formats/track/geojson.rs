@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Track;
 use super::drawing::{Drawing, Values, Vertex};
 use crate::formats::geojson::{self, Frame, Shape};
-use crate::formats::route::Read;
+use crate::formats::route::{Read, failed_as};
 use crate::{Error, Report, Result};
 
 #[derive(Serialize)]
@@ -54,6 +54,7 @@ pub(in crate::formats) fn write(report: &Report) -> Result<String> {
         properties.extend(fix.label.as_deref().map(|label| ("name", label.into())));
         properties.extend(fix.figures().map(|(name, value)| (name, value.into())));
         properties.push(("turns_on_spot", fix.at.turns_on_spot.into()));
+        properties.push(("outcome", report.outcome.name().into()));
         properties.extend(fix.stop_kind().map(|kind| ("stop_kind", kind.into())));
         Feature { properties, geometry: Geometry::Point(fix.coordinates()) }
     });
@@ -73,6 +74,9 @@ pub(in crate::formats) fn read(text: &str) -> Result<Read> {
         if feature.frame != frame {
             return Err(wrong("this feature is in another projection than the first", "Give them all one."));
         }
+        let text = |key| feature.property(key).and_then(Value::as_str).unwrap_or_default();
+        drawing.note_name(text("name"));
+        drawing.stops_short = drawing.stops_short.or(failed_as(text("outcome")));
         let mut values = Values::default();
         for (name, value) in Values::NAMES.iter().filter_map(|name| Some((name, feature.property(name)?))) {
             let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());

@@ -78,6 +78,8 @@ impl Reader {
         } else if element.is("value") || element.is("SimpleData") {
             let name = element.attribute("name").or_else(|| parent.attribute("name")).unwrap_or_default();
             self.values.set(&name, text).map_err(|error| error.at_line(element.line))?;
+        } else if element.is("name") {
+            self.drawing.note_name(text);
         } else if element.is("Placemark") {
             let values = std::mem::take(&mut self.values);
             for point in self.points.drain(..) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Fix, Track};
-use crate::{Error, ErrorKind, Outcome, Report, Result};
+use crate::{Error, ErrorKind, Outcome, Report, ResourceKind, Result, Route, Stop};
 
 /// MAVLink's `MAV_CMD_NAV_WAYPOINT`, `MAV_FRAME_GLOBAL_RELATIVE_ALT`, `MAV_TYPE_GROUND_ROVER` and
 /// `MAV_AUTOPILOT_GENERIC`; and the ground station's own number for altitudes above home.
@@ -16,6 +16,8 @@ const RELATIVE_MODE: u8 = 1;
 const MOST_ITEMS: usize = 65_534;
 /// A straight line on a map is not quite one on the ground, so a long one has waypoints this far apart.
 const MOST_LEG_M: f64 = 500.0;
+/// `ArduPilot` reads a hold as a signed 16-bit number of seconds, and takes one past this for no hold.
+const MOST_HOLD_S: f64 = 32_767.0;
 
 pub(in crate::formats) fn write(report: &Report) -> Result<String> {
     let (track, route) = (Track::new(report)?, &report.route);
@@ -26,14 +28,16 @@ pub(in crate::formats) fn write(report: &Report) -> Result<String> {
         ))
         .fix("For the part that can be driven, write another format."));
     };
+    check_stops(route)?;
     let kept = waypoints(&track.fixes);
-    if kept.len() > MOST_ITEMS {
-        let cause = format!("the mission has {} waypoints, past MAVLink's limit of {MOST_ITEMS}", kept.len());
+    let count: f64 = kept.iter().map(|fix| holds(fix).0).sum();
+    if count > MOST_ITEMS as f64 {
+        let cause = format!("the mission has {count} waypoints, past MAVLink's limit of {MOST_ITEMS}");
         return Err(Error::new(ErrorKind::TooLarge, cause).fix("Plan it in parts, or use `--resample`."));
     }
+    let items = kept.into_iter().flat_map(|fix| std::iter::repeat_n(fix, holds(fix).0 as usize));
     let item = |(number, fix): (usize, &Fix)| {
-        let (hold_s, above_m) =
-            (fix.stop.map_or(0.0, |stop| stop.time_s.ceil()), fix.at.point.z - home.at.point.z);
+        let (hold_s, above_m) = (holds(fix).1, fix.at.point.z - home.at.point.z);
         json!({
             "type": "SimpleItem", "command": NAV_WAYPOINT, "doJumpId": number, "autoContinue": true,
             "frame": RELATIVE_FRAME, "AltitudeMode": RELATIVE_MODE, "Altitude": above_m, "AMSLAltAboveTerrain": null,
@@ -51,10 +55,30 @@ pub(in crate::formats) fn write(report: &Report) -> Result<String> {
             "version": 2, "firmwareType": ANY_AUTOPILOT, "vehicleType": GROUND_ROVER,
             "globalPlanAltitudeMode": RELATIVE_MODE, "cruiseSpeed": speed_mps, "hoverSpeed": speed_mps,
             "plannedHomePosition": [home.lat, home.lon, home.at.point.z],
-            "items": (1..).zip(kept).map(item).collect::<Vec<Value>>(),
+            "items": (1..).zip(items).map(item).collect::<Vec<Value>>(),
         },
     });
     Ok(format!("{plan:#}\n"))
+}
+
+/// Refuses a stop at a charger whose power is not known, since nothing then says how long the rover must stay.
+fn check_stops(route: &Route) -> Result<()> {
+    let is_untimed = |stop: &&Stop| stop.resource.kind == ResourceKind::Charger { power_w: None };
+    route.stops.iter().find(is_untimed).map_or(Ok(()), |stop| {
+        Err(Error::input(format!(
+            "the charger at {} has no power_w, so a mission cannot say how long to stop there",
+            stop.resource.cell
+        ))
+        .fix("Give the charger its `power_w`, or write another format."))
+    })
+}
+
+/// How many waypoints a point takes, and the seconds to hold at each. A long stop is several holds at one place.
+/// A pickup gets a second, because a rover cuts the corner at a waypoint with no hold.
+fn holds(fix: &Fix) -> (f64, f64) {
+    let Some(time_s) = fix.stop.map(|stop| stop.time_s.max(1.0)) else { return (1.0, 0.0) };
+    let count = (time_s / MOST_HOLD_S).ceil();
+    (count, (time_s / count).ceil())
 }
 
 /// An autopilot holds few waypoints, so those in the middle of a straight line are left out.

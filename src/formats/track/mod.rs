@@ -16,6 +16,10 @@ use crate::terrain::{Body, Crs};
 use crate::units::{distance, duration, energy};
 use crate::{Error, Outcome, Pose, Report, Result, RoutePoint, Stop};
 
+/// How the name of a failed trip's line starts. Its outcome follows, in brackets.
+const PART: &str = "part of a route";
+const TURNS_BACK: &str = "route that turns back";
+
 /// A report's route on the Earth.
 struct Track<'a> {
     report: &'a Report,
@@ -92,8 +96,8 @@ impl<'a> Track<'a> {
     fn name(&self) -> String {
         match self.report.outcome {
             Outcome::Reached => "route".to_owned(),
-            other if self.report.turning_point().is_some() => format!("route that turns back ({other})"),
-            other => format!("part of a route ({other})"),
+            other if self.report.turning_point().is_some() => format!("{TURNS_BACK} ({other})"),
+            other => format!("{PART} ({other})"),
         }
     }
 

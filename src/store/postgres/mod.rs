@@ -1,5 +1,6 @@
 //! PostgreSQL.
 
+mod revocation;
 mod tls;
 mod url;
 

@@ -15,6 +15,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use x509_cert::Certificate;
 use x509_cert::der::{Decode, Encode};
 
+use super::revocation::Revocations;
 use super::url::Parameters;
 use crate::formats::file;
 use crate::{Error, Result};
@@ -32,15 +33,15 @@ pub(super) fn choose(parameters: &mut Parameters) -> Result<(SslMode, MakeRustls
     if !MODES.contains(&mode) {
         return Err(Error::input("the sslmode is not known").fix(format!("Use one of {}.", MODES.join(", "))));
     }
-    let is_socket =
-        parameters.get("host").is_some_and(|hosts| hosts.split(',').all(|host| host.starts_with('/')));
+    let is_socket = only_sockets(parameters, mode)?;
+    let lists = ["sslcrl", "sslcrldir"].map(|name| parameters.remove(name).map(PathBuf::from));
     let ssl_mode = match mode {
         _ if is_socket => SslMode::Disable,
         "disable" => SslMode::Disable,
         "allow" | "prefer" => SslMode::Prefer,
         _ => SslMode::Require,
     };
-    let roots = match roots.map(PathBuf::from).or_else(usual_roots) {
+    let roots = match roots.map(PathBuf::from).or_else(|| usual_file("root.crt")) {
         _ if ssl_mode == SslMode::Disable => None,
         // Anyone can get a public authority to sign a certificate for some name.
         _ if system && mode != "verify-full" => {
@@ -57,7 +58,11 @@ pub(super) fn choose(parameters: &mut Parameters) -> Result<(SslMode, MakeRustls
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build")]
     let provider = Arc::new(crypto::ring::default_provider());
     let algorithms = provider.signature_verification_algorithms;
-    let verifier = Verifier { roots, checks_name: mode == "verify-full", algorithms };
+    let revocations = match roots.as_ref().filter(|_| !system) {
+        Some(roots) => Revocations::read(lists, roots, &provider)?,
+        None => None,
+    };
+    let verifier = Verifier { roots, revocations, checks_name: mode == "verify-full", algorithms };
     let config = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .expect("ring has ciphers for the default versions")
@@ -67,14 +72,36 @@ pub(super) fn choose(parameters: &mut Parameters) -> Result<(SslMode, MakeRustls
     Ok((ssl_mode, MakeRustlsConnect::new(config)))
 }
 
-/// Where libpq looks for root certificates, if the file is there.
-fn usual_roots() -> Option<PathBuf> {
+/// Whether every host is the folder of a socket. With a `hostaddr`, none is: that is reached over TCP.
+fn only_sockets(parameters: &mut Parameters, mode: &str) -> Result<bool> {
+    let hosts: Vec<&str> = parameters.get("host").map_or("", String::as_str).split(',').collect();
+    let is_folder = |host: &&str| host.starts_with('/');
+    let Some(addresses) = parameters.get("hostaddr") else { return Ok(hosts.iter().all(is_folder)) };
+    if mode == "verify-full" && hosts.iter().any(is_folder) {
+        return Err(Error::input(
+            "hostaddr is reached over TCP, and the host is a folder, which no certificate names",
+        )
+        .fix("Give the server's name as the host, or leave out hostaddr to use the socket."));
+    }
+    // A handshake needs a name for the server.
+    let addresses = addresses.split(',').chain(std::iter::repeat(""));
+    let names: Vec<_> = hosts
+        .iter()
+        .zip(addresses)
+        .map(|(host, address)| if is_folder(host) { address } else { host })
+        .collect();
+    parameters.insert("host", names.join(","));
+    Ok(false)
+}
+
+/// A file in the folder where libpq looks for certificates, if it is there.
+pub(super) fn usual_file(name: &str) -> Option<PathBuf> {
     let folder = if cfg!(windows) {
         PathBuf::from(std::env::var_os("APPDATA")?).join("postgresql")
     } else {
         std::env::home_dir()?.join(".postgresql")
     };
-    Some(folder.join("root.crt")).filter(|path| path.exists())
+    Some(folder.join(name)).filter(|path| path.exists())
 }
 
 fn read_roots(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
@@ -86,11 +113,22 @@ fn read_roots(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
 
 /// What to do about a failed handshake.
 pub(super) fn advice(error: &rustls::Error) -> &'static str {
-    use CertificateError::{BadSignature, NotValidForName, NotValidForNameContext, UnknownIssuer};
+    use CertificateError::{
+        BadSignature, ExpiredRevocationList, ExpiredRevocationListContext, NotValidForName,
+        NotValidForNameContext, Revoked, UnknownIssuer, UnknownRevocationStatus,
+    };
     match error {
         rustls::Error::InvalidCertificate(UnknownIssuer | BadSignature) => NAME_ROOTS,
         rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
             "Connect by a name in the certificate's subjectAltName, or use sslmode=verify-ca."
+        }
+        rustls::Error::InvalidCertificate(Revoked) => {
+            "Its authority has revoked it, so the server needs a new one."
+        }
+        rustls::Error::InvalidCertificate(
+            UnknownRevocationStatus | ExpiredRevocationList | ExpiredRevocationListContext { .. },
+        ) => {
+            "Put a current revocation list from each authority in root.crl, or in the file that sslcrl names."
         }
         rustls::Error::InvalidCertificate(_) => {
             "Check sslrootcert, and that the server's certificate is in date and of X.509 version 3."
@@ -103,6 +141,7 @@ pub(super) fn advice(error: &rustls::Error) -> &'static str {
 struct Verifier {
     /// With none, the connection is encrypted, but the server may be anyone.
     roots: Option<Vec<CertificateDer<'static>>>,
+    revocations: Option<Revocations>,
     checks_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
@@ -137,6 +176,9 @@ impl ServerCertVerifier for Verifier {
                 self.algorithms.all,
             )?;
         }
+        if let Some(revocations) = &self.revocations {
+            revocations.check(certificate, roots.contains(certificate), intermediates, name, now)?;
+        }
         if self.checks_name {
             verify_server_name(&parsed, name)?;
         }
@@ -169,6 +211,6 @@ impl ServerCertVerifier for Verifier {
     }
 }
 
-fn decode(certificate: &CertificateDer<'_>) -> Result<Certificate, CertificateError> {
+pub(super) fn decode(certificate: &CertificateDer<'_>) -> Result<Certificate, CertificateError> {
     Certificate::from_der(certificate).map_err(|_| CertificateError::BadEncoding)
 }

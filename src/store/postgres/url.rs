@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 use crate::{Error, Result};
 
 /// Each parameter, with the environment variable that stands in for it.
-const PARAMETERS: [(&str, Option<&str>); 16] = [
+const PARAMETERS: [(&str, Option<&str>); 18] = [
     ("host", Some("PGHOST")),
     ("port", Some("PGPORT")),
     ("dbname", Some("PGDATABASE")),
@@ -19,6 +19,8 @@ const PARAMETERS: [(&str, Option<&str>); 16] = [
     ("password", Some("PGPASSWORD")),
     ("sslmode", Some("PGSSLMODE")),
     ("sslrootcert", Some("PGSSLROOTCERT")),
+    ("sslcrl", Some("PGSSLCRL")),
+    ("sslcrldir", Some("PGSSLCRLDIR")),
     ("channel_binding", Some("PGCHANNELBINDING")),
     ("connect_timeout", Some("PGCONNECT_TIMEOUT")),
     ("options", Some("PGOPTIONS")),

@@ -42,7 +42,7 @@ pub(super) fn parse(text: &str) -> Result<Crs> {
     };
     let definition = match datum {
         Some(datum) => definition.with_datum_of(&datum),
-        // Any of the Earth's figures gives lengths, and one that is not WGS 84 brings a warning about degrees.
+        // Any of the Earth's figures gives lengths, and one that is not WGS 84 has no degrees.
         None => definition.with("ellps", "WGS72"),
     };
     Ok(Crs::new(definition, None)?.with_heights(unit_m("zunits"), false))

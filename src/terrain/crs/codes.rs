@@ -1,12 +1,14 @@
 //! What the numbers of the EPSG register mean, and the names that files give to datums.
 
-use super::Definition;
+use std::sync::LazyLock;
+
+use super::{Definition, REGIONAL};
 
 pub(crate) const FOOT_M: f64 = 0.3048;
 pub(crate) const US_FOOT_M: f64 = 1200.0 / 3937.0;
 
 /// Geographic systems, by the names of their datums in the register, in Esri's files and in ARC/INFO's.
-const DATUMS: [(u32, &[&str]); 28] = [
+const DATUMS: [(u32, &[&str]); 30] = [
     (4326, &["wgs1984", "wgs84", "worldgeodeticsystem1984", "worldgeodeticsystem1984ensemble"]),
     (4269, &["northamerican1983", "northamericandatum1983", "nad83"]),
     (4267, &["northamerican1927", "northamericandatum1927", "nad27"]),
@@ -33,6 +35,8 @@ const DATUMS: [(u32, &[&str]); 28] = [
     (4202, &["australian1966", "australiangeodeticdatum1966"]),
     (4141, &["israel", "israel1993"]),
     (4319, &["kuwaitutility"]),
+    (4318, &["ngn", "nationalgeodeticnetwork"]),
+    (5561, &["ukraine2000"]),
     (4756, &["vietnam2000"]),
     (4322, &["wgs1972", "wgs72", "worldgeodeticsystem1972"]),
 ];
@@ -48,6 +52,11 @@ fn text(code: u32) -> Option<&'static str> {
 }
 
 pub(crate) fn definition(code: u32) -> Option<Definition> {
+    listed(code).map(|own| if is_regional(code) { own.with(REGIONAL, "") } else { own })
+}
+
+/// A system's definition, whether or not its degrees can be trusted.
+pub(super) fn listed(code: u32) -> Option<Definition> {
     let definition = Definition::parse(text(current(code))?);
     let is_in_grads = definition.is_geographic() && (definition.get("pm") == Some("paris") || code == 4901);
     // Where the table differs from the register.
@@ -59,16 +68,16 @@ pub(crate) fn definition(code: u32) -> Option<Definition> {
     })
 }
 
-/// Whether a system is shifted to WGS 84 by three numbers, on a datum that is not one of [`DATUMS`]. Such a
-/// datum often has a shift for each region, and the table holds only one.
-pub(super) fn has_rough_shift(system: &Definition) -> bool {
-    let Some(shift) = system.get("towgs84") else { return false };
-    let numbers: Vec<f64> = shift.split(',').filter_map(|number| number.parse().ok()).collect();
-    let is_usual =
-        |(code, _): &(u32, _)| definition(*code).is_some_and(|usual| usual.get("towgs84") == Some(shift));
-    numbers.iter().any(|by| by.abs() > 5.0)
-        && numbers.iter().skip(3).all(|by| *by == 0.0)
-        && !DATUMS.iter().any(is_usual)
+/// Whether degrees in a system, as the table defines it, are over 5 m from PROJ's anywhere in its area.
+fn is_regional(code: u32) -> bool {
+    static RANGES: LazyLock<Vec<[u32; 2]>> = LazyLock::new(|| {
+        let lines = include_str!("regional.txt").lines().filter(|line| !line.starts_with('#'));
+        let range =
+            |word: &str| <[&str; 2]>::from(word.split_once('-').unwrap_or((word, word))).map(str::parse);
+        let ranges = lines.flat_map(str::split_whitespace).map(range);
+        ranges.map(|ends| ends.map(|code| code.expect("the list holds only codes"))).collect()
+    });
+    RANGES.iter().any(|&[first, last]| (first..=last).contains(&code))
 }
 
 /// Web Mercator has had several codes.

@@ -8,10 +8,13 @@ use crate::{Error, Result};
 
 /// The parameters that say which figure the coordinates are on, and where that lies.
 const FIGURE: [&str; 8] = ["ellps", "a", "b", "rf", "f", "es", "e", "R"];
-const SHIFT: [&str; 3] = ["datum", "towgs84", "nadgrids"];
+const SHIFT: [&str; 4] = ["datum", "towgs84", "nadgrids", REGIONAL];
+/// Our own flag for a system whose one shift to WGS 84 is not good to 5 m over all of its area.
+pub(crate) const REGIONAL: &str = "regional";
 const IDLE: [&str; 7] = ["no_defs", "wktext", "type", "geoidgrids", "lon_wrap", "over", "title"];
 
-/// Names and values; a flag's value is empty. One is our own: `to_degree`, the unit of a geographic system.
+/// Names and values; a flag's value is empty. Two are our own: [`REGIONAL`], and `to_degree`, the unit of a
+/// geographic system.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Definition(BTreeMap<String, String>);
 

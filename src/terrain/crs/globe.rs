@@ -8,6 +8,7 @@ use proj4rs::adaptors::transform_xy;
 use proj4rs::errors::Error as ProjError;
 
 use super::Definition;
+use super::definition::REGIONAL;
 use crate::terrain::Body;
 use crate::{Error, Result};
 
@@ -39,10 +40,10 @@ enum Shift {
     None,
     /// By this `datum` or `towgs84`.
     Known(String),
-    /// Nothing says, so it is taken as none.
+    /// Nothing says.
     Unstated,
-    /// Only a file of corrections says.
-    Grid,
+    /// Only a file of corrections says, or a table of shifts by region. The text tells one such datum from another.
+    Regional(String),
 }
 
 impl Globe {
@@ -59,7 +60,7 @@ impl Globe {
         if !(unit_deg.is_normal() && unit_deg > 0.0) {
             return Err(wrong(ProjError::InvalidParameterValue("its unit is not an angle")));
         }
-        let mut usable = definition.clone().without(&["nadgrids", "vunits", "vto_meter"]);
+        let mut usable = definition.clone().without(&[REGIONAL, "nadgrids", "vunits", "vto_meter"]);
         usable = usable.with_unit_m(definition.unit_m()?);
         let is_nad_27 = usable.get("datum").is_some_and(|datum| datum.eq_ignore_ascii_case("NAD27"));
         if is_nad_27 {
@@ -82,11 +83,12 @@ impl Globe {
         };
         let shift = match by {
             _ if body_of(a) != Body::Earth => Shift::None,
+            _ if definition.get(REGIONAL).is_some() => Shift::Regional(by.unwrap_or_default().to_owned()),
             // Maps on a sphere, such as Web Mercator, take the latitudes of WGS 84 as they are.
             _ if (is_modern || is_near(a, b)) && by.is_none_or(is_nothing) => Shift::None,
             Some(by) => Shift::Known(by.to_owned()),
             None if is_nad_27 || definition.get("nadgrids").is_some_and(|grid| grid != "@null") => {
-                Shift::Grid
+                Shift::Regional(String::new())
             }
             None => Shift::Unstated,
         };
@@ -124,14 +126,6 @@ impl Globe {
         body_of(self.radii_m[0])
     }
 
-    pub fn warning(&self) -> Option<String> {
-        (self.shift == Shift::Unstated && self.map.is_some()).then(|| {
-            "Nothing says how the map's datum lies to WGS 84, so longitudes and latitudes may be off by hundreds \
-             of metres. Give `--crs` an EPSG code, or a PROJ string with `+towgs84`."
-                .to_owned()
-        })
-    }
-
     pub fn is_like(&self, other: &Self) -> bool {
         self.has_datum_of(other) && self.plain.is_like(&other.plain)
     }
@@ -142,7 +136,7 @@ impl Globe {
     }
 
     pub fn has_degrees(&self) -> bool {
-        self.map.is_some() && self.shift != Shift::Grid
+        self.map.is_some() && matches!(self.shift, Shift::None | Shift::Known(_))
     }
 
     pub fn lon_lat(&self, xy: [f64; 2]) -> Option<[f64; 2]> {
@@ -174,7 +168,7 @@ impl Globe {
     }
 
     pub fn convert(&self, to: &Self, xy: [f64; 2]) -> Option<[f64; 2]> {
-        if self.shift == Shift::Grid && self.has_datum_of(to) {
+        if matches!(self.shift, Shift::Regional(_)) && self.has_datum_of(to) {
             return to.projected(self.radians(xy, &self.datum)?, &self.datum);
         }
         (self.body() == to.body()).then(|| to.roughly_xy(self.lon_lat(xy)?))?
@@ -200,28 +194,40 @@ impl Globe {
     }
 
     /// The true lengths of one unit of x and one of y.
-    pub fn ground_m(&self, [x, y]: [f64; 2]) -> Option<[f64; 2]> {
-        let (map, [a, b]) = (self.map.as_ref()?, self.radii_m);
-        let [_, lat] = self.radians([x, y], &self.datum).filter(|[_, lat]| lat.abs() <= FRAC_PI_2 + 1e-8)?;
-        let squashed = (b / a).powi(2);
-        // The radius of the curve that runs east, across the meridian.
-        let across_m = |lat: f64| a / (1.0 - (1.0 - squashed) * lat.sin().powi(2)).sqrt();
-        if map.is_latlong() {
-            let radii_m = [across_m(lat) * lat.cos().abs(), squashed * across_m(lat).powi(3) / (a * a)];
-            return Some(radii_m.map(|radius_m| radius_m * self.unit_deg.to_radians()));
+    pub fn ground_m(&self, xy: [f64; 2]) -> Option<[f64; 2]> {
+        if !self.map.as_ref()?.is_latlong() {
+            return Some([self.length_m(xy, [1.0, 0.0])?, self.length_m(xy, [0.0, 1.0])?]);
         }
-        let in_space = |xy| {
-            let [lon, lat] = self.radians(xy, &self.datum)?;
-            let direction =
-                nalgebra::Vector3::new(lat.cos() * lon.cos(), lat.cos() * lon.sin(), squashed * lat.sin());
-            Some(across_m(lat) * direction)
+        let ([_, lat], [a, b]) = (self.own_radians(xy)?, self.radii_m);
+        let radii_m =
+            [self.across_m(lat) * lat.cos().abs(), (b / a).powi(2) * self.across_m(lat).powi(3) / (a * a)];
+        Some(radii_m.map(|radius_m| radius_m * self.unit_deg.to_radians()))
+    }
+
+    /// The true length of a small step in projected coordinates.
+    pub fn length_m(&self, [x, y]: [f64; 2], [east, north]: [f64; 2]) -> Option<f64> {
+        let (map, [a, b]) = (self.map.as_ref()?, self.radii_m);
+        self.own_radians([x, y])?;
+        let in_space = |steps: f64| {
+            let [lon, lat] = self.radians([x + steps * east, y + steps * north], &self.datum)?;
+            let up = (b / a).powi(2) * lat.sin();
+            Some(
+                self.across_m(lat) * nalgebra::Vector3::new(lat.cos() * lon.cos(), lat.cos() * lon.sin(), up),
+            )
         };
         // Over a millionth of the radius, a chord is as long as its arc.
-        let step = 1e-6 * a / map.to_meter();
-        let length_m = |dx: f64, dy: f64| {
-            Some((in_space([x + dx, y + dy])? - in_space([x - dx, y - dy])?).norm() / (2.0 * step))
-        };
-        Some([length_m(step, 0.0)?, length_m(0.0, step)?])
+        let steps = 1e-6 * a / map.to_meter() / east.hypot(north);
+        Some((in_space(steps)? - in_space(-steps)?).norm() / (2.0 * steps))
+    }
+
+    fn own_radians(&self, xy: [f64; 2]) -> Option<[f64; 2]> {
+        self.radians(xy, &self.datum).filter(|[_, lat]| lat.abs() <= FRAC_PI_2 + 1e-8)
+    }
+
+    /// The radius of the curve that runs east, across the meridian.
+    fn across_m(&self, lat: f64) -> f64 {
+        let [a, b] = self.radii_m;
+        a / (1.0 - (1.0 - (b / a).powi(2)) * lat.sin().powi(2)).sqrt()
     }
 }
 

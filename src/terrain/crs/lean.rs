@@ -69,8 +69,8 @@ impl Crs {
         (self == to).then_some(xy)
     }
 
-    /// The true lengths of one unit of x and one of y at a point, if they are known.
-    pub fn ground_m(&self, _xy: [f64; 2]) -> Option<[f64; 2]> {
+    /// The true length of a small step in its coordinates at a point, if that is known.
+    pub fn length_m(&self, _xy: [f64; 2], _step: [f64; 2]) -> Option<f64> {
         None
     }
 
@@ -79,8 +79,18 @@ impl Crs {
         None
     }
 
-    /// What is doubtful about it, in sentences for the user.
-    pub fn warnings(&self) -> &[String] {
-        &[]
+    /// Whether its unit is known, as opposed to taken for metres.
+    pub fn states_unit(&self) -> bool {
+        true
+    }
+
+    /// Whether its vertical system counts downwards.
+    pub fn counts_depths(&self) -> bool {
+        false
+    }
+
+    /// What x gains once round the planet, if rows are lines of latitude.
+    pub fn turn(&self) -> Option<f64> {
+        None
     }
 }

@@ -7,13 +7,15 @@ mod globe;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(test)]
+mod with_gdal;
 mod wkt;
 
 use std::sync::Arc;
 
 use super::Body;
 use crate::Result;
-pub(crate) use definition::Definition;
+pub(crate) use definition::{Definition, REGIONAL};
 use globe::Globe;
 
 /// The directory, the doubles and the text of a GeoTIFF's keys.
@@ -28,7 +30,9 @@ pub(crate) struct Crs {
     /// `None` if it is local.
     globe: Option<Arc<Globe>>,
     code: Option<(u32, String)>,
-    warnings: Vec<String>,
+    /// Whether its file gives the unit of its coordinates.
+    states_unit: bool,
+    counts_depths: bool,
     /// What it was read from, to be written back as it was.
     wkt: Option<String>,
     tags: Option<Arc<Tags>>,
@@ -50,7 +54,8 @@ impl Crs {
             height_unit_m: None,
             globe: None,
             code: None,
-            warnings: Vec::new(),
+            states_unit: true,
+            counts_depths: false,
             wkt: None,
             tags: None,
         }
@@ -65,36 +70,23 @@ impl Crs {
     pub fn new(definition: Definition, code: Option<u32>) -> Result<Self> {
         let code = code.or_else(|| codes::identify(&definition));
         let (unit_m, height_unit_m) = (definition.unit_m()?, definition.height_unit_m()?);
-        let rough = (code.is_some() && codes::has_rough_shift(&definition)).then(|| {
-            "The map's datum lies differently to WGS 84 from place to place, so longitudes and latitudes may be off \
-             by hundreds of metres. If you know the local shift, give `--crs` a PROJ string with `+towgs84`."
-                .to_owned()
-        });
         let globe = Globe::new(definition)?;
         Ok(Self {
             height_unit_m,
-            warnings: globe.warning().or(rough).into_iter().collect(),
             globe: Some(Arc::new(globe)),
             code: code.map(|code| (code, format!("EPSG:{code}"))),
             ..Self::local(unit_m)
         })
     }
 
-    pub fn with_warning(mut self, warning: impl Into<String>) -> Self {
-        self.warnings.push(warning.into());
-        self
+    /// The system of a file that does not give the unit of its coordinates.
+    pub fn with_unit_unstated(self) -> Self {
+        Self { states_unit: false, ..self }
     }
 
     /// With a vertical system whose numbers are in this unit, and may be depths.
-    pub fn with_heights(self, unit_m: Option<f64>, are_depths: bool) -> Self {
-        let crs = Self { height_unit_m: unit_m.or(self.height_unit_m), ..self };
-        if !are_depths {
-            return crs;
-        }
-        crs.with_warning(
-            "The map's vertical system counts depths, but its samples are taken as heights. If they grow \
-             downwards, give `--height-scale -1`.",
-        )
+    pub fn with_heights(self, unit_m: Option<f64>, counts_depths: bool) -> Self {
+        Self { height_unit_m: unit_m.or(self.height_unit_m), counts_depths, ..self }
     }
 
     pub fn with_tags(self, tags: Tags) -> Self {
@@ -131,9 +123,19 @@ impl Crs {
         self.globe.as_ref().map(|globe| globe.body())
     }
 
-    /// What is doubtful about it, in sentences for the user.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+    /// Whether its unit is known, as opposed to taken for metres.
+    pub fn states_unit(&self) -> bool {
+        self.states_unit
+    }
+
+    /// Whether its vertical system counts downwards.
+    pub fn counts_depths(&self) -> bool {
+        self.counts_depths
+    }
+
+    /// What x gains once round the planet, if rows are lines of latitude.
+    pub fn turn(&self) -> Option<f64> {
+        self.globe.as_ref()?.turn
     }
 
     /// The length of one unit of its coordinates, where that is the same everywhere.
@@ -149,9 +151,9 @@ impl Crs {
         }
     }
 
-    /// The true lengths of one unit of x and one of y at a point, if they are known.
-    pub fn ground_m(&self, xy: [f64; 2]) -> Option<[f64; 2]> {
-        self.globe.as_ref()?.ground_m(xy)
+    /// The true length of a small step in its coordinates at a point, if that is known.
+    pub fn length_m(&self, xy: [f64; 2], step: [f64; 2]) -> Option<f64> {
+        self.globe.as_ref()?.length_m(xy, step)
     }
 
     /// The unit of heights, if it names one.
@@ -210,6 +212,6 @@ pub(crate) fn is_near(a: f64, b: f64) -> bool {
 }
 
 #[cfg(feature = "cli")]
-crate::pack::packed!(Crs { unit_m, height_unit_m, globe, code, warnings, wkt, tags });
+crate::pack::packed!(Crs { unit_m, height_unit_m, globe, code, states_unit, counts_depths, wkt, tags });
 #[cfg(feature = "cli")]
 crate::pack::packed_as!(Globe as Definition, |globe| globe.definition.clone(), Globe::new);

@@ -78,8 +78,12 @@ fn points_land_where_they_are_known_to() {
 #[test]
 fn axes_are_read_as_the_register_has_them() {
     // In Prague, and so south and west of the origin.
-    let [southing, westing] = crs("EPSG:5513").xy([14.4, 50.1]).unwrap();
-    assert_near(crs("EPSG:5514").xy([14.4, 50.1]), [-westing, -southing], 1e-6);
+    let [southing, westing] = Crs::new(codes::listed(5513).unwrap(), None).unwrap().xy([14.4, 50.1]).unwrap();
+    assert_near(
+        Crs::new(codes::listed(5514).unwrap(), None).unwrap().xy([14.4, 50.1]),
+        [-westing, -southing],
+        1e-6,
+    );
     let degree = r#"ANGLEUNIT["degree",0.0174532925199433]"#;
     let polar = format!(
         r#"PROJCRS["a",{WGS_84},CONVERSION["a",METHOD["b"]],AXIS["E",north,MERIDIAN[90,{degree}],LENGTHUNIT["m",1]]]"#
@@ -136,15 +140,17 @@ fn heights_take_the_unit_of_the_vertical_system() {
     let units_m = [&esri, "EPSG:2229+6360", "+proj=utm +zone=1 +vunits=ft", "EPSG:2229"]
         .map(|text| crs(text).height_unit_m());
     assert_eq!(units_m, [Some(0.3048), Some(US_FOOT_M), Some(0.3048), None]);
-    assert!(crs("EPSG:32611+5715").warnings()[0].contains("depths"));
+    assert!(crs("EPSG:32611+5715").counts_depths() && !crs("EPSG:32611+5703").counts_depths());
 }
 
 #[test]
-fn only_a_datum_whose_shift_is_in_doubt_has_a_warning() {
-    assert!(crs("EPSG:24047").warnings()[0].contains("from place to place"));
-    assert!(crs("+proj=utm +zone=30 +ellps=intl").warnings()[0].contains("hundreds of metres"));
-    for text in ["EPSG:23030", "EPSG:3857", "EPSG:25832", "+proj=sinu +R=6371007.181", "IAU:49910"] {
-        assert!(crs(text).warnings().is_empty(), "{text}");
+fn only_a_datum_whose_shift_is_sure_has_degrees() {
+    for text in ["EPSG:24047", "EPSG:23030", "+proj=utm +zone=30 +ellps=intl"] {
+        assert!(!crs(text).has_degrees(), "{text}");
+    }
+    let stated = "+proj=utm +zone=30 +ellps=intl +towgs84=-87,-98,-121";
+    for text in [stated, "EPSG:3857", "EPSG:25832", "+proj=sinu +R=6371007.181", "IAU:49910"] {
+        assert!(crs(text).has_degrees(), "{text}");
     }
 }
 

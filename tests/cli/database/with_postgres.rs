@@ -159,6 +159,21 @@ fn each_sslmode_encrypts_and_checks_what_it_promises() {
         ("server", "sslrootcert=system&host=127.0.0.1", "not valid for name"),
         ("server", "sslrootcert=system&sslmode=require", "verify-full"),
         ("server", "sslmode=require&host=DIR", plain),
+        ("server", "sslmode=require&host=DIR&hostaddr=127.0.0.1", encrypted),
+        ("server", "sslmode=verify-full&sslrootcert=DIR/root.crt&host=DIR&hostaddr=127.0.0.1", "is a folder"),
+        ("server", "sslmode=verify-full&sslrootcert=DIR/root.crt&sslcrl=DIR/empty.crl", encrypted),
+        (
+            "server",
+            "sslmode=verify-ca&sslrootcert=DIR/root.crt&sslcrl=DIR/empty.crl&host=127.0.0.1",
+            encrypted,
+        ),
+        ("server", "sslmode=verify-full&sslrootcert=DIR/root.crt&sslcrl=DIR/revoked.crl", "Revoked"),
+        (
+            "server",
+            "sslmode=verify-ca&sslrootcert=DIR/root.crt&sslcrl=DIR/revoked.crl&host=127.0.0.1",
+            "Revoked",
+        ),
+        ("server", "sslmode=verify-full&sslrootcert=DIR/root.crt&sslcrl=DIR/port", "no revocation list"),
         ("self-signed", "sslmode=verify-full&sslrootcert=DIR/self-signed.crt", encrypted),
         ("self-signed", "sslmode=verify-full&sslrootcert=DIR/root.crt", "invalid peer certificate"),
         ("nameless", "sslmode=require", encrypted),
@@ -176,6 +191,14 @@ fn each_sslmode_encrypts_and_checks_what_it_promises() {
         let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(all.contains(words), "{certificate} {parameters}: {all}");
     }
+    cluster.restart_with("server");
+    std::fs::create_dir(folder.path(".postgresql")).unwrap();
+    for (from, to) in [("root.crt", ".postgresql/root.crt"), ("revoked.crl", ".postgresql/root.crl")] {
+        std::fs::copy(format!("{}/{from}", cluster.path), folder.path(to)).unwrap();
+    }
+    let mut command = folder.command(&format!("report --list {}?sslmode=verify-full", cluster.url()));
+    let output = command.env("HOME", folder.path("")).output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("Revoked"));
 }
 
 #[test]

@@ -49,8 +49,10 @@ fn degrees_are_those_of_proj_however_a_system_is_spelt() {
         let texts = SPELLINGS.map(|spelling| folder.shell(&format!("gdalsrsinfo -o {spelling} {code}")));
         for text in texts.iter().map(String::as_str).chain([code]) {
             folder.write_square(text, xy);
-            let plan =
-                folder.json(0, &format!("plan a.pgm --height-scale 1 --from lonlat:{lon},{lat} --to 0,0"));
+            let plan = folder.json(
+                0,
+                &format!("plan a.pgm --height-scale 1 --height-unit m --from lonlat:{lon},{lat} --to 0,0"),
+            );
             let found = |key: &str| plan["path"][0][key].as_f64().unwrap();
             let off_m = 111e3 * ((found("lon") - lon) * lat.to_radians().cos()).hypot(found("lat") - lat);
             assert!(off_m <= within_m && plan["path"][0]["col"] == 1, "{off_m} m off in {text}");

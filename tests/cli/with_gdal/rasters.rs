@@ -65,8 +65,12 @@ fn a_map_lies_on_its_terrain_in_any_projection_and_part() {
         folder.shell(&format!("gdal_translate {flags} source.tif"));
         for (index, (part, corner, factor)) in PARTS.into_iter().take(parts).enumerate() {
             let kind = if index == 1 { "--robot rover.toml" } else { "--cost distance" };
-            folder
-                .exits(0, &format!("reach source.tif {part} {kind} --from 6,7 --out out.tif --out out.csv"));
+            // These corners lie far from where a projection in feet is true.
+            let unit = if flags.contains("2229") { "--height-unit m --cell-size 3,6" } else { "" };
+            folder.exits(
+                0,
+                &format!("reach source.tif {part} {unit} {kind} --from 6,7 --out out.tif --out out.csv"),
+            );
             assert_in_place(
                 &folder,
                 "source.tif",

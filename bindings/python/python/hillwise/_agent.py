@@ -97,8 +97,9 @@ class Agent:
         keeps its stops. Otherwise the check picks stops that let the robot finish, if any do.
         """
         if isinstance(route, str | os.PathLike):
-            checked = self._native.check_file(path("route", route))
-        elif isinstance(route, Report):
+            file = path("route", route)
+            return Report(self._native.check_file(file), self._native, os.path.realpath(file))
+        if isinstance(route, Report):
             if route.outcome != "reached":
                 raise InputError(
                     f"the report is {route.outcome}, so its path stops short of its goal. "

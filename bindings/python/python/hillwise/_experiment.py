@@ -51,6 +51,11 @@ class Results:
         """The statistics, as ``hillwise batch --json`` prints them."""
         return dict(json.loads(self._native.json()))
 
+    @property
+    def warnings(self) -> list[str]:
+        """What was assumed or left out as the inputs were read."""
+        return list(self.summary["warnings"])
+
     def save(self, file: Path) -> None:
         """Write the rows as .csv or .jsonl, or the summary as .json or .html."""
         self._native.save(path("file", file))

@@ -27,6 +27,7 @@ class FleetReport:
     makespan_s: float
     sum_of_costs_s: float
     lower_bound_s: float
+    warnings: list[str]
     robots: list[dict[str, Any]]
 
     def __init__(self, native: _native.FleetReport) -> None:

@@ -1,6 +1,7 @@
 """The results of one robot."""
 
 import json
+import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import Path, path
+from ._errors import InputError
 from ._positions import Cell
 from ._terrain import Terrain, read_only
 
@@ -54,12 +56,13 @@ class Report:
     regen_lost_wh: float | None
     optimality_gap: float | None
     expanded: int
+    warnings: list[str]
     needs: dict[str, Any]
     stops: list[dict[str, Any]]
     path: NDArray[np.void]
 
-    def __init__(self, native: _native.Report, ground: "Ground") -> None:
-        self._native, self._ground = native, ground
+    def __init__(self, native: _native.Report, ground: "Ground", route_file: str | None = None) -> None:
+        self._native, self._ground, self._route_file = native, ground, route_file
         vars(self).update(keys := self.to_dict())
         self.start, self.goal, self.path = Cell(**keys["start"]), Cell(**keys["goal"]), records(keys["path"])
 
@@ -69,6 +72,8 @@ class Report:
 
     def save(self, file: Path) -> None:
         """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file."""
+        if os.path.realpath(path("file", file)) == self._route_file:
+            raise InputError(f"{file}: this would replace one of the inputs. Choose another name.")
         self._native.save(self._agent(), path("file", file))
 
     def _repr_png_(self) -> bytes:
@@ -81,7 +86,7 @@ class Report:
         return f"<hillwise.Report: {self.outcome}. {self.reason}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._native, self._agent())
+        return type(self), (self._native, self._agent(), self._route_file)
 
     def _agent(self) -> _native.Agent:
         return self._ground.agent() if isinstance(self._ground, _native.Navigator) else self._ground
@@ -102,6 +107,7 @@ class Reach:
     returns: bool
     moves: int
     margin: dict[str, float]
+    warnings: list[str]
 
     def __init__(self, native: _native.Reach, agent: _native.Agent) -> None:
         self._native, self._agent = native, agent

@@ -45,6 +45,7 @@ class Terrain:
     surfaces: tuple[str, ...]
     places: dict[str, Cell]
     resources: list[dict[str, Any]]
+    warnings: list[str]
 
     def __init__(
         self,

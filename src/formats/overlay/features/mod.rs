@@ -38,6 +38,17 @@ fn read(path: &Path, grid: &Grid) -> Result<Vec<Feature>> {
     Ok(features)
 }
 
+/// Whether a feature that is on the map only with its coordinates swapped was likely meant so. In a local frame
+/// that may well be chance.
+fn may_be_swapped(grid: &Grid, frame: &Frame) -> bool {
+    *frame != Frame::Map || grid.crs.as_ref().is_some_and(|crs| crs.name().is_some())
+}
+
+fn swapped_error(what: &str) -> Error {
+    Error::input(format!("this {what} is off the map, but would be on it with its two coordinates swapped"))
+        .fix("Write the longitude or the easting first. If it does lie elsewhere, delete it from the file.")
+}
+
 fn lines(shape: &Shape) -> Vec<&[[f64; 2]]> {
     match shape {
         Shape::Point(point) => vec![std::slice::from_ref(point)],

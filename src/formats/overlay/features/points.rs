@@ -35,6 +35,13 @@ fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
             .fix("If it is a zone to stay out of, move it to a file for `--keep-out`."));
         };
         let at = super::on_map(&terrain.grid, &feature.frame, *point).map(|[x, y]| Position::Map { x, y });
+        let grid = &terrain.grid;
+        let is_on_map =
+            |point| super::on_map(grid, &feature.frame, point).is_some_and(|xy| grid.covers(grid.spot(xy)));
+        let is_elsewhere = !is_on_map(*point) && !at.as_ref().is_some_and(|at| terrain.is_cut_off(at));
+        if is_elsewhere && super::may_be_swapped(grid, &feature.frame) && is_on_map([point[1], point[0]]) {
+            return Err(super::swapped_error("point"));
+        }
         let amounts = [number("power_w")?, number("energy_wh")?];
         let role = match (kind.eq_ignore_ascii_case("place"), &name) {
             (true, _) if amounts != [None; 2] => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{in_frame, lines, on_map};
+use super::{in_frame, lines, may_be_swapped, on_map, swapped_error};
 use crate::formats::geojson::{Frame, Shape};
 use crate::terrain::outline::{Stencil, between, confined};
 use crate::terrain::{Grid, Spot};
@@ -29,9 +29,13 @@ pub(in crate::formats::overlay) fn keep_out(mut terrain: Terrain, path: &Path) -
                     .at_line(feature.line)
             })?;
         }
+        let lands_if_swapped = |shape: &Shape| view.draw(&swapped(shape), &mut stencil) == Some(true);
+        if !is_on_map && may_be_swapped(grid, &feature.frame) && feature.shapes.iter().any(lands_if_swapped) {
+            return Err(swapped_error("zone").at_line(feature.line));
+        }
         missed.extend((!is_on_map).then_some(feature.line));
     }
-    let (file, map) = (path.display(), if grid.cut.is_whole() { "map" } else { "window" });
+    let (file, map) = (crate::names::shown_path(path), if grid.cut.is_whole() { "map" } else { "window" });
     let warning = match missed[..] {
         _ if missed.len() == features.len() => Some(format!(
             "No keep-out zone of {file} lies in the {map}, so it closes no ground. If one should, check its \
@@ -47,6 +51,16 @@ pub(in crate::formats::overlay) fn keep_out(mut terrain: Terrain, path: &Path) -
     };
     terrain.warnings.extend(warning);
     terrain.close(stencil.cells, crate::terrain::closures::KEPT_OUT)
+}
+
+/// A shape with the two coordinates of each point the other way round.
+fn swapped(shape: &Shape) -> Shape {
+    let line = |points: &Vec<Point>| points.iter().map(|&[x, y]| [y, x]).collect();
+    match shape {
+        Shape::Point([x, y]) => Shape::Point([*y, *x]),
+        Shape::Line(points) => Shape::Line(line(points)),
+        Shape::Polygon(rings) => Shape::Polygon(rings.iter().map(line).collect()),
+    }
 }
 
 /// The terrain, as seen from a file's coordinates.

@@ -1,11 +1,15 @@
 //! A surface map: a typed grid or a raster, and the surface that each of its values stands for.
 
 mod classes;
-mod nearest;
+mod fit;
+mod overlap;
 mod presets;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
 
 pub use presets::SurfacePreset;
 
@@ -13,10 +17,10 @@ use crate::formats::document::{Table, Value};
 use crate::formats::raster::Source;
 use crate::formats::terrain_file::keys;
 use crate::formats::text_grid::TextGrid;
-use crate::terrain::{Local, PLAIN};
-use crate::{Error, Result, Terrain, TerrainOptions};
+use crate::terrain::{Block, Local, Node, PLAIN};
+use crate::{Cell, Error, Result, Terrain, TerrainOptions};
 use classes::Classes;
-use nearest::Fit;
+use fit::Fit;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SurfaceOptions {
@@ -85,7 +89,7 @@ pub(super) fn apply(terrain: Terrain, options: &SurfaceOptions, table: Option<&T
 
 fn from_grid(terrain: Terrain, value: &Value, options: &SurfaceOptions) -> Result<Terrain> {
     let grid = TextGrid::parse(value.lines()?, Ok).map_err(|error| value.place(error))?;
-    nearest::check_size(
+    fit::check_size(
         &terrain.grid,
         grid.cols,
         grid.rows,
@@ -94,18 +98,26 @@ fn from_grid(terrain: Terrain, value: &Value, options: &SurfaceOptions) -> Resul
     .map_err(|error| value.place(error))?;
     let mut names = BTreeMap::from([(".", PLAIN)]);
     names.extend(options.classes.iter().map(|(class, surface)| (class.as_str(), surface.as_str())));
-    let mut paint = Paint::new(&terrain)?;
-    for cell in terrain.cells().filter(|&cell| terrain.height_m(cell).is_some()) {
+    let surface = |cell: Cell| {
         let word = *grid.at(cell);
         let name = names.get(word).copied().or_else(|| options.preset?.surface(word.parse().ok()?)?);
-        let name = name.ok_or_else(|| {
+        name.ok_or_else(|| {
             Error::input(format!(
                 "cell {cell} of the surface map is `{word:.40}`, which `classes` does not list"
             ))
             .fix("Add it to `classes`, or write . for plain ground.")
             .at_line(grid.line_of(cell))
-        })?;
-        paint.ids[terrain.grid.node(cell).index()] = paint.id(Some(name));
+        })
+    };
+    let mut paint = Paint::new(&terrain)?;
+    for cell in terrain.cells().filter(|&cell| terrain.height_m(cell).is_some()) {
+        let (node, factor) = (terrain.grid.node(cell), terrain.resample());
+        paint.ids[node.index()] = paint.id(Some(surface(cell)?));
+        let square = |middle: u32| middle - factor / 2..middle - factor / 2 + factor;
+        for Local { col, row } in (Block { cols: square(cell.col), rows: square(cell.row) }).locals() {
+            let id = paint.id(Some(surface(Cell { col, row })?));
+            paint.add_part(node, id);
+        }
     }
     paint.onto(terrain)
 }
@@ -141,7 +153,18 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
         return Err(fit.miss().for_key("file"));
     }
 
-    let about = |warning: &String| format!("{}: {warning}", path.display());
+    fit.overlaps(path, |local, pixel, sample| {
+        let (node, key) = (terrain.grid.node(local), Some(sample.to_bits()));
+        if paint.ids[node.index()] != Paint::NONE {
+            let id = match id_of.get(&key) {
+                Some(&id) => id,
+                None => *id_of.entry(key).or_insert(paint.id(classes.surface(Some(pixel), sample)?)),
+            };
+            paint.add_part(node, id);
+        }
+        Ok(())
+    })?;
+    let about = |warning: &String| format!("{}: {warning}", crate::names::shown_path(path));
     terrain.warnings.extend(layer.warnings.iter().chain(&doubt).map(about));
     let ground = u64::from(terrain.cols()) * u64::from(terrain.rows()) - terrain.no_data_cells();
     terrain.warnings.extend((!unnamed.is_clear()).then(|| {
@@ -163,6 +186,8 @@ struct Paint<'a> {
     /// A plane of indices into `names`.
     ids: Vec<u16>,
     names: Vec<&'a str>,
+    /// By index into `names`, the nodes of which a surface covers a part but not the centre.
+    partial: BTreeMap<u16, FixedBitSet>,
 }
 
 impl<'a> Paint<'a> {
@@ -171,7 +196,16 @@ impl<'a> Paint<'a> {
     const MOST_NAMES: usize = 257;
 
     fn new(terrain: &Terrain) -> Result<Self> {
-        Ok(Self { ids: terrain.grid.plane(Self::NONE)?, names: Vec::new() })
+        Ok(Self { ids: terrain.grid.plane(Self::NONE)?, names: Vec::new(), partial: BTreeMap::new() })
+    }
+
+    fn add_part(&mut self, node: Node, id: u16) {
+        if id != Self::NONE && id != self.ids[node.index()] {
+            self.partial
+                .entry(id)
+                .or_insert_with(|| FixedBitSet::with_capacity(self.ids.len()))
+                .insert(node.index());
+        }
     }
 
     fn id(&mut self, name: Option<&'a str>) -> u16 {
@@ -187,6 +221,13 @@ impl<'a> Paint<'a> {
             return Err(Error::input("a class has no surface").fix("For no special surface, write plain."));
         }
         let grid = terrain.grid.clone();
-        terrain.with_surfaces(&self.names, |cell| self.ids[grid.node(cell).index()].into())
+        let mut terrain =
+            terrain.with_surfaces(&self.names, |cell| self.ids[grid.node(cell).index()].into())?;
+        if let Some(surfaces) = terrain.surfaces.as_mut().map(Arc::make_mut) {
+            let named =
+                self.partial.into_iter().map(|(id, nodes)| (self.names[usize::from(id)].to_owned(), nodes));
+            surfaces.partial = named.collect();
+        }
+        Ok(terrain)
     }
 }

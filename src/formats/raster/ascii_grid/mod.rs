@@ -42,13 +42,18 @@ pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Layer> {
     }
     let shows_mark = |word| decimal::mark_shown(word) == Some(decimal::Mark::Comma);
     let is_doubtful = count.has_commas && !source.head_text().split_whitespace().any(shows_mark);
-    let doubt = "The grid's commas are read as decimal marks, so 1,012 is just over 1. If they group thousands, take them out.";
-    let warnings = is_doubtful.then(|| doubt.to_owned()).into_iter().collect();
+    if is_doubtful {
+        return Err(Error::input(
+            "the commas in its values may mark decimals or thousands: 1,012 could be either",
+        )
+        .fix("Replace them with points if they mark decimals, or take them out.")
+        .at_line(body.line));
+    }
     let starts = count.finish()?;
     let number = no_data.as_ref().and_then(|word| sample(word.as_bytes()));
     let samples = Rows { file: source.into_shared(), starts, void: no_data.filter(|_| number.is_none()) };
     let coding = Coding { no_data: number, ..Coding::default() };
-    Ok(Layer { placement: Some(placement), coding, warnings, ..Layer::bare(cols, rows, samples) })
+    Ok(Layer { placement: Some(placement), coding, ..Layer::bare(cols, rows, samples) })
 }
 
 #[inline]

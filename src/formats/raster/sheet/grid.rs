@@ -24,6 +24,9 @@ pub(super) struct Sheet {
     empty: [usize; 2],
     /// The first line whose cells are all empty.
     blank: Option<usize>,
+    /// The first such line that has rows with heights both above and below it, and the last such line so far.
+    parting: Option<usize>,
+    last_blank: Option<usize>,
 }
 
 /// `above` lines come before the rows, and `title` is the last of them that has any text.
@@ -57,9 +60,16 @@ pub(super) fn read(
         sheet.keep(0, 0..sheet.cols - 1);
         warnings.push("Every line ends with a separator, which is not taken to start a column.".to_owned());
     }
-    warnings.extend(edges.settle(&mut sheet, names.is_some_and(|names| names[0].is_empty()))?);
+    let mut ambiguities = Vec::new();
+    let is_headed = names.is_some_and(|names| names[0].is_empty());
+    warnings.extend(edges.settle(&mut sheet, is_headed, &mut ambiguities)?);
+    ambiguities.retain(|_| !options.scales_heights());
     warnings.extend(sheet.blank.map(|line| {
         format!("Line {line} has only empty cells, and is taken as a row with no ground. If it is no row, delete it.")
+    }));
+    ambiguities.extend(sheet.parting.filter(|_| options.no_data.is_none()).map(|line| {
+        Error::input(format!("line {line} has only empty cells, so it may be a spacer, or a row with no ground that parts the map"))
+            .fix("If it is a spacer, delete it. If it is a row, give `--no-data nan`.")
     }));
     Grid::check_size(sheet.cols as u64, sheet.lines.len() as u64)?;
     let (cols, rows) = (sheet.cols as u32, sheet.lines.len() as u32);
@@ -72,7 +82,7 @@ pub(super) fn read(
         }
         warnings.push(doubt);
     }
-    Ok(Layer { warnings, ..Layer::bare(cols, rows, Dense { cols, samples: sheet.values }) })
+    Ok(Layer { warnings, ambiguities, ..Layer::bare(cols, rows, Dense { cols, samples: sheet.values }) })
 }
 
 /// A warning for a grid that has the shape of a list of points.
@@ -112,6 +122,11 @@ impl Sheet {
             ));
         }
         self.blank = self.blank.or((empty == width).then_some(line));
+        if empty < width {
+            self.parting = self.parting.or(self.last_blank);
+        } else if self.empty[0] < before {
+            self.last_blank = Some(line);
+        }
         self.empty = [self.empty[0] + empty, self.empty[1] + usize::from(ends_empty)];
         self.lines.push(line);
         Ok(true)

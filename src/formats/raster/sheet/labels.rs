@@ -34,9 +34,15 @@ impl Edges {
         self.rows += 1;
     }
 
-    /// Drops what are surely labels, refuses what are likely ones, and warns of what may be.
+    /// Drops what are surely labels, refuses what are likely ones, and adds what may be to `ambiguities`.
+    /// An edge that counts up but fits the heights beside it gets only a warning.
     /// `is_headed` says that a row of names, whose first is empty, came above.
-    pub fn settle(&self, sheet: &mut Sheet, is_headed: bool) -> Result<Option<String>> {
+    pub fn settle(
+        &self,
+        sheet: &mut Sheet,
+        is_headed: bool,
+        ambiguities: &mut Vec<Error>,
+    ) -> Result<Option<String>> {
         let counts = |edge: usize, numbers: Vec<f64>| {
             !self.has_fraction[edge]
                 && [0, 1].iter().any(|&first| {
@@ -83,7 +89,12 @@ impl Edges {
                     )
                     .at_line(sheet.lines[0]));
             }
-            if is_count || (is_even && (leaps || outer[0].is_nan())) {
+            if is_even && (leaps || outer[0].is_nan()) {
+                ambiguities.push(
+                    Error::input(format!("the {name} runs evenly, as labels do"))
+                        .fix("If it is labels, delete it. If it holds heights, give their unit, as in `--height-unit m`."),
+                );
+            } else if is_count {
                 warning = Some(format!(
                     "The {name} is taken as heights, though it runs evenly as labels do. If it is labels, delete it."
                 ));

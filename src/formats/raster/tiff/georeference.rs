@@ -51,11 +51,16 @@ pub(super) fn read(tags: &mut Tags, options: &TerrainOptions, layer: &mut Layer)
         if keys.directory[2] >= 1 {
             (notes.scale, notes.offset) = (Some(times), Some(z - sample * times));
         } else if options.height_scale.or(options.height_offset).is_none() {
-            layer.warnings.push(format!(
-                "The file's pixel scale has a z of {times}, which is left out, as GDAL leaves it out of a GeoTIFF 1.0. If \
-                 it is meant, give `--height-scale {times} --height-offset {}`.",
-                z - sample * times
-            ));
+            layer.ambiguities.push(
+                Error::input(format!(
+                    "the file's pixel scale has a z of {times}, which a GeoTIFF 1.0 may not mean"
+                ))
+                .fix(format!(
+                    "If it is meant, give `--height-scale {times} --height-offset {}`. If not, give \
+                         `--height-scale 1`.",
+                    z - sample * times
+                )),
+            );
         }
     }
     notes.apply_coding(layer, options)?;

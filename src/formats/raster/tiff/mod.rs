@@ -50,15 +50,33 @@ pub(super) fn open(source: Source, options: &TerrainOptions) -> Result<Layer> {
     let mut tags = Tags { directory: &pages[0], handle: &mut handle };
     let image = Image::new(&mut tags)?;
     let mut layer = Layer::bare(image.cols, image.rows, Dense::<u8> { cols: 0, samples: Vec::new() });
-    if pages.len() > 1 {
-        layer.warnings.push("The TIFF has several images, and only the first is read.".to_owned());
-    }
     let is_placed = georeference::read(&mut tags, options, &mut layer)?;
+    if pages.len() > 1 {
+        take_first(
+            &format!("{} images", pages.len()),
+            "gdal_translate GTIFF_DIR:2:FILE",
+            options,
+            &mut layer,
+        );
+    }
     let blank = layer.coding.no_data.unwrap_or(0.0);
     let (meaning, alpha) = bands(&mut tags, &image, options, is_placed, &mut layer)?;
     let mask = mask(masks.first(), &mut handle, &store, &mut layer)?;
     layer.samples = Box::new(Cells { store: Arc::clone(&store), image, meaning, alpha, mask, blank });
     Ok(layer)
+}
+
+/// Notes that only the first of several images or bands is read. Something must say that it holds the heights.
+fn take_first(several: &str, command: &str, options: &TerrainOptions, layer: &mut Layer) {
+    let other = format!("Pick another with `{command}`.");
+    if options.scales_heights() || options.reads_classes || layer.coding.unit_m.is_some() {
+        layer.warnings.push(format!("The TIFF has {several}, and only the first is read. {other}"));
+    } else {
+        layer.ambiguities.push(
+            Error::input(format!("the TIFF has {several}, and does not say which holds heights"))
+                .fix(format!("If the first does, give their unit, as in `--height-unit m`. {other}")),
+        );
+    }
 }
 
 /// Settles what the bands mean, and finds the alpha band.
@@ -107,17 +125,13 @@ fn bands(
             .fix("Save it again with north in its first row, and with no orientation tag."));
     }
     if photometric == WHITE_IS_ZERO && options.height_range_m.is_some() {
-        layer.warnings.push(
-            "The TIFF shows a sample of 0 as white, and that gets the first height of the range. If white is high, \
-             give the range from high to low."
-                .to_owned(),
+        layer.ambiguities.push(
+            Error::input("the TIFF shows a sample of 0 as white, so a range from black to white could run either way")
+                .fix("In place of the range, give `--height-scale` and `--height-offset`, which apply to the samples."),
         );
     }
     if matches!(meaning, Meaning::FirstBand) && image.bands > 1 + usize::from(alpha.is_some()) {
-        layer.warnings.push(format!(
-            "The TIFF has {} bands, and only the first is read. Pick another with `gdal_translate -b 2`.",
-            image.bands
-        ));
+        take_first(&format!("{} bands", image.bands), "gdal_translate -b 2", options, layer);
     }
     if photometric == PALETTE {
         layer.palette = palette(&tags.wholes(tag::COLOUR_MAP)?);

@@ -36,8 +36,12 @@ const SLIDERS = {
     }),
   ],
   start: ["Sets out with", "Wh", (wh) => ({ "stamina.start_wh": wh })],
-  // A profile's descent may default to its climb, and would then move with it unseen.
-  climb: ["Climb", "°", (deg, now) => ({ "incline.climb_deg": deg, "incline.descent_deg": now.descent })],
+  // A profile's descent and side slope may default to its climb, and would then move with it unseen.
+  climb: [
+    "Climb",
+    "°",
+    (deg, now) => ({ "incline.climb_deg": deg, "incline.descent_deg": now.descent, "incline.side_deg": now.side }),
+  ],
   descent: ["Descent", "°", (deg) => ({ "incline.descent_deg": deg })],
   side: ["Side slope", "°", (deg) => ({ "incline.side_deg": deg })],
   extra: ["Every limit +", "°", () => ({})],

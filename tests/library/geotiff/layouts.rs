@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, colortype};
 
-use crate::writer::{DEFLATE, LZW, PACK_BITS, Sample, Tiff, ZSTANDARD, sample};
-use crate::{assert_heights, assert_says, open_with};
+use super::writer::{DEFLATE, LZW, PACK_BITS, Sample, Tiff, ZSTANDARD, sample};
+use super::{assert_heights, assert_says, open_with};
 
 fn window([west, north, east, south]: [u32; 4]) -> TerrainOptions {
     TerrainOptions::new().window(Window::cells(Cell::new(west, north), Cell::new(east, south)))

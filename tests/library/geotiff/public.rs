@@ -27,7 +27,6 @@ fn public_maps_read_as_gdal_reads_them() {
             }
             // It takes these voids for heights.
             "voids.tif" => (low, holes, warning) = (-10.0, 282.0, Some("−32768")),
-            "zion_nlcd.tif" => warning = Some("palette"),
             _ => {}
         }
         let terrain = Terrain::open_with(folder().join(name), &options).unwrap();
@@ -66,7 +65,7 @@ fn public_maps_read_as_gdal_reads_them() {
         let is_grid = file.extension().is_some_and(|extension| extension == "tif" || extension == "asc");
         assert!(!is_grid || listed.iter().any(|name| file.ends_with(name)), "{}", file.display());
     }
-    crate::assert_says(Terrain::open(folder().join("boulder_degrees.asc")), "--crs");
+    super::assert_says(Terrain::open(folder().join("boulder_degrees.asc")), "--crs");
 }
 
 #[test]
@@ -77,7 +76,7 @@ fn public_images_have_their_known_heights() {
     };
     let image = open("tujunga.png", TerrainOptions::new().height_range_m([0.0, 3276.75]));
     let tiff = open("tujunga.tif", TerrainOptions::new());
-    crate::assert_heights(&image, |col, row| tiff.height_m(Cell::new(col, row)));
+    super::assert_heights(&image, |col, row| tiff.height_m(Cell::new(col, row)));
     let [low, high] =
         open("fuji_terrain_rgb.png", TerrainOptions::new().encoding(HeightEncoding::TerrainRgb))
             .height_range_m();

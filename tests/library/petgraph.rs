@@ -14,6 +14,7 @@ fn mesh() -> NavMesh {
         .set("rolling_resistance", 0.05)
         .set("incline.climb_deg", 20.0)
         .set("incline.descent_deg", 35.0)
+        .set("incline.side_deg", 90.0)
         .set("stamina.capacity_wh", 100.0)
         .set("stamina.regen_efficiency", 0.8);
     NavMesh::builder(&Terrain::from_heights(4, 3, [10.0, 8.0], &heights).unwrap(), &robot.build().unwrap())

@@ -148,7 +148,8 @@ fn the_simple_path_is_trapped_where_a_search_goes_round() {
 #[test]
 fn sixteen_moves_climb_what_eight_cannot() {
     // A slope of 36.9° to the east: 31.9° on a diagonal, and 24.2° on a knight's move.
-    let (terrain, robot) = (map("0 9 18/0 9 18/0 9 18"), robot().build().unwrap());
+    let (terrain, robot) =
+        (map("0 9 18/0 9 18/0 9 18"), robot().set("incline.side_deg", 90.0).build().unwrap());
     let [eight, sixteen] = [Moves::Eight, Moves::Sixteen].map(|moves| {
         let mesh = NavMesh::builder(&terrain, &robot).moves(moves).build().unwrap();
         Agent::new(&mesh).plan(&Trip::new(Cell::new(0, 0), Cell::new(2, 0))).unwrap()

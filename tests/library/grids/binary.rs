@@ -2,7 +2,7 @@
 
 use hillwise::{Cell, Window};
 
-use crate::{assert_says, heights, open, open_all, open_sized, sized};
+use super::{assert_says, heights, open, open_all, open_sized, sized};
 
 fn npy(kind: &str, is_fortran: bool, shape: &str, samples: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };

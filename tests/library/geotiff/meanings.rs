@@ -2,8 +2,8 @@
 
 use hillwise::{Cell, Terrain, TerrainOptions};
 
-use crate::writer::{DEFLATE, Sample, Tiff, Values, sample};
-use crate::{assert_heights, assert_says, open, open_with};
+use super::writer::{DEFLATE, Sample, Tiff, Values, sample};
+use super::{assert_heights, assert_says, open, open_with};
 
 const GEOREFERENCE: [u16; 3] = [33550, 33922, 34735];
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
@@ -44,21 +44,27 @@ fn a_south_up_grid_is_turned_over_and_a_rotated_one_is_kept() {
     assert_says(open(&with_matrix([10.0, 5.0, 5e5, 0.0, -20.0, 4e6]).bytes()), "right angles");
 }
 
+/// Why no trip can be planned on a terrain; empty if one can.
+fn refusal(terrain: &hillwise::Terrain) -> String {
+    let mesh = hillwise::NavMesh::builder(terrain, &hillwise::Robot::unlimited()).build();
+    mesh.err().map(|error| error.to_string()).unwrap_or_default()
+}
+
 #[test]
 fn feet_count_along_the_ground_and_in_height_each_on_its_own() {
     let (utm, plane) = ((3072, 32611), (3072, 2229));
-    for (keys, ground_m, height_m, warnings) in [
-        (&[(1024, 1), utm, (4099, 9002)][..], 1.0, 0.3048, 0),
-        (&[(1024, 1), plane, (4099, 9001)], US_FOOT_M, 1.0, 0),
-        (&[(1024, 1), plane, (4096, 6360)], US_FOOT_M, US_FOOT_M, 0),
-        (&[(1024, 1), plane], US_FOOT_M, 1.0, 1),
+    for (keys, ground_m, height_m, is_refused) in [
+        (&[(1024, 1), utm, (4099, 9002)][..], 1.0, 0.3048, false),
+        (&[(1024, 1), plane, (4099, 9001)], US_FOOT_M, 1.0, false),
+        (&[(1024, 1), plane, (4096, 6360)], US_FOOT_M, US_FOOT_M, false),
+        (&[(1024, 1), plane], US_FOOT_M, 1.0, true),
     ] {
         let corner = if keys[1] == utm { [5e5, 4e6] } else { [6.5e6, 1.9e6] };
         let ties = Values::Doubles(vec![0.0, 0.0, 0.0, corner[0], corner[1], 0.0]);
         let terrain = open(&Tiff::new().keys(keys).tag(33922, ties).bytes()).unwrap();
         assert!((terrain.cell_size_m()[1] - 20.0 * ground_m).abs() < 1e-9, "{keys:?}");
         assert_heights(&terrain, |col, row| Some(sample(col, row) * height_m));
-        assert_eq!(terrain.warnings().len(), warnings, "{:?}", terrain.warnings());
+        assert_eq!(refusal(&terrain).contains("--height-unit"), is_refused, "{keys:?}");
     }
 }
 
@@ -126,6 +132,6 @@ fn a_palettes_indices_are_the_samples() {
     let tiff = Tiff { sample: Sample::Unsigned(1), ..Tiff::new() }.short(262, 3).tag(320, colours);
     let terrain = open(&tiff.bytes()).unwrap();
     assert_heights(&terrain, |col, row| Some(sample(col, row)));
-    assert!(terrain.warnings()[0].contains("palette"));
+    assert!(refusal(&terrain).contains("palette"));
     assert_says(open(&tiff.short(262, 5).bytes()), "CMYK");
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use hillwise::{Cell, HeightEncoding, Position, TerrainOptions};
 use image::{ImageFormat, RgbaImage};
 
-use crate::{assert_centre, assert_says, heights, open_all, open_sized, sized, utf16};
+use super::{assert_centre, assert_says, heights, open_all, open_sized, sized, utf16};
 
 /// Its grey values are 1 2 3 / 4 5 6.
 const PGM: &[u8] = b"P5 3 2 255\n\x01\x02\x03\x04\x05\x06";

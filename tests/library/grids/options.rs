@@ -2,7 +2,7 @@
 
 use hillwise::{Cell, HeightUnit, Position, TerrainOptions};
 
-use crate::{assert_centre, assert_says, heights, open, open_all};
+use super::{assert_centre, assert_says, heights, open, open_all};
 
 /// An ASCII grid of 10 m cells, whose lower left corner is at `west`, 900.
 fn grid(west: u32, rows: &str) -> String {

@@ -4,16 +4,10 @@ use std::fmt::Write;
 
 use hillwise::{Cell, ErrorKind, TerrainOptions, Window};
 
-use crate::{assert_centre, assert_says, heights, open, open_all, utf16};
+use super::{assert_centre, assert_says, heights, open, open_all, utf16};
 
 const GRID: &str =
     "ncols 3\nnrows 2\nxllcorner 500\nyllcorner 900\ncellsize 10\nNODATA_value -1\n1.5 2 3\n4 -1 6\n";
-
-#[test]
-fn commas_that_may_group_thousands_are_warned_of() {
-    let terrain = open("yard.asc", GRID.replace("1.5", "1,012")).unwrap();
-    assert!(terrain.warnings()[0].contains("thousands"));
-}
 
 #[test]
 fn a_grid_reads_the_same_however_it_is_saved() {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::formats::raster::Layer;
 use crate::terrain::outline::between;
-use crate::terrain::{Block, Crs, Grid, Local, Placement};
+use crate::terrain::{AnySpot, Block, Crs, Grid, Local, Placement};
 use crate::{Error, Result, parallel};
 
 /// The side of a square, and how many are read at once.
@@ -19,8 +19,8 @@ const SPAN: u32 = 32;
 
 /// How a raster lies on a terrain.
 pub(super) struct Fit<'a> {
-    grid: &'a Grid,
-    layer: &'a Layer,
+    pub grid: &'a Grid,
+    pub layer: &'a Layer,
     /// `None` if it has a pixel for each cell of the source grid.
     placement: Option<Placement>,
     /// The terrain's and the raster's, if both have one.
@@ -65,7 +65,6 @@ impl<'a> Fit<'a> {
             (None, Some(_)) => {
                 Some("The heights name no projection, so they are taken to be in this map's.".to_owned())
             }
-            (Some(own), Some(other)) if own != other => other.warnings().first().cloned(),
             _ => None,
         };
         Ok((fit, doubt))
@@ -139,12 +138,12 @@ impl<'a> Fit<'a> {
         })
     }
 
-    /// How many columns and rows a cell's centre is from the raster's top left corner.
-    fn place(&self, cell: Local) -> Option<[f64; 2]> {
+    /// How many columns and rows a point, or a cell's centre, is from the raster's top left corner.
+    pub fn place(&self, at: impl AnySpot) -> Option<[f64; 2]> {
         let Some(placement) = &self.placement else {
-            return Some(self.grid.cut.in_source(self.grid.centre(cell)));
+            return Some(self.grid.cut.in_source(at.spot(self.grid)));
         };
-        let xy = self.grid.map_xy(cell);
+        let xy = self.grid.map_xy(at);
         let Some((own, other)) = self.projections else { return Some(placement.at(xy)) };
         let [middle_x, _] =
             placement.xy([self.layer.cols, self.layer.rows].map(|side| f64::from(side) / 2.0));

@@ -2,8 +2,8 @@
 
 use hillwise::{ErrorKind, TerrainOptions};
 
-use crate::writer::{DEFLATE, LZW, PACK_BITS, Tiff, Values, ZSTANDARD, sample};
-use crate::{assert_heights, assert_says, open, open_with};
+use super::writer::{DEFLATE, LZW, PACK_BITS, Tiff, Values, ZSTANDARD, sample};
+use super::{assert_heights, assert_says, open, open_with};
 
 fn small(compression: u16) -> Tiff {
     let tile_cols = [LZW, DEFLATE].contains(&compression).then_some(16);

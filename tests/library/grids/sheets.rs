@@ -1,6 +1,6 @@
 //! Rows of heights, and lists of a grid's points.
 
-use crate::{assert_centre, assert_says, heights, open, open_sized, utf16};
+use super::{assert_centre, assert_says, heights, open, open_sized, utf16};
 
 const ROWS: &str = "1.5,2,3,7\n4,,6,1\n";
 const POINTS: &str = "x,y,z\n505,920,1.5\n515,920,2\n525,920,3\n505,900,4\n525,900,6\n515,900,\n";

@@ -1,0 +1,75 @@
+//! What a navmesh asks of a terrain before it is built, and the ground that it then takes from it.
+
+use super::{NavMesh, footprint};
+use crate::{Error, Result, Robot, Terrain};
+
+/// Rounding matters where one level alone makes a slope of over this share of the robot's lowest limit.
+const LEVEL_SHARE: f64 = 1.0 / 3.0;
+/// The most by which storing heights as `f32` may put a slope out.
+const MOST_ERROR_DEG: f64 = 0.1;
+
+impl NavMesh {
+    /// Refuses a terrain and a robot for which a verdict could be wrong.
+    pub(crate) fn check(terrain: &Terrain, robot: &Robot) -> Result<()> {
+        if let Some(ambiguity) = terrain.ambiguities.first() {
+            return Err(ambiguity.clone());
+        }
+        let partial = terrain.partial_surfaces().iter().map(|(name, _)| name.as_str());
+        let is_named = |name: &&str| !(terrain.is_symbolic() && name.chars().count() == 1);
+        robot.check_knows(terrain.surface_names().into_iter().chain(partial).filter(is_named))?;
+        if robot.is_unlimited() {
+            return Ok(());
+        }
+        terrain.gravity_or(robot.gravity_mps2)?;
+        let finest = terrain.source.as_ref().map_or(terrain, |source| &source.terrain);
+        footprint::check_size(finest, robot)?;
+        check_precision(finest)
+    }
+
+    /// The terrain as a robot meets it: with no stairs that only rounding made, and with each cell that an
+    /// impassable surface enters given to that surface. Doing so twice changes nothing more.
+    pub(crate) fn ground_for(terrain: &Terrain, robot: &Robot) -> Result<Terrain> {
+        let spread =
+            terrain.clone().with_surfaces_spread(|name| robot.footing(name).is_ok_and(|it| !it.passable))?;
+        without_stairs(spread, robot.gentlest_deg(&terrain.surface_names()))
+    }
+
+    /// What [`NavMesh::warnings`] gives, with no need to build a navmesh.
+    pub(crate) fn warnings_for(terrain: &Terrain, robot: &Robot) -> Vec<String> {
+        let finest = terrain.source.as_ref().map_or(terrain, |source| &source.terrain);
+        let level_m = level_that_matters_m(finest, robot.gentlest_deg(&terrain.surface_names()));
+        Vec::from_iter(level_m.map(|level_m| {
+            format!(
+                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is \
+                 planned on the smoothest ground within half a level. If the heights are exact, give \
+                 `--height-level 0` (`height_level_m` in a terrain file)."
+            )
+        }))
+    }
+}
+
+/// Takes out the stairs that rounding made, if they matter to a robot whose lowest incline limit is `limit_deg`.
+pub(super) fn without_stairs(terrain: Terrain, limit_deg: f64) -> Result<Terrain> {
+    level_that_matters_m(&terrain, limit_deg).into_iter().try_fold(terrain, Terrain::without_stairs)
+}
+
+fn level_that_matters_m(terrain: &Terrain, limit_deg: f64) -> Option<f64> {
+    let [east_m, north_m] = terrain.cell_size_m();
+    let least_m = (LEVEL_SHARE * limit_deg).to_radians().tan() * east_m.min(north_m);
+    (limit_deg < 90.0).then(|| terrain.level_over_m(least_m))?
+}
+
+fn check_precision(terrain: &Terrain) -> Result<()> {
+    let ([east_m, north_m], [low_m, high_m]) = (terrain.cell_size_m(), terrain.height_range_m());
+    let base_m = terrain.heights.base_m;
+    let (farthest_m, size_m) = ((base_m - low_m).max(high_m - base_m) as f32, east_m.min(north_m));
+    let error_deg = (f64::from(farthest_m.next_up() - farthest_m) / size_m).atan().to_degrees();
+    if error_deg <= MOST_ERROR_DEG {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "heights from {low_m} to {high_m} m are too far apart for cells of {size_m} m: they are kept to seven \
+         digits, so a slope could be out by {error_deg:.2}°"
+    ))
+    .fix("If the lowest or the highest stands for no data, say so with `--no-data`. If not, take a part with `--window`."))
+}
