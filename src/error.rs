@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The broad cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file, setting or argument is wrong.
@@ -19,10 +21,10 @@ pub enum ErrorKind {
 }
 
 /// Bad input, with its place, its cause and its fix. It prints as `file:line: cause. Fix.`
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Details {
     kind: ErrorKind,
     cause: String,
@@ -141,10 +143,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-#[cfg(feature = "cli")]
-crate::pack::packed_as!(
-    Error as (String, Option<String>, Option<PathBuf>),
-    |error| (error.0.cause.clone(), error.0.fix.clone(), error.0.file.clone()),
-    |(cause, fix, file)| Ok(Self(Box::new(Details { fix, file, ..*Self::input(cause).0 })))
-);

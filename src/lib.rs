@@ -35,8 +35,6 @@ pub mod internal;
 mod names;
 mod navmesh;
 mod network;
-#[cfg(feature = "cli")]
-mod pack;
 mod pages;
 mod parallel;
 #[cfg(feature = "render")]

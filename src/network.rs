@@ -1,17 +1,18 @@
 //! A plain graph: named nodes, and edges with weights. It has no ground, and no robot.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use petgraph::graph::{DiGraph, NodeIndex};
+use serde::{Deserialize, Serialize};
 
 use crate::terrain::check_weight;
 use crate::{Error, Result};
 
 /// Which ways the edges of a [`Network`] may be followed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Edges {
     /// Both ways.
@@ -32,13 +33,13 @@ pub enum Edges {
 /// assert_eq!((report.nodes.join(" "), report.cost), ("dock ramp yard".into(), Some(1.0)));
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Network(Arc<Parts>);
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Parts {
     graph: DiGraph<String, f64>,
-    by_name: HashMap<String, NodeIndex>,
+    by_name: BTreeMap<String, NodeIndex>,
     edges: Edges,
     /// As they were given.
     list: Vec<(NodeIndex, NodeIndex, f64)>,
@@ -175,28 +176,5 @@ impl fmt::Debug for Network {
             .field("nodes", &self.nodes().len())
             .field("edges", &self.edges().len())
             .finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum Edges { 0 => Undirected, 1 => Directed });
-
-#[cfg(feature = "cli")]
-impl crate::pack::Pack for Network {
-    fn pack(&self, out: &mut Vec<u8>) {
-        let list: Vec<_> =
-            self.edges().map(|(from, to, weight)| ([from, to].map(str::to_owned), weight)).collect();
-        let Parts { edges, negative_edge, lines, file, warnings, .. } = &*self.0;
-        (list, (negative_edge.clone(), *lines), (*edges, file.clone(), warnings.clone())).pack(out);
-    }
-
-    fn unpack(bytes: &mut &[u8]) -> Result<Self> {
-        let mut draft = Draft::default();
-        for ([from, to], weight) in Vec::<([String; 2], f64)>::unpack(bytes)? {
-            draft.add([&from, &to], weight, None)?;
-        }
-        (draft.0.negative_edge, draft.0.lines) = crate::pack::Pack::unpack(bytes)?;
-        let (edges, file, warnings) = crate::pack::Pack::unpack(bytes)?;
-        draft.finish(edges, file, warnings)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Finish;
 use crate::names::named;
 use crate::route::Replay;
@@ -40,7 +42,7 @@ named!(Outcome, "outcome", {
 
 /// What would mend a proved failure. Each is enough alone, but for an incline that also takes a battery, and is rounded up to at least four digits.
 /// It is `None` if it would not help, was not asked for, or was not found within the limits.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Needs {
     /// Sixteen moves, where the navmesh has fewer.
@@ -60,7 +62,7 @@ pub struct Needs {
 }
 
 /// A waypoint of a trip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Waypoint {
     /// Where it is.
@@ -75,7 +77,7 @@ pub struct Waypoint {
 ///
 /// "Proved" and "best" mean: among routes made of [`Report::moves`] on this grid, that keep
 /// [`Report::margin`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// How the trip ended.
@@ -165,22 +167,3 @@ impl Report {
         }
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Report {
-        outcome, reason, proved, algorithm, heuristic, objective, moves, margin, start, goal, waypoints, finish,
-        heading_for, route, smoothed, failure, needs, optimality_gap, expanded, explored, warnings, crs
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed!(Needs {
-    moves,
-    start_wh,
-    capacity_wh,
-    extra_incline_deg,
-    extra_incline_capacity_wh,
-    binds_at
-});
-#[cfg(feature = "cli")]
-crate::pack::packed!(Waypoint { cell, given, index });

@@ -1,5 +1,7 @@
 //! A question for an agent: from where, to where, and what counts as best.
 
+use serde::{Deserialize, Serialize};
+
 use crate::names::named;
 use crate::{Algorithm, Heuristic, Limits, Objective, Position, Smoothing};
 
@@ -28,7 +30,7 @@ pub enum Order {
 }
 
 /// Where a trip ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Finish {
     /// At the goal.

@@ -10,8 +10,10 @@ use super::trips::TripList;
 use crate::agent::choice;
 use crate::navmesh::Metric;
 use crate::search::atlas::{Demand, Prepared, Uses};
-use crate::{Agent, Algorithm, Cell, Charge, Error, Finish, Limits, NavMesh, Objective, Report, Result};
-use crate::{DriveReport, Heuristic, Position, Robot, Terrain, Trip};
+use crate::{
+    Agent, Algorithm, Cell, Charge, DriveReport, Error, Finish, Heuristic, Limits, NavMesh, Objective,
+    Position, Report, Result, Robot, Terrain, Trip,
+};
 
 /// What every trial of a study asks.
 #[derive(Clone, Copy, Debug)]

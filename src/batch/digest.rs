@@ -1,5 +1,7 @@
 //! SHA-256 of what decides a study's rows, the same on every platform.
 
+use std::io::Read;
+
 use sha2::{Digest as _, Sha256};
 
 use super::Map;
@@ -7,6 +9,14 @@ use crate::{Network, Robot, Terrain};
 
 #[derive(Default)]
 pub(crate) struct Digest(Sha256);
+
+struct Reading<'a, R>(&'a mut Digest, R);
+
+impl<R: Read> Read for Reading<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.1.read(buffer).inspect(|&count| self.0.bytes(&buffer[..count]))
+    }
+}
 
 impl Digest {
     /// Bytes as they are, so that a file's digest is the one that other tools give.
@@ -18,6 +28,11 @@ impl Digest {
     pub fn text(&mut self, text: &str) {
         self.bytes(&(text.len() as u64).to_le_bytes());
         self.bytes(text.as_bytes());
+    }
+
+    /// A reader that adds each byte which passes through it.
+    pub fn reading(&mut self, inner: impl Read) -> impl Read {
+        Reading(self, inner)
     }
 
     pub fn hex(self) -> String {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Experiment, Map, Parties, TerrainSource};
 use crate::{Agent, Drive, Error, NavMesh, Result, Terrain, Trip};
 
@@ -19,9 +21,10 @@ use crate::{Agent, Drive, Error, NavMesh, Result, Terrain, Trip};
 /// })?;
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[must_use]
 pub struct Driving {
+    #[serde(skip)]
     pub(crate) belief: Option<Arc<dyn TerrainSource>>,
     sense_m: Option<f64>,
     turns_back: bool,
@@ -117,6 +120,3 @@ impl Driver {
         }))
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Driving { sense_m, turns_back, ..belief });

@@ -5,11 +5,15 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::source::{Map, Site, TerrainSource, TripSource};
 use super::trips::{Choice, End, TripPlan};
 use super::{Driving, Input, Shard, Sweep, Uncertainty};
-use crate::{Algorithm, Charge, Finish, Generator, Moves, Objective, Position, Robot, Setting, Terrain};
-use crate::{Edges, Heuristic, Network, TerrainOptions};
+use crate::{
+    Algorithm, Charge, Edges, Finish, Generator, Heuristic, Moves, Network, Objective, Position, Robot,
+    Setting, Terrain, TerrainOptions,
+};
 
 /// Terrains × robots × algorithms × sweeps × trips. [`Study::new`](super::Study::new) checks it.
 ///
@@ -31,11 +35,13 @@ use crate::{Edges, Heuristic, Network, TerrainOptions};
 /// assert!(reached[0] < reached[1]);
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Experiment {
     pub(crate) name: Option<String>,
+    #[serde(skip)]
     pub(crate) sites: Vec<Site>,
+    #[serde(skip)]
     pub(crate) scale: TerrainOptions,
     pub(crate) edges: Edges,
     /// Each with the file or bundled profile that it came from.
@@ -44,6 +50,7 @@ pub struct Experiment {
     pub(crate) extra_incline_deg: f64,
     pub(crate) sweeps: Vec<Sweep>,
     pub(crate) algorithms: Vec<Algorithm>,
+    #[serde(skip)]
     pub(crate) trips: TripPlan,
     pub(crate) seed: u64,
     pub(crate) objective: Option<Objective>,
@@ -59,7 +66,9 @@ pub struct Experiment {
     pub(crate) uncertainty: Option<Uncertainty>,
     pub(crate) driving: Option<Driving>,
     /// The files that have been read so far.
+    #[serde(skip)]
     pub(crate) files: Vec<PathBuf>,
+    #[serde(skip)]
     pub(crate) delivery: Delivery,
 }
 

@@ -1,9 +1,11 @@
 //! What a study was: enough to read its rows, draw its report and run it again, with no input at hand.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Algorithm, Cell, Objective};
 
 /// The description of a whole experiment. Every shard has the same one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Manifest {
     /// What reports call it.
@@ -35,7 +37,7 @@ pub struct Manifest {
 }
 
 /// One thing that an experiment read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
     /// `terrain`, `belief`, `robot`, `trips` or `scenarios`.
@@ -47,7 +49,7 @@ pub struct Input {
 }
 
 /// One of an experiment's terrains or edge lists.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TerrainNote {
     /// What rows call it. No two are alike.
@@ -71,7 +73,7 @@ pub struct TerrainNote {
 }
 
 /// A small picture of a terrain's heights. Its cells cover the whole terrain evenly.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Relief {
     /// The number of columns.
@@ -85,7 +87,7 @@ pub struct Relief {
 }
 
 /// One robot, with one algorithm and one value of each sweep.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Party {
     /// The robot's name. Different profiles have different names.

@@ -3,18 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::driving::Driver;
 use super::source::Site;
 use super::trips::{Choice, TripPlan, pages};
-use super::{
-    Driven, Drives, End, Experiment, Input, Manifest, Map, Parties, Party, Published, Relief, Study,
-};
-use super::{TerrainNote, Totals, Trial, TripSource};
-use crate::pack::packed;
+use super::{End, Experiment, Input, Manifest, Map, Parties, Published, Study, TripSource};
 use crate::{Error, Generator, Result};
 
 /// A checked study that names no file.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Portable {
     /// With no maps and no trips.
     experiment: Experiment,
@@ -26,20 +24,20 @@ pub struct Portable {
     manifest: Manifest,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 enum Carried {
     Map(Map),
     Generator(Generator),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 enum CarriedChoice {
     Random(u64),
     Places(Vec<String>),
     Listed(Arc<Table>, Option<Input>),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Table {
     ends: Vec<[End; 2]>,
     /// Empty, or one for each trip.
@@ -138,40 +136,5 @@ impl TripSource for Table {
 
     fn published(&self, trip: u64) -> Option<Published> {
         self.published.get(trip as usize).copied()
-    }
-}
-
-packed!(Portable { experiment, maps, trips, belief, has_costs, manifest });
-packed!(enum Carried { 0 => Map(map), 1 => Generator(generator) });
-packed!(enum CarriedChoice { 0 => Random(count), 1 => Places(names), 2 => Listed(table, input) });
-packed!(Table { ends, published });
-packed!(Published { length, tolerance });
-packed!(enum Map { 0 => Terrain(terrain), 1 => Network(network) });
-packed!(enum End { 0 => Cell(at), 1 => Map(xy), 2 => Other(at), 3 => Text(text), 4 => Unreadable(why) });
-packed!(Input { role, name, sha256 });
-packed!(Relief { cols, rows, range_m, levels });
-packed!(TerrainNote { name, cols, rows, corner, resample, cell_size_m, trips, longest_span_m, relief });
-packed!(Party { robot, algorithm, swept, capacity_wh, floor_wh, exemption });
-packed!(Totals { distance_m, time_s, energy_wh, ascent_m, min_stamina_wh, stops });
-packed!(Driven { replans, turned_back, informed_outcome, excess });
-packed!(Drives { survived, stopped_by });
-packed! {
-    Experiment {
-        name, edges, robots, overrides, extra_incline_deg, sweeps, algorithms, seed, objective, moves, heuristic,
-        weight, gap, charge, finish, work_limit, memory_limit_bytes, needs, uncertainty, driving,
-        .. sites, scale, trips, files, delivery
-    }
-}
-packed! {
-    Manifest {
-        name, version, fingerprint, seed, objective, settings, inputs, terrains, sweeps, parties, drives, needs,
-        warnings
-    }
-}
-packed! {
-    Trial {
-        number, terrain, trip, party, from, to, nodes, span_m, algorithm_used, outcome, proved, cause, reason,
-        stopped_at, totals, weighted_cost, published_length, matches_published, optimality_gap, needs_capacity_wh,
-        drives, driven, expanded, plan_ms
     }
 }

@@ -1,12 +1,14 @@
 //! Published lengths: when they apply, and whether a trial bears one out.
 
+use serde::{Deserialize, Serialize};
+
 use super::crew::Terms;
 use super::{Experiment, Trial};
 use crate::navmesh::Metric;
 use crate::{Finish, Moves, NavMesh, Outcome, Result, Robot, Terrain};
 
 /// The least length of a trip by 8 moves on a typed map, in cells.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Published {
     pub length: f64,
     pub tolerance: f64,

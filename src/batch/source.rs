@@ -6,12 +6,14 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{End, Experiment, Input, Published, Relief};
 use crate::terrain::Local;
 use crate::{Generator, Network, Result, Terrain};
 
 /// What trips are made on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Map {
     Terrain(Box<Terrain>),
     Network(Network),

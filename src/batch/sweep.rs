@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, ErrorKind, Result};
 
 /// The most values in one sweep.
@@ -16,7 +18,7 @@ const MOST_VALUES: usize = 10_000;
 /// assert_eq!(sweep.values(), [50.0, 100.0, 250.0, 400.0]);
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     key: String,
     values: Vec<f64>,
@@ -103,9 +105,6 @@ impl FromStr for Sweep {
         Self::list(key, values)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Sweep { key, values });
 
 #[cfg(test)]
 mod tests {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Algorithm, Cause, Cell, Objective, Outcome};
 
 /// What one party made of one trip.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
     /// Its place in the whole experiment, from 0, whatever the shard.
@@ -60,7 +62,7 @@ pub struct Trial {
 }
 
 /// The figures of a [`Route`](crate::Route).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Totals {
     /// Length along the slope.
@@ -120,7 +122,7 @@ impl Trial {
 }
 
 /// The figures of a [`DriveReport`](crate::DriveReport).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Driven {
     /// How many times the robot took another way than it had planned.
@@ -134,7 +136,7 @@ pub struct Driven {
 }
 
 /// One plan, driven on variations of the truth.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Drives {
     /// How many drives got to the goal.

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::random::Sampler;
 use super::{Input, TripSource};
 use crate::terrain::noise::random;
@@ -36,7 +38,7 @@ pub(crate) enum Choice {
 }
 
 /// One end of a listed trip. The usual kinds are small, since a list may be long.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum End {
     /// A column and a row, perhaps off the map.
     Cell([i64; 2]),

@@ -31,9 +31,10 @@ use crate::{Error, Result, Terrain, parallel};
 use baseline::NearestFirst;
 use contest::{Contest, MOST_ROBOTS, Order};
 use dispatch::Dispatcher;
+use streets::Streets;
+
 pub use referee::Score;
 pub(crate) use routes::{OrderRoute, Routes, Routing};
-use streets::Streets;
 
 /// The most skipped orders that get a warning each.
 const MOST_NAMED: usize = 10;

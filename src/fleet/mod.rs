@@ -30,18 +30,20 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use member::Member;
-use planner::Planner;
-pub use report::{FleetReport, Journey, Method, Visit};
+use serde::{Deserialize, Serialize};
 
 use crate::terrain::Node;
 use crate::{Error, ErrorKind, Limits, Moves, NavMesh, Position, Result, Robot, Terrain};
+use member::Member;
+use planner::Planner;
+
+pub use report::{FleetReport, Journey, Method, Visit};
 
 /// The most robots in a fleet.
 pub(crate) const MOST_ROBOTS: usize = 10_000;
 
 /// Robots, each with a start and a goal, to be planned together for the least sum of arrival times.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Fleet {
     terrain: Terrain,
@@ -49,8 +51,10 @@ pub struct Fleet {
     profiles: Vec<Robot>,
     entries: Vec<Entry>,
     moves: Moves,
+    #[serde(skip)]
     limits: Limits,
     seed: u64,
+    #[serde(skip)]
     pub(crate) origin: Origin,
 }
 
@@ -74,7 +78,7 @@ impl Origin {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
     name: String,
     profile: usize,
@@ -250,8 +254,3 @@ impl Fleet {
         Ok(())
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Fleet { terrain, profiles, entries, moves, seed, .. limits, origin });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Entry { name, profile, ends });

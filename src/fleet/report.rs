@@ -1,10 +1,12 @@
 //! The answer for a fleet: when each robot is where.
 
+use serde::{Deserialize, Serialize};
+
 use crate::names::named;
 use crate::{Cell, Moves, Outcome, Point, Stop};
 
 /// A joint plan that the checker has replayed. It has no collision, whatever its outcome.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FleetReport {
     /// `Reached` if every robot gets there. Else that of a robot that could not even alone, or `Undecided`.
@@ -40,7 +42,7 @@ pub enum Method {
 named!(Method, "method", { Priorities => "priorities", Lacam => "lacam" });
 
 /// One robot's part in a joint plan. One that does not get there stays at its start.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Journey {
     /// What it was called.
@@ -66,7 +68,7 @@ pub struct Journey {
 }
 
 /// One point of a [`Journey`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Visit {
     /// Where the robot is.
@@ -85,18 +87,3 @@ impl Journey {
         self.path.last().map_or(0.0, |visit| visit.time_s)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    FleetReport {
-        outcome, reason, method, moves, makespan_s, sum_of_costs_s, lower_bound_s, robots, warnings
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Journey {
-        name, outcome, reason, goal, path, stops, least_s, waited_s, distance_m, energy_wh
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed!(Visit { cell, point, time_s, stamina_wh });

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::document::{Document, Table, Value};
 use super::{experiment_tables as tables, file};
 use crate::batch::{Delivery, Experiment, Parties};
+use crate::formats::text;
 use crate::{Edges, Error, Finish, Result, Robot, TerrainOptions};
 
 /// Beside these, it has the keys of [`TerrainOptions`].
@@ -55,7 +56,7 @@ impl Experiment {
         let path = path.as_ref();
         let mut named = Self::new().name(&path.file_stem().unwrap_or_default().to_string_lossy());
         named.files.push(path.to_owned());
-        read(named, &file::read_text(path)?, path.parent().unwrap_or(Path::new("")))
+        read(named, &text::read(path)?, path.parent().unwrap_or(Path::new("")))
             .map_err(|error| error.in_file(path))
     }
 
@@ -64,7 +65,7 @@ impl Experiment {
     /// # Errors
     /// As [`Experiment::open`].
     pub fn from_toml(text: &str) -> Result<Self> {
-        read(Self::new(), &file::tidy(text), Path::new(""))
+        read(Self::new(), &text::tidy(text), Path::new(""))
     }
 
     /// Whether a file is for [`Experiment::open`], not [`Terrain::open`](crate::Terrain::open). A `.toml`
@@ -93,7 +94,7 @@ fn look_into(path: &Path, ask: impl Fn(&Table) -> bool) -> Result<bool> {
     if !path.metadata().is_ok_and(|found| found.is_file() && found.len() <= MOST_BYTES) {
         return Ok(false);
     }
-    Ok(ask(&Document::parse(&file::read_text(path)?)?.root()))
+    Ok(ask(&Document::parse(&text::read(path)?)?.root()))
 }
 
 pub(crate) fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<Experiment> {

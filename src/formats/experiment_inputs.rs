@@ -1,15 +1,14 @@
 //! The files that an experiment names: terrains, robots and trips, each with its SHA-256.
 
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::scenarios::{self, Scenario};
-use super::text::Decoder;
 use super::trips_csv::TripTable;
 use super::{file, samples};
 use crate::batch::{Digest, Driving, End, Experiment, Input, Map, Published, TerrainSource, TripSource};
+use crate::formats::text;
 use crate::{Edges, Error, ErrorKind, Network, Position, Result, Robot, Terrain, TerrainOptions};
 
 #[derive(Debug)]
@@ -58,12 +57,8 @@ impl Experiment {
     /// # Errors
     /// If the file cannot be read, or has a line that is no scenario.
     pub fn scenario_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
-        let (path, mut text, mut digest) = (path.as_ref(), String::new(), Digest::default());
-        file::read_pieces(file::open_text(path)?, path, Decoder::lenient(), |bytes, piece| {
-            digest.bytes(bytes);
-            text.push_str(piece);
-            Ok(())
-        })?;
+        let (path, mut digest) = (path.as_ref(), Digest::default());
+        let text = text::read_lossy(digest.reading(file::open_text(path)?), path)?;
         let list = scenarios::read(&text).map_err(|error| error.in_file(path))?;
         let input = Input {
             role: Input::SCENARIOS.to_owned(),
@@ -195,13 +190,9 @@ fn of_file(role: &str, path: &Path) -> Result<Option<Input>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let (mut file, mut digest, mut buffer) = (file::open(path)?, Digest::default(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer).map_err(|error| file::read_error(path, &error))? {
-            0 => break,
-            count => digest.bytes(&buffer[..count]),
-        }
-    }
+    let mut digest = Digest::default();
+    let copied = std::io::copy(&mut digest.reading(file::open(path)?), &mut std::io::sink());
+    copied.map_err(|error| file::read_error(path, &error))?;
     Ok(Some(Input { role: role.to_owned(), name: crate::names::shown_path(path), sha256: digest.hex() }))
 }
 

@@ -1,4 +1,4 @@
-//! Reading text as people really save it, and writing files that are never seen half done.
+//! Opening files, and writing files that are never seen half done.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::text::Decoder;
 use crate::{Error, ErrorKind, Result};
 
 /// The largest text file.
-const MAX_TEXT_BYTES: u64 = 256 << 20;
-const PIECE_BYTES: u64 = 1 << 16;
+pub(crate) const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// Opens a file to read it.
 pub(crate) fn open(path: &Path) -> Result<File> {
@@ -31,45 +29,10 @@ pub(crate) fn read_error(path: &Path, error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, cause).fix(fix).in_file(path)
 }
 
-/// The text of a UTF-8 or UTF-16 file, with no byte order mark and `\n` at the end of each line.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    read_text_from(open_text(path)?, path)
-}
-
 /// Opens a file, unless it is too large for text.
 pub(crate) fn open_text(path: &Path) -> Result<File> {
     let file = open(path)?;
     check_text_size(file.metadata().map_or(0, |metadata| metadata.len()), path).map(|()| file)
-}
-
-/// As [`read_text`], for a file that is already open. It may be a pipe, whose size is unknown.
-pub(crate) fn read_text_from(reader: impl Read, path: &Path) -> Result<String> {
-    let mut text = String::new();
-    read_pieces(reader, path, Decoder::default(), |_, piece| {
-        text.push_str(piece);
-        Ok(())
-    })?;
-    Ok(text)
-}
-
-/// As [`read_text_from`], a piece at a time. `take` gets the bytes as they are, and the text that they add.
-pub(super) fn read_pieces(
-    mut reader: impl Read,
-    path: &Path,
-    mut decoder: Decoder,
-    mut take: impl FnMut(&[u8], &str) -> Result<()>,
-) -> Result<()> {
-    let (mut bytes, mut total) = (Vec::new(), 0);
-    loop {
-        bytes.clear();
-        let read = reader.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes);
-        total += read.map_err(|error| read_error(path, &error))? as u64;
-        check_text_size(total, path)?;
-        decoder.feed(&bytes).and_then(|text| take(&bytes, &text)).map_err(|error| error.in_file(path))?;
-        if bytes.is_empty() {
-            return Ok(());
-        }
-    }
 }
 
 /// All that a file or a pipe holds, up to the limit for text.
@@ -86,11 +49,6 @@ pub(crate) fn check_text_size(bytes: u64, path: &Path) -> Result<()> {
     }
     let cause = format!("the file is past the limit of {} MiB for text and pipes", MAX_TEXT_BYTES >> 20);
     Err(Error::new(ErrorKind::TooLarge, cause).fix("Check that it is the file you meant.").in_file(path))
-}
-
-/// Drops a byte order mark and ends each line with `\n`.
-pub(crate) fn tidy(text: &str) -> String {
-    Decoder::default().tidy(text)
 }
 
 /// Writes a file whole or not at all: if `write` fails, an earlier file of that name stays as it was.
@@ -274,10 +232,10 @@ mod tests {
     fn a_folder_a_missing_file_and_a_huge_file_are_told_apart() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.toml");
-        assert!(read_text(folder.path()).unwrap_err().to_string().contains("a folder"));
-        assert!(read_text(&path).unwrap_err().to_string().contains("no such file"));
+        assert!(crate::formats::text::read(folder.path()).unwrap_err().to_string().contains("a folder"));
+        assert!(crate::formats::text::read(&path).unwrap_err().to_string().contains("no such file"));
         File::create(&path).unwrap().set_len(MAX_TEXT_BYTES + 1).unwrap();
-        assert_eq!(read_text(&path).unwrap_err().kind(), ErrorKind::TooLarge);
+        assert_eq!(crate::formats::text::read(&path).unwrap_err().kind(), ErrorKind::TooLarge);
     }
 
     #[test]
@@ -286,7 +244,7 @@ mod tests {
         let path = folder.path().join("a.txt");
         write_atomically(&path, |out| out.write_all(b"old")).unwrap();
         write_atomically(&path, |out| out.write_all(b"new").and(Err(io::Error::other("full")))).unwrap_err();
-        assert_eq!(read_text(&path).unwrap(), "old");
+        assert_eq!(crate::formats::text::read(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 

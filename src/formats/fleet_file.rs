@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, Table, Value};
-use super::text::Decoder;
 use super::{file, profile, scenarios};
 use crate::fleet::{Fleet, MOST_ROBOTS};
+use crate::formats::text;
 use crate::{Error, ErrorKind, Result, Robot, Terrain};
 
 const ROBOT_KEYS: &[&str] = &["name", "profile", "robot", "start", "from", "goal", "to", "set"];
@@ -38,11 +38,7 @@ impl Fleet {
 }
 
 fn read_moving_ai(terrain: &Terrain, path: &Path, agents: usize, profile: &Robot) -> Result<Fleet> {
-    let mut text = String::new();
-    file::read_pieces(file::open_text(path)?, path, Decoder::lenient(), |_, piece| {
-        text.push_str(piece);
-        Ok(())
-    })?;
+    let text = text::read_lossy(file::open_text(path)?, path)?;
     if text.contains("[[robots]]") {
         return Err(Error::input("this is a scenario in TOML").fix("Give it as `--scenario`."));
     }
@@ -62,7 +58,7 @@ fn read_moving_ai(terrain: &Terrain, path: &Path, agents: usize, profile: &Robot
 }
 
 fn read(terrain: &Terrain, path: &Path, default: &Robot) -> Result<Fleet> {
-    let text = file::read_text(path)?;
+    let text = text::read(path)?;
     if text.trim_start().starts_with("version 1") {
         return Err(Error::input("this is a Moving AI scenario").fix("Give it as `--scen`, with `--agents`."));
     }

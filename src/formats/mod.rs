@@ -53,7 +53,7 @@ pub(crate) mod terrain_edits;
 pub(crate) mod terrain_file;
 mod terrain_options;
 mod terrain_save;
-mod text;
+pub(crate) mod text;
 mod text_grid;
 #[cfg(feature = "gis")]
 mod tiff_tags;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::document::{Document, Table, Value};
-use super::{file, samples};
+use super::samples;
+use crate::formats::text;
 use crate::{Error, Result, Robot, RobotBuilder, Setting};
 
 const TABLES: [&str; 4] = ["incline", "stamina", "margin", "surfaces"];
@@ -17,8 +18,7 @@ impl Robot {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        read(&file::read_text(path)?, Self::builder().set("name", &*stem))
-            .map_err(|error| error.in_file(path))
+        read(&text::read(path)?, Self::builder().set("name", &*stem)).map_err(|error| error.in_file(path))
     }
 
     /// Reads a profile from the text of a TOML file.
@@ -26,7 +26,7 @@ impl Robot {
     /// # Errors
     /// If a key is unknown, missing or out of range.
     pub fn from_toml(text: &str) -> Result<Self> {
-        read(&file::tidy(text), Self::builder())
+        read(&text::tidy(text), Self::builder())
     }
 
     /// One of the profiles in [`Robot::bundled_names`], in any letter case. They hold makers' figures and

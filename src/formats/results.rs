@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::file;
-#[cfg(feature = "gis")]
-use super::track;
 use crate::terrain::Crs;
 use crate::{Report, Result, Terrain};
+
+#[cfg(feature = "gis")]
+use super::track;
 
 struct Format {
     /// Whether it can hold a route on a terrain with this projection.

@@ -5,11 +5,12 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::text::Decoder;
+use super::{file, route_csv, route_json};
+use crate::formats::text;
+use crate::{Error, Itinerary, Outcome, Result};
+
 #[cfg(feature = "gis")]
 use super::track::{geojson::read as read_geojson, read_xml};
-use super::{file, route_csv, route_json};
-use crate::{Error, Itinerary, Outcome, Result};
 #[cfg(not(feature = "gis"))]
 use {needs_gis as read_geojson, needs_gis as read_xml};
 
@@ -39,11 +40,7 @@ impl Itinerary {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         // Names and notes are not read, so they may be in any code page.
-        let mut text = String::new();
-        file::read_pieces(file::open_text(path)?, path, Decoder::lenient(), |_, piece| {
-            text.push_str(piece);
-            Ok(())
-        })?;
+        let text = text::read_lossy(file::open_text(path)?, path)?;
         let (itinerary, lines) = read(&text).map_err(|error| error.in_file(path))?;
         Ok(Self { source: Some((path.to_owned(), lines)), ..itinerary })
     }

@@ -1,7 +1,7 @@
 //! Bytes that are written once and read often. Past a small size they leave memory for a temporary file,
 //! which has no name, and so is gone however the program ends.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use tempfile::SpooledTempFile;
@@ -13,7 +13,7 @@ const MOST_IN_MEMORY: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(super) struct Spool {
-    file: Mutex<SpooledTempFile>,
+    file: Mutex<BufWriter<SpooledTempFile>>,
     len: u64,
     /// The first failure to read.
     fault: OnceLock<Error>,
@@ -27,7 +27,11 @@ struct Reader<'a> {
 
 impl Spool {
     pub fn new() -> Self {
-        Self { file: Mutex::new(SpooledTempFile::new(MOST_IN_MEMORY)), len: 0, fault: OnceLock::new() }
+        Self {
+            file: Mutex::new(BufWriter::new(SpooledTempFile::new(MOST_IN_MEMORY))),
+            len: 0,
+            fault: OnceLock::new(),
+        }
     }
 
     pub fn len(&self) -> u64 {
@@ -57,8 +61,9 @@ impl Read for Reader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.spool.len.saturating_sub(self.offset).min(buffer.len() as u64) as usize;
         let mut file = self.spool.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let read =
-            file.seek(SeekFrom::Start(self.offset)).and_then(|_| file.read_exact(&mut buffer[..count]));
+        let read = file
+            .seek(SeekFrom::Start(self.offset))
+            .and_then(|_| file.get_mut().read_exact(&mut buffer[..count]));
         read.inspect_err(|error| drop(self.spool.fault.set(fault(error))))?;
         self.offset += count as u64;
         Ok(count)

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::document::{Document, Table, Value};
 use super::raster::{Dense, Layer, Source, how_to_convert};
 use super::text_grid::{self, TextGrid};
-use super::{TerrainOptions, cell_weights, edge_list, file, load, overlay, symbols};
+use super::{TerrainOptions, cell_weights, edge_list, load, overlay, symbols};
+use crate::formats::text;
 use crate::{Error, ErrorKind, Result, Terrain};
 
 /// How many terrain files may build on one another.
@@ -99,7 +100,7 @@ impl Terrain {
     /// # Errors
     /// As [`Terrain::open`].
     pub fn from_toml(text: &str) -> Result<Self> {
-        from_document(&Document::parse(&file::tidy(text))?, Path::new(""), &TerrainOptions::new(), &[])
+        from_document(&Document::parse(&text::tidy(text))?, Path::new(""), &TerrainOptions::new(), &[])
     }
 }
 

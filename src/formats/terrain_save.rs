@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::document::quoted;
 use super::raster::encode_grey_png;
 use super::{cell_weights, file};
+use crate::formats::text;
 use crate::terrain::{Placement, Spot};
 use crate::{Cell, Error, ResourceKind, Result, Terrain};
 
@@ -38,7 +39,7 @@ impl Terrain {
             let images = ["heights.png", "surfaces.png"].map(|ending| toml_path.with_extension(ending));
             return images.into_iter().find(|image| image.is_file());
         }
-        let text = file::read_text(toml_path).unwrap_or_default();
+        let text = text::read(toml_path).unwrap_or_default();
         let is_as_saved = text.split_once('\n').is_some_and(|(first, rest)| first == stamp(rest));
         (!is_as_saved).then(|| toml_path.to_owned())
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::file;
 use super::spool::{self, Spool};
 use super::table::{Column, Row, Table, Text};
-use super::text::{Decoder, not_utf8};
+use super::text::not_utf8;
 use crate::batch::{Digest, End, Input, TripSource};
 use crate::{Error, Position, Result};
 
@@ -52,10 +52,12 @@ enum Kept {
 impl TripTable {
     pub fn open(path: &Path) -> Result<(Self, Input)> {
         let (mut text, mut digest) = (Spool::new(), Digest::default());
-        file::read_pieces(file::open_text(path)?, path, Decoder::lenient(), |bytes, piece| {
-            digest.bytes(bytes);
-            text.append(piece.as_bytes())
-        })?;
+        let copy = |_, line: &str| {
+            text.append(format!("{line}\n").as_bytes())?;
+            file::check_text_size(text.len(), path).map(std::ops::ControlFlow::Continue)
+        };
+        let bytes = digest.reading(std::io::Read::take(file::open_text(path)?, 2 * file::MAX_TEXT_BYTES + 2));
+        crate::formats::text::for_each_line(bytes, path, copy).map_err(|error| error.in_file(path))?;
         let trips = Self::read(&text);
         let trips = text.check().and(trips).map_err(|error| error.in_file(path))?;
         Ok((

@@ -1,84 +1,48 @@
 //! Exact copies of inputs and results as bytes, which name no file that must be there.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::{Portable, Results};
-use crate::batch::Trial;
-use crate::fleet::{Fleet, FleetReport};
-use crate::pack::{Pack, damaged, packed, packed_as};
-use crate::{Algorithm, Cause, Charge, Finish, Heuristic, Moves, Objective, Outcome};
-use crate::{Error, NavMesh, Reach, Report, Result, Robot, Terrain};
+use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"hillwise";
-/// It goes up with any change to what is packed.
+/// The format's number goes up with any change to the fields of a type that is stored.
 const FORMAT: u32 = 2;
 
 /// A value that can be stored, or sent to another machine.
-pub trait Snapshot: Sized {
-    /// A mark, the format's number, the type's name, the value, and a SHA-256 of all that.
-    fn snapshot(&self) -> Vec<u8>;
+pub trait Snapshot: Serialize + DeserializeOwned {
+    /// A mark, the format's number, the value in postcard's format, and a SHA-256 of all that.
+    fn snapshot(&self) -> Vec<u8> {
+        let mut bytes =
+            postcard::to_extend(self, [&MAGIC[..], &FORMAT.to_le_bytes()].concat()).expect("memory takes it");
+        let sum = Sha256::digest(&bytes);
+        bytes.extend_from_slice(&sum);
+        bytes
+    }
 
     /// The value again.
     ///
     /// # Errors
     /// If the bytes are damaged, or of another format or type.
-    fn restore(bytes: &[u8]) -> Result<Self>;
-}
-
-macro_rules! snapshots {
-    ($($name:literal: $type:ty),+ $(,)?) => {$(
-        impl Snapshot for $type {
-            fn snapshot(&self) -> Vec<u8> {
-                seal($name, self)
-            }
-
-            fn restore(bytes: &[u8]) -> Result<Self> {
-                unseal($name, bytes)
-            }
+    fn restore(bytes: &[u8]) -> Result<Self> {
+        let damaged = || {
+            Error::input("the stored object is damaged or cut short").fix("Make it again from its inputs.")
+        };
+        let (sealed, sum) = bytes.split_last_chunk::<32>().ok_or_else(damaged)?;
+        let (format, value) =
+            sealed.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
+        let format = u32::from_le_bytes(*format);
+        if format != FORMAT {
+            let cause =
+                format!("the stored object has format {format}, but this Hillwise reads format {FORMAT}");
+            return Err(Error::input(cause).fix("Load it with the version that stored it, or make it again."));
         }
-    )+};
-}
-
-snapshots! {
-    "terrain": Terrain,
-    "robot": Robot,
-    "navmesh": NavMesh,
-    "report": Report,
-    "reach": Reach,
-    "fleet": (Fleet, FleetReport),
-    "study": Portable,
-    "trials": Vec<Trial>,
-    "results": Results,
-}
-
-fn seal(name: &str, value: &impl Pack) -> Vec<u8> {
-    let mut out = MAGIC.to_vec();
-    (FORMAT, name.to_owned()).pack(&mut out);
-    value.pack(&mut out);
-    let sum = Sha256::digest(&out);
-    out.extend_from_slice(&sum);
-    out
-}
-
-fn unseal<T: Pack>(name: &str, bytes: &[u8]) -> Result<T> {
-    let (sealed, sum) = bytes.split_last_chunk::<32>().ok_or_else(damaged)?;
-    let mut rest = sealed.strip_prefix(MAGIC).ok_or_else(damaged)?;
-    let format = u32::unpack(&mut rest)?;
-    if format != FORMAT {
-        let cause = format!("the stored {name} has format {format}, but this Hillwise reads format {FORMAT}");
-        return Err(Error::input(cause).fix("Load it with the version that stored it, or make it again."));
+        match (Sha256::digest(sealed)[..] == sum[..]).then(|| postcard::take_from_bytes(value)) {
+            Some(Ok((value, []))) => Ok(value),
+            _ => Err(damaged()),
+        }
     }
-    if Sha256::digest(sealed)[..] != sum[..] || String::unpack(&mut rest)? != name {
-        return Err(damaged());
-    }
-    T::unpack(&mut rest)
 }
 
-packed!(named Algorithm, Cause, Charge, Heuristic, Moves, Objective, Outcome, crate::fleet::Method);
-packed!(enum Finish { 0 => AtGoal, 1 => AtStart });
-
-packed_as!(
-    NavMesh as (Terrain, Robot, Moves),
-    |mesh| (mesh.terrain().clone(), mesh.robot().clone(), mesh.moves()),
-    |(terrain, robot, moves)| NavMesh::builder(&terrain, &robot).moves(moves).build()
-);
+impl<T: Serialize + DeserializeOwned> Snapshot for T {}

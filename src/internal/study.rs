@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
 use crate::batch::{Manifest, Study, Summary, Trial};
 use crate::formats::file;
 use crate::formats::trial_rows::{self, Field, Kind, RowFile};
-use crate::pack::packed;
 
 /// Trials, in order, and the study that they are of.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
     /// The study.
     pub manifest: Manifest,
@@ -18,8 +19,6 @@ pub struct Results {
     /// The files that the study read, which saving must spare.
     pub inputs: Vec<PathBuf>,
 }
-
-packed!(Results { manifest, trials, inputs });
 
 /// One column of the rows.
 #[derive(Debug)]

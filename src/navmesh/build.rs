@@ -4,7 +4,8 @@
 //! for `f32` to tell, so the two never disagree. A move and its reverse share their slopes, so only the
 //! moves that head south or east are measured, and each gives two bits.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::{Direction, Rules};

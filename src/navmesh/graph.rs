@@ -21,13 +21,14 @@
 //! ```
 
 use fixedbitset::FixedBitSet;
+use petgraph::Directed;
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{
     Data, EdgeRef, GraphBase, GraphProp, IntoEdgeReferences, IntoEdges, IntoEdgesDirected, IntoNeighbors,
     IntoNeighborsDirected, IntoNodeIdentifiers, IntoNodeReferences, NodeCompactIndexable, NodeCount,
     NodeIndexable, VisitMap, Visitable,
 };
-use petgraph::{Directed, Direction::Incoming, Direction::Outgoing};
 
 use super::{Direction, Metric, NavMesh, Objective};
 use crate::robot::JOULES_PER_WH;

@@ -27,9 +27,14 @@ mod update_tests;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use fearless_simd::Level;
+
+use crate::robot::{Effort, Footing, JOULES_PER_WH, Stride};
+use crate::terrain::{Block, Node};
+use crate::{Cell, Result, Robot, Terrain};
+
 pub use cause::Cause;
 pub(crate) use cause::Violation;
-use fearless_simd::Level;
 pub use metric::Objective;
 pub(crate) use metric::{Metric, Rate};
 pub(crate) use moves::Direction;
@@ -38,10 +43,6 @@ pub(crate) use rules::{Rules, Step, cut_into_steps};
 pub(crate) use runs::Runs;
 pub(crate) use stamina::{Drain, refill_wh, seconds_per_wh};
 pub(crate) use update::Update;
-
-use crate::robot::{Effort, Footing, JOULES_PER_WH, Stride};
-use crate::terrain::{Block, Node};
-use crate::{Cell, Result, Robot, Terrain};
 
 /// The moves that one robot may make on one terrain.
 ///
@@ -311,6 +312,23 @@ impl NavMesh {
 #[inline]
 fn bits([first, knights]: &[Vec<u8>; 2], node: Node) -> u16 {
     u16::from_le_bytes([first[node.index()], knights.get(node.index()).copied().unwrap_or(0)])
+}
+
+/// A navmesh is stored as its terrain, its robot and its moves, and is built again when it is read.
+impl serde::Serialize for NavMesh {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.terrain(), self.robot(), self.moves(), &self.0.warnings).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for NavMesh {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (terrain, robot, moves, warnings) = serde::Deserialize::deserialize(deserializer)?;
+        let mut mesh =
+            Self::builder(&terrain, &robot).moves(moves).build().map_err(serde::de::Error::custom)?;
+        Arc::make_mut(&mut mesh.0).warnings = warnings;
+        Ok(mesh)
+    }
 }
 
 impl fmt::Debug for NavMesh {

@@ -12,11 +12,11 @@ use super::geometry::Xy;
 use super::legend::Entry;
 use super::marks::Marks;
 use super::page::Page;
-use super::relief::Overlay;
+use super::relief::{self, Overlay};
 use super::symbol::Symbol;
 use super::text::Style;
 use super::track::Track;
-use super::{gif, relief, trip, veil};
+use super::{gif, trip, veil};
 use crate::units::{distance, energy, excess};
 use crate::{Cell, DriveReport, Error, Intention, NavMesh, Outcome, Report, Result};
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use ::gif::{DisposalMethod, Encoder, Frame, Repeat};
 use foldhash::HashMap;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::canvas::Raster;
 

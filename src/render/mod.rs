@@ -44,6 +44,7 @@ use crate::courier::Routes;
 use crate::fleet::{Fleet, FleetReport};
 use crate::formats::file::write_atomically;
 use crate::{Comparison, DriveReport, NavMesh, Network, NetworkReport, Reach, Report, Result};
+
 pub use animation::Animation;
 
 /// A figure, 1600 pixels wide: a route on shaded relief, with its verdict, a legend, and profiles of

@@ -1,6 +1,7 @@
 //! Numbers on axes and scales: round ticks, and a true minus sign.
 
 pub(super) use crate::units::round_up;
+
 use crate::units::{self, Unit};
 
 impl Unit {

@@ -6,12 +6,11 @@ use super::canvas::Canvas;
 use super::colour::{
     Colour, EARTH, HEIGHTS, INK, NO_GROUND, PAPER, SHADOW, STEEP, Scale, VEIL, surface_tints,
 };
-use super::contour;
 use super::frame::Frame;
 use super::geometry::{Xy, range_of, xy};
 use super::legend::Entry;
 use super::numbers::{brief, round_up};
-use super::tiles;
+use super::{contour, tiles};
 use crate::terrain::{Ground, Spot};
 use crate::units::Unit;
 use crate::{Cell, NavMesh};

@@ -3,16 +3,15 @@
 use image::RgbImage;
 use resvg::usvg::roxmltree;
 
-use super::Subject;
 use super::canvas::Canvas;
 use super::colour::{Colour, FAILURE, HEIGHTS, INK, NO_GROUND, STAMINA, STEEP, Scale, VIRIDIS};
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, xy};
-use super::{Picture, relief};
-use crate::Report;
+use super::{Picture, Subject, relief};
 use crate::terrain::Grid;
 use crate::{
-    Agent, Algorithm, Cell, Finish, Itinerary, Limits, NavMesh, Outcome, Resource, Robot, Terrain, Trip,
+    Agent, Algorithm, Cell, Finish, Itinerary, Limits, NavMesh, Outcome, Report, Resource, Robot, Terrain,
+    Trip,
 };
 
 const ROOM: Rect = Rect { left: 0.0, top: 0.0, width: 1000.0, height: 800.0 };

@@ -1,10 +1,12 @@
 //! The stamina rule.
 
+use serde::{Deserialize, Serialize};
+
 /// Stamina this far below the reserve is still at it.
 pub(crate) const SLACK_WH: f64 = 1e-9;
 
 /// `reserve_wh ≤ start_wh ≤ capacity_wh`; the last two are infinite for a robot with no limits.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "a number carries its unit")]
 pub(crate) struct Battery {
     pub capacity_wh: f64,
@@ -21,6 +23,3 @@ impl Battery {
         (left_wh >= self.reserve_wh - SLACK_WH).then_some(left_wh)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Battery { capacity_wh, start_wh, reserve_wh });

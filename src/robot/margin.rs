@@ -6,6 +6,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Footing, Incline, Robot, SLACK_WH};
 use crate::{Error, Result};
 
@@ -13,7 +15,7 @@ pub(super) const SLOPE_KEY: &str = "margin.slope_deg";
 pub(super) const ENERGY_KEY: &str = "margin.energy_wh";
 
 /// How far plans keep inside a robot's limits: the profile's keys `margin.slope_deg` and `margin.energy_wh`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Margin {
     /// Taken off every incline limit, on every surface. A limit of 90° is no limit, and stays.
@@ -102,6 +104,3 @@ impl Robot {
         Ok(self)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Margin { slope_deg, energy_wh });

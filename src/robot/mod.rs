@@ -9,11 +9,13 @@ mod settings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
 pub(crate) use battery::{Battery, SLACK_WH};
 pub use margin::Margin;
 pub use settings::{RobotBuilder, Setting};
-
-use crate::{Error, Result};
 
 pub(crate) const JOULES_PER_WH: f64 = 3600.0;
 /// A slope this much steeper than a limit, as a share of its tangent, is still at it.
@@ -36,7 +38,7 @@ const INCLINE_SLACK: f64 = 1e-5;
 /// assert_eq!((rover.start_wh(), tired.start_wh()), (480.0, 120.0));
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Robot {
     name: String,
     pub(crate) mass_kg: f64,
@@ -62,7 +64,7 @@ pub struct Robot {
 }
 
 /// How a robot fares on one surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Footing {
     pub passable: bool,
     pub rolling_resistance: f64,
@@ -74,7 +76,7 @@ pub(crate) struct Footing {
 }
 
 /// Limits on climb, descent and side slope, in that order.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Incline {
     pub degrees: [f64; 3],
     /// The steepest allowed, slack included; infinite at 90°.
@@ -300,15 +302,3 @@ impl Robot {
         }
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Robot {
-        name, mass_kg, gravity_mps2, radius_m, footprint_m, step_m, rated_slope, turn_radius_m, idle_w, drive_efficiency,
-        regen_efficiency, battery, plain, surfaces, settings, margin, bare
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed!(Footing { passable, rolling_resistance, pace_spm, weight, incline });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Incline { degrees, tangents });

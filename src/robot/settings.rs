@@ -4,12 +4,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::margin::{ENERGY_KEY, SLOPE_KEY};
 use super::{Battery, Footing, Incline, Margin, Robot};
 use crate::{Error, Result};
 
 /// The value of one key of a robot profile. Numbers, booleans and text convert to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Setting {
     /// A quantity, in the unit that its key names.
@@ -98,7 +100,7 @@ const SURFACE_KEYS: [(&str, Kind); 6] = [
 
 /// Builds a [`Robot`] from the keys of a profile file, such as `stamina.capacity_wh` or
 /// `surfaces.sand.climb_deg`. Nothing is checked until [`RobotBuilder::build`].
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct RobotBuilder {
     values: BTreeMap<String, Setting>,
@@ -308,8 +310,3 @@ fn check_range(key: &str, kind: Kind, value: f64) -> Result<()> {
     };
     Err(Error::input(format!("{key} is {value}, but {rule}")).fix(fix))
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(RobotBuilder { values });
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum Setting { 0 => Number(number), 1 => Flag(flag), 2 => Text(text) });

@@ -12,11 +12,13 @@ pub(crate) use replay::{Course, PlannedStop, Replay};
 pub use smooth::Smoothing;
 pub(crate) use smooth::{Anchor, Rough, Smoothed};
 
+use serde::{Deserialize, Serialize};
+
 use crate::navmesh::Cause;
 use crate::{Cell, Objective, Point, Resource};
 
 /// A route as the replay drove it. After a failure, it is the part that can be driven.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Route {
     /// The start, the end and every point between; never empty in a report.
@@ -62,7 +64,7 @@ impl Route {
 }
 
 /// One point of a [`Route`]. Its values are those on leaving it, after any stop.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RoutePoint {
     /// The cell that holds the point.
@@ -82,7 +84,7 @@ pub struct RoutePoint {
 }
 
 /// A use of a charger or a pickup.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stop {
     /// An index into [`Route::path`].
@@ -96,7 +98,7 @@ pub struct Stop {
 }
 
 /// What stopped a trip.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
     /// The rule or limit that stopped it.
@@ -108,17 +110,3 @@ pub struct Failure {
     /// The limit that `value` breaks, in the same unit; for a limit on time, seconds, and on work, cells and labels.
     pub limit: Option<f64>,
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Route {
-        path, stops, distance_m, time_s, energy_wh, weighted_cost, ascent_m, descent_m, max_climb_deg,
-        max_descent_deg, max_side_deg, final_stamina_wh, min_stamina_wh, regen_lost_wh
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed!(RoutePoint { cell, point, distance_m, time_s, stamina_wh, turns_on_spot, bearing });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Stop { index, resource, gained_wh, time_s });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Failure { cause, index, value, limit });

@@ -1,5 +1,7 @@
 //! Which way the robot faces at a point of its route, and how it leans.
 
+use serde::{Deserialize, Serialize};
+
 use super::RoutePoint;
 use crate::Pose;
 
@@ -9,7 +11,7 @@ pub(super) const MOST_BEND_DEG: f64 = 12.0;
 const LEAST_COSINE_SQUARED: f64 = 0.956_772_728_821_3;
 
 /// What the angles of a pose are worked out from, when they are asked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Bearing {
     /// A step's run along the map's x and y.
     pub run_m: [f64; 2],
@@ -43,6 +45,3 @@ pub(super) fn is_too_sharp([ax, ay]: [f64; 2], [bx, by]: [f64; 2], radius_m: f64
     dot * dot.abs() < LEAST_COSINE_SQUARED * first * second
         || (2.0 * cross * radius_m).powi(2) > first * second * (first + second + 2.0 * dot)
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Bearing { run_m, rise_m, tilt });

@@ -8,7 +8,8 @@
 //! A bucket goes through a few short loops with no branch that depends on the map. A processor can
 //! overlap many turns of those, which it cannot do for the usual one cell at a time.
 
-use fearless_simd::{Simd, dispatch, mask32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, Entry};

@@ -1,7 +1,8 @@
 //! A*'s estimate for eight cells at once. Without landmarks, its plain twin is
 //! [`Metric::estimate`](crate::navmesh::Metric::estimate).
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::landmarks::Beacon;
 use super::scale::Scale;

@@ -2,7 +2,8 @@
 //!
 //! It uses only operations that round alike on every CPU, so routes do not depend on the instruction set.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::Flow;
 use super::scale::Scale;

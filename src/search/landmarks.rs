@@ -2,7 +2,8 @@
 //!
 //! Each landmark gives every cell a *level*, and no route costs less than its fall in level.
 
-use fearless_simd::{i32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8};
 
 use super::labels::SOURCE;
 use super::{Aim, Budget, Flow, Query, Search};

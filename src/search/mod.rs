@@ -36,16 +36,17 @@ use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 use atlas::Prepared;
 use best_first::{BestFirst, Halt};
+use classic::Tree;
+use route::Found;
+use scale::Scale;
+
 pub(crate) use budget::Budget;
 pub use budget::{Cancel, Limits};
-use classic::Tree;
 pub(crate) use layout::Layout;
 pub(crate) use leg::Leg;
 pub(crate) use method::Method;
 pub use method::{Algorithm, Heuristic};
 pub(crate) use query::{Aim, Flow, Query};
-use route::Found;
-use scale::Scale;
 
 /// Reusable search memory on one navmesh.
 pub(crate) struct Search {

@@ -22,12 +22,12 @@ use std::fmt;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use connection::{Attempt, Connection, Fault, Opening};
-pub use database::Database;
-pub use runs::StoredRun;
-
 use crate::batch::{Manifest, Trial};
 use crate::{Error, Result};
+use connection::{Attempt, Connection, Fault, Opening};
+
+pub use database::Database;
+pub use runs::StoredRun;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
 
 use super::{Cell, Heights, Terrain};
 use crate::{Error, Result};
@@ -11,7 +12,7 @@ use crate::{Error, Result};
 /// The one reason for closing ground that no sensor can lift.
 pub(crate) const KEPT_OUT: &str = "in a keep-out zone";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Closure {
     /// Follows "it is", as in "in a keep-out zone".
     why: Cow<'static, str>,
@@ -65,6 +66,3 @@ impl Terrain {
         self.closures.iter().find(|closure| closure.cells[self.grid.index(cell)]).map(|closure| &*closure.why)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Closure { why, cells });

@@ -1,9 +1,11 @@
 //! The part of a source grid that a terrain holds, and so how its cells are numbered.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Block, Cell, Local, Spot};
 
 /// A terrain's cell stands for a square of the source's, and goes by the number of the middle one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cut {
     /// The columns and rows of the whole source grid.
     pub source: [u32; 2],
@@ -64,6 +66,3 @@ impl Cut {
         format!("{},{} to {},{}", cols.start, rows.start, cols.end - 1, rows.end - 1)
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Cut { source, block, factor });

@@ -3,6 +3,8 @@
 //! Each cell depends only on the settings and its own position, so neither the platform nor the number
 //! of threads changes the result.
 
+use serde::{Deserialize, Serialize};
+
 use super::noise::{Noise, random};
 use super::{Cell, Grid, Ground, Resource, Terrain};
 use crate::parallel::for_each_chunk;
@@ -48,7 +50,7 @@ const COVER_NAMES: [&str; 9] = ["water", "sand", "mud", "grass", "soil", "forest
 /// assert_eq!(terrain.resources().len(), 3);
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Generator {
     cols: u32,
@@ -311,11 +313,4 @@ fn site_near(terrain: &Terrain, from_corner: impl Fn(u32, u32) -> Cell) -> Cell 
     };
     let near = NEAR_CELLS.min(cols as usize * rows as usize / 8);
     dry.clone().take(near).find(has_room).or_else(|| dry.next()).expect("the highest cell is dry")
-}
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Generator {
-        cols, rows, seed, cell_size_m, relief_m, feature_size_m, surfaces, chargers, pickups
-    }
 }

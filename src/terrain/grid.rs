@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::lengths::RowSizes;
 use super::{AnyCell, AnySpot, Cell, Crs, Cut, Local, Node, Placement, Spot};
 use crate::{Error, ErrorKind, Result};
@@ -22,7 +24,7 @@ const TAIL: usize = 16;
 pub(crate) const ON_THE_LINE: f64 = 1e-9;
 
 /// The size and place of a raster.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Grid {
     pub cols: u32,
     pub rows: u32,
@@ -229,9 +231,6 @@ impl Grid {
         ]
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Grid { cols, rows, cell_size_m, row_sizes, cut, placement, crs, stride });
 
 #[cfg(test)]
 mod tests {

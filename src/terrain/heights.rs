@@ -1,6 +1,8 @@
 //! The map's heights, at cell centres.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use serde::{Deserialize, Serialize};
 
 use super::{Grid, Local, Node};
 use crate::{Error, Result};
@@ -11,7 +13,7 @@ pub(super) const MAX_HEIGHT_M: f64 = 1e7;
 const BAND_ROWS: usize = 256;
 
 /// Heights as `f32` offsets from an `f64` base.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Heights {
     /// A plane; NaN where there is no ground, the padding included.
     pub offsets_m: Vec<f32>,
@@ -169,9 +171,6 @@ impl Tally {
         }
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Heights { offsets_m, base_m, range_m, no_data_cells, max_rise_m, mean_rise_m });
 
 #[cfg(test)]
 mod tests {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::grid::LEAST_CELL_M;
 use super::{AnySpot, Grid, Local, Node};
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RowSizes {
     /// East and north, for each row. Between rows they are linear.
     sizes_m: Vec<[f64; 2]>,
@@ -137,6 +139,3 @@ impl Grid {
 fn length([east, north]: [f64; 2]) -> f64 {
     (east * east + north * north).sqrt()
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(RowSizes { sizes_m, bounds_m });

@@ -34,6 +34,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
 pub(crate) use body::{Body, check_gravity};
 pub(crate) use crs::Crs;
 pub(crate) use cut::Cut;
@@ -54,8 +58,6 @@ pub(crate) use spot::{AnyCell, AnySpot, Block, Local, Node, Spot};
 pub(crate) use surfaces::{Surfaces, Trust};
 pub(crate) use weights::check_weight;
 
-use crate::{Error, Result};
-
 /// The surface on which a robot's own values apply.
 pub(crate) const PLAIN: &str = "plain";
 
@@ -75,7 +77,7 @@ pub(crate) const PLAIN: &str = "plain";
 /// assert_eq!(terrain.height_m(Cell::new(1, 1)), None);
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Terrain {
     pub(crate) grid: Grid,
     pub(crate) heights: Arc<Heights>,
@@ -100,7 +102,7 @@ pub struct Terrain {
 }
 
 /// What a resampled terrain keeps of its source, so that a cliff cannot be averaged away.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SourceCells {
     /// The source's heights alone, over the same ground.
     pub terrain: Terrain,
@@ -108,7 +110,7 @@ pub(crate) struct SourceCells {
     pub means: Arc<Heights>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Sites {
     resources: Vec<Resource>,
     resource_at: BTreeMap<Cell, usize>,
@@ -405,15 +407,3 @@ impl fmt::Debug for Terrain {
             .finish_non_exhaustive()
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Terrain {
-        grid, heights, surfaces, rounding, source, ambiguities, files, warnings, closures, symbol_lines, weights,
-        sites, gravity_mps2
-    }
-}
-#[cfg(feature = "cli")]
-crate::pack::packed!(Sites { resources, resource_at, places, place_points, resource_points });
-#[cfg(feature = "cli")]
-crate::pack::packed!(SourceCells { terrain, means });

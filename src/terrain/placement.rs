@@ -1,10 +1,12 @@
 //! Where a raster lies in map coordinates.
 
+use serde::{Deserialize, Serialize};
+
 use super::ON_THE_LINE;
 
 /// An affine map from places in a raster to map coordinates. A place is given as so many columns and rows
 /// from the top left corner of the first cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placement {
     /// One point, both ways. It is the one that a file gives, so that its coordinates stay exact.
     pub anchor_at: [f64; 2],
@@ -84,6 +86,3 @@ impl Placement {
         self
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Placement { anchor_at, anchor_xy, across, down });

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, Result};
 
 /// A cell of a terrain, counted from 0 at the top left (north-west).
 ///
 /// It counts in the whole source grid, so cropping or resampling never moves it. A resampled cell answers
 /// to the number of any cell that it stands for, and results give that of the middle one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
     /// Grows to the east.
     pub col: u32,
@@ -31,7 +33,7 @@ impl fmt::Display for Cell {
 }
 
 /// A point on the ground, in the terrain's own coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// East.
     pub x: f64,
@@ -77,7 +79,7 @@ pub struct Pose {
 /// assert_eq!("map:30,-2.5".parse(), Ok(Position::Map { x: 30.0, y: -2.5 }));
 /// assert_eq!("depot".parse(), Ok(Position::Place("depot".into())));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Position {
     /// A column and a row.
@@ -148,13 +150,6 @@ fn pair<T: FromStr>(text: &str) -> Option<(T, T)> {
     let (a, b) = text.split_once(',')?;
     Some((a.trim().parse().ok()?, b.trim().parse().ok()?))
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Cell { col, row });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Point { x, y, z });
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum Position { 0 => Cell(cell), 1 => Map { x, y }, 2 => LonLat { lon, lat }, 3 => Place(name) });
 
 #[cfg(test)]
 mod tests {

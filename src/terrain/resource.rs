@@ -1,10 +1,12 @@
 //! Chargers and pickups: the places where a robot regains stamina.
 
+use serde::{Deserialize, Serialize};
+
 use super::Cell;
 use crate::{Error, Result};
 
 /// What a [`Resource`] gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ResourceKind {
     /// Fills the battery, any number of times.
@@ -32,7 +34,7 @@ impl ResourceKind {
 }
 
 /// A charger or a pickup on one cell.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Resource {
     /// Where it is.
@@ -75,8 +77,3 @@ impl Resource {
             .for_key(key))
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Resource { cell, kind, name });
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum ResourceKind { 0 => Charger { power_w }, 1 => Pickup { energy_wh } });

@@ -7,6 +7,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Grid, Heights, Local, Terrain};
 use crate::{Result, parallel};
 
@@ -20,7 +22,7 @@ const ON_A_LEVEL: f64 = 0.02;
 const LINES_AT_ONCE: u32 = 32;
 
 /// The step between the levels that a terrain's heights can take.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Rounding {
     /// The format or the user says that heights are rounded to this many metres.
     Known(f64),
@@ -129,9 +131,6 @@ fn fit(values: &mut [f64], radius: usize, sums: &mut Vec<[f64; 2]>) {
         *value = first + plain / count + slope * (at as f64 - middle);
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum Rounding { 0 => Known(level_m), 1 => Possible(level_m) });
 
 #[cfg(test)]
 mod tests {

@@ -3,10 +3,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cell, Grid};
 
 /// A cell's index in a plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Node(pub u32);
 
 /// A cell's column and row.
@@ -17,14 +19,14 @@ pub(crate) struct Local {
 }
 
 /// A point in units of cells; centres lie at whole numbers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Spot {
     pub col: f64,
     pub row: f64,
 }
 
 /// Some columns of some rows.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Block {
     pub cols: Range<u32>,
     pub rows: Range<u32>,
@@ -141,8 +143,3 @@ impl<T: AnyCell> AnySpot for T {
         Spot { col: col.into(), row: row.into() }
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Block { cols, rows });
-#[cfg(feature = "cli")]
-crate::pack::packed!(Spot { col, row });

@@ -1,27 +1,28 @@
 //! Which surface each cell has.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{Node, Terrain};
 use crate::{Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Surfaces {
     /// A plane of indices into `names` and `trusts`.
     pub ids: Vec<u8>,
     pub names: Vec<String>,
     pub(super) trusts: Vec<Trust>,
     /// The cells that are not ground, but have a surface for when they are again.
-    pub(super) buried: HashSet<Node>,
+    pub(super) buried: BTreeSet<Node>,
     /// Each surface that covers a part of some cells, but not their centres, with those nodes.
     pub partial: Vec<(String, FixedBitSet)>,
 }
 
 /// What a simulated robot makes of a cell. One surface may have an id for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Trust {
     Sure,
     /// It has not seen all around the cell, and hopes that it is not too steep.
@@ -32,7 +33,7 @@ pub(crate) enum Trust {
 
 impl Surfaces {
     pub(super) fn new(ids: Vec<u8>) -> Self {
-        Self { ids, names: Vec::new(), trusts: Vec::new(), buried: HashSet::default(), partial: Vec::new() }
+        Self { ids, names: Vec::new(), trusts: Vec::new(), buried: BTreeSet::new(), partial: Vec::new() }
     }
 
     pub(super) fn intern(&mut self, name: &str, trust: Trust) -> Result<u8> {
@@ -76,8 +77,3 @@ impl Terrain {
         self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Surfaces { ids, names, trusts, buried, partial });
-#[cfg(feature = "cli")]
-crate::pack::packed!(enum Trust { 0 => Sure, 1 => Hopeful, 2 => Wary });

@@ -11,8 +11,7 @@ use super::scene::{Scene, SceneKeys};
 use super::trip::TripKeys;
 use super::workshop::Workshop;
 use crate::Cancel;
-use crate::agent::Change;
-use crate::agent::Remedy;
+use crate::agent::{Change, Remedy};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

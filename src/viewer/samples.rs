@@ -5,8 +5,7 @@ use std::path::Path;
 use super::{Map, Profile, Source};
 use crate::courier::City;
 use crate::fleet::Fleet;
-use crate::formats::file;
-use crate::formats::write_samples;
+use crate::formats::{text, write_samples};
 use crate::{Error, ErrorKind, Result, Robot, Terrain};
 
 const FILES: [&str; 13] = [
@@ -38,7 +37,7 @@ pub(crate) fn samples(profiles: &[Profile]) -> Result<Vec<Map>> {
 fn sample(folder: &Path, name: &str, profiles: &[Profile]) -> Result<Map> {
     let named = format!("terrain/{name}");
     let path = folder.join(&named);
-    let (mut terrain, text) = (Terrain::open(&path)?, file::read_text(&path)?);
+    let (mut terrain, text) = (Terrain::open(&path)?, text::read(&path)?);
     terrain.files = vec![named.clone().into()];
     let command = text.lines().find_map(|line| line.strip_prefix('#')?.trim().strip_prefix("hillwise "));
     let words: Vec<&str> = command.unwrap_or_default().split_whitespace().collect();

@@ -5,6 +5,8 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Agent, Finish, words};
 use crate::robot::SLACK_WH;
 use crate::search::tide::UNREACHED;
@@ -30,7 +32,7 @@ use survey::Survey;
 /// assert_eq!(one_way.stamina_wh(Cell::new(0, 0)), Some(150.0));
 /// # Ok::<(), hillwise::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Reach {
     /// The warnings of the terrain and of the navmesh.
     pub warnings: Vec<String>,
@@ -174,12 +176,5 @@ impl std::fmt::Debug for Reach {
             .field("reachable_cells", &self.cells)
             .field("limit", &self.limit)
             .finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Reach {
-        warnings, grid, moves, margin, obstacle, limit, start, finish, cells, area_m2, stamina_wh, spare_wh
     }
 }

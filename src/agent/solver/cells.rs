@@ -4,10 +4,8 @@ use super::horizon::{Detail, Horizon};
 use super::label::{Charging, Label};
 use super::pareto::{Hop, Link, Network};
 use super::{Draft, Job};
-
 use crate::navmesh::{Direction, Drain, Metric, seconds_per_wh};
 use crate::robot::Effort;
-
 use crate::{Cause, Objective, ResourceKind};
 
 pub(super) struct Cells {

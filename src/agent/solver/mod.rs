@@ -13,12 +13,6 @@ mod sites;
 mod tour;
 mod unlimited;
 
-use cells::Cells;
-use label::Charging;
-use pareto::{Wanted, guess, solve};
-use sites::{Sites, View};
-pub(super) use unlimited::Unlimited;
-
 use super::Charge;
 use super::mission::Mission;
 use crate::robot::{Battery, SLACK_WH};
@@ -26,6 +20,12 @@ use crate::route::{Course, PlannedStop, Replay};
 use crate::search::{Budget, Search};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh, Objective, ResourceKind};
+use cells::Cells;
+use label::Charging;
+use pareto::{Wanted, guess, solve};
+use sites::{Sites, View};
+
+pub(super) use unlimited::Unlimited;
 
 /// The cells of a route, and where it stops.
 #[derive(Clone, Debug, Default)]

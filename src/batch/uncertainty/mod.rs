@@ -5,6 +5,8 @@ mod field;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Error, Result};
 
 const MOST_DRIVES: u32 = 1_000_000;
@@ -22,7 +24,7 @@ const MOST_LENGTH_M: f64 = 1e7;
 ///
 /// let survey = Uncertainty::new().drives(200).height_error_m(0.5).correlation_length_m(60.0).mass_spread(0.1);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Uncertainty {
     pub(crate) drives: u32,
@@ -138,12 +140,5 @@ impl Uncertainty {
                 .for_key("height_error_m"));
         }
         Ok(())
-    }
-}
-
-#[cfg(feature = "cli")]
-crate::pack::packed! {
-    Uncertainty {
-        drives, height_error_m, correlation_length_m, rolling_spread, mass_spread, charge_spread
     }
 }

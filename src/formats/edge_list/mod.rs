@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::raster::Source;
-use super::{decimal, file, symbols};
+use super::{decimal, symbols};
+use crate::formats::text;
 use crate::names::folded;
 use crate::network::Draft;
 use crate::{Edges, Error, Network, Result, TerrainOptions};
@@ -29,7 +30,7 @@ impl Network {
     /// If the file cannot be read, or has a line that is not an edge: none is skipped.
     pub fn open(path: impl AsRef<Path>, edges: Edges) -> Result<Self> {
         let path = path.as_ref();
-        let text = file::read_text(path)?;
+        let text = text::read(path)?;
         let network = read(&text, edges)
             .and_then(|(draft, warnings)| draft.finish(edges, Some(path.to_owned()), warnings));
         network.map_err(|error| error.in_file(path))

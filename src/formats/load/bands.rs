@@ -1,7 +1,8 @@
 //! Reads a block of a raster on all cores, a band of rows at a time.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::Result;
 use crate::formats::raster::Samples;

@@ -1,6 +1,7 @@
 //! Reads samples straight into a terrain's plane of heights, so that no second copy of the map is held.
 
-use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x4};
 
 use super::bands::Bands;
 use super::scale::Scale;

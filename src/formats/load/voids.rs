@@ -1,7 +1,8 @@
 //! Samples that stand for no data: the one that is declared, and the usual ones that files do not declare.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, dispatch};
 

@@ -1,5 +1,7 @@
 //! Formats that maps often come in and that are not read: each is named, with the way to convert it.
 
+use Mend::{Choose, Say, Translate};
+
 use super::{Source, srtm};
 use crate::Error;
 
@@ -10,7 +12,6 @@ enum Mend {
     Choose,
     Say(&'static str),
 }
-use Mend::{Choose, Say, Translate};
 
 const UNPACK: Mend = Say("Unpack it, and name the map that is inside.");
 const POINTS: Mend = Say("Make a grid of its ground points first, as with PDAL's `writers.gdal`.");

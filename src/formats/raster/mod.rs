@@ -26,10 +26,10 @@ pub(super) use codecs::encode_grey_png;
 pub(super) use layer::{Coding, Dense, Layer, Samples, Sink};
 pub(super) use pixels::{Pixels, hex};
 pub(super) use source::Source;
-use source::Stream;
 
 use super::TerrainOptions;
 use crate::{Error, Result};
+use source::Stream;
 
 struct Reader {
     /// As a list of formats has it.

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::{Layer, sidecar};
-use crate::formats::{TerrainOptions, file};
+use crate::formats::{TerrainOptions, file, text};
 use crate::{Error, Result};
 
 pub(super) fn complete(_: &mut Layer, raster: &Path, _: &TerrainOptions) -> Result<()> {
     let Some(path) = sidecar::appended(raster, "aux.xml") else { return Ok(()) };
-    let text = file::read_text(&path)?.to_lowercase();
+    let text = text::read(&path)?.to_lowercase();
     if ["<srs", "<geotransform", "<gcp", "<nodatavalue", "<scale", "<offset", "<unittype"]
         .iter()
         .any(|tag| text.contains(tag))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Layer, sidecar};
 use crate::formats::xml::elements;
-use crate::formats::{HeightUnit, TerrainOptions, file};
+use crate::formats::{HeightUnit, TerrainOptions, text};
 use crate::terrain::{Crs, Placement};
 use crate::{Error, Result};
 
@@ -47,7 +47,7 @@ pub(super) fn complete(layer: &mut Layer, raster: &Path, options: &TerrainOption
 impl Notes {
     pub fn beside(raster: &Path) -> Result<Option<(Self, PathBuf)>> {
         let Some(path) = sidecar::appended(raster, "aux.xml") else { return Ok(None) };
-        let notes = Self::of_file(&file::read_text(&path)?).map_err(|error| error.in_file(&path))?;
+        let notes = Self::of_file(&text::read(&path)?).map_err(|error| error.in_file(&path))?;
         Ok(Some((notes, path)))
     }
 

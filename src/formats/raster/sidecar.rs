@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Layer, notes};
-use crate::formats::{TerrainOptions, decimal, file};
+use crate::formats::{TerrainOptions, decimal, text};
 use crate::terrain::{Crs, Placement};
 use crate::{Error, Result};
 
@@ -11,13 +11,13 @@ use crate::{Error, Result};
 pub(super) fn complete(mut layer: Layer, path: &Path, options: &TerrainOptions) -> Result<Layer> {
     notes::complete(&mut layer, path, options)?;
     if let Some(world) = world_file(path).filter(|_| layer.placement.is_none()) {
-        layer.placement = Some(placement(&file::read_text(&world)?).map_err(|error| error.in_file(&world))?);
+        layer.placement = Some(placement(&text::read(&world)?).map_err(|error| error.in_file(&world))?);
         layer.sidecars.push(world);
     }
     if let Some(text) = &options.crs {
         layer.crs = Some(Crs::parse(text)?);
     } else if let Some(prj) = projection_file(path).filter(|_| layer.crs.is_none()) {
-        layer.crs = Some(Crs::parse(&file::read_text(&prj)?).map_err(|error| error.in_file(&prj))?);
+        layer.crs = Some(Crs::parse(&text::read(&prj)?).map_err(|error| error.in_file(&prj))?);
         layer.sidecars.push(prj);
     }
     Ok(layer)

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Result;
-use crate::formats::file;
-use crate::formats::text::Decoder;
+use crate::formats::{file, text};
 
 const HEAD_BYTES: usize = 4096;
 
@@ -37,7 +36,7 @@ impl Source {
             (piped.len() as u64, Box::new(Cursor::new(piped)))
         };
         if is_reencoded_pnm(stream.fill_buf().map_err(unreadable)?) {
-            let text = file::read_text_from(stream, path)?;
+            let text = text::read_from(stream, path)?;
             (bytes, stream) = (text.len() as u64, Box::new(Cursor::new(text)));
         }
         let head = stream.fill_buf().map_err(unreadable)?.iter().copied().take(HEAD_BYTES).collect();
@@ -64,7 +63,7 @@ impl Source {
             return Err(self.unknown_format());
         }
         file::check_text_size(self.bytes, &self.path)?;
-        file::read_text_from(self.stream.take(self.bytes), &self.path)
+        text::read_from(self.stream.take(self.bytes), &self.path)
     }
 
     /// In any letter case.
@@ -76,7 +75,7 @@ impl Source {
 
     /// The head as text, or nothing if it is none. Its last line may be cut short.
     pub fn head_text(&self) -> String {
-        Decoder::lenient().feed(&self.head).unwrap_or_default()
+        text::read_lossy(&self.head[..], &self.path).unwrap_or_default()
     }
 
     /// By its name, or by a line that sets a key.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Line, city, filled};
 use crate::courier::City;
 use crate::courier::contest::{Contest, Order, Rules};
-use crate::formats::file;
+use crate::formats::text;
 use crate::{Cell, Error, ErrorKind, Result, TerrainOptions};
 
 const LONGEST_SIDE: u64 = 2000;
@@ -33,7 +33,7 @@ impl City {
         let weigh =
             |options: TerrainOptions, (symbol, weight): &(String, f64)| options.cell_weight(symbol, *weight);
         let options = weights.iter().fold(TerrainOptions::new(), weigh);
-        read(&file::read_text(path.as_ref())?, &options).map_err(|error| error.in_file(path))
+        read(&text::read(path.as_ref())?, &options).map_err(|error| error.in_file(path))
     }
 }
 
@@ -41,7 +41,7 @@ impl FromStr for City {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read(&file::tidy(text), &TerrainOptions::new())
+        read(&text::tidy(text), &TerrainOptions::new())
     }
 }
 

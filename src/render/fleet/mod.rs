@@ -5,8 +5,6 @@ mod schedule;
 
 use std::collections::BTreeMap;
 
-pub(super) use film::Film;
-
 use super::board::draw_route;
 use super::canvas::{Canvas, Paint};
 use super::colour::{Colour, FAILURE, INK, MUTED, PAPER, ROBOTS, Scale, VIRIDIS};
@@ -20,6 +18,8 @@ use super::symbol::{Symbol, draw_hint};
 use crate::fleet::{Fleet, FleetReport, Journey};
 use crate::units::{Unit, duration};
 use crate::{Cell, Error, NavMesh, Outcome, Result, Robot};
+
+pub(super) use film::Film;
 
 const BOLD: f64 = 3.6;
 /// The most robots of a crowd whose failure is labelled.

@@ -12,14 +12,14 @@ mod spline;
 mod straighten;
 mod track;
 
-use clearance::Clearance;
-pub use settings::Smoothing;
-use track::{Draft, Judge, Post};
-
 use super::{Course, PlannedStop, Replay};
 use crate::navmesh::seconds_per_wh;
 use crate::terrain::Spot;
 use crate::{NavMesh, Objective, ResourceKind};
+use clearance::Clearance;
+use track::{Draft, Judge, Post};
+
+pub use settings::Smoothing;
 
 /// The share of a route's cost that clearance may add.
 const CLEARANCE_SHARE: f64 = 0.1;

@@ -1,6 +1,7 @@
 //! One flood, kept for all the trips that start, or end, at its cell.
 
-use fearless_simd::{Simd, dispatch, mask32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use crate::navmesh::Direction;

@@ -17,8 +17,9 @@ use crate::parallel::{join, map};
 use crate::terrain::Node;
 use crate::{Cause, Limits, NavMesh};
 use components::Components;
-pub(crate) use demand::{Demand, Recipe, Uses};
 use hub::Hub;
+
+pub(crate) use demand::{Demand, Recipe, Uses};
 
 pub(crate) struct Prepared {
     mesh: NavMesh,

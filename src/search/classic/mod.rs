@@ -15,7 +15,9 @@ pub(crate) use breadth_first::breadth_first;
 pub(crate) use depth_first::depth_first;
 pub(crate) use heap::{Next, ROUNDING, TIE_BREAK, best_first, best_first_to};
 pub(crate) use junctions::Junctions;
+
 use petgraph::visit::{EdgeRef, IntoEdges, NodeIndexable};
+
 pub(crate) use tree::Tree;
 
 /// A graph whose edges' weights are their costs.

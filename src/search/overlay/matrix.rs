@@ -1,6 +1,7 @@
 //! Tables of costs, and their "min-plus" algebra: a sum chains two routes, and a minimum picks one.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 /// The cost of no route. Two costs add up without overflow, and every result is cut back to this.
 pub(super) const FAR: u32 = i32::MAX as u32;

@@ -3,7 +3,8 @@
 //! Each lane of a vector is a source. Cells take the best offer of their neighbours, in sweeps from each
 //! side in turn, until none changes (Bellman, 1958).
 
-use fearless_simd::{mask32x8, prelude::*, u32x8, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask32x8, u32x8, u32x16};
 
 use super::matrix::{FAR, LANES};
 use super::region::Area;

@@ -12,11 +12,12 @@ use std::time::Duration;
 
 use postgres::types::Type;
 use postgres::{Client, Config, Row};
-pub(super) use url::Url;
 
 use super::connection::{Attempt, Connection, Dialect, Fault};
 use super::value::{Table, Value};
 use crate::{Error, ErrorKind, Result};
+
+pub(super) use url::Url;
 
 const DEFAULTS: [(&str, &str); 5] = [
     ("application_name", "hillwise"),

@@ -13,7 +13,7 @@ use x509_cert::crl::CertificateList;
 use x509_cert::der::Decode;
 
 use super::tls::{decode, usual_file};
-use crate::formats::file;
+use crate::formats::{file, text};
 use crate::{Error, Result};
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl Revocations {
         };
         let mut lists = Vec::new();
         for path in &paths {
-            let text = file::read_text(path)?;
+            let text = text::read(path)?;
             for list in CertificateRevocationListDer::pem_slice_iter(text.as_bytes()) {
                 lists.push(list.map_err(|_| unreadable(path))?);
             }

@@ -17,7 +17,7 @@ use x509_cert::der::{Decode, Encode};
 
 use super::revocation::Revocations;
 use super::url::Parameters;
-use crate::formats::file;
+use crate::formats::text;
 use crate::{Error, Result};
 
 const MODES: [&str; 6] = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"];
@@ -105,7 +105,7 @@ pub(super) fn usual_file(name: &str) -> Option<PathBuf> {
 }
 
 fn read_roots(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
-    let text = file::read_text(path)?;
+    let text = text::read(path)?;
     let roots = CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<Vec<_>, _>>();
     let none = || Error::input("this file holds no certificate in PEM").fix(NAME_ROOTS).in_file(path);
     roots.ok().filter(|roots| !roots.is_empty()).ok_or_else(none)

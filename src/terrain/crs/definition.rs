@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use serde::{Deserialize, Serialize};
+
 use super::{codes, is_near};
 use crate::{Error, Result};
 
@@ -15,7 +17,7 @@ const IDLE: [&str; 7] = ["no_defs", "wktext", "type", "geoidgrids", "lon_wrap", 
 
 /// Names and values; a flag's value is empty. Two are our own: [`REGIONAL`], and `to_degree`, the unit of a
 /// geographic system.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Definition(BTreeMap<String, String>);
 
 impl Definition {
@@ -157,6 +159,3 @@ impl Display for Definition {
         })
     }
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed_as!(Definition as BTreeMap<String, String>, |own| own.0.clone(), |keys| Ok(Self(keys)));

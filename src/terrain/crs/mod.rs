@@ -13,16 +13,19 @@ mod wkt;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Body;
 use crate::Result;
-pub(crate) use definition::{Definition, REGIONAL};
 use globe::Globe;
+
+pub(crate) use definition::{Definition, REGIONAL};
 
 /// The directory, the doubles and the text of a GeoTIFF's keys.
 pub(crate) type Tags = (Vec<u16>, Vec<f64>, String);
 
 /// A coordinate reference system.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Crs {
     /// Of a local frame, or of a projection.
     unit_m: f64,
@@ -210,8 +213,3 @@ impl Crs {
 pub(crate) fn is_near(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
 }
-
-#[cfg(feature = "cli")]
-crate::pack::packed!(Crs { unit_m, height_unit_m, globe, code, states_unit, counts_depths, wkt, tags });
-#[cfg(feature = "cli")]
-crate::pack::packed_as!(Globe as Definition, |globe| globe.definition.clone(), Globe::new);

@@ -8,14 +8,14 @@ pub(super) use zones::keep_out;
 
 use std::path::Path;
 
-use crate::formats::file;
 use crate::formats::geojson::{self, Feature, Frame, Shape};
+use crate::formats::text;
 use crate::terrain::Grid;
 use crate::{Error, Result};
 
 /// A file's features, with every point checked against the terrain's projection.
 fn read(path: &Path, grid: &Grid) -> Result<Vec<Feature>> {
-    let (features, crs) = (geojson::read(&file::read_text(path)?)?, grid.crs.as_deref());
+    let (features, crs) = (geojson::read(&text::read(path)?)?, grid.crs.as_deref());
     for Feature { line, shapes, frame, .. } in &features {
         let check = |point: &[f64; 2]| {
             frame.check(crs, *point)?;

@@ -11,8 +11,6 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-pub use presets::SurfacePreset;
-
 use crate::formats::document::{Table, Value};
 use crate::formats::raster::Source;
 use crate::formats::terrain_file::keys;
@@ -21,6 +19,8 @@ use crate::terrain::{Block, Local, Node, PLAIN};
 use crate::{Cell, Error, Result, Terrain, TerrainOptions};
 use classes::Classes;
 use fit::Fit;
+
+pub use presets::SurfacePreset;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SurfaceOptions {

@@ -10,6 +10,7 @@ use crate::formats::{TerrainOptions, decimal, file};
 use crate::terrain::{Block, Local};
 use crate::{Error, Result};
 use header::Header;
+
 pub(super) use header::recognises;
 
 /// About so many bytes are read at once.

@@ -7,15 +7,15 @@ mod labels;
 mod lattice;
 mod points;
 
-use std::io::{BufRead, Seek};
+use std::io::Seek;
 use std::ops::ControlFlow;
 
 use super::{Layer, Source, foreign};
-use crate::formats::text::Decoder;
-use crate::formats::{TerrainOptions, file};
+use crate::formats::{TerrainOptions, file, text};
 use crate::{Error, Result};
 use columns::Columns;
 use dialect::Dialect;
+
 pub(super) use grid::doubt_narrow;
 
 /// The layout is judged from so many lines at the top, or from about so many bytes.
@@ -106,27 +106,9 @@ fn for_each_line(
     source: &mut Source,
     mut take: impl FnMut(usize, &str) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let unreadable = |error| file::read_error(&source.path, &error);
-    source.stream.rewind().map_err(unreadable)?;
-    let (mut decoder, mut text, mut number) = (Decoder::lenient(), String::new(), 0);
-    loop {
-        let bytes = source.stream.fill_buf().map_err(unreadable)?;
-        let (length, held) = (bytes.len().min(1 << 16), text.len());
-        text += &decoder.feed(&bytes[..length])?;
-        source.stream.consume(length);
-        let whole =
-            if length == 0 { text.len() } else { text[held..].rfind('\n').map_or(0, |end| held + end + 1) };
-        for line in text[..whole].lines() {
-            number += 1;
-            // DOS ended its files with a mark.
-            if take(number, line.trim_end_matches('\x1a')).map_err(|error| error.at_line(number))?.is_break()
-            {
-                return Ok(());
-            }
-        }
-        if length == 0 {
-            return Ok(());
-        }
-        text.drain(..whole);
-    }
+    source.stream.rewind().map_err(|error| file::read_error(&source.path, &error))?;
+    // DOS ended its files with a mark.
+    text::for_each_line(&mut source.stream, &source.path, |number, line| {
+        take(number, line.trim_end_matches('\x1a'))
+    })
 }
