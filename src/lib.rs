@@ -21,22 +21,23 @@
 )]
 
 mod agent;
+mod base;
 #[cfg(feature = "batch")]
 pub mod batch;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod courier;
-mod error;
+mod drive;
+mod export;
 pub mod fleet;
-mod formats;
+mod import;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
-mod names;
+mod io;
+mod model;
 mod navmesh;
 mod network;
-mod pages;
-mod parallel;
 #[cfg(feature = "render")]
 mod render;
 mod robot;
@@ -45,28 +46,32 @@ mod search;
 #[cfg(any(feature = "sqlite", feature = "postgres"))]
 pub mod store;
 mod terrain;
-mod units;
 #[cfg(feature = "cli")]
 mod viewer;
 #[cfg(test)]
 mod worlds;
 
 pub use agent::{
-    Agent, Atlas, AtlasBuilder, Attempt, Charge, Comparison, CostMap, Drive, DriveReport, Finish, Intention,
-    Navigator, Needs, NetworkReport, Order, Outcome, Reach, Report, Trip, Waypoint,
+    Agent, Atlas, AtlasBuilder, Attempt, Charge, Comparison, CostMap, Finish, Navigator, Needs,
+    NetworkReport, Order, Outcome, Reach, Report, Trip, Waypoint,
 };
+pub use base::Cause;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::{Cancel, Limits};
+pub use base::{Cell, Point, Pose, Position};
 #[cfg(feature = "cli")]
 pub use cli::run_program;
-pub use error::{Error, ErrorKind, Result};
-pub use formats::{HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window};
-pub use navmesh::{Cause, Moves, NavMesh, NavMeshBuilder, Objective, graph};
+pub use drive::{Drive, DriveReport, Intention};
+pub use import::{HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window};
+pub use model::Moves;
+pub use navmesh::{NavMesh, NavMeshBuilder, Objective, graph};
 pub use network::{Edges, Network};
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture};
 pub use robot::{Margin, Robot, RobotBuilder, Setting};
 pub use route::{Failure, Itinerary, Route, RoutePoint, Smoothing, Stop};
-pub use search::{Algorithm, Cancel, Heuristic, Limits};
-pub use terrain::{Cell, Generator, Patch, Point, Pose, Position, Resource, ResourceKind, Terrain};
+pub use search::{Algorithm, Heuristic};
+pub use terrain::{Generator, Patch, Resource, ResourceKind, Terrain};
 pub use {nalgebra, petgraph};
 
 #[cfg(all(doctest, feature = "images"))]

@@ -54,9 +54,9 @@ struct Parts {
 
 /// A network whose edges are still being added.
 #[derive(Default)]
-pub(crate) struct Draft(Parts);
+pub(crate) struct NetworkBuilder(Parts);
 
-impl Draft {
+impl NetworkBuilder {
     pub fn add(&mut self, [from, to]: [&str; 2], weight: f64, line: Option<usize>) -> Result<()> {
         check_weight(format_args!("{from} {to}"), weight)?;
         let Parts { graph, by_name, list, negative_edge, lines, .. } = &mut self.0;
@@ -102,7 +102,7 @@ impl Network {
         list: impl IntoIterator<Item = (N, N, f64)>,
         edges: Edges,
     ) -> Result<Self> {
-        let mut draft = Draft::default();
+        let mut draft = NetworkBuilder::default();
         for (from, to, weight) in list {
             draft.add([from.as_ref(), to.as_ref()], weight, None)?;
         }
@@ -141,9 +141,12 @@ impl Network {
     /// `role` says in errors what the node is for.
     pub(crate) fn node(&self, role: &str, name: &str) -> Result<NodeIndex> {
         let alike = || {
-            let wanted = crate::names::folded(name);
-            let mut alike =
-                self.0.graph.node_indices().filter(|&node| crate::names::folded(self.name(node)) == wanted);
+            let wanted = crate::base::names::folded(name);
+            let mut alike = self
+                .0
+                .graph
+                .node_indices()
+                .filter(|&node| crate::base::names::folded(self.name(node)) == wanted);
             alike.next().filter(|_| alike.next().is_none())
         };
         self.0.by_name.get(name).copied().or_else(alike).ok_or_else(|| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Agent;
-use crate::search::atlas::{Demand, Prepared, Uses};
+use crate::search::index::{Demand, SearchIndex, Uses};
 use crate::{Cell, Limits, NavMesh, Objective, Result};
 
 /// Work done once, so that many trips are planned sooner. Their outcomes stay the same, and so do their
@@ -30,7 +30,7 @@ use crate::{Cell, Limits, NavMesh, Objective, Result};
 #[derive(Clone)]
 pub struct Atlas {
     mesh: NavMesh,
-    prepared: Arc<Prepared>,
+    prepared: Arc<SearchIndex>,
 }
 
 /// Settings for an [`Atlas`].
@@ -47,7 +47,7 @@ impl Atlas {
     /// Starts an atlas for 10,000 random trips with the robot's default objective, in at most 2 GiB.
     pub fn builder(mesh: &NavMesh) -> AtlasBuilder {
         let demand = Demand::random(&mesh.terrain().grid, 10_000);
-        AtlasBuilder { mesh: mesh.clone(), objective: None, demand, memory_bytes: Prepared::BYTES }
+        AtlasBuilder { mesh: mesh.clone(), objective: None, demand, memory_bytes: SearchIndex::BYTES }
     }
 
     /// About how much memory it holds.
@@ -94,7 +94,7 @@ impl AtlasBuilder {
         let Self { mesh, objective, demand, memory_bytes } = self;
         let metric = super::choice::for_floods(&mesh, super::objective(&mesh, objective)?)?;
         let recipe = demand.recipe(&mesh, Uses { guided: 1, ..Uses::default() }, memory_bytes);
-        let prepared = Prepared::new(&mesh, metric, &recipe, &Limits::new().time(Duration::MAX));
+        let prepared = SearchIndex::new(&mesh, metric, &recipe, &Limits::new().time(Duration::MAX));
         Ok(Atlas { mesh, prepared: Arc::new(prepared.expect("nothing can stop it")) })
     }
 }
@@ -108,7 +108,7 @@ impl Agent {
     }
 
     /// Moves to a navmesh of the same terrain, and to what was prepared for that. It keeps its memory.
-    pub(crate) fn switch(&mut self, mesh: &NavMesh, prepared: Option<&Arc<Prepared>>) {
+    pub(crate) fn switch(&mut self, mesh: &NavMesh, prepared: Option<&Arc<SearchIndex>>) {
         self.mesh = mesh.clone();
         self.search.switch(mesh, prepared.cloned());
     }

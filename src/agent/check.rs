@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Agent, Outcome, Report, words};
-use crate::navmesh::cut_into_steps;
+use crate::model::cut_into_steps;
 use crate::route::{Course, PlannedStop};
-use crate::terrain::Spot;
+use crate::terrain::GridPoint;
 use crate::{Cause, Error, ErrorKind, Failure, Itinerary, ResourceKind, Result, Terrain};
 
 /// The most steps in a checked route; its replay then takes a few gigabytes.
@@ -75,13 +75,13 @@ impl Agent {
     }
 }
 
-fn corners(terrain: &Terrain, itinerary: &Itinerary) -> Result<Vec<Spot>> {
+fn corners(terrain: &Terrain, itinerary: &Itinerary) -> Result<Vec<GridPoint>> {
     let on_map = |(index, position)| {
         terrain
             .spot_of_route(&format!("point {} of the route", index + 1), position, itinerary.crs.as_deref())
             .map_err(|e| e.for_key(format!("{index}")))
     };
-    let corners: Vec<Spot> =
+    let corners: Vec<GridPoint> =
         itinerary.points.iter().enumerate().map(|point: (usize, _)| on_map(point)).collect::<Result<_>>()?;
     if corners.is_empty() {
         return Err(Error::input("the route has no points").fix("Give at least its start."));
@@ -99,7 +99,7 @@ fn corners(terrain: &Terrain, itinerary: &Itinerary) -> Result<Vec<Spot>> {
 
 /// Adds the end of every step, so that a robot can stop or fail there, and gives each corner's new index.
 /// A knight's move stays whole, as it is in a planned route.
-fn in_steps(corners: &[Spot]) -> (Vec<Spot>, Vec<usize>) {
+fn in_steps(corners: &[GridPoint]) -> (Vec<GridPoint>, Vec<usize>) {
     let (mut polyline, mut indices) = (vec![corners[0]], vec![0]);
     for pair in corners.windows(2) {
         let (from, to) = (pair[0], pair[1]);
@@ -117,7 +117,7 @@ fn in_steps(corners: &[Spot]) -> (Vec<Spot>, Vec<usize>) {
 fn listed_stops(
     terrain: &Terrain,
     itinerary: &Itinerary,
-    corners: &[Spot],
+    corners: &[GridPoint],
     indices: &[usize],
 ) -> Result<Vec<PlannedStop>> {
     let mut listed = itinerary.stops.clone();

@@ -146,7 +146,7 @@ pub(super) fn unbounded<N>(Cycle { nodes, cost }: &Cycle<N>, name: impl Fn(&N) -
     Error::input(format!(
         "no route is the best, as a negative cycle lies on the way: each time round {} costs {}",
         names.join(" → "),
-        crate::units::figure(*cost)
+        crate::base::units::figure(*cost)
     ))
     .for_key(CYCLE_KEY)
 }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::trip::Asks;
+use super::trip::RemediesWanted;
 use super::{Agent, Outcome, Trip, choice};
+use crate::base::Budget;
 use crate::navmesh::Metric;
-use crate::search::Budget;
 use crate::{
     Algorithm, Cause, Error, Heuristic, NavMesh, Network, NetworkReport, Objective, Position, ResourceKind,
     Result,
@@ -339,7 +339,7 @@ fn choose(
 
 /// The trip as one algorithm is timed on it.
 fn by(trip: &Trip, algorithm: Algorithm) -> Trip {
-    let own = Trip { algorithm, asks: Asks::Nothing, is_watched: false, ..trip.clone() };
+    let own = Trip { algorithm, asks: RemediesWanted::Nothing, is_watched: false, ..trip.clone() };
     if algorithm == Algorithm::AStar { own } else { Trip { heuristic: None, weight: 1.0, ..own } }
 }
 

@@ -1,7 +1,8 @@
 //! The least cost from one cell to every other.
 
 use super::Agent;
-use crate::search::{Aim, Budget, Field, Query};
+use crate::base::Budget;
+use crate::search::{Field, Query, Target};
 use crate::terrain::Grid;
 use crate::{Cell, Objective, Position, Result};
 
@@ -24,7 +25,7 @@ impl Agent {
         let start = self.mesh.terrain().locate_as("the start", &start.into())?;
         let metric = super::choice::for_floods(&self.mesh, self.objective(Some(objective))?)?;
         let passable = self.mesh.is_passable(start);
-        let query = Query::new(&metric, grid.node(start), Aim::Everywhere);
+        let query = Query::new(&metric, grid.node(start), Target::Everywhere);
         let flood = || self.search.run(query, &mut Budget::unlimited()).expect("nothing can stop it");
         let field = passable.then(flood);
         Ok(CostMap { grid, objective, field })

@@ -7,37 +7,33 @@ pub(crate) mod choice;
 mod classic_tests;
 pub(crate) mod compare;
 mod costs;
-mod drive;
 #[cfg(test)]
 mod margin_tests;
-mod mission;
 mod navigator;
 #[cfg(test)]
 mod navigator_tests;
-mod needs;
 mod network;
 #[cfg(test)]
-mod oracle;
-mod plan;
+pub(crate) mod oracle;
+pub(crate) mod plan;
 mod reach;
 mod remedy;
+mod remedy_search;
 mod report;
 mod smoothing;
 #[cfg(test)]
 mod smoothing_tests;
-mod solver;
 #[cfg(test)]
 mod stamina_tests;
 #[cfg(test)]
 mod tests;
-mod trip;
-mod verdict;
+pub(crate) mod trip;
+pub(crate) mod verdict;
 pub(crate) mod words;
 
 pub use atlas::{Atlas, AtlasBuilder};
 pub use compare::{Attempt, Comparison};
 pub use costs::CostMap;
-pub use drive::{Drive, DriveReport, Intention};
 pub use navigator::Navigator;
 pub use network::NetworkReport;
 pub use reach::Reach;
@@ -65,7 +61,7 @@ use crate::{Error, NavMesh, Objective, Result};
 /// # Ok::<(), hillwise::Error>(())
 /// ```
 pub struct Agent {
-    mesh: NavMesh,
+    pub(crate) mesh: NavMesh,
     search: Search,
 }
 

@@ -1,12 +1,12 @@
 //! An agent in a control loop: it is told what the robot finds, and keeps the route the best.
 
-use super::mission::{Call, MOST_EXACT, Mission};
-use super::solver::Draft;
 use super::{Agent, Finish, Order, Outcome, Report, Trip, Waypoint, choice, plan, smoothing, words};
+use crate::base::Budget;
 use crate::navmesh::{Metric, Update};
 use crate::route::PlannedStop;
-use crate::search::Budget;
-use crate::terrain::{Node, Spot};
+use crate::search::stamina::Candidate;
+use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
+use crate::terrain::{GridPoint, Node};
 use crate::{Algorithm, Error, NavMesh, Patch, Position, Result};
 
 /// Guides a robot along one [`Trip`] while its map changes.
@@ -47,7 +47,7 @@ pub struct Navigator {
     tolerance_m: f64,
     has_arrived: bool,
     /// The last route from where the robot last was on it; `None` before the first.
-    ahead: Option<Draft>,
+    ahead: Option<Candidate>,
     /// `None` once it has been told something new.
     report: Option<Report>,
     replans: u64,
@@ -70,7 +70,7 @@ impl Navigator {
     }
 
     /// It plans only when it is asked.
-    pub(super) fn of_mission(mesh: &NavMesh, trip: &Trip, mission: Mission) -> Self {
+    pub(crate) fn of_mission(mesh: &NavMesh, trip: &Trip, mission: Mission) -> Self {
         let mut navigator = Self {
             agent: Agent::new(mesh),
             trip: trip.clone(),
@@ -182,12 +182,12 @@ impl Navigator {
     }
 
     /// The waypoints' places as they were given: first those visited, in order.
-    pub(super) fn order(&self) -> &[usize] {
+    pub(crate) fn order(&self) -> &[usize] {
         &self.given
     }
 
     /// Takes off the mission what the robot does by being here.
-    fn make_calls(&mut self, spot: Spot) {
+    fn make_calls(&mut self, spot: GridPoint) {
         let (grid, mission) = (&self.agent.mesh.terrain().grid, &mut self.mission);
         let start = mission.start;
         let is_here = |&node: &Node| node == start || grid.run_m(spot, node) <= self.tolerance_m;
@@ -227,7 +227,7 @@ impl Navigator {
             report.finish = Finish::AtGoal;
         } else if mission.start != mission.home {
             let mut calls = mission.calls_on(&nodes).into_iter();
-            let index = calls.find(|&(call, _)| matches!(call, Call::Goal(_))).map(|(_, index)| index);
+            let index = calls.find(|&(call, _)| matches!(call, MissionStop::Goal(_))).map(|(_, index)| index);
             let index = index.filter(|&index| index < report.route.path.len());
             report.waypoints.push(Waypoint { cell: report.goal, given: self.given.len(), index });
             let goals = std::mem::replace(&mut trip.goals, vec![self.home.clone()]);
@@ -239,7 +239,7 @@ impl Navigator {
         report.reason.extend(room.map(|_| words::backs_off(report.start)));
         self.replans += u64::from(self.ahead.as_ref().is_some_and(|ahead| ahead.nodes != nodes));
         let stops = report.route.stops.iter().map(|stop| PlannedStop::full(stop.index)).collect();
-        self.ahead = Some(Draft { nodes, stops });
+        self.ahead = Some(Candidate { nodes, stops });
         smoothing::apply(self.mesh(), &trip, report)
     }
 

@@ -3,9 +3,9 @@
 use petgraph::graph::NodeIndex;
 
 use super::{Finish, Outcome, Trip, choice, words};
-use crate::search::Budget;
+use crate::base::Budget;
+use crate::base::units::figure;
 use crate::search::classic::{self, Cycle, Graph, Junctions, Tree};
-use crate::units::figure;
 use crate::{Algorithm, Cause, Error, Network, Position, Result};
 
 /// The result of planning a trip on a [`Network`].

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::navmesh::Direction;
+use crate::model::Direction;
 use crate::worlds::Dice;
 use crate::{Agent, Cell, Finish, Moves, NavMesh, Objective, Order, Outcome, Resource, ResourceKind, Trip};
 

@@ -1,15 +1,16 @@
 //! Plans one trip: checks it, runs its algorithm, and reports.
 
-use super::mission::{Call, MOST_EXACT, Mission};
-use super::needs::Inquiry;
-use super::solver::{Draft, Job, Unlimited};
-use super::trip::Asks;
+use super::remedy_search::RemedySearch;
+use super::trip::RemediesWanted;
 use super::verdict::Verdict;
 use super::{Agent, Charge, Finish, Needs, Order, Outcome, Report, Trip, Waypoint, choice, words};
+use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::route::{Course, PlannedStop};
+use crate::search::Method;
 use crate::search::simple::Walk;
-use crate::search::{Budget, Method};
+use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
+use crate::search::stamina::{Candidate, Problem, Unlimited};
 use crate::terrain::Node;
 use crate::{Algorithm, Failure, NavMesh, Result};
 
@@ -29,11 +30,11 @@ impl Agent {
 
     /// Plans a mission by a trip's settings, and also returns the whole route that was tried. With an `earlier`
     /// route it is a replan, which keeps that one if it can.
-    pub(super) fn plan_mission(
+    pub(crate) fn plan_mission(
         &mut self,
         trip: &Trip,
         mut mission: Mission,
-        earlier: Option<&Draft>,
+        earlier: Option<&Candidate>,
     ) -> Result<(Report, Vec<Node>)> {
         let (mesh, mut budget) = (&self.mesh, Budget::new(&trip.limits));
         let objective = self.objective(trip.objective)?;
@@ -49,7 +50,7 @@ impl Agent {
             budget.watch();
         }
         let mut job =
-            Job::new(mesh, &mut self.search, &mut budget, mission).minimising(objective, trip.charge);
+            Problem::new(mesh, &mut self.search, &mut budget, mission).minimising(objective, trip.charge);
         let mut given: Vec<usize> = (0..job.mission.waypoints.len()).collect();
 
         let mut verdict = if let Some(cause) = mesh.rules().obstacle(job.mission.start) {
@@ -65,23 +66,30 @@ impl Agent {
         let explored =
             job.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
         let (mission, least_wh) = (job.mission, job.least_wh);
-        let mut inquiry =
-            Inquiry { mesh, search: &mut self.search, budget: &mut budget, mission: &mission, stopped: None };
+        let mut remedy_search = RemedySearch {
+            mesh,
+            search: &mut self.search,
+            budget: &mut budget,
+            mission: &mission,
+            stopped: None,
+        };
         let needs = match verdict.outcome {
             _ if groundless.is_some() => Needs::default(),
             _ if !verdict.proved || mesh.rules().obstacle(mission.start).is_some() => Needs::default(),
-            Outcome::Exhausted if trip.asks == Asks::Battery => Needs {
-                capacity_wh: inquiry.capacity_wh(&verdict.nodes, least_wh, verdict.dip_wh),
+            Outcome::Exhausted if trip.asks == RemediesWanted::Battery => Needs {
+                capacity_wh: remedy_search.capacity_wh(&verdict.nodes, least_wh, verdict.dip_wh),
                 ..Needs::default()
             },
-            Outcome::Exhausted if trip.asks == Asks::Everything => inquiry.exhausted(&verdict.nodes),
-            Outcome::Blocked if trip.asks == Asks::Everything => inquiry.blocked(),
+            Outcome::Exhausted if trip.asks == RemediesWanted::Everything => {
+                remedy_search.exhausted(&verdict.nodes)
+            }
+            Outcome::Blocked if trip.asks == RemediesWanted::Everything => remedy_search.blocked(),
             _ => Needs::default(),
         };
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), verdict.outcome == Outcome::Reached));
         verdict.reason.push_str(&words::remedy(&needs, mesh.robot()));
         verdict.reason.extend(
-            inquiry.stopped.map(|cause| format!(" The search for remedies {}.", words::stopped(cause))),
+            remedy_search.stopped.map(|cause| format!(" The search for remedies {}.", words::stopped(cause))),
         );
         let tried = verdict.nodes.clone();
         let report = Report {
@@ -100,7 +108,7 @@ impl Agent {
     }
 }
 
-pub(super) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
+pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
     let terrain = mesh.terrain();
     let node = |role: &str, position| terrain.locate_as(role, position).map(|cell| terrain.grid.node(cell));
     let start = node("the start", &trip.start)?;
@@ -119,12 +127,12 @@ pub(super) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
 /// A search with no limit on stamina, and then the stamina rule. `given` follows any change in the order of
 /// the waypoints.
 fn searched(
-    job: &mut Job,
+    job: &mut Problem,
     trip: &Trip,
     method: Method,
     metric: &Metric,
     given: &mut Vec<usize>,
-    earlier: Option<&Draft>,
+    earlier: Option<&Candidate>,
 ) -> Result<Verdict> {
     let (mesh, start) = (job.mesh, job.mission.start);
     let undecided = |nodes, cause| Ok(Verdict::undecided(mesh, nodes, cause, &trip.limits));
@@ -180,7 +188,7 @@ fn searched(
 }
 
 /// The simple path, leg by leg, always to the nearest call that may come next.
-fn simple_path(job: &mut Job, trip: &Trip) -> Verdict {
+fn simple_path(job: &mut Problem, trip: &Trip) -> Verdict {
     let (mesh, mission) = (job.mesh, &job.mission);
     let mut walk = Walk::new(mesh, mission.start);
     let (mut stuck, mut missed) = (None, None);
@@ -212,21 +220,22 @@ fn usable_run_m(mesh: &NavMesh, from: Node, to: Node) -> f64 {
 }
 
 /// Adds to a verdict which calls its route makes, and which were still to come.
-pub(super) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict: Verdict) -> Report {
+pub(crate) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict: Verdict) -> Report {
     let cell = |call| mesh.terrain().grid.cell(mission.node(call));
     let driven = verdict.replay.route.path.len();
     let planned = mission.calls_on(&verdict.nodes);
-    let made: Vec<Call> = planned.iter().map(|&(call, _)| call).collect();
+    let made: Vec<MissionStop> = planned.iter().map(|&(call, _)| call).collect();
     let rest = mission.greedy_calls(&made, |here, _, call| {
         if Some(call) == verdict.missed { -1.0 } else { usable_run_m(mesh, here, mission.node(call)) }
     });
     let planned =
         planned.into_iter().map(|(call, index)| (call, Some(index).filter(|&index| index < driven)));
-    let calls: Vec<(Call, Option<usize>)> =
+    let calls: Vec<(MissionStop, Option<usize>)> =
         planned.chain(rest.into_iter().map(|call| (call, None))).collect();
-    let goal = calls.iter().find(|(call, _)| matches!(call, Call::Goal(_))).expect("a mission has a goal").0;
+    let goal =
+        calls.iter().find(|(call, _)| matches!(call, MissionStop::Goal(_))).expect("a mission has a goal").0;
     let waypoint = |&(call, index): &_| match call {
-        Call::Waypoint(place) => Some(Waypoint { cell: cell(call), given: given[place], index }),
+        MissionStop::Waypoint(place) => Some(Waypoint { cell: cell(call), given: given[place], index }),
         _ => None,
     };
     Report {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Finish;
-use crate::names::named;
+use crate::base::names::named;
 use crate::route::Replay;
 use crate::terrain::Crs;
 use crate::{Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint};

@@ -1,8 +1,8 @@
 //! Smooths the route of a report, and brings the rest of the report into line with it.
 
 use super::{Charge, Finish, Outcome, Report, Trip, words};
-use crate::route::{Anchor, Rough, Smoothed};
-use crate::terrain::Spot;
+use crate::route::{Anchor, GridRoute, Smoothed};
+use crate::terrain::GridPoint;
 use crate::{NavMesh, Position, Result, Terrain};
 
 /// What an anchor is to the trip.
@@ -28,7 +28,7 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
         return Ok(report);
     }
     let objective = super::objective(mesh, report.objective)?;
-    let spots: Vec<Spot> =
+    let spots: Vec<GridPoint> =
         report.route.path.iter().map(|at| terrain.grid.spot([at.point.x, at.point.y])).collect();
     let calls = calls(terrain, trip, &report);
     let mut stops = report.route.stops.iter().peekable();
@@ -42,7 +42,7 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
     });
     let anchors: Vec<Anchor> = anchors.collect::<Result<_>>()?;
     let rough =
-        Rough { mesh, spots: &spots, anchors: &anchors, objective, trims: trip.charge == Charge::Needed };
+        GridRoute { mesh, spots: &spots, anchors: &anchors, objective, trims: trip.charge == Charge::Needed };
     let Some(Smoothed { replay, anchors }) = rough.smooth(smoothing) else {
         report.reason.push_str(" The route could not be smoothed.");
         return Ok(report);

@@ -2,7 +2,7 @@
 
 use nalgebra::{Isometry3, Vector2, Vector3};
 
-use crate::terrain::Spot;
+use crate::terrain::GridPoint;
 use crate::worlds::{Dice, assert_close, for_each_seed};
 use crate::{
     Agent, Cell, Charge, Finish, Itinerary, NavMesh, Objective, Outcome, Position, Report, Resource, Robot,
@@ -190,8 +190,8 @@ fn world(dice: &mut Dice) -> NavMesh {
 fn trip(dice: &mut Dice, terrain: &Terrain, off: f64) -> (Trip, Vec<Position>) {
     let positions: Vec<Position> = (0..2 + dice.below(3))
         .map(|_| {
-            let Spot { col, row } = terrain.grid.centre(dice.cell(terrain));
-            let spot = Spot { col: col + dice.between(-off, off), row: row + dice.between(-off, off) };
+            let GridPoint { col, row } = terrain.grid.centre(dice.cell(terrain));
+            let spot = GridPoint { col: col + dice.between(-off, off), row: row + dice.between(-off, off) };
             let [x, y] = terrain.grid.map_xy(spot);
             map(x, y)
         })

@@ -313,7 +313,7 @@ fn a_check_finds_stops_just_when_some_choice_of_them_finishes() {
         let mut nodes = vec![case.mesh.terrain().grid.node(case.start)];
         for _ in 0..dice.below(12) {
             let here = nodes[nodes.len() - 1];
-            let ways: Vec<_> = crate::navmesh::Direction::each(case.mesh.exits(here)).collect();
+            let ways: Vec<_> = crate::model::Direction::each(case.mesh.exits(here)).collect();
             nodes.extend((!ways.is_empty()).then(|| case.mesh.neighbour(here, dice.pick(&ways))));
         }
         let course = crate::route::Course::through(&case.mesh, &nodes);

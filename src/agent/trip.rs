@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
+use crate::base::names::named;
 use crate::{Algorithm, Heuristic, Limits, Objective, Position, Smoothing};
 
 /// How much a stop at a charger takes.
@@ -68,16 +68,16 @@ pub struct Trip {
     pub(super) heuristic: Option<Heuristic>,
     pub(super) weight: f64,
     pub(super) gap: f64,
-    pub(super) charge: Charge,
-    pub(super) limits: Limits,
-    pub(super) asks: Asks,
-    pub(super) is_watched: bool,
-    pub(super) smoothing: Option<Smoothing>,
+    pub(crate) charge: Charge,
+    pub(crate) limits: Limits,
+    pub(super) asks: RemediesWanted,
+    pub(crate) is_watched: bool,
+    pub(crate) smoothing: Option<Smoothing>,
 }
 
 /// Which needs to find after a proved failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Asks {
+pub(crate) enum RemediesWanted {
     Nothing,
     Battery,
     Everything,
@@ -99,7 +99,7 @@ impl Trip {
             gap: 0.01,
             charge: Charge::Full,
             limits: Limits::new(),
-            asks: Asks::Nothing,
+            asks: RemediesWanted::Nothing,
             is_watched: false,
             smoothing: None,
         }
@@ -158,14 +158,14 @@ impl Trip {
     /// After a proved failure, also finds what would mend it: [`Report::needs`](crate::Report::needs).
     /// That takes a dozen or so more searches, within the same limits.
     pub fn explained(mut self) -> Self {
-        self.asks = Asks::Everything;
+        self.asks = RemediesWanted::Everything;
         self
     }
 
     /// Finds only [`Needs::capacity_wh`](crate::Needs::capacity_wh), which often takes no search.
     #[cfg(any(test, feature = "batch"))]
     pub(crate) fn asking_for_battery(self) -> Self {
-        Self { asks: Asks::Battery, ..self }
+        Self { asks: RemediesWanted::Battery, ..self }
     }
 
     /// What to minimise. The default is energy. For [`Robot::unlimited`](crate::Robot::unlimited) it is

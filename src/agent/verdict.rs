@@ -1,14 +1,14 @@
 //! The ways in which planning can end, each with its route, its failure and its reason.
 
-use super::mission::{Call, Mission};
 use super::{Outcome, words};
-use crate::navmesh::Direction;
+use crate::base::units::distance;
+use crate::model::Direction;
 use crate::route::{Course, Replay};
+use crate::search::stamina::mission::{Mission, MissionStop};
 use crate::terrain::Node;
-use crate::units::distance;
 use crate::{Cause, Failure, Limits, NavMesh};
 
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     pub outcome: Outcome,
     pub proved: bool,
     pub reason: String,
@@ -16,7 +16,7 @@ pub(super) struct Verdict {
     pub nodes: Vec<Node>,
     pub replay: Replay,
     /// The call that the route was making for where it ends short.
-    pub missed: Option<Call>,
+    pub missed: Option<MissionStop>,
     pub gap: Option<f64>,
     /// If it is exhausted: the most that any stretch of `nodes` takes from a battery.
     pub dip_wh: f64,
@@ -92,7 +92,7 @@ impl Verdict {
     }
 
     /// For a call at a cell that has lost its ground.
-    pub fn cannot_call(mesh: &NavMesh, mission: &Mission, call: Call) -> Self {
+    pub fn cannot_call(mesh: &NavMesh, mission: &Mission, call: MissionStop) -> Self {
         let name = words::call(call, mesh.terrain().grid.cell(mission.node(call)));
         let reason = format!("No route: {name} is on {}.", words::obstacle(Cause::NoGround));
         let mut replay = drivable(mesh, &[mission.start]);
@@ -104,7 +104,7 @@ impl Verdict {
     }
 
     /// `nodes` leads to the reachable cell nearest to the call that was missed.
-    pub fn blocked(mesh: &NavMesh, mission: &Mission, nodes: Vec<Node>, missed: Call) -> Self {
+    pub fn blocked(mesh: &NavMesh, mission: &Mission, nodes: Vec<Node>, missed: MissionStop) -> Self {
         let (grid, nearest, target) = (&mesh.terrain().grid, nodes[nodes.len() - 1], mission.node(missed));
         let (from, to) = (grid.cell(nearest), grid.cell(target));
         // A move that gets nearer still ends on a cell that is not reached, so it cannot be allowed.

@@ -1,10 +1,10 @@
 //! The plain sentences of a report.
 
-use super::mission::Call;
-use crate::units::{apart, distance, round};
+use crate::base::units::{apart, distance, round};
+use crate::search::stamina::mission::MissionStop;
 use crate::{Cause, Cell, Failure, Heuristic, Margin, Moves, Needs, Outcome, Robot, Route};
 
-pub(super) fn reached(route: &Route) -> String {
+pub(crate) fn reached(route: &Route) -> String {
     let is_round = matches!(&route.path[..], [first, _, .., last] if first.cell == last.cell);
     let feat = if is_round { "Got back to the start" } else { "Reached the goal" };
     let stops = match route.stops.len() {
@@ -71,7 +71,7 @@ pub(super) fn backs_off(start: Cell) -> String {
 }
 
 /// Why a simulated robot ended its trip, or turned back.
-pub(super) fn gave_up(route: &Route, outcome: Outcome, failure: &Failure, goes_home: bool) -> String {
+pub(crate) fn gave_up(route: &Route, outcome: Outcome, failure: &Failure, goes_home: bool) -> String {
     let at = &route.path[failure.index];
     let (place, is_for_home) =
         (format!("after {}, at {}", distance(at.distance_m), at.cell), goes_home && failure.value.is_none());
@@ -95,11 +95,11 @@ pub(super) fn gave_up(route: &Route, outcome: Outcome, failure: &Failure, goes_h
     }
 }
 
-pub(super) fn call(call: Call, at: Cell) -> String {
+pub(super) fn call(call: MissionStop, at: Cell) -> String {
     match call {
-        Call::Waypoint(_) => format!("the waypoint at {at}"),
-        Call::Goal(_) => "the goal".to_owned(),
-        Call::Home => "home".to_owned(),
+        MissionStop::Waypoint(_) => format!("the waypoint at {at}"),
+        MissionStop::Goal(_) => "the goal".to_owned(),
+        MissionStop::Home => "home".to_owned(),
     }
 }
 

@@ -3,31 +3,36 @@
 //! A *party* is one robot with one algorithm and one value of each sweep. A *trial* is one party on one
 //! trip. Trials are numbered by terrain, then by trip, then by party, and always come in that order.
 
-mod crew;
 mod digest;
 mod driving;
 mod experiment;
+pub(crate) mod file;
 mod manifest;
 mod network;
 mod parties;
+mod planner_pool;
 #[cfg(feature = "cli")]
 pub(crate) mod portable;
+mod prepared_map;
 mod published;
 mod queue;
 mod random;
 #[cfg(feature = "cli")]
 pub(crate) mod resident;
+pub(crate) mod rows;
 mod run;
 mod settings;
 mod shard;
 mod source;
-mod stage;
 mod study;
 pub(crate) mod summary;
 mod sweep;
 mod trial;
 mod trips;
+mod trips_csv;
 mod uncertainty;
+
+pub use rows::RowFile;
 
 pub(crate) use digest::Digest;
 pub use driving::Driving;
@@ -46,5 +51,3 @@ pub use sweep::Sweep;
 pub use trial::{Driven, Drives, Totals, Trial};
 pub(crate) use trips::End;
 pub use uncertainty::Uncertainty;
-
-pub use crate::formats::RowFile;

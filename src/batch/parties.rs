@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::crew::Terms;
+use super::planner_pool::Terms;
 use super::{Experiment, Party};
 use crate::{Algorithm, Error, ErrorKind, Objective, Result, Robot};
 

@@ -17,21 +17,21 @@ pub struct Portable {
     /// With no maps and no trips.
     experiment: Experiment,
     /// Each with its digest.
-    maps: Vec<(String, Carried)>,
-    trips: (Option<CarriedChoice>, [Option<crate::Position>; 2], Option<[f64; 2]>),
+    maps: Vec<(String, PortableStudy)>,
+    trips: (Option<PortableChoice>, [Option<crate::Position>; 2], Option<[f64; 2]>),
     belief: Option<crate::Terrain>,
     has_costs: bool,
     manifest: Manifest,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-enum Carried {
+enum PortableStudy {
     Map(Map),
     Generator(Generator),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-enum CarriedChoice {
+enum PortableChoice {
     Random(u64),
     Places(Vec<String>),
     Listed(Arc<Table>, Option<Input>),
@@ -53,16 +53,16 @@ impl Portable {
         let experiment = &study.experiment;
         let maps = experiment.sites.iter().enumerate().map(|(index, site)| {
             let carried = match site.source.generator() {
-                Some(generator) => Carried::Generator(generator.clone()),
-                None => Carried::Map(study.map(index)?),
+                Some(generator) => PortableStudy::Generator(generator.clone()),
+                None => PortableStudy::Map(study.map(index)?),
             };
             Ok((study.terrains[index].0.clone(), carried))
         });
         let choice = match experiment.trips.choice.clone() {
-            Some(Choice::Random(count)) => Some(CarriedChoice::Random(count)),
-            Some(Choice::Places(names)) => Some(CarriedChoice::Places(names)),
+            Some(Choice::Random(count)) => Some(PortableChoice::Random(count)),
+            Some(Choice::Places(names)) => Some(PortableChoice::Places(names)),
             Some(Choice::Listed(source, input)) => {
-                Some(CarriedChoice::Listed(Table::of(&*source)?.into(), input))
+                Some(PortableChoice::Listed(Table::of(&*source)?.into(), input))
             }
             None => None,
         };
@@ -93,16 +93,16 @@ impl Portable {
         for ((digest, carried), note) in maps.into_iter().zip(&manifest.terrains) {
             let name = note.name.clone();
             let (site, kept) = match carried {
-                Carried::Map(map) => (Site { name, source: Arc::new(map.clone()) }, Some(map)),
-                Carried::Generator(generator) => (Site { name, source: Arc::new(generator) }, None),
+                PortableStudy::Map(map) => (Site { name, source: Arc::new(map.clone()) }, Some(map)),
+                PortableStudy::Generator(generator) => (Site { name, source: Arc::new(generator) }, None),
             };
             experiment.sites.push(site);
             terrains.push((digest, kept));
         }
         let choice = choice.map(|choice| match choice {
-            CarriedChoice::Random(count) => Choice::Random(count),
-            CarriedChoice::Places(names) => Choice::Places(names),
-            CarriedChoice::Listed(table, input) => Choice::Listed(table, input),
+            PortableChoice::Random(count) => Choice::Random(count),
+            PortableChoice::Places(names) => Choice::Places(names),
+            PortableChoice::Listed(table, input) => Choice::Listed(table, input),
         });
         experiment.trips = TripPlan { choice, fixed, span_m };
         if let Some(belief) = &belief {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::crew::Terms;
+use super::planner_pool::Terms;
 use super::{Experiment, Trial};
 use crate::navmesh::Metric;
 use crate::{Finish, Moves, NavMesh, Outcome, Result, Robot, Terrain};

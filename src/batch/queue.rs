@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::stage::Stage;
+use super::prepared_map::PreparedMap;
 use crate::Result;
 
 /// The most trials in a chunk.
@@ -13,7 +13,7 @@ const MOST_IN_CHUNK: u64 = 256;
 const AHEAD_A_THREAD: u64 = 8 * MOST_IN_CHUNK;
 
 /// Prepared by the first thread that needs it, and dropped with its last chunk.
-pub(super) type SharedStage<'a> = Arc<OnceLock<Result<Stage<'a>>>>;
+pub(super) type SharedStage<'a> = Arc<OnceLock<Result<PreparedMap<'a>>>>;
 
 /// Consecutive trials on one terrain.
 pub(super) struct Chunk<'a> {

@@ -6,8 +6,8 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::terrain::{Grid, Local};
-use crate::units::distance;
+use crate::base::units::distance;
+use crate::terrain::{Grid, GridCell};
 use crate::{Cell, Error, Result, Terrain};
 
 /// A band that this many proposals all miss is too rare to draw from.
@@ -96,7 +96,7 @@ impl Sampler {
                 let mut start = |side: u32, shift: i64| below(rng, room(side, shift)) as i64 - shift.min(0);
                 let from = [start(self.terrain.cols(), shifts.cols), start(self.terrain.rows(), shifts.rows)];
                 let ends = [from, [from[0] + cols, from[1] + shifts.rows]];
-                let ends @ [_, to] = ends.map(|[col, row]| Local::new(col as u32, row as u32));
+                let ends @ [_, to] = ends.map(|[col, row]| GridCell::new(col as u32, row as u32));
                 (to.col < grid.cols && to.row < grid.rows).then(|| ends.map(|end| grid.cell(end)))
             }
         }
@@ -139,7 +139,7 @@ fn shifts(grid: &Grid, [low_m, high_m]: [f64; 2]) -> Vec<Shifts> {
 }
 
 fn out_of_band(grid: &Grid, [low_m, high_m]: [f64; 2], how_many: &str) -> Error {
-    let across_m = grid.run_m(Local::new(0, 0), Local::new(grid.cols - 1, grid.rows - 1));
+    let across_m = grid.run_m(GridCell::new(0, 0), GridCell::new(grid.cols - 1, grid.rows - 1));
     let [east_m, north_m] = grid.cell_size_m;
     Error::input(format!("{how_many} trips between two ground cells span from {low_m} to {high_m} m")).fix(
         format!(

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::stage::{Scene, Stage};
+use super::prepared_map::{PreparedMap, Scene};
 use super::{Study, Trial};
 use crate::{Cancel, Result};
 
@@ -40,7 +40,8 @@ impl Resident {
             let end = first + note.trips * manifest.parties.len() as u64;
             let own = numbers.start.max(first)..numbers.end.min(end);
             if !own.is_empty() {
-                let stage = Stage::of_scene(&self.study, terrain, first, self.scene(terrain)?, &self.stop);
+                let stage =
+                    PreparedMap::of_scene(&self.study, terrain, first, self.scene(terrain)?, &self.stop);
                 trials.extend(stage.trials(&mut None, own)?.into_iter().flatten());
             }
             first = end;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::prepared_map::PreparedMap;
 use super::queue::Queue;
-use super::stage::Stage;
 use super::{Shard, Study, Trial};
 use crate::{Cancel, Error, ErrorKind, Result};
 
@@ -54,7 +54,7 @@ struct Shared<'a> {
 }
 
 /// Stops the run when it is dropped by a thread that panics, or by the caller's, so that none waits for ever.
-struct Brake<'a, 'b> {
+struct StopOnPanic<'a, 'b> {
     shared: &'a Shared<'b>,
     always: bool,
 }
@@ -110,7 +110,7 @@ impl<'a> Run<'a> {
             .map_err(|error| no_threads(threads, &error))?;
         let shared = &Shared { study: self.study, queue, firsts: &firsts, pool, stop: &stop };
         thread::scope(|scope| {
-            let _brake = Brake { shared, always: true };
+            let _brake = StopOnPanic { shared, always: true };
             let (sender, receiver) = mpsc::channel();
             for _ in 0..self.trials().min(threads as u64) {
                 let sender = sender.clone();
@@ -161,12 +161,13 @@ impl<'a> Run<'a> {
 
 impl Shared<'_> {
     fn work(&self, sender: &Sender<Done>) {
-        let _brake = Brake { shared: self, always: false };
+        let _brake = StopOnPanic { shared: self, always: false };
         let (mut worker, mut wanted) = (None, 1);
         while let Some(chunk) = self.queue.take(wanted) {
             // The last terrain goes before the next comes.
             worker.take_if(|(terrain, _)| *terrain != chunk.terrain);
-            let prepare = || Stage::new(self.study, chunk.terrain, self.firsts[chunk.terrain], self.stop);
+            let prepare =
+                || PreparedMap::new(self.study, chunk.terrain, self.firsts[chunk.terrain], self.stop);
             let stage = chunk.stage.get_or_init(|| self.pool.install(prepare));
             let (began, count) = (Instant::now(), chunk.numbers.end - chunk.numbers.start);
             let trials = stage.as_ref().map_err(Error::clone).and_then(|stage| {
@@ -186,7 +187,7 @@ impl Shared<'_> {
     }
 }
 
-impl Drop for Brake<'_, '_> {
+impl Drop for StopOnPanic<'_, '_> {
     fn drop(&mut self) {
         if self.always || thread::panicking() {
             self.shared.stop.cancel();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{End, Experiment, Input, Published, Relief};
-use crate::terrain::Local;
+use crate::terrain::GridCell;
 use crate::{Generator, Network, Result, Terrain};
 
 /// What trips are made on.
@@ -124,7 +124,7 @@ impl Relief {
         let level = |col, row| {
             let cell = terrain
                 .grid
-                .cell(Local::new(middle(col, cols, terrain.cols()), middle(row, rows, terrain.rows())));
+                .cell(GridCell::new(middle(col, cols, terrain.cols()), middle(row, rows, terrain.rows())));
             let share = |height_m| if high_m > low_m { (height_m - low_m) / (high_m - low_m) } else { 0.0 };
             terrain
                 .height_m(cell)

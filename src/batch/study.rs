@@ -10,7 +10,7 @@ use super::parties::{Parties, distinct};
 use super::trips::{Choice, TripList, pages};
 use super::{Experiment, Input, Manifest, Map, Relief, Run, TerrainNote, Uncertainty, published, settings};
 use crate::agent::choice;
-use crate::names::shown_path;
+use crate::base::names::shown_path;
 use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain};
 
 /// The first terrain is kept from the check to the run, and others while all fit in this many cells.
@@ -238,7 +238,9 @@ impl Study {
                 digest.text(&warning);
             }
             for surface in terrain.surface_names() {
-                digest.bytes(robot.footing(surface)?.incline.degrees.map(f64::to_le_bytes).as_flattened());
+                digest.bytes(
+                    robot.surface_model(surface)?.incline.degrees.map(f64::to_le_bytes).as_flattened(),
+                );
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use clap::Args;
 
-use super::database::{self, Ledger};
+use super::database::{self, StoredShard};
 use super::experiment::ExperimentArgs;
 use super::progress::Progress;
 use super::results::{ResultArgs, Results, judge};
@@ -61,18 +61,18 @@ impl Batch {
         let study = Study::new(&experiment)?;
         outputs::spare(&delivery.out, study.files())?;
         study.warnings().iter().for_each(console::warn);
-        let ledger = database
-            .map(|database| Ledger::open(database, study.manifest(), shard, &delivery.out))
+        let stored = database
+            .map(|database| StoredShard::open(database, study.manifest(), shard, &delivery.out))
             .transpose()?;
 
         let mut results = Results::new(study.manifest(), &delivery)?;
         let run = study.run().threads(threads).shard(shard);
         let (trials, resume) =
-            (run.trials(), if ledger.is_some() { " Repeat the command to resume." } else { "" });
+            (run.trials(), if stored.is_some() { " Repeat the command to resume." } else { "" });
         let ending = interrupt::cancellable(|cancel| {
             let run = run.cancel(cancel);
-            if let Some(ledger) = ledger {
-                return ledger.complete(run, |trial| results.add(trial));
+            if let Some(stored) = stored {
+                return stored.complete(run, |trial| results.add(trial));
             }
             let mut progress = Progress::new(trials);
             run.for_each(|trial| {

@@ -25,7 +25,7 @@ fn warn_of_wait(error: &crate::Error) {
 }
 
 /// One shard of a run in a database.
-pub struct Ledger {
+pub struct StoredShard {
     database: Database,
     store: Store,
     run: StoredRun,
@@ -33,7 +33,7 @@ pub struct Ledger {
     stored: Vec<Range<u64>>,
 }
 
-impl Ledger {
+impl StoredShard {
     /// Finds or starts the run, and says which. None of `outs` may be the database.
     pub fn open(database: Database, manifest: &Manifest, shard: Shard, outs: &[PathBuf]) -> Result<Self> {
         let mut store = Store::open_or_create(&database)?.on_wait(warn_of_wait);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Result, Status, console, outputs, values};
-use crate::formats::shell;
+use crate::io::shell;
 use crate::{Generator, Terrain};
 
 const EXAMPLES: &str = "\

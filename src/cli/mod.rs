@@ -120,7 +120,7 @@ impl From<Outcome> for Status {
 ///
 /// It prints to standard output and standard error, and may take over Ctrl-C.
 pub fn run_program(args: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::pages::share_heap_if_limited();
+    crate::base::pages::share_heap_if_limited();
     console::take_warnings();
     let status = dispatch(secrets::hide(args.into_iter().collect())).unwrap_or_else(|error| {
         console::note(format_args!("error: {error}"));

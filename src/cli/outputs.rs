@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Result, Status, console};
-use crate::formats::file::check_spared;
-use crate::names::shown_path;
+use crate::base::names::shown_path;
+use crate::io::file::check_spared;
 use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 const HEADING: &str = "Output";

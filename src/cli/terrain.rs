@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Result, console, progress, values};
 use crate::courier::City;
-use crate::formats::shell;
+use crate::io::shell;
 use crate::{
     Edges, HeightEncoding, HeightUnit, Network, SurfacePreset, Terrain, TerrainOptions, UnknownCells, Window,
 };

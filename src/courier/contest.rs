@@ -9,7 +9,7 @@ pub const MOST_ROBOTS: u32 = 100;
 pub(crate) struct Contest {
     pub rules: Rules,
     /// Oldest first.
-    pub orders: Vec<Order>,
+    pub orders: Vec<DeliveryOrder>,
 }
 
 /// All that is known before the first minute.
@@ -25,7 +25,7 @@ pub(crate) struct Rules {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
+pub(crate) struct DeliveryOrder {
     /// From 0.
     pub minute: u32,
     pub from: Cell,

@@ -14,9 +14,11 @@
 mod baseline;
 pub(crate) mod contest;
 mod dispatch;
+mod file;
 #[cfg(feature = "cli")]
 pub(crate) mod playback;
 mod referee;
+mod results;
 mod rounds;
 mod routes;
 mod shift;
@@ -27,9 +29,10 @@ mod tests;
 
 use std::collections::HashSet;
 
-use crate::{Error, Result, Terrain, parallel};
+use crate::base::parallel;
+use crate::{Error, Result, Terrain};
 use baseline::NearestFirst;
-use contest::{Contest, MOST_ROBOTS, Order};
+use contest::{Contest, DeliveryOrder, MOST_ROBOTS};
 use dispatch::Dispatcher;
 use streets::Streets;
 
@@ -81,7 +84,7 @@ impl City {
         if skipped.len() > MOST_NAMED {
             city.warnings.push(format!("In all, {} orders are skipped for such causes.", skipped.len()));
         }
-        let is_walled = |order: &&Order| {
+        let is_walled = |order: &&DeliveryOrder| {
             city.flaw(order).is_none()
                 && [order.from, order.to].iter().any(|&end| city.terrain.height_m(end).is_none())
         };
@@ -99,7 +102,7 @@ impl City {
     }
 
     /// Why an order can never be delivered.
-    fn flaw(&self, order: &Order) -> Option<&'static str> {
+    fn flaw(&self, order: &DeliveryOrder) -> Option<&'static str> {
         match (self.streets.node(order.from), self.streets.node(order.to)) {
             (None, _) => Some("starts inside a wall"),
             (_, None) => Some("ends inside a wall"),

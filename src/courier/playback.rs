@@ -8,7 +8,7 @@ pub(crate) struct Playback {
     pub duration_s: u64,
     pub robots: Vec<Shift>,
     /// In the order of the city's file.
-    pub orders: Vec<Fate>,
+    pub orders: Vec<OrderTimes>,
 }
 
 /// One robot's day.
@@ -19,7 +19,7 @@ pub(crate) struct Shift {
 }
 
 /// What becomes of an order. A time is that at the end of an action.
-pub(crate) struct Fate {
+pub(crate) struct OrderTimes {
     pub ends: [Cell; 2],
     pub appears_s: u64,
     pub taken_s: Option<u64>,
@@ -30,7 +30,7 @@ pub(crate) struct Fate {
 
 impl City {
     pub(crate) fn play_back(&self, log: &str) -> Result<Playback> {
-        let orders = self.contest.orders.iter().map(|order| Fate {
+        let orders = self.contest.orders.iter().map(|order| OrderTimes {
             ends: [order.from, order.to],
             appears_s: u64::from(order.minute) * 60,
             taken_s: None,

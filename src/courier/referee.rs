@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::contest::{Contest, MOST_ROBOTS, Order};
+use super::contest::{Contest, DeliveryOrder, MOST_ROBOTS};
 use crate::{Cell, Error, Result};
 
 /// What a log earns.
@@ -42,7 +42,7 @@ pub(super) fn score(contest: &Contest, log: &str, mut note: impl FnMut(Event)) -
     let (number, line) = next()?;
     let count = line.parse().ok().filter(|count| (1..=MOST_ROBOTS).contains(count));
     let count = count.ok_or_else(|| foul(number, "the number of robots must be from 1 to 100"))?;
-    let mut robots: Vec<(Cell, Option<(usize, &Order)>)> = Vec::new();
+    let mut robots: Vec<(Cell, Option<(usize, &DeliveryOrder)>)> = Vec::new();
     for _ in 0..count {
         let (number, line) = next()?;
         let start = cell(line).filter(is_open);
@@ -52,7 +52,7 @@ pub(super) fn score(contest: &Contest, log: &str, mut note: impl FnMut(Event)) -
     }
 
     let mut score = Score { robots: count, cost: u64::from(count) * rules.robot_cost, ..Score::default() };
-    let mut waiting: HashMap<Cell, VecDeque<(usize, &Order)>> = HashMap::new();
+    let mut waiting: HashMap<Cell, VecDeque<(usize, &DeliveryOrder)>> = HashMap::new();
     let mut coming = contest.orders.iter().enumerate().peekable();
     for minute in 0..rules.minutes {
         while let Some((index, order)) = coming.next_if(|(_, order)| order.minute <= minute) {

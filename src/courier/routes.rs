@@ -1,8 +1,9 @@
 //! The route of each order by any algorithm, with the cell weights and with no contest.
 
 use super::City;
-use super::contest::Order;
-use crate::{Agent, Algorithm, Cell, Moves, NavMesh, Outcome, Result, Robot, Trip, parallel};
+use super::contest::DeliveryOrder;
+use crate::base::parallel;
+use crate::{Agent, Algorithm, Cell, Moves, NavMesh, Outcome, Result, Robot, Trip};
 
 /// Which routes [`City::routes`] plans, and how.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +84,7 @@ impl City {
     pub(crate) fn routes(&self, routing: &Routing) -> Result<Routes> {
         let mesh = NavMesh::builder(&self.terrain, &Robot::unlimited()).moves(Moves::Four).build()?;
         let numbered = (1..).zip(&self.contest.orders);
-        let mut orders: Vec<(usize, &Order)> = numbered
+        let mut orders: Vec<(usize, &DeliveryOrder)> = numbered
             .filter(|(_, order)| {
                 self.flaw(order).is_none() && mesh.is_passable(order.from) && mesh.is_passable(order.to)
             })

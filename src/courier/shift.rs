@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::contest::{Order, Rules};
+use super::contest::{DeliveryOrder, Rules};
 use super::streets::{Node, Search, Streets};
 
 pub(super) const MINUTE_S: i64 = 60;
@@ -61,7 +61,7 @@ pub(super) fn work(
     rules: &Rules,
     streets: &Streets,
     starts: &[Node],
-    orders: &[Order],
+    orders: &[DeliveryOrder],
     mut policy: impl Policy,
 ) -> (Vec<u8>, u64) {
     let robot = |&at| Robot { at, round: Vec::new(), post: None, load: None, target: at, way: Vec::new() };
@@ -106,7 +106,7 @@ pub(super) fn work(
 }
 
 impl Shift<'_> {
-    fn admit(&mut self, order: &Order) -> Option<Node> {
+    fn admit(&mut self, order: &DeliveryOrder) -> Option<Node> {
         let from = self.streets.node(order.from).filter(|&from| !self.is_blocked[from as usize])?;
         let to = self.streets.node(order.to).filter(|&to| self.streets.joins(from, to));
         self.is_blocked[from as usize] = to.is_none();

@@ -3,11 +3,11 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::contest::{MOST_ROBOTS, Order, Rules};
+use super::contest::{DeliveryOrder, MOST_ROBOTS, Rules};
 use super::dispatch::Dispatcher;
 use super::shift::{self, MINUTE_S};
 use super::streets::{APART_S, Node, Streets};
-use crate::parallel;
+use crate::base::parallel;
 
 const SAMPLES: usize = 400;
 /// A rehearsal is cut short after about so many orders.
@@ -55,7 +55,7 @@ pub(super) fn robots(rules: &Rules, streets: &Streets, posts: &[Node]) -> usize 
     let day = |seed| made_up(streets, minutes, count as usize, has_rush, seed);
     let days: Vec<_> = (1..=repeats).map(day).collect();
     let profit = |robots: usize| {
-        let tips = |orders: &Vec<Order>| {
+        let tips = |orders: &Vec<DeliveryOrder>| {
             shift::work(
                 &short,
                 streets,
@@ -68,7 +68,8 @@ pub(super) fn robots(rules: &Rules, streets: &Streets, posts: &[Node]) -> usize 
         let mean = days.iter().map(tips).sum::<u64>() as f64 / repeats as f64;
         mean * f64::from(rules.minutes) / f64::from(minutes) - robots as f64 * rules.robot_cost as f64
     };
-    let walk_s = |order: &Order| Some(streets.estimate_s(streets.node(order.from)?, streets.node(order.to)?));
+    let walk_s =
+        |order: &DeliveryOrder| Some(streets.estimate_s(streets.node(order.from)?, streets.node(order.to)?));
     let mean_s = days[0].iter().filter_map(walk_s).sum::<i64>() as f64 / count + 2.0;
     climb(((1.5 * rate * mean_s / MINUTE_S as f64) as usize).clamp(1, posts.len()), posts.len(), profit)
 }
@@ -92,14 +93,14 @@ fn climb(mut best: usize, most: usize, profit: impl Fn(usize) -> f64 + Sync) -> 
 }
 
 /// They come evenly; in a rush, the later half come twice as fast.
-fn made_up(streets: &Streets, minutes: u32, count: usize, has_rush: bool, seed: u64) -> Vec<Order> {
+fn made_up(streets: &Streets, minutes: u32, count: usize, has_rush: bool, seed: u64) -> Vec<DeliveryOrder> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let order = |index: usize| {
         let turn = if has_rush { index.min(index.midpoint(count / 2)) } else { index };
         let from = any_node(streets, &mut random);
         let to = (0..64).map(|_| any_node(streets, &mut random)).find(|&to| streets.joins(from, to));
         let [from, to] = [from, to.unwrap_or(from)].map(|node| streets.cells[node as usize]);
-        Order { minute: (turn as u64 * u64::from(minutes) / count as u64) as u32, from, to, line: 0 }
+        DeliveryOrder { minute: (turn as u64 * u64::from(minutes) / count as u64) as u32, from, to, line: 0 }
     };
     (0..count).map(order).collect()
 }

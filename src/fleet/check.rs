@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::member::Member;
 use super::timetable::{Stay, Timed};
 use super::{Journey, Visit};
-use crate::navmesh::{refill_wh, seconds_per_wh};
+use crate::model::{refill_wh, seconds_per_wh};
 use crate::robot::JOULES_PER_WH;
 use crate::{Cell, Moves, Outcome, ResourceKind, Stop};
 

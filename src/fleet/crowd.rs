@@ -6,8 +6,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::Fleet;
-use crate::search::Budget;
-use crate::terrain::{Block, Local};
+use crate::base::Budget;
+use crate::terrain::{Block, GridCell};
 use crate::{Agent, Cell, Error, Limits, NavMesh, Objective, Outcome, Position, Result, Trip};
 
 /// How many trips in a row may fail before the area grows.
@@ -34,7 +34,7 @@ impl Fleet {
         Self::new(terrain).check_width(&name(0), mesh.robot())?;
 
         let [from, to] = first.map(|cell| grid.local(cell));
-        let middle = Block::of(Local::new(from.col.midpoint(to.col), from.row.midpoint(to.row)));
+        let middle = Block::of(GridCell::new(from.col.midpoint(to.col), from.row.midpoint(to.row)));
         let span = from.col.abs_diff(to.col).max(from.row.abs_diff(to.row));
         let mut reach = (span / 2 + 2).max(2 * count.isqrt() as u32);
         let (mut dice, mut budget) = (ChaCha8Rng::seed_from_u64(seed), Budget::new(limits));
@@ -83,7 +83,7 @@ fn draw_trip(
     let mut draw = |area: &Block, other: Option<Cell>| {
         let mut within = |span: &std::ops::Range<u32>| span.start + dice.next_u32() % (span.end - span.start);
         (0..MOST_DRAWS)
-            .map(|_| grid.cell(Local::new(within(&area.cols), within(&area.rows))))
+            .map(|_| grid.cell(GridCell::new(within(&area.cols), within(&area.rows))))
             .find(|&cell| mesh.is_passable(cell) && !taken.contains(&cell) && Some(cell) != other)
     };
     let start = draw(area, None)?;

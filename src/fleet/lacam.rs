@@ -12,8 +12,8 @@ use super::member::Member;
 use super::planner::Routes;
 use super::timetable::Stay;
 use crate::Cause;
-use crate::navmesh::Direction;
-use crate::search::Budget;
+use crate::base::Budget;
+use crate::model::Direction;
 use crate::terrain::Node;
 use crate::terrain::noise::random;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use crate::base::Budget;
 use crate::navmesh::Metric;
-use crate::search::{Aim, Budget, Flow, Query, Search};
+use crate::search::{Query, Search, SearchDirection, Target};
 use crate::terrain::{Node, Trust};
 use crate::{
     Agent, Cause, Cell, Limits, NavMesh, Objective, Outcome, Patch, Report, ResourceKind, Result, Trip,
@@ -154,8 +155,8 @@ impl Member {
         }
         search.switch(&self.mesh, None);
         let query =
-            Query::new(&Metric::new(&self.mesh, Objective::Time.prices()), self.goal, Aim::Everywhere);
-        let field = search.run(Query { flow: Flow::Backward, ..query }, budget)?;
+            Query::new(&Metric::new(&self.mesh, Objective::Time.prices()), self.goal, Target::Everywhere);
+        let field = search.run(Query { flow: SearchDirection::Backward, ..query }, budget)?;
         let nodes = (0..self.mesh.terrain().grid.plane_len() as u32).map(Node);
         Ok(nodes.map(|node| field.least_shifted(node) as f32).collect())
     }

@@ -16,11 +16,13 @@
 mod check;
 #[cfg(feature = "cli")]
 mod crowd;
+mod file;
 mod improve;
 mod lacam;
 mod member;
 mod planner;
 mod report;
+mod results;
 mod sipp;
 #[cfg(test)]
 mod tests;
@@ -247,7 +249,7 @@ impl Fleet {
             };
             let cause = format!(
                 "`{name}` is {width_m} m wide, but in a fleet a robot must fit in a cell, of {} m",
-                crate::units::figure(size_m)
+                crate::base::units::figure(size_m)
             );
             return Err(Error::input(cause).fix(format!("Use larger cells: `--resample {factor}`{or}.")));
         }

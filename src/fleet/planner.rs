@@ -6,8 +6,9 @@ use super::member::Member;
 use super::sipp::{self, Ways};
 use super::timetable::{Stay, Timed, Timetable};
 use super::{Method, check, lacam};
-use crate::navmesh::Direction;
-use crate::search::{Budget, Search};
+use crate::base::Budget;
+use crate::model::Direction;
+use crate::search::Search;
 use crate::terrain::noise::random;
 use crate::{Agent, Cause, Limits, Result};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
+use crate::base::names::named;
 use crate::{Cell, Moves, Outcome, Point, Stop};
 
 /// A joint plan that the checker has replayed. It has no collision, whatever its outcome.

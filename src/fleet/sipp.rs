@@ -9,9 +9,9 @@ use foldhash::HashMap;
 use super::member::{Member, Track};
 use super::timetable::{Gap, INSTANT_S, Stay, Timed, Timetable};
 use crate::Cause;
-use crate::navmesh::{Direction, refill_wh, seconds_per_wh};
+use crate::base::Budget;
+use crate::model::{Direction, refill_wh, seconds_per_wh};
 use crate::robot::JOULES_PER_WH;
-use crate::search::Budget;
 use crate::terrain::Node;
 
 /// Estimates are raised by more than their rounding, so that the search does not stop to weigh ties.
@@ -34,7 +34,7 @@ pub(super) enum Ways<'a> {
 type Place = (Node, u32);
 
 #[derive(Clone, Copy)]
-struct Label {
+struct IntervalLabel {
     place: Place,
     gap: Gap,
     /// The label before, and when the robot left that.
@@ -52,7 +52,7 @@ struct Sipp<'a> {
     table: &'a Timetable,
     /// The goal is not free for good before the first, and no arrival after the second is wanted.
     window_s: [f64; 2],
-    labels: Vec<Label>,
+    labels: Vec<IntervalLabel>,
     rivals: HashMap<(Place, usize), Vec<usize>>,
     /// By the least arrival, and then by the time left.
     queue: BinaryHeap<Reverse<(u64, u64, usize)>>,
@@ -79,10 +79,10 @@ pub(super) fn route(
     let gap = table.gaps(member.start, -1.0).next().expect("a cell has a first gap");
     let (place, stamina_wh) = ((member.start, 0), member.mesh.robot().start_wh());
     let stops = matches!(ways, Ways::Along(track) if track.stops[0]);
-    sipp.offer(Label { place, gap, parent: None, arrive_s: 0.0, stops, ready_s: 0.0, stamina_wh });
+    sipp.offer(IntervalLabel { place, gap, parent: None, arrive_s: 0.0, stops, ready_s: 0.0, stamina_wh });
     let patience = PATIENCE[0] + PATIENCE[1] * member.tracks[0].nodes.len();
     while let Some(Reverse((_, _, index))) = sipp.queue.pop().filter(|_| sipp.labels.len() < patience) {
-        let Label { place, gap, .. } = sipp.labels[index];
+        let IntervalLabel { place, gap, .. } = sipp.labels[index];
         if !sipp.rivals[&(place, gap.index)].contains(&index) {
             continue;
         }
@@ -127,7 +127,15 @@ impl Sipp<'_> {
                     waited_wh.and_then(|stamina_wh| robot.battery.after(stamina_wh, effort.energy_wh));
                 if let Some(stamina_wh) = left_wh.filter(|_| !swaps && arrive_s < gap.until_s) {
                     let parent = Some((index, leave_s));
-                    self.offer(Label { place, gap, parent, arrive_s, stops, ready_s: arrive_s, stamina_wh });
+                    self.offer(IntervalLabel {
+                        place,
+                        gap,
+                        parent,
+                        arrive_s,
+                        stops,
+                        ready_s: arrive_s,
+                        stamina_wh,
+                    });
                 }
             }
         }
@@ -143,7 +151,7 @@ impl Sipp<'_> {
         (here == own || next == own).then_some(((next, index), false))
     }
 
-    fn offer(&mut self, mut label: Label) {
+    fn offer(&mut self, mut label: IntervalLabel) {
         let (mesh, (node, index)) = (&self.member.mesh, label.place);
         let (left_s, most_rivals) = match self.ways {
             Ways::Free(times_s) => (f64::from(times_s[node.index()]), 1),
@@ -167,7 +175,7 @@ impl Sipp<'_> {
             return;
         }
         let idle_w = mesh.robot().idle_w;
-        let beats = |a: &Label, b: &Label| {
+        let beats = |a: &IntervalLabel, b: &IntervalLabel| {
             let waited_wh = idle_w * (b.ready_s - a.ready_s).max(0.0) / JOULES_PER_WH;
             a.ready_s <= b.ready_s + INSTANT_S
                 && (most_rivals == 1 || a.stamina_wh - waited_wh >= b.stamina_wh - 1e-9)
@@ -189,7 +197,7 @@ impl Sipp<'_> {
         let chain =
             std::iter::successors(Some((last, f64::INFINITY)), |&(index, _)| self.labels[index].parent);
         let stay = |(index, leave_s): (usize, f64)| {
-            let Label { place, arrive_s, stops, .. } = self.labels[index];
+            let IntervalLabel { place, arrive_s, stops, .. } = self.labels[index];
             Stay { node: place.0, arrive_s, leave_s, stops }
         };
         let mut route: Timed = chain.map(stay).collect();

@@ -4,7 +4,7 @@ use super::planner::{Planner, Routes};
 use super::{FleetReport, Journey, Method, check};
 use crate::Outcome;
 use crate::agent::words::stopped;
-use crate::units::duration;
+use crate::base::units::duration;
 
 /// The most robots that a reason names.
 const MOST_NAMED: usize = 10;

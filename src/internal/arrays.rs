@@ -1,6 +1,6 @@
 //! A value for each of a terrain's own cells, row by row, as the bytes of an array in this machine's order.
 
-use crate::terrain::{Grid, Local};
+use crate::terrain::{Grid, GridCell};
 use crate::{CostMap, Error, ErrorKind, Position, Reach, Result, Terrain};
 
 /// The row and the column of such an array that hold a position.
@@ -8,7 +8,7 @@ use crate::{CostMap, Error, ErrorKind, Position, Reach, Result, Terrain};
 /// # Errors
 /// If it is off the map.
 pub fn index_of(terrain: &Terrain, position: &Position) -> Result<[u32; 2]> {
-    let Local { col, row } = terrain.grid.local_holding(terrain.spot_on_map("the position", position)?);
+    let GridCell { col, row } = terrain.grid.local_holding(terrain.spot_on_map("the position", position)?);
     Ok([row, col])
 }
 
@@ -51,14 +51,14 @@ pub fn flood_plane(costs: &CostMap) -> Result<Vec<u8>> {
     })
 }
 
-fn plane<const N: usize>(grid: &Grid, value: impl Fn(Local) -> [u8; N]) -> Result<Vec<u8>> {
+fn plane<const N: usize>(grid: &Grid, value: impl Fn(GridCell) -> [u8; N]) -> Result<Vec<u8>> {
     let mut values = Vec::new();
     values.try_reserve_exact(grid.cols as usize * grid.rows as usize).map_err(|_| {
         let cause = format!("an array of {} × {} cells does not fit in memory", grid.cols, grid.rows);
         Error::new(ErrorKind::TooLarge, cause).fix("Crop the map or use larger cells.")
     })?;
     for row in 0..grid.rows {
-        values.extend((0..grid.cols).map(|col| value(Local { col, row })));
+        values.extend((0..grid.cols).map(|col| value(GridCell { col, row })));
     }
     Ok(values.into_flattened())
 }

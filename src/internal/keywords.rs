@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::batch::{End, Experiment};
-use crate::formats::{experiment_file, terrain_file};
-use crate::terrain::{Grid, check_fits};
+use crate::base::check_fits;
+use crate::batch::{End, Experiment, file};
+use crate::import::terrain_file;
+use crate::terrain::Grid;
 use crate::{Cell, Error, Position, Result, Robot, Setting, Terrain};
 
 /// The names of surfaces, and an index into them for each sample.
@@ -108,7 +109,7 @@ pub fn open_experiment(parts: ExperimentParts, keywords: &str) -> Result<Experim
         let ends: Vec<_> = trips.iter().map(|ends| ends.each_ref().map(|text| end(text))).collect();
         experiment = experiment.listed(ends, None);
     }
-    experiment = experiment_file::read(experiment, keywords, "".as_ref()).map_err(lineless)?;
+    experiment = file::read(experiment, keywords, "".as_ref()).map_err(lineless)?;
     if let Some(belief) = &parts.belief {
         experiment.driving = Some(experiment.driving.unwrap_or_default().believing(belief));
     }

@@ -13,7 +13,7 @@ pub use keywords::{describe, open_experiment, open_terrain, profile, terrain_of_
 pub use snapshot::Snapshot;
 pub use study::{Results, Values};
 
+pub use crate::base::names::printable;
 pub use crate::batch::portable::Portable;
 pub use crate::batch::resident::Resident;
-pub use crate::formats::file::check_spared;
-pub use crate::names::printable;
+pub use crate::io::file::check_spared;

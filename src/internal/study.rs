@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::batch::{Manifest, Study, Summary, Trial};
-use crate::formats::file;
-use crate::formats::trial_rows::{self, Field, Kind, RowFile};
+use crate::batch::rows::{self, Field, Kind};
+use crate::batch::{Manifest, RowFile, Study, Summary, Trial};
+use crate::io::file;
 
 /// Trials, in order, and the study that they are of.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,8 +42,8 @@ impl Results {
 
     /// The columns of the CSV file, each with its name.
     pub fn columns(&self) -> Vec<(String, Values)> {
-        let columns = trial_rows::columns(&self.manifest).into_iter();
-        let values = |get: &trial_rows::Getter| {
+        let columns = rows::columns(&self.manifest).into_iter();
+        let values = |get: &rows::Getter| {
             let fields: Vec<_> = self.trials.iter().map(|trial| get(&self.manifest, trial)).collect();
             Values::of(&get(&self.manifest, &Trial::blank()), &fields)
         };

@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u32x8};
 use fearless_simd_macros::simd;
 
-use super::{Direction, Rules};
-use crate::parallel::for_each_chunk;
+use crate::base::parallel::for_each_chunk;
+use crate::model::{Direction, Rules};
 use crate::terrain::{Grid, Node, PAD};
 use crate::{Moves, Result};
 
@@ -82,11 +82,14 @@ impl Band {
         if let Some(surfaces) = &terrain.surfaces {
             let ids = &surfaces.ids[ground.clone()];
             for (kind, plane) in self.limits.iter_mut().enumerate() {
-                let table = by_surface(rules, |footing| footing.incline.tangents[kind].min(STEEPEST) as f32);
+                let table = by_surface(rules, |surface_model| {
+                    surface_model.incline.tangents[kind].min(STEEPEST) as f32
+                });
                 plane.resize(len, 0.0);
                 plane[MARGIN..].iter_mut().zip(ids).for_each(|(limit, &id)| *limit = table[usize::from(id)]);
             }
-            let table = by_surface(rules, |footing| if footing.passable { 0.0 } else { f32::NAN });
+            let table =
+                by_surface(rules, |surface_model| if surface_model.passable { 0.0 } else { f32::NAN });
             self.heights[MARGIN..]
                 .iter_mut()
                 .zip(ids)
@@ -108,7 +111,7 @@ impl Band {
         let grid = &rules.terrain.grid;
         let sizes = Sizes::new(grid, [self.first, end].map(|node| (node / grid.stride - PAD) as i64));
         for direction in directions {
-            let gauge = Gauge::new(rules, sizes, direction);
+            let direction_limits = DirectionLimits::new(rules, sizes, direction);
             let [cols, rows] = direction.shift();
             let sweep = match (cols.abs() + rows.abs(), rules.terrain.surfaces.is_some()) {
                 (1, false) => sweep::<S, 1, false>,
@@ -118,7 +121,7 @@ impl Band {
                 (2, true) => sweep::<S, 2, true>,
                 (_, true) => sweep::<S, 3, true>,
             };
-            sweep(simd, self, rules, gauge, &mut measured);
+            sweep(simd, self, rules, direction_limits, &mut measured);
         }
         self.bytes.clear();
         self.bytes.extend(measured.iter().map(|&bits| bits as u8));
@@ -149,8 +152,8 @@ impl Band {
     }
 }
 
-fn by_surface(rules: &Rules, value: impl Fn(&crate::robot::Footing) -> f32) -> [f32; 256] {
-    std::array::from_fn(|id| rules.footings.get(id).map_or(0.0, &value))
+fn by_surface(rules: &Rules, value: impl Fn(&crate::robot::SurfaceModel) -> f32) -> [f32; 256] {
+    std::array::from_fn(|id| rules.surface_models.get(id).map_or(0.0, &value))
 }
 
 /// Central differences, one-sided beside a gap. `around` starts `step` before the first cell.
@@ -185,7 +188,7 @@ impl Sizes {
 
 /// The constants of one direction.
 #[derive(Clone, Copy)]
-struct Gauge {
+struct DirectionLimits {
     direction: Direction,
     /// Offsets of the far end; of the two cells beside the move's middle; and, for a knight's move, of
     /// the two cells that it does not touch but whose heights count under its steps' middles.
@@ -199,7 +202,7 @@ struct Gauge {
     doubt_m: f32,
 }
 
-impl Gauge {
+impl DirectionLimits {
     /// The bits of the move and of its reverse, in their group's byte.
     #[inline(always)]
     fn bits(&self) -> [u32; 2] {
@@ -224,7 +227,7 @@ impl Gauge {
                 (0.25 * step_rows * north_m / east_m) as f32,
                 (-0.25 * step_cols * east_m / north_m) as f32,
             ],
-            limits: rules.footings[0]
+            limits: rules.surface_models[0]
                 .incline
                 .tangents
                 .map(|tangent| (tangent.min(STEEPEST) * half_run_m) as f32),
@@ -266,10 +269,10 @@ impl<'a> View<'a> {
 
     /// Half of the rise across half a step, from this cell's gradient.
     #[inline(always)]
-    fn tilt<S: Simd>(&self, simd: S, gauge: &Gauge, at: usize) -> f32x8<S> {
+    fn tilt<S: Simd>(&self, simd: S, direction_limits: &DirectionLimits, at: usize) -> f32x8<S> {
         let [east, south] = self.gradients;
-        f32x8::load_array(simd, east[at]) * gauge.across[0]
-            + f32x8::load_array(simd, south[at]) * gauge.across[1]
+        f32x8::load_array(simd, east[at]) * direction_limits.across[0]
+            + f32x8::load_array(simd, south[at]) * direction_limits.across[1]
     }
 }
 
@@ -277,7 +280,7 @@ impl<'a> View<'a> {
 /// half of its run: its first half's, its second half's, and the one across it.
 #[inline(always)]
 fn excess<S: Simd, const SURFACES: bool>(
-    gauge: &Gauge,
+    direction_limits: &DirectionLimits,
     [a, b]: [&View; 2],
     at: usize,
     [first, second, tilt]: [f32x8<S>; 3],
@@ -285,9 +288,10 @@ fn excess<S: Simd, const SURFACES: bool>(
     let mut limits = [first; 3];
     for (kind, limit) in limits.iter_mut().enumerate() {
         *limit = if SURFACES {
-            f32x8::load_array(first.simd, a.limits[kind][at]).min(b.limits[kind][at]) * gauge.half_run_m
+            f32x8::load_array(first.simd, a.limits[kind][at]).min(b.limits[kind][at])
+                * direction_limits.half_run_m
         } else {
-            f32x8::splat(first.simd, gauge.limits[kind])
+            f32x8::splat(first.simd, direction_limits.limits[kind])
         };
     }
     let ([climb, descent, side], up, down) = (limits, first.max(second), -first.min(second));
@@ -301,25 +305,26 @@ fn sweep<S: Simd, const SPAN: u8, const SURFACES: bool>(
     simd: S,
     band: &Band,
     rules: &Rules,
-    gauge: Gauge,
+    direction_limits: DirectionLimits,
     measured: &mut [u32],
 ) {
     let measured = measured.as_chunks_mut::<LANES>().0;
     let view = |cell: usize| {
         View::new::<SURFACES>(
             band,
-            if cell < [0, 1, 3, 5][usize::from(SPAN)] { gauge.offsets[cell] } else { 0 },
+            if cell < [0, 1, 3, 5][usize::from(SPAN)] { direction_limits.offsets[cell] } else { 0 },
             measured.len(),
         )
     };
     let (start, end, near, far, beside_start, beside_end) =
         (view(5), view(0), view(1), view(2), view(3), view(4));
-    let (zero, [there, back]) = (u32x8::splat(simd, 0), gauge.bits());
+    let (zero, [there, back]) = (u32x8::splat(simd, 0), direction_limits.bits());
 
     for (at, bits) in measured.iter_mut().enumerate() {
         let here = start.height(simd, at);
         let rise = end.height(simd, at) - here;
-        let (first_tilt, last_tilt) = (start.tilt(simd, &gauge, at), end.tilt(simd, &gauge, at));
+        let (first_tilt, last_tilt) =
+            (start.tilt(simd, &direction_limits, at), end.tilt(simd, &direction_limits, at));
         let (a, b) = (near.height(simd, at) - here, far.height(simd, at) - here);
         // `touched` is NaN if the move touches a cell that is not passable; `used`, if it needs such a height.
         let (touched, used, [forwards, backwards]) = if SPAN < 3 {
@@ -328,21 +333,28 @@ fn sweep<S: Simd, const SPAN: u8, const SURFACES: bool>(
             (
                 middle,
                 middle,
-                excess::<S, SURFACES>(&gauge, [&start, &end], at, [middle, second, first_tilt + last_tilt]),
+                excess::<S, SURFACES>(
+                    &direction_limits,
+                    [&start, &end],
+                    at,
+                    [middle, second, first_tilt + last_tilt],
+                ),
             )
         } else {
-            let (middle, tilt) =
-                ((a + b) * 0.5, (near.tilt(simd, &gauge, at) + far.tilt(simd, &gauge, at)) * 0.5);
+            let (middle, tilt) = (
+                (a + b) * 0.5,
+                (near.tilt(simd, &direction_limits, at) + far.tilt(simd, &direction_limits, at)) * 0.5,
+            );
             let early = a * 0.375 + (beside_start.height(simd, at) - here + b) * 0.125;
             let late = (rise + b) * 0.375 + (beside_end.height(simd, at) - here + a) * 0.125;
             let first = excess::<S, SURFACES>(
-                &gauge,
+                &direction_limits,
                 [&start, &near],
                 at,
                 [early, middle - early, first_tilt + tilt],
             );
             let second = excess::<S, SURFACES>(
-                &gauge,
+                &direction_limits,
                 [&far, &end],
                 at,
                 [late - middle, rise - late, tilt + last_tilt],
@@ -354,23 +366,36 @@ fn sweep<S: Simd, const SPAN: u8, const SURFACES: bool>(
         let new = forwards.simd_le(0.0).select(zero + there, zero)
             | backwards.simd_le(0.0).select(zero + back, zero);
         *bits = (open.select(new, zero) | u32x8::load_array(simd, *bits)).to_array();
-        let near_limit = forwards.abs().min(backwards.abs()).simd_lt(gauge.doubt_m);
+        let near_limit = forwards.abs().min(backwards.abs()).simd_lt(direction_limits.doubt_m);
         let unsure = open & if SPAN < 3 { near_limit } else { near_limit | used.is_nan() };
         if unsure.any_true() {
-            settle(rules, gauge, Node((band.first + at * LANES) as u32), unsure.to_bitmask(), bits);
+            settle(
+                rules,
+                direction_limits,
+                Node((band.first + at * LANES) as u32),
+                unsure.to_bitmask(),
+                bits,
+            );
         }
     }
 }
 
 /// Judges again, in `f64`, the moves from the cells whose bits are set in `unsure`.
 #[cold]
-fn settle(rules: &Rules, gauge: Gauge, first: Node, unsure: u64, bits: &mut [u32; LANES]) {
-    let [there, back] = gauge.bits();
+fn settle(
+    rules: &Rules,
+    direction_limits: DirectionLimits,
+    first: Node,
+    unsure: u64,
+    bits: &mut [u32; LANES],
+) {
+    let [there, back] = direction_limits.bits();
     for lane in (0..LANES).filter(|lane| unsure >> lane & 1 == 1) {
-        let (start, end) = (first.offset(lane as i32), first.offset(lane as i32 + gauge.offsets[0] as i32));
+        let (start, end) =
+            (first.offset(lane as i32), first.offset(lane as i32 + direction_limits.offsets[0] as i32));
         let allowed = |node, way| u32::from(rules.move_violation(node, way).is_none());
         bits[lane] &= !(there | back);
-        bits[lane] |=
-            (there * allowed(start, gauge.direction)) | (back * allowed(end, gauge.direction.opposite()));
+        bits[lane] |= (there * allowed(start, direction_limits.direction))
+            | (back * allowed(end, direction_limits.direction.opposite()));
     }
 }

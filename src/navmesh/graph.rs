@@ -30,7 +30,8 @@ use petgraph::visit::{
     NodeIndexable, VisitMap, Visitable,
 };
 
-use super::{Direction, Metric, NavMesh, Objective};
+use super::{Metric, NavMesh, Objective};
+use crate::model::Direction;
 use crate::robot::JOULES_PER_WH;
 use crate::terrain::{Grid, Node};
 use crate::{Cell, Point};

@@ -1,6 +1,7 @@
 //! What a navmesh asks of a terrain before it is built, and the ground that it then takes from it.
 
-use super::{NavMesh, footprint};
+use super::NavMesh;
+use crate::model::footprint;
 use crate::{Error, Result, Robot, Terrain};
 
 /// Rounding matters where one level alone makes a slope of over this share of the robot's lowest limit.
@@ -29,8 +30,9 @@ impl NavMesh {
     /// The terrain as a robot meets it: with no stairs that only rounding made, and with each cell that an
     /// impassable surface enters given to that surface. Doing so twice changes nothing more.
     pub(crate) fn ground_for(terrain: &Terrain, robot: &Robot) -> Result<Terrain> {
-        let spread =
-            terrain.clone().with_surfaces_spread(|name| robot.footing(name).is_ok_and(|it| !it.passable))?;
+        let spread = terrain
+            .clone()
+            .with_surfaces_spread(|name| robot.surface_model(name).is_ok_and(|it| !it.passable))?;
         without_stairs(spread, robot.gentlest_deg(&terrain.surface_names()))
     }
 
@@ -49,7 +51,7 @@ impl NavMesh {
 }
 
 /// Takes out the stairs that rounding made, if they matter to a robot whose lowest incline limit is `limit_deg`.
-pub(super) fn without_stairs(terrain: Terrain, limit_deg: f64) -> Result<Terrain> {
+pub(crate) fn without_stairs(terrain: Terrain, limit_deg: f64) -> Result<Terrain> {
     level_that_matters_m(&terrain, limit_deg).into_iter().try_fold(terrain, Terrain::without_stairs)
 }
 

@@ -5,8 +5,10 @@
 //! one metre, what is left of the work is rolling resistance, plus what braking wastes. That makes the
 //! cheapest move as dear as it can be, and so the search's buckets as wide.
 
-use super::{Direction, Moves, NavMesh};
-use crate::names::named;
+use super::NavMesh;
+use crate::Moves;
+use crate::base::names::named;
+use crate::model::Direction;
 use crate::robot::{Effort, JOULES_PER_WH};
 use crate::terrain::Node;
 
@@ -68,16 +70,17 @@ pub(crate) struct Metric {
 
 impl Metric {
     pub fn new(mesh: &NavMesh, prices: Effort) -> Self {
-        let (robot, footings) = (mesh.robot(), &mesh.rules().footings);
+        let (robot, surface_models) = (mesh.robot(), &mesh.rules().surface_models);
         let per_second = prices.time_s + prices.energy_wh * robot.idle_w / JOULES_PER_WH;
-        let rates: Vec<Rate> = footings
+        let rates: Vec<Rate> = surface_models
             .iter()
             .map(|f| Rate {
                 per_metre: prices.length_m + prices.cost * f.weight + per_second * f.pace_spm,
                 rolling_resistance: f.rolling_resistance,
             })
             .collect();
-        let passable = || footings.iter().zip(&rates).filter(|(footing, _)| footing.passable);
+        let passable =
+            || surface_models.iter().zip(&rates).filter(|(surface_model, _)| surface_model.passable);
         let extreme = |pick: fn(f64, f64) -> f64| {
             let both = |a: Rate, b: Rate| Rate {
                 per_metre: pick(a.per_metre, b.per_metre),

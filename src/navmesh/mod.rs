@@ -3,21 +3,13 @@
 //! It stores no edges: only a bit for each allowed move out of each cell. Costs are computed when asked.
 
 mod build;
-mod cause;
-mod clearance;
 mod derived;
-mod footprint;
 #[cfg(test)]
 mod footprint_tests;
 pub mod graph;
-mod ground;
-mod ledge;
+pub(crate) mod ground;
 mod metric;
-mod moves;
-mod rules;
 mod runs;
-mod source;
-mod stamina;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -29,19 +21,14 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
-use crate::robot::{Effort, Footing, JOULES_PER_WH, Stride};
+use crate::model::{Direction, EnergyProfile, Rules};
+use crate::robot::{Effort, JOULES_PER_WH, StepMeasures, SurfaceModel};
 use crate::terrain::{Block, Node};
-use crate::{Cell, Result, Robot, Terrain};
+use crate::{Cell, Moves, Result, Robot, Terrain};
 
-pub use cause::Cause;
-pub(crate) use cause::Violation;
 pub use metric::Objective;
 pub(crate) use metric::{Metric, Rate};
-pub(crate) use moves::Direction;
-pub use moves::Moves;
-pub(crate) use rules::{Rules, Step, cut_into_steps};
 pub(crate) use runs::Runs;
-pub(crate) use stamina::{Drain, refill_wh, seconds_per_wh};
 pub(crate) use update::Update;
 
 /// The moves that one robot may make on one terrain.
@@ -53,11 +40,11 @@ pub(crate) use update::Update;
 pub struct NavMesh(Arc<Mesh>);
 
 #[derive(Clone)]
-struct Mesh {
-    rules: Rules,
+pub(crate) struct Mesh {
+    pub(crate) rules: Rules,
     moves: Moves,
     /// Planes of bits for moves 0 to 7, and 8 to 15; the second is empty unless there are 16 moves.
-    exits: [Vec<u8>; 2],
+    pub(crate) exits: [Vec<u8>; 2],
     /// The same for moves into a cell, by the direction that they come from. Few searches need them.
     entries: OnceLock<[Vec<u8>; 2]>,
     offsets: [i32; 16],
@@ -182,8 +169,8 @@ impl NavMesh {
         self.0.level
     }
 
-    pub(crate) fn footing(&self, node: Node) -> &Footing {
-        self.0.rules.footing(node)
+    pub(crate) fn surface_model(&self, node: Node) -> &SurfaceModel {
+        self.0.rules.surface_model(node)
     }
 
     /// Whether ground is too steep to take head on.
@@ -194,7 +181,7 @@ impl NavMesh {
         use crate::terrain::Ground;
         let (grid, heights) = (&self.terrain().grid, self.rules().heights());
         let [east, north] = heights.gradient(grid, node);
-        let limit = self.footing(node).incline.tangents[0];
+        let limit = self.surface_model(node).incline.tangents[0];
         let cliff = |(cols, rows, axis): (i32, i32, usize)| {
             let rise_m = heights.offset_m(node.offset(grid.offset(cols, rows))) - heights.offset_m(node);
             rise_m > limit * grid.size_of_m(node)[axis]
@@ -280,19 +267,19 @@ impl NavMesh {
 
     /// What an allowed move does to stamina.
     #[inline]
-    pub(crate) fn drain(&self, node: Node, direction: Direction) -> Drain {
+    pub(crate) fn drain(&self, node: Node, direction: Direction) -> EnergyProfile {
         let (first, second) = self.step_efforts(node, direction);
-        Drain::of_move(first, second)
+        EnergyProfile::of_move(first, second)
     }
 
     /// What the one or two steps of an allowed move take: a shortcut to the efforts of [`Rules::step`].
     #[inline]
     pub(crate) fn step_efforts(&self, node: Node, direction: Direction) -> (Effort, Option<Effort>) {
         let effort = |a: Node, b: Node, run_m: f64, rise_m: f64| {
-            let (a, b) = (self.footing(a), self.footing(b));
+            let (a, b) = (self.surface_model(a), self.surface_model(b));
             let rolling_resistance = 0.5 * (a.rolling_resistance + b.rolling_resistance);
             let (pace_spm, weight) = (0.5 * (a.pace_spm + b.pace_spm), 0.5 * (a.weight + b.weight));
-            let stride = Stride { run_m, rise_m, rolling_resistance, pace_spm, weight };
+            let stride = StepMeasures { run_m, rise_m, rolling_resistance, pace_spm, weight };
             self.robot().effort(self.gravity_mps2(), stride)
         };
         let (end, [run_m, second_m]) =

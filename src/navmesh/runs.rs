@@ -1,7 +1,7 @@
 //! The run of each move's steps, in each row of a plane.
 
-use super::Direction;
-use crate::terrain::{Grid, Node, PAD, Spot};
+use crate::model::Direction;
+use crate::terrain::{Grid, GridPoint, Node, PAD};
 
 /// The runs of the eight short moves, then of the first and of the second steps of the eight knight's moves.
 pub(crate) type RowRuns<T> = [[T; 8]; 3];
@@ -26,8 +26,10 @@ impl Runs {
             [(0, [0.0, 1.0]), (8, [0.0, 0.5]), (8, [0.5, 1.0])].map(|(first, shares)| {
                 std::array::from_fn(|lane| {
                     let [cols, rows] = Direction(first + lane as u8).shift().map(f64::from);
-                    let [from, to] = shares
-                        .map(|share| Spot { col: share * cols, row: row as f64 - PAD as f64 + share * rows });
+                    let [from, to] = shares.map(|share| GridPoint {
+                        col: share * cols,
+                        row: row as f64 - PAD as f64 + share * rows,
+                    });
                     grid.run_m(from, to)
                 })
             })

@@ -1,8 +1,9 @@
 use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoEdgesDirected, IntoNeighborsDirected};
 
 use super::*;
+use crate::model::Direction;
 use crate::route::Course;
-use crate::terrain::Local;
+use crate::terrain::GridCell;
 use crate::worlds::{assert_close, for_each_seed};
 
 /// Holds every move of a navmesh to the replay, and counts those that are allowed.
@@ -13,7 +14,7 @@ fn assert_agrees_with_the_replay(mesh: &NavMesh) -> usize {
         grid.locals().flat_map(|cell| Direction::each(0xffff).map(move |way| (cell, way)))
     {
         let (node, [cols, rows]) = (grid.node(cell), direction.shift());
-        let end = Local::new(cell.col.wrapping_add_signed(cols), cell.row.wrapping_add_signed(rows));
+        let end = GridCell::new(cell.col.wrapping_add_signed(cols), cell.row.wrapping_add_signed(rows));
         let exists = end.col < grid.cols && end.row < grid.rows && mesh.moves().bits() & direction.bit() != 0;
         let replay = exists.then(|| Course::through(mesh, &[node, grid.node(end)]).replay(&[]));
         let replay = replay.filter(|replay| replay.failure.is_none());

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use super::derived::Derived;
-use super::{Direction, Mesh, NavMesh, NavMeshBuilder, bits};
-use crate::terrain::{Block, Changes, Local};
+use super::{Mesh, NavMesh, NavMeshBuilder, bits};
+use crate::model::Direction;
+use crate::terrain::{Block, Changes, GridCell};
 use crate::{Moves, Patch, Result, Robot, Terrain};
 
 /// Changed cells are clustered by squares of at least this side.
@@ -122,7 +123,8 @@ impl Mesh {
         let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level }.decide()?;
         let (grid, own_grid) = (self.rules.terrain.grid.clone(), &part.rules.terrain.grid);
         let pairs = || {
-            let in_part = |Local { col, row }| Local::new(col - window.cols.start, row - window.rows.start);
+            let in_part =
+                |GridCell { col, row }| GridCell::new(col - window.cols.start, row - window.rows.start);
             block
                 .locals()
                 .map(move |cell| (cell, in_part(cell)))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{compare, drive, fleet};
 use crate::fleet::{Fleet, FleetReport};
-use crate::formats::file::write_atomically;
+use crate::io::file::write_atomically;
 use crate::{Comparison, DriveReport, Error, ErrorKind, NavMesh, Result};
 
 /// A GIF that loops, 1600 pixels wide. It is drawn when it is saved or encoded.

@@ -11,8 +11,8 @@ use super::legend::Entry;
 use super::relief;
 use super::symbol::Symbol;
 use crate::agent::compare::{Map, Scene, Trace};
+use crate::base::units::Unit;
 use crate::terrain::Node;
-use crate::units::Unit;
 use crate::{Cell, Result};
 
 /// The turn of a pixel on which nothing is explored.

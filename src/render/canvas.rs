@@ -56,7 +56,7 @@ impl fmt::Display for Paint {
 
 /// A finished page, row by row. It is opaque, as some publishers refuse an alpha channel.
 #[derive(Clone)]
-pub(super) struct Raster {
+pub(super) struct Bitmap {
     pub size: [u32; 2],
     pub pixels: Vec<[u8; 3]>,
 }
@@ -138,7 +138,7 @@ impl Canvas {
         encode(&self.to_raster()?).map_err(|error| failed(&error))
     }
 
-    pub fn to_raster(&self) -> Result<Raster> {
+    pub fn to_raster(&self) -> Result<Bitmap> {
         let [width, height] = self.size;
         let mut pixmap = Pixmap::new(width, height).expect("a page has a width and a height");
         pixmap.fill(Color::WHITE);
@@ -152,11 +152,11 @@ impl Canvas {
         }
         self.render(&mut pixmap)?;
         let pixels = pixmap.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
-        Ok(Raster { size: self.size, pixels })
+        Ok(Bitmap { size: self.size, pixels })
     }
 
     /// Lays its shapes and text over a finished page. That is quick where they are few.
-    pub fn draw_over(mut self, page: &mut Raster) -> Result<()> {
+    pub fn draw_over(mut self, page: &mut Bitmap) -> Result<()> {
         const RUN: usize = 32;
         self.size = page.size;
         let mut pixmap = Pixmap::new(page.size[0], page.size[1]).expect("a page has a width and a height");
@@ -203,7 +203,7 @@ fn failed(error: &dyn fmt::Display) -> Error {
     Error::new(ErrorKind::Io, format!("the picture could not be drawn: {error}"))
 }
 
-fn encode(raster: &Raster) -> Result<Vec<u8>, png::EncodingError> {
+fn encode(raster: &Bitmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, raster.size[0], raster.size[1]);
     encoder.set_color(png::ColorType::Rgb);

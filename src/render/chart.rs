@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Paint};
 use super::colour::{MUTED, RULE};
 use super::geometry::{Rect, Xy, share_of, xy};
 use super::text::{Anchor, Style};
-use crate::units::Unit;
+use crate::base::units::Unit;
 
 /// The room that a chart's title takes above its plot, and its distance axis under it.
 pub(super) const ABOVE: f64 = 40.0;

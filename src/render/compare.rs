@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::board::{Board, NEVER, Phase, explored};
-use super::canvas::{Canvas, Paint, Raster};
+use super::canvas::{Bitmap, Canvas, Paint};
 use super::colour::{EXPLORED, FAILURE, INK, MUTED, RULE, SUCCESS};
 use super::geometry::{Rect, Xy};
 use super::gif;
@@ -36,7 +36,7 @@ pub(super) struct Sheet<'a> {
 
 /// A sheet before, after and at the end of its searches, and when each pixel turns from the first to the second.
 pub(super) struct Film {
-    stills: [Raster; 3],
+    stills: [Bitmap; 3],
     turns: Vec<u32>,
     most: usize,
 }

@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::board::{NEVER, draw_route};
-use super::canvas::{Canvas, Raster};
+use super::canvas::{Bitmap, Canvas};
 use super::colour::{Colour, INFORMED, INK, ROUTE};
 use super::frame::{Frame, Window};
 use super::geometry::Xy;
 use super::legend::Entry;
 use super::marks::Marks;
 use super::page::Page;
-use super::relief::{self, Overlay};
+use super::relief::{self, Tint};
 use super::symbol::Symbol;
 use super::text::Style;
 use super::track::Track;
-use super::{gif, trip, veil};
-use crate::units::{distance, energy, excess};
+use super::{gif, trip};
+use crate::base::units::{distance, energy, excess};
 use crate::{Cell, DriveReport, Error, Intention, NavMesh, Outcome, Report, Result};
 
 const THIN: f64 = 2.2;
@@ -33,8 +33,8 @@ const LONGEST_STEP_CS: usize = 30;
 pub(super) struct Film<'a> {
     driven: &'a DriveReport,
     /// With the whole map seen, and with none of it.
-    clear: Raster,
-    veiled: Raster,
+    clear: Bitmap,
+    veiled: Bitmap,
     frame: Frame,
     /// Runs of pixels, each with its turn from [`veil::turns`].
     runs: Vec<(Range<usize>, u32)>,
@@ -50,8 +50,7 @@ pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) ->
         (Track::new(mesh, &report.route), &driven.intentions[..driven.intentions.len().min(1)]);
     page.map(&mesh.terrain().grid, window(mesh, driven, first), |canvas, frame| {
         let ((colours, ground), turns) = (relief::paint(mesh, frame, None), veil::turns(frame, driven));
-        let veiled =
-            |((colour, &turn), at)| if turn == NEVER { Overlay::Veil.over(colour, at) } else { colour };
+        let veiled = |((colour, &turn), at)| if turn == NEVER { Tint::Veil.over(colour, at) } else { colour };
         canvas.patch(frame.map, colours.into_iter().zip(&turns).zip(frame.map.pixels()).map(veiled));
         let mut own = Vec::new();
         if let Some(route) = informed_route(driven) {
@@ -96,7 +95,7 @@ impl<'a> Film<'a> {
         let (mut veiled, width) = (clear.clone(), clear.size[0] as usize);
         for at in map.pixels() {
             let pixel = &mut veiled.pixels[at.y as usize * width + at.x as usize];
-            *pixel = Overlay::Veil.over(Colour(pixel.map(f32::from)), at).bytes();
+            *pixel = Tint::Veil.over(Colour(pixel.map(f32::from)), at).bytes();
         }
         for (row, turns) in (map.top as usize..).zip(veil::turns(&frame, driven).chunks(map.width as usize)) {
             let mut first = row * width + map.left as usize;
@@ -123,7 +122,7 @@ impl<'a> Film<'a> {
     }
 
     /// The page as the robot leaves a point of its route.
-    fn moment(&self, index: usize) -> Result<Raster> {
+    fn moment(&self, index: usize) -> Result<Bitmap> {
         let mut page = self.veiled.clone();
         for (run, _) in self.runs.iter().filter(|&&(_, turn)| turn as usize <= index) {
             page.pixels[run.clone()].copy_from_slice(&self.clear.pixels[run.clone()]);

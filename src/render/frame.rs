@@ -9,8 +9,8 @@ use super::geometry::{Rect, Xy, lerp, range_of, share_of, xy};
 use super::numbers::{brief, round_up};
 use super::text::{Anchor, Style};
 use crate::Cell;
-use crate::terrain::{AnySpot, Grid, Local, Spot};
-use crate::units::{Unit, distance};
+use crate::base::units::{Unit, distance};
+use crate::terrain::{AnyPoint, Grid, GridCell, GridPoint};
 
 /// The room that the ticks take above the panel, and the scale bar under it.
 pub(super) const ABOVE: f64 = 58.0;
@@ -54,7 +54,7 @@ impl Window {
         if window.cells() > 0.4 * whole.cells() { whole } else { window }
     }
 
-    pub fn contains(&self, cell: Local) -> bool {
+    pub fn contains(&self, cell: GridCell) -> bool {
         self.cols.contains(&cell.col) && self.rows.contains(&cell.row)
     }
 
@@ -93,7 +93,7 @@ impl Frame {
         Self { grid: grid.clone(), window, map: whole(Rect::around(panel.centre(), width, height)), panel }
     }
 
-    pub fn place(&self, spot: impl AnySpot) -> Xy {
+    pub fn place(&self, spot: impl AnyPoint) -> Xy {
         let spot = spot.spot(&self.grid);
         xy(
             self.map.left + self.map.width * share_of(edges(&self.window.cols), spot.col),
@@ -102,8 +102,8 @@ impl Frame {
     }
 
     /// The inverse of [`Self::place`].
-    pub fn spot(&self, at: Xy) -> Spot {
-        Spot {
+    pub fn spot(&self, at: Xy) -> GridPoint {
+        GridPoint {
             col: lerp(edges(&self.window.cols), (at.x - self.map.left) / self.map.width),
             row: lerp(edges(&self.window.rows), (at.y - self.map.top) / self.map.height),
         }
@@ -143,7 +143,8 @@ impl Frame {
         // Each is a column or a row of the source grid, with the place of its centre.
         let ticks = |axis: usize, span: &Range<u32>| {
             let step = round_up((90.0 / cell_size[axis] * f64::from(cut.factor)).max(1.0)) as u32;
-            let [first, end] = edges(span).map(|at| cut.in_source(Spot { col: at, row: at })[axis] as u32);
+            let [first, end] =
+                edges(span).map(|at| cut.in_source(GridPoint { col: at, row: at })[axis] as u32);
             let numbers = (first.next_multiple_of(step)..end).step_by(step as usize);
             numbers.map(|number| (number, self.place(cut.spot([f64::from(number) + 0.5; 2]))))
         };

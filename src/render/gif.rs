@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::canvas::Raster;
+use super::canvas::Bitmap;
 
 type Rgb = [u8; 3];
 
@@ -25,7 +25,7 @@ pub(super) struct Writer<W: Write> {
 
 impl<W: Write> Writer<W> {
     /// The palette is chosen to suit `samples`. They and all frames have one size.
-    pub fn new(out: W, samples: &[Raster]) -> io::Result<Self> {
+    pub fn new(out: W, samples: &[Bitmap]) -> io::Result<Self> {
         let [width, height] = samples[0].size.map(|side| u16::try_from(side).map_err(io::Error::other));
         let palette = palette(samples);
         let mut table = palette.concat();
@@ -36,7 +36,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Shows a frame for so many hundredths of a second.
-    pub fn add(&mut self, frame: &Raster, delay_cs: u16) -> io::Result<()> {
+    pub fn add(&mut self, frame: &Bitmap, delay_cs: u16) -> io::Result<()> {
         let Self { encoder, palette, nearest, shown } = self;
         let width = frame.size[0] as usize;
         let has_changed = |span: Range<usize>| {
@@ -81,7 +81,7 @@ impl<W: Write> Writer<W> {
 }
 
 /// Takes, again and again, the colour that is worst served for how common it is. So flat areas keep theirs.
-fn palette(samples: &[Raster]) -> Vec<Rgb> {
+fn palette(samples: &[Bitmap]) -> Vec<Rgb> {
     let mut counts = HashMap::<Rgb, usize>::default();
     for run in samples.iter().flat_map(|sample| sample.pixels.chunk_by(|a, b| a == b)) {
         *counts.entry(run[0]).or_default() += run.len();
@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn frames_of_few_colours_come_back_as_they_were() {
-        let raster = |shift: u8| Raster {
+        let raster = |shift: u8| Bitmap {
             size: [20, 10],
             pixels: (0..200).map(|at| [if (70..130).contains(&at) { shift } else { 0 }, at / 4, 9]).collect(),
         };

@@ -8,7 +8,7 @@ use super::geometry::{Rect, Xy, range_of, xy};
 use super::layout;
 use super::marks::Placer;
 use super::text::{Anchor, Style};
-use crate::units::figure;
+use crate::base::units::figure;
 use crate::{Error, ErrorKind, Network, Result};
 
 const MOST_NODES: usize = 500;

@@ -3,10 +3,10 @@
 use super::canvas::{Canvas, Paint};
 use super::colour::{Colour, MUTED, Scale};
 use super::geometry::{Rect, Xy, lerp, share_of, xy};
-use super::relief::Overlay;
+use super::relief::Tint;
 use super::symbol::{Symbol, draw_hint};
 use super::text::{Anchor, Style};
-use crate::units::Unit;
+use crate::base::units::Unit;
 
 pub(super) const COLUMN_WIDTH: f64 = 260.0;
 const COLUMN_PITCH: f64 = COLUMN_WIDTH + 32.0;
@@ -23,7 +23,7 @@ pub(super) struct Entry {
 #[derive(Clone, Copy)]
 enum Sign {
     Bar(Scale, Unit),
-    Swatch(Colour, Overlay),
+    Swatch(Colour, Tint),
     Symbol(Symbol),
     Line(Colour, f64),
     Hint,
@@ -35,8 +35,8 @@ impl Entry {
         Self { sign: Sign::Bar(scale, unit), lines: vec![format!("{title} ({})", unit.name)] }
     }
 
-    pub fn swatch(ground: Colour, overlay: Overlay, text: impl AsRef<str>) -> Self {
-        Self::new(Sign::Swatch(ground, overlay), text.as_ref())
+    pub fn swatch(ground: Colour, tint: Tint, text: impl AsRef<str>) -> Self {
+        Self::new(Sign::Swatch(ground, tint), text.as_ref())
     }
 
     pub fn symbol(symbol: Symbol) -> Self {
@@ -82,9 +82,9 @@ impl Entry {
                     unit,
                 );
             }
-            Sign::Swatch(ground, overlay) => {
+            Sign::Swatch(ground, tint) => {
                 let rect = Rect::around(centre, 32.0, 22.0);
-                canvas.pixels(rect, |at| overlay.over(ground, at));
+                canvas.pixels(rect, |at| tint.over(ground, at));
                 canvas.rect(rect.grown(0.5), 0.0, Paint::stroke(MUTED, 1.0));
             }
             Sign::Symbol(symbol) => symbol.draw(canvas, centre, 1.0),

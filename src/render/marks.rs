@@ -10,7 +10,7 @@ use super::geometry::{Rect, Xy};
 use super::legend::Entry;
 use super::symbol::Symbol;
 use super::text::{Anchor, Style};
-use crate::terrain::{AnySpot, Spot};
+use crate::terrain::{AnyPoint, GridPoint};
 use crate::{Cell, Terrain};
 
 const MOST_LABELS: usize = 60;
@@ -30,7 +30,7 @@ pub(super) struct Marks<'a> {
 #[derive(Default)]
 struct Site {
     /// Where in the cell, if not at its centre.
-    spot: Option<Spot>,
+    spot: Option<GridPoint>,
     symbols: BTreeSet<Symbol>,
     name: Option<String>,
     notes: Vec<String>,
@@ -72,7 +72,7 @@ impl<'a> Marks<'a> {
     }
 
     /// Marks a point in the window. Marks in one cell share the first one's point, and one label.
-    pub fn add(&mut self, at: impl AnySpot, symbol: Symbol, note: impl Into<String>) {
+    pub fn add(&mut self, at: impl AnyPoint, symbol: Symbol, note: impl Into<String>) {
         let spot = at.spot(&self.frame.grid);
         let site = self.sites.entry(self.frame.grid.cell_holding(spot)).or_default();
         site.spot.get_or_insert(spot);

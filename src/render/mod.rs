@@ -36,13 +36,13 @@ mod text;
 mod tiles;
 mod track;
 mod trip;
-mod veil;
+mod unseen_mask;
 
 use std::path::Path;
 
 use crate::courier::Routes;
 use crate::fleet::{Fleet, FleetReport};
-use crate::formats::file::write_atomically;
+use crate::io::file::write_atomically;
 use crate::{Comparison, DriveReport, NavMesh, Network, NetworkReport, Reach, Report, Result};
 
 pub use animation::Animation;

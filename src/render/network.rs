@@ -4,7 +4,7 @@ use super::board::{Board, Phase};
 use super::canvas::Canvas;
 use super::page::{INNER_WIDTH, Page};
 use crate::agent::compare::{Map, Scene, Trace};
-use crate::units::figure;
+use crate::base::units::figure;
 use crate::{Network, NetworkReport, Result};
 
 const TALLEST: f64 = 900.0;

@@ -1,8 +1,9 @@
 //! Numbers on axes and scales: round ticks, and a true minus sign.
 
-pub(super) use crate::units::round_up;
+pub(super) use crate::base::units::round_up;
 
-use crate::units::{self, Unit};
+use crate::base::units;
+use crate::base::units::Unit;
 
 impl Unit {
     /// At most `most + 1` round values within a range, each with its text in this unit.

@@ -9,8 +9,8 @@ use super::page::Page;
 use super::relief;
 use super::symbol::Symbol;
 use crate::Outcome;
+use crate::base::units::weighted;
 use crate::courier::{OrderRoute, Routes};
-use crate::units::weighted;
 
 /// Up to so many routes, each has a colour of its own and named ends.
 const COLOURS: [Colour; 6] = [ROUTE, INFORMED, SUCCESS, STEEP, PICKUP, CHARGER];

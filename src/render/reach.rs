@@ -9,11 +9,11 @@ use super::legend::Entry;
 use super::marks::Marks;
 use super::numbers::{brief, round_up};
 use super::page::Page;
-use super::relief::{self, CRISP_CELL, Overlay, Wash};
+use super::relief::{self, CRISP_CELL, GroundPaint, Tint};
 use super::symbol::Symbol;
 use super::text::{Anchor, Style};
-use crate::terrain::Spot;
-use crate::units::{Unit, area, distance, energy, percent};
+use crate::base::units::{Unit, area, distance, energy, percent};
+use crate::terrain::GridPoint;
 use crate::{Cell, Error, Finish, NavMesh, Reach, Result};
 
 /// The width of the point of no return, in pixels.
@@ -34,13 +34,13 @@ pub(super) fn draw(mesh: &NavMesh, reach: &Reach, title: Option<&str>) -> Result
     page.verdict(word, colour, &sentence);
     page.figures(&figures(mesh, reach, &extent));
     page.map(grid, Window::around(grid, &extent.corners, 0.12), |canvas, frame| {
-        let wash = Stamina::new(reach, frame, extent.most_wh, mesh.terrain().is_symbolic());
-        let ground = relief::draw(canvas, mesh, frame, Some(&wash));
+        let paint = Stamina::new(reach, frame, extent.most_wh, mesh.terrain().is_symbolic());
+        let ground = relief::draw(canvas, mesh, frame, Some(&paint));
         let mut marks = Marks::new(mesh.terrain(), frame);
         marks.add(reach.start(), Symbol::Start, "Start");
         let (signs, taken) = marks.draw(canvas);
-        wash.draw_labels(canvas, taken);
-        wash.legend(&extent).into_iter().chain(signs).chain(ground).collect()
+        paint.draw_labels(canvas, taken);
+        paint.legend(&extent).into_iter().chain(signs).chain(ground).collect()
     });
     Ok(page.finish())
 }
@@ -198,13 +198,13 @@ impl<'a> Stamina<'a> {
             let text = format!("Stamina contours, every {}", energy(interval_wh));
             entries.extend(self.lines().map(|_| Entry::line(INK, 1.0, &text)));
         } else if self.reach.reachable_cells() > 0 {
-            entries.push(Entry::swatch(self.colour(extent.most_wh), Overlay::None, "Reachable"));
+            entries.push(Entry::swatch(self.colour(extent.most_wh), Tint::None, "Reachable"));
         }
         if extent.one_way_only_m2 > 0.0 {
             entries.push(Entry::line(INK, BORDER, "Point of no return"));
             let tint = self.colour(extent.most_wh / 2.0);
             let text = if self.reach.proved() { "One way only" } else { "No way home was found" };
-            entries.push(Entry::swatch(tint, Overlay::OneWay, text));
+            entries.push(Entry::swatch(tint, Tint::OneWay, text));
         }
         entries
     }
@@ -216,13 +216,13 @@ impl<'a> Stamina<'a> {
     }
 }
 
-impl Wash for Stamina<'_> {
+impl GroundPaint for Stamina<'_> {
     fn tint(&self, cell: Cell, at: Xy) -> Option<Colour> {
         let own_wh = self.reach.stamina_wh(cell)?;
         let blended = self.lines().filter(|_| range_of(self.frame.cell_size())[0] < CRISP_CELL);
         let blended_wh = blended.map(|all| all.levels.at(at) * all.interval_wh).filter(|wh| !wh.is_nan());
-        let overlay = if self.reach.contains(cell) { Overlay::None } else { Overlay::OneWay };
-        Some(overlay.over(self.colour(blended_wh.unwrap_or(own_wh)), at))
+        let tint = if self.reach.contains(cell) { Tint::None } else { Tint::OneWay };
+        Some(tint.over(self.colour(blended_wh.unwrap_or(own_wh)), at))
     }
 
     fn lined(&self, colour: Colour, at: Xy) -> Colour {
@@ -238,12 +238,12 @@ impl Wash for Stamina<'_> {
 }
 
 /// Stamina at a point of a cell that is reached, blended between the centres that are.
-fn stamina_at_wh(reach: &Reach, spot: Spot) -> Option<f64> {
+fn stamina_at_wh(reach: &Reach, spot: GridPoint) -> Option<f64> {
     reach.stamina_wh(reach.grid.cell_holding(spot))?;
     let (mut sum_wh, mut weights) = (0.0, 0.0);
     // Past the outer centres lies padding, which has no cells.
     let [last_col, last_row] = [reach.grid.cols - 1, reach.grid.rows - 1].map(f64::from);
-    let spot = Spot { col: spot.col.clamp(0.0, last_col), row: spot.row.clamp(0.0, last_row) };
+    let spot = GridPoint { col: spot.col.clamp(0.0, last_col), row: spot.row.clamp(0.0, last_row) };
     for (node, weight) in reach.grid.corners(spot).into_iter().filter(|&(_, weight)| weight > 0.0) {
         if let Some(stamina_wh) = reach.stamina_wh(reach.grid.cell(node)) {
             (sum_wh, weights) = (sum_wh + weight * stamina_wh, weights + weight);

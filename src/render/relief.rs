@@ -11,8 +11,8 @@ use super::geometry::{Xy, range_of, xy};
 use super::legend::Entry;
 use super::numbers::{brief, round_up};
 use super::{contour, tiles};
-use crate::terrain::{Ground, Spot};
-use crate::units::Unit;
+use crate::base::units::Unit;
+use crate::terrain::{GridPoint, Ground};
 use crate::{Cell, NavMesh};
 
 /// Cells of at least this many pixels are drawn as tiles; smaller ones are blended.
@@ -23,7 +23,7 @@ pub(super) const MOST_SURFACES_LISTED: usize = 16;
 
 /// What is laid over the ground's own colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Overlay {
+pub(super) enum Tint {
     None,
     Steep,
     Impassable,
@@ -33,7 +33,7 @@ pub(super) enum Overlay {
     Veil,
 }
 
-impl Overlay {
+impl Tint {
     pub fn over(self, ground: Colour, at: Xy) -> Colour {
         match self {
             Self::None => ground,
@@ -48,7 +48,7 @@ impl Overlay {
 }
 
 /// Something that is painted on the ground, in place of its own colours.
-pub(super) trait Wash {
+pub(super) trait GroundPaint {
     /// The colour of a cell at a point of the page, before shading. `None` leaves the ground bare.
     fn tint(&self, cell: Cell, at: Xy) -> Option<Colour>;
 
@@ -61,22 +61,26 @@ pub(super) fn draw(
     canvas: &mut Canvas,
     mesh: &NavMesh,
     frame: &Frame,
-    wash: Option<&dyn Wash>,
+    paint: Option<&dyn GroundPaint>,
 ) -> Vec<Entry> {
-    let (colours, entries) = paint(mesh, frame, wash);
+    let (colours, entries) = paint(mesh, frame, paint);
     canvas.patch(frame.map, colours);
     entries
 }
 
 /// The same, with the colour of each pixel of the map handed back.
-pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (Vec<Colour>, Vec<Entry>) {
+pub(super) fn paint(
+    mesh: &NavMesh,
+    frame: &Frame,
+    paint: Option<&dyn GroundPaint>,
+) -> (Vec<Colour>, Vec<Entry>) {
     if mesh.terrain().is_symbolic() {
-        return tiles::paint(mesh, frame, wash);
+        return tiles::paint(mesh, frame, paint);
     }
-    let mut relief = Relief::new(mesh, frame, wash);
+    let mut relief = Relief::new(mesh, frame, paint);
     let pixel = |at| {
         let colour = relief.pixel(at);
-        wash.map_or(colour, |wash| wash.lined(colour, at))
+        paint.map_or(colour, |paint| paint.lined(colour, at))
     };
     let colours = frame.map.pixels().map(pixel).collect();
     (colours, relief.legend())
@@ -98,7 +102,7 @@ pub(super) fn lit(colour: Colour, [east, north]: [f64; 2], strength: f64) -> Col
 struct Relief<'a> {
     mesh: &'a NavMesh,
     frame: &'a Frame,
-    wash: Option<&'a dyn Wash>,
+    paint: Option<&'a dyn GroundPaint>,
     heights: Scale,
     /// By surface; plain ground has none, and is tinted by height.
     tints: Vec<Option<Colour>>,
@@ -121,7 +125,7 @@ struct Seen {
 }
 
 impl<'a> Relief<'a> {
-    fn new(mesh: &'a NavMesh, frame: &'a Frame, wash: Option<&'a dyn Wash>) -> Self {
+    fn new(mesh: &'a NavMesh, frame: &'a Frame, paint: Option<&'a dyn GroundPaint>) -> Self {
         const SURVEY: u32 = 200;
         let (terrain, map) = (mesh.terrain(), frame.map);
         let share = |index: u32| (f64::from(index) + 0.5) / f64::from(SURVEY);
@@ -142,11 +146,11 @@ impl<'a> Relief<'a> {
         let names = terrain.surface_names();
         let cell_size = frame.cell_size()[0].min(frame.cell_size()[1]);
         let contoured =
-            (CONTOURED_CELL..CRISP_CELL).contains(&cell_size) && range[1] > range[0] && wash.is_none();
+            (CONTOURED_CELL..CRISP_CELL).contains(&cell_size) && range[1] > range[0] && paint.is_none();
         Self {
             mesh,
             frame,
-            wash,
+            paint,
             heights: Scale { ramp: HEIGHTS, range },
             tints: surface_tints(&names),
             exaggeration: exaggeration(mean_slope),
@@ -178,7 +182,7 @@ impl<'a> Relief<'a> {
         first.mix(second, 0.5).mix(third.mix(fourth, 0.5), 0.5)
     }
 
-    fn sample(&mut self, spot: Spot, at: Xy) -> Colour {
+    fn sample(&mut self, spot: GridPoint, at: Xy) -> Colour {
         let terrain = self.mesh.terrain();
         let (grid, heights) = (&terrain.grid, &terrain.heights);
         let cell = grid.cell_holding(spot);
@@ -192,7 +196,7 @@ impl<'a> Relief<'a> {
         } else {
             (heights.offset_m(node), heights.gradient(grid, node))
         };
-        let tint = self.wash.and_then(|wash| wash.tint(cell, at));
+        let tint = self.paint.and_then(|paint| paint.tint(cell, at));
         let colour = tint.unwrap_or_else(|| self.bare(cell, heights.base_m + offset_m, at));
         self.shade(colour, gradient)
     }
@@ -203,16 +207,16 @@ impl<'a> Relief<'a> {
         let node = terrain.grid.node(cell);
         let surface = usize::from(terrain.surface_id(node));
         self.seen.surfaces[surface] = true;
-        let overlay = if !self.mesh.is_passable(cell) {
+        let tint = if !self.mesh.is_passable(cell) {
             self.seen.impassable = true;
-            Overlay::Impassable
+            Tint::Impassable
         } else if self.mesh.is_steep(node) {
-            self.seen.steep_deg[surface] = Some(self.mesh.footing(node).incline.degrees[0]);
-            Overlay::Steep
+            self.seen.steep_deg[surface] = Some(self.mesh.surface_model(node).incline.degrees[0]);
+            Tint::Steep
         } else {
-            Overlay::None
+            Tint::None
         };
-        overlay.over(self.tints[surface].unwrap_or_else(|| self.heights.colour(height_m)), at)
+        tint.over(self.tints[surface].unwrap_or_else(|| self.heights.colour(height_m)), at)
     }
 
     /// How much of a pixel a contour covers, from 0 to 1.
@@ -244,7 +248,7 @@ impl<'a> Relief<'a> {
                 Entry::bar(title, self.heights, Unit::METRE)
             } else {
                 let text = format!("Level ground at {} m", brief(low_m));
-                Entry::swatch(self.heights.colour(low_m), Overlay::None, text)
+                Entry::swatch(self.heights.colour(low_m), Tint::None, text)
             });
         }
         entries.extend(
@@ -254,7 +258,7 @@ impl<'a> Relief<'a> {
         let mut tinted: Vec<_> = shown().filter_map(|id| Some((names[id], self.tints[id]?))).collect();
         tinted.sort_by_key(|&(name, _)| name);
         let listed = tinted.iter().take(MOST_SURFACES_LISTED);
-        entries.extend(listed.map(|&(name, tint)| Entry::swatch(tint, Overlay::None, name)));
+        entries.extend(listed.map(|&(name, tint)| Entry::swatch(tint, Tint::None, name)));
         if tinted.len() > MOST_SURFACES_LISTED {
             entries.push(Entry::note(format!("and {} more surfaces", tinted.len() - MOST_SURFACES_LISTED)));
         }
@@ -268,15 +272,15 @@ impl<'a> Relief<'a> {
             let less = if self.mesh.robot().margin().slope_deg > 0.0 { " less the margin" } else { "" };
             entries.push(Entry::swatch(
                 neutral,
-                Overlay::Steep,
+                Tint::Steep,
                 format!("Steeper than the climb limit{less} ({limit})"),
             ));
         }
         if seen.impassable {
-            entries.push(Entry::swatch(neutral, Overlay::Impassable, "Impassable"));
+            entries.push(Entry::swatch(neutral, Tint::Impassable, "Impassable"));
         }
         if seen.no_ground {
-            entries.push(Entry::swatch(NO_GROUND, Overlay::None, "No ground"));
+            entries.push(Entry::swatch(NO_GROUND, Tint::None, "No ground"));
         }
         entries
     }

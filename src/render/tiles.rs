@@ -4,16 +4,20 @@ use super::colour::{Colour, NO_GROUND, OPEN, SHADOW, SYMBOLS, surface_tints};
 use super::frame::Frame;
 use super::geometry::{Xy, range_of};
 use super::legend::Entry;
-use super::relief::{MOST_SURFACES_LISTED, Overlay, Wash};
+use super::relief::{GroundPaint, MOST_SURFACES_LISTED, Tint};
+use crate::base::units::figure;
 use crate::terrain::PLAIN;
-use crate::units::figure;
 use crate::{NavMesh, Terrain};
 
 /// Cells of at least this many pixels have lines between them.
 const RULED_CELL: f64 = 8.0;
 
 /// The colour of each pixel of the map, and the legend's entries for what came into view.
-pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (Vec<Colour>, Vec<Entry>) {
+pub(super) fn paint(
+    mesh: &NavMesh,
+    frame: &Frame,
+    paint: Option<&dyn GroundPaint>,
+) -> (Vec<Colour>, Vec<Entry>) {
     let (terrain, [cell_size, _]) = (mesh.terrain(), range_of(frame.cell_size()));
     let tints = tints(terrain);
     let (mut seen, mut has_walls, mut has_impassable) = (vec![false; tints.len()], false, false);
@@ -24,12 +28,12 @@ pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (
             has_walls = true;
             return NO_GROUND;
         }
-        let colour = wash.and_then(|wash| wash.tint(cell, at)).unwrap_or_else(|| {
+        let colour = paint.and_then(|paint| paint.tint(cell, at)).unwrap_or_else(|| {
             let surface = usize::from(terrain.surface_id(grid.node(cell)));
             let is_passable = mesh.is_passable(cell);
             seen[surface] = true;
             has_impassable |= !is_passable;
-            if is_passable { tints[surface] } else { Overlay::Impassable.over(tints[surface], at) }
+            if is_passable { tints[surface] } else { Tint::Impassable.over(tints[surface], at) }
         });
         let is_ruled = cell_size >= RULED_CELL
             && (cell != cell_at(at.shifted(1.0, 0.0)) || cell != cell_at(at.shifted(0.0, 1.0)));
@@ -45,7 +49,7 @@ pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (
                 1.0 / f64::from(index + 1),
             )
         });
-        wash.map_or(colour, |wash| wash.lined(colour, at))
+        paint.map_or(colour, |paint| paint.lined(colour, at))
     };
     let colours = frame.map.pixels().map(pixel).collect();
 
@@ -56,18 +60,14 @@ pub(super) fn paint(mesh: &NavMesh, frame: &Frame, wash: Option<&dyn Wash>) -> (
     let swatch = |&(name, tint): &(&str, Colour)| {
         let weight = format!(", weight {}", figure(terrain.weight(name)).replace('-', "−"));
         let name = if name == PLAIN { "Open ground" } else { name };
-        Entry::swatch(
-            tint,
-            Overlay::None,
-            format!("{name}{}", if terrain.is_weighted() { &weight } else { "" }),
-        )
+        Entry::swatch(tint, Tint::None, format!("{name}{}", if terrain.is_weighted() { &weight } else { "" }))
     };
     let mut entries: Vec<_> = shown.iter().take(MOST_SURFACES_LISTED).map(swatch).collect();
     if shown.len() > MOST_SURFACES_LISTED {
         entries.push(Entry::note(format!("and {} more symbols", shown.len() - MOST_SURFACES_LISTED)));
     }
-    entries.extend(has_impassable.then(|| Entry::swatch(OPEN, Overlay::Impassable, "Impassable")));
-    entries.extend(has_walls.then(|| Entry::swatch(NO_GROUND, Overlay::None, "Wall")));
+    entries.extend(has_impassable.then(|| Entry::swatch(OPEN, Tint::Impassable, "Impassable")));
+    entries.extend(has_walls.then(|| Entry::swatch(NO_GROUND, Tint::None, "Wall")));
     (colours, entries)
 }
 

@@ -12,14 +12,14 @@ use super::legend::Entry;
 use super::page::Page;
 use super::symbol::{Symbol, draw_ribbon};
 use super::text::Style;
+use crate::base::units::{Unit, energy};
 use crate::robot::Battery;
-use crate::terrain::Spot;
-use crate::units::{Unit, energy};
+use crate::terrain::GridPoint;
 use crate::{NavMesh, Route};
 
 #[derive(Clone, Copy)]
 struct Sample {
-    spot: Spot,
+    spot: GridPoint,
     distance_m: f64,
     height_m: f64,
     stamina_wh: f64,
@@ -88,7 +88,7 @@ impl Track {
     }
 
     /// Where a point of the route is. In a checked route it need not be at a centre.
-    pub fn spot(&self, index: usize) -> Spot {
+    pub fn spot(&self, index: usize) -> GridPoint {
         self.samples[self.leaving[index]].spot
     }
 

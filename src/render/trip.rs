@@ -11,7 +11,7 @@ use super::page::Page;
 use super::relief;
 use super::symbol::{Symbol, draw_hint};
 use super::track::Track;
-use crate::units::{Unit, apart, distance, duration, energy, percent, weighted};
+use crate::base::units::{Unit, apart, distance, duration, energy, percent, weighted};
 use crate::{Algorithm, Cause, Cell, Error, Failure, Finish, NavMesh, Outcome, Report, Result};
 
 pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Result<Canvas> {

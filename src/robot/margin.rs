@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Footing, Incline, Robot, SLACK_WH};
+use super::{Incline, Robot, SLACK_WH, SurfaceModel};
 use crate::{Error, Result};
 
 pub(super) const SLOPE_KEY: &str = "margin.slope_deg";
@@ -31,10 +31,14 @@ impl Margin {
     }
 
     /// Refuses a footing, already tightened, on which no slope is left. `place` follows "on".
-    pub(super) fn check_leaves_slope(self, footing: &Footing, place: impl fmt::Display) -> Result<()> {
-        let limits = footing.incline.degrees.into_iter().zip(["climb", "descent", "side slope"]);
+    pub(super) fn check_leaves_slope(
+        self,
+        surface_model: &SurfaceModel,
+        place: impl fmt::Display,
+    ) -> Result<()> {
+        let limits = surface_model.incline.degrees.into_iter().zip(["climb", "descent", "side slope"]);
         let (left_deg, kind) = limits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three");
-        if left_deg > 0.0 || self.slope_deg == 0.0 || !footing.passable {
+        if left_deg > 0.0 || self.slope_deg == 0.0 || !surface_model.passable {
             return Ok(());
         }
         // The rounding only drops the noise of the sum.
@@ -81,10 +85,10 @@ impl Robot {
         let settings = self.settings.clone().set(SLOPE_KEY, 0.0).set(ENERGY_KEY, 0.0);
         self.bare = Some(Arc::new(Self { settings, ..self.clone() }));
         self.margin = margin;
-        let passable = self.surfaces.values_mut().filter(|footing| footing.passable);
-        for footing in passable.chain([&mut self.plain]) {
+        let passable = self.surfaces.values_mut().filter(|surface_model| surface_model.passable);
+        for surface_model in passable.chain([&mut self.plain]) {
             let tighter = |deg: f64| if deg < 90.0 { deg - margin.slope_deg } else { deg };
-            footing.incline = Incline::from_degrees(footing.incline.degrees.map(tighter));
+            surface_model.incline = Incline::from_degrees(surface_model.incline.degrees.map(tighter));
         }
         margin.check_leaves_slope(&self.plain, "plain ground")?;
 

@@ -54,8 +54,8 @@ pub struct Robot {
     pub(crate) drive_efficiency: f64,
     pub(crate) regen_efficiency: f64,
     pub(crate) battery: Battery,
-    pub(crate) plain: Footing,
-    surfaces: BTreeMap<String, Footing>,
+    pub(crate) plain: SurfaceModel,
+    surfaces: BTreeMap<String, SurfaceModel>,
     settings: RobotBuilder,
     /// The inclines and the reserve above include it.
     margin: Margin,
@@ -65,7 +65,7 @@ pub struct Robot {
 
 /// How a robot fares on one surface.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Footing {
+pub(crate) struct SurfaceModel {
     pub passable: bool,
     pub rolling_resistance: f64,
     /// Seconds per metre.
@@ -142,7 +142,7 @@ impl std::ops::Add for Effort {
 
 /// A step as its cost depends on it. Resistance, pace and weight are means over its cells.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stride {
+pub(crate) struct StepMeasures {
     pub run_m: f64,
     pub rise_m: f64,
     pub rolling_resistance: f64,
@@ -172,7 +172,7 @@ impl Robot {
             drive_efficiency: 1.0,
             regen_efficiency: 0.0,
             battery: Battery { capacity_wh: f64::INFINITY, start_wh: f64::INFINITY, reserve_wh: 0.0 },
-            plain: Footing {
+            plain: SurfaceModel {
                 passable: true,
                 rolling_resistance: 0.0,
                 pace_spm: 1.0,
@@ -218,9 +218,9 @@ impl Robot {
     pub fn with_extra_incline(&self, extra_deg: f64) -> Self {
         let extra_deg = extra_deg.max(0.0);
         let mut robot = self.clone();
-        for footing in robot.surfaces.values_mut().chain([&mut robot.plain]) {
-            footing.incline =
-                Incline::from_degrees(footing.incline.degrees.map(|deg| (deg + extra_deg).min(90.0)));
+        for surface_model in robot.surfaces.values_mut().chain([&mut robot.plain]) {
+            surface_model.incline =
+                Incline::from_degrees(surface_model.incline.degrees.map(|deg| (deg + extra_deg).min(90.0)));
         }
         robot.bare = self.bare.as_ref().map(|bare| Arc::new(bare.with_extra_incline(extra_deg)));
         robot
@@ -279,16 +279,16 @@ impl Robot {
 
     /// How the robot fares on a surface. It is an error if the profile does not name the surface, or the margin
     /// leaves no slope on it.
-    pub(crate) fn footing(&self, surface: &str) -> Result<Footing> {
+    pub(crate) fn surface_model(&self, surface: &str) -> Result<SurfaceModel> {
         self.check_knows([surface])?;
-        let Some(&footing) = self.surfaces.get(surface) else { return Ok(self.plain) };
-        self.margin.check_leaves_slope(&footing, format_args!("{surface} for {}", self.name))?;
-        Ok(footing)
+        let Some(&surface_model) = self.surfaces.get(surface) else { return Ok(self.plain) };
+        self.margin.check_leaves_slope(&surface_model, format_args!("{surface} for {}", self.name))?;
+        Ok(surface_model)
     }
 
     #[inline]
-    pub(crate) fn effort(&self, gravity_mps2: f64, stride: Stride) -> Effort {
-        let Stride { run_m, rise_m, rolling_resistance, pace_spm, weight } = stride;
+    pub(crate) fn effort(&self, gravity_mps2: f64, stride: StepMeasures) -> Effort {
+        let StepMeasures { run_m, rise_m, rolling_resistance, pace_spm, weight } = stride;
         let length_m = (run_m * run_m + rise_m * rise_m).sqrt();
         let time_s = length_m * pace_spm;
         let work_j = self.mass_kg * gravity_mps2 * (rolling_resistance * run_m + rise_m);

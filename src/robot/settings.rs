@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::margin::{ENERGY_KEY, SLOPE_KEY};
-use super::{Battery, Footing, Incline, Margin, Robot};
+use super::{Battery, Incline, Margin, Robot, SurfaceModel};
 use crate::{Error, Result};
 
 /// The value of one key of a robot profile. Numbers, booleans and text convert to it.
@@ -122,7 +122,7 @@ impl RobotBuilder {
             check(key, value).map_err(|error| error.for_key(key))?;
         }
         let [mass_kg, speed_mps, rolling_resistance, climb_deg, capacity_wh] = self.required()?;
-        let plain = Footing {
+        let plain = SurfaceModel {
             passable: true,
             rolling_resistance,
             pace_spm: 1.0 / speed_mps,
@@ -151,7 +151,7 @@ impl RobotBuilder {
             drive_efficiency: self.number("stamina.drive_efficiency").unwrap_or(1.0),
             regen_efficiency: self.number("stamina.regen_efficiency").unwrap_or(0.0),
             battery: self.battery(capacity_wh)?,
-            surfaces: surfaces.map(|(name, _)| (name.to_owned(), self.footing(name, &plain))).collect(),
+            surfaces: surfaces.map(|(name, _)| (name.to_owned(), self.surface_model(name, &plain))).collect(),
             plain,
             settings: self,
             margin: Margin::default(),
@@ -244,10 +244,10 @@ impl RobotBuilder {
         Ok(Battery { capacity_wh, start_wh, reserve_wh })
     }
 
-    fn footing(&self, surface: &str, plain: &Footing) -> Footing {
+    fn surface_model(&self, surface: &str, plain: &SurfaceModel) -> SurfaceModel {
         let number = |key: &str| self.number(&format!("surfaces.{surface}.{key}"));
         let own = ["climb_deg", "descent_deg", "side_deg"].map(|key| number(key).unwrap_or(90.0));
-        Footing {
+        SurfaceModel {
             passable: self.values.get(&format!("surfaces.{surface}.passable")) != Some(&Setting::Flag(false)),
             rolling_resistance: number("rolling_resistance").unwrap_or(plain.rolling_resistance),
             pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),

@@ -6,7 +6,7 @@
 
 use super::replay::{Course, PlannedStop};
 use crate::ResourceKind;
-use crate::navmesh::{refill_wh, seconds_per_wh};
+use crate::model::{refill_wh, seconds_per_wh};
 
 impl Course {
     /// The least amounts for stops that finish the course when they take all that fits.
@@ -56,7 +56,7 @@ impl Course {
 
     /// The least stamina at one point that gets to another with `wanted_wh`, or as near it as can be.
     fn need_wh(&self, wanted_wh: f64, from: usize, to: usize) -> f64 {
-        let before = |need_wh: f64, step: &crate::navmesh::Step| {
+        let before = |need_wh: f64, step: &crate::model::Step| {
             (need_wh + step.effort.energy_wh).clamp(self.battery.reserve_wh, self.battery.capacity_wh)
         };
         self.steps(from, to).iter().rev().fold(wanted_wh, before)

@@ -10,12 +10,11 @@ mod stops;
 pub use itinerary::Itinerary;
 pub(crate) use replay::{Course, PlannedStop, Replay};
 pub use smooth::Smoothing;
-pub(crate) use smooth::{Anchor, Rough, Smoothed};
+pub(crate) use smooth::{Anchor, GridRoute, Smoothed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::navmesh::Cause;
-use crate::{Cell, Objective, Point, Resource};
+use crate::{Cause, Cell, Objective, Point, Resource};
 
 /// A route as the replay drove it. After a failure, it is the part that can be driven.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,10 +2,11 @@
 
 use super::pose::{Bearing, is_too_sharp};
 use super::{Failure, Route, RoutePoint, Stop};
-use crate::navmesh::{Cause, Drain, Rules, Step, Violation, cut_into_steps, refill_wh, seconds_per_wh};
+use crate::base::Violation;
+use crate::model::{EnergyProfile, Rules, Step, cut_into_steps, refill_wh, seconds_per_wh};
 use crate::robot::Battery;
-use crate::terrain::{Ground, Node, Spot};
-use crate::{NavMesh, Resource};
+use crate::terrain::{GridPoint, Ground, Node};
+use crate::{Cause, NavMesh, Resource};
 
 /// A polyline whose steps have been measured, as far as the first that is not allowed.
 /// None of this depends on stamina, so one course serves any choice of stops.
@@ -13,7 +14,7 @@ pub(crate) struct Course {
     mesh: NavMesh,
     pub(super) battery: Battery,
     /// The points that the robot gets to, the start included.
-    spots: Vec<Spot>,
+    spots: Vec<GridPoint>,
     /// For each of `spots`, the number of steps before it.
     steps_before: Vec<usize>,
     steps: Vec<Step>,
@@ -44,12 +45,12 @@ pub(crate) struct Replay {
 
 impl Course {
     /// Measures a polyline of at least one point, all on the map.
-    pub fn new(mesh: &NavMesh, polyline: &[Spot]) -> Self {
+    pub fn new(mesh: &NavMesh, polyline: &[GridPoint]) -> Self {
         Self::judged_by(mesh, mesh.rules(), mesh.rules().heights(), polyline)
     }
 
     /// The same by other rules and heights than the navmesh's own, on the same grid.
-    pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[Spot]) -> Self {
+    pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[GridPoint]) -> Self {
         let mut course = Self {
             mesh: mesh.clone(),
             battery: rules.robot.battery,
@@ -66,11 +67,11 @@ impl Course {
 
     /// Measures a route through cell centres.
     pub fn through(mesh: &NavMesh, nodes: &[Node]) -> Self {
-        let polyline: Vec<Spot> = nodes.iter().map(|&node| mesh.terrain().grid.centre(node)).collect();
+        let polyline: Vec<GridPoint> = nodes.iter().map(|&node| mesh.terrain().grid.centre(node)).collect();
         Self::new(mesh, &polyline)
     }
 
-    fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[Spot]) -> Result<(), Violation> {
+    fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[GridPoint]) -> Result<(), Violation> {
         let mut here = self.spots[0];
         rules.obstacle_at(here).map_or(Ok(()), Err)?;
         for &next in rest {
@@ -112,8 +113,10 @@ impl Course {
     }
 
     /// What all its steps do to any battery, with no stop.
-    pub fn drain(&self) -> Drain {
-        self.steps.iter().fold(Drain::default(), |drain, step| drain.then(Drain::step(step.effort.energy_wh)))
+    pub fn drain(&self) -> EnergyProfile {
+        self.steps.iter().fold(EnergyProfile::default(), |drain, step| {
+            drain.then(EnergyProfile::step(step.effort.energy_wh))
+        })
     }
 
     /// Drives the course. `stops` are in order, and use no pickup twice.

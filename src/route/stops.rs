@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::replay::{Course, PlannedStop};
 use crate::ResourceKind;
-use crate::navmesh::{Drain, refill_wh};
+use crate::model::{EnergyProfile, refill_wh};
 
 /// The most choices tried along one course, which bounds the time. It covers a dozen pickups that are
 /// each passed twice.
@@ -55,10 +55,9 @@ impl Course {
         let mut choices = vec![(BTreeSet::new(), Choice { stamina_wh: self.battery.start_wh, last: None })];
         let (mut here, mut certain) = (0, true);
         for (index, (id, resource)) in visits {
-            let drain = self
-                .steps(here, index)
-                .iter()
-                .fold(Drain::default(), |drain, step| drain.then(Drain::step(step.effort.energy_wh)));
+            let drain = self.steps(here, index).iter().fold(EnergyProfile::default(), |drain, step| {
+                drain.then(EnergyProfile::step(step.effort.energy_wh))
+            });
             let recurs = matches!(resource.kind, ResourceKind::Pickup { .. }) && last_visit[&id] > index;
             let mut next: BTreeMap<BTreeSet<usize>, Choice> = BTreeMap::new();
             let mut keep = |taken, choice: Choice| {

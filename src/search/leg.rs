@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::classic::{self, Cycle, Junctions, ROUNDING, TIE_BREAK};
-use super::jump::Stops;
-use super::layout::Islands;
-use super::priced::Priced;
-use super::{Algorithm, Budget, Found, Method, Search};
+use super::grid::jump::JumpPoints;
+use super::grid::layout::ConnectedAreas;
+use super::grid::priced::Priced;
+use super::{Algorithm, Found, Method, Search};
 use crate::Cause;
+use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::robot::Effort;
 use crate::terrain::Node;
 
-pub(crate) enum Leg {
+pub(crate) enum LegResult {
     /// To the goal or, if there is no route, to the reachable cell nearest to it.
     Found(Found),
     Unbounded(Cycle<Node>),
@@ -25,7 +26,7 @@ impl Search {
         ends @ [start, goal]: [Node; 2],
         Method { algorithm, heuristic, weight }: Method,
         budget: &mut Budget,
-    ) -> Result<Leg, Cause> {
+    ) -> Result<LegResult, Cause> {
         budget.look()?;
         let Self { mesh, tree, prepared, .. } = self;
         let graph = Priced { mesh, metric };
@@ -35,7 +36,7 @@ impl Search {
             (Algorithm::DepthFirst, _) => classic::depth_first(tree, graph, ends, budget)?,
             (Algorithm::BellmanFord, _) => {
                 if let Some(cycle) = classic::bellman_ford(tree, graph, ends, budget)? {
-                    return Ok(Leg::Unbounded(cycle));
+                    return Ok(LegResult::Unbounded(cycle));
                 }
                 if !tree.has(goal.index()) {
                     classic::breadth_first(tree, graph, start, None, budget)?;
@@ -48,10 +49,11 @@ impl Search {
             _ => {
                 let nodes = match algorithm {
                     Algorithm::JumpPoint => {
-                        let stops = mesh.derived_surely(|| Stops::new(mesh));
+                        let stops = mesh.derived_surely(|| JumpPoints::new(mesh));
                         match stops.route(tree, mesh, [start, known_end()], budget)? {
                             None => {
-                                let end = mesh.derived_surely(|| Islands::new(mesh)).nearest(mesh, ends);
+                                let end =
+                                    mesh.derived_surely(|| ConnectedAreas::new(mesh)).nearest(mesh, ends);
                                 stops.route(tree, mesh, [start, end], budget)?
                             }
                             nodes => nodes,
@@ -65,7 +67,7 @@ impl Search {
                     _ => None,
                 };
                 // Junctions cannot tell which cell is the nearest to a goal that they miss.
-                return Ok(Leg::Found(match nodes {
+                return Ok(LegResult::Found(match nodes {
                     Some(nodes) => priced(graph, nodes),
                     None => self.route(
                         metric,
@@ -81,7 +83,7 @@ impl Search {
             let reached = tree.nodes().map(|index| Node(index as u32));
             tree.path(graph, reached.min_by_key(|&node| grid.remoteness(node, goal))?)
         });
-        Ok(Leg::Found(priced(graph, nodes.expect("the start is reached"))))
+        Ok(LegResult::Found(priced(graph, nodes.expect("the start is reached"))))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The choice of a search: its algorithm, and what steers it.
 
-use crate::names::named;
+use crate::base::names::named;
 use crate::navmesh::Metric;
 use crate::terrain::Node;
 use crate::{Moves, NavMesh};

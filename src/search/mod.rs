@@ -3,59 +3,44 @@
 //! The algorithms are in [`classic`], for any graph. On a navmesh, Dijkstra and A* have a fast path in
 //! [`best_first`], on whole-number costs, which [`Search`] uses wherever those are fine and large enough.
 
-pub(crate) mod atlas;
-mod best_first;
-mod buckets;
-mod budget;
 pub(crate) mod classic;
-pub(crate) mod fronts;
-mod guide;
-mod jump;
-mod kernel;
-mod labels;
-mod landmarks;
-mod layout;
+mod grid;
+pub(crate) mod index;
 mod leg;
 mod method;
-mod order;
-mod overlay;
-mod plain;
-mod priced;
-mod query;
+mod replan;
 mod route;
-mod scale;
 pub(crate) mod simple;
+pub(crate) mod stamina;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tide;
-mod trail;
 
 use std::sync::Arc;
 
+use crate::base::Budget;
+use crate::search::grid::plain;
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
-use atlas::Prepared;
-use best_first::{BestFirst, Halt};
 use classic::Tree;
+use grid::best_first::{BestFirst, Halt};
+use grid::scale::Scale;
+use index::SearchIndex;
 use route::Found;
-use scale::Scale;
 
-pub(crate) use budget::Budget;
-pub use budget::{Cancel, Limits};
-pub(crate) use layout::Layout;
-pub(crate) use leg::Leg;
+pub(crate) use grid::layout::Layout;
+pub(crate) use grid::query::{Query, SearchDirection, Target};
+pub(crate) use leg::LegResult;
 pub(crate) use method::Method;
 pub use method::{Algorithm, Heuristic};
-pub(crate) use query::{Aim, Flow, Query};
 
 /// Reusable search memory on one navmesh.
 pub(crate) struct Search {
     mesh: NavMesh,
-    prepared: Option<Arc<Prepared>>,
+    prepared: Option<Arc<SearchIndex>>,
     fast: BestFirst,
     tree: Tree,
     /// `None` unless routes are mended.
-    trails: Option<Vec<trail::Trail>>,
+    replanners: Option<Vec<replan::Replanner>>,
 }
 
 /// What a search found. If it ended at its goals, only their costs are sure to be the best.
@@ -75,12 +60,12 @@ impl Search {
             prepared: None,
             fast: BestFirst::default(),
             tree: Tree::default(),
-            trails: None,
+            replanners: None,
         }
     }
 
     /// Moves to a navmesh of the same terrain, and to what was prepared for that. It keeps its memory.
-    pub fn switch(&mut self, mesh: &NavMesh, prepared: Option<Arc<Prepared>>) {
+    pub fn switch(&mut self, mesh: &NavMesh, prepared: Option<Arc<SearchIndex>>) {
         debug_assert_eq!(mesh.terrain().grid.plane_len(), self.mesh.terrain().grid.plane_len());
         (self.mesh, self.prepared) = (mesh.clone(), prepared);
     }

@@ -1,8 +1,9 @@
 //! The best route between two cells, by the least work that what was prepared allows.
 
-use super::scale::Scale;
-use super::{Aim, Budget, Flow, Query, Search};
+use super::grid::scale::Scale;
+use super::{Query, Search, SearchDirection, Target};
 use crate::Cause;
+use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::terrain::Node;
 
@@ -37,7 +38,7 @@ impl Search {
             return Ok(found);
         }
         let nearest = self.prepared.as_ref().and_then(|prepared| prepared.nearest([start, goal]));
-        let (ends, mut flow) = ([start, nearest.unwrap_or(goal)], Flow::Forward);
+        let (ends, mut flow) = ([start, nearest.unwrap_or(goal)], SearchDirection::Forward);
         // Whoever asks for a weight wants to see what it does.
         if let Some(prepared) = self.prepared.as_ref().filter(|_| weight.is_none_or(|weight| weight <= 1.0)) {
             if let Some(found) = prepared.shared_route(metric, ends) {
@@ -53,9 +54,9 @@ impl Search {
                     .map_or(flow, |landmarks| landmarks.best_flow(ends));
             }
         }
-        let [source, target] = if flow == Flow::Forward { ends } else { [ends[1], ends[0]] };
-        let aim =
-            weight.map_or_else(|| Aim::Until(vec![target]), |weight| Aim::Towards { goal: target, weight });
+        let [source, target] = if flow == SearchDirection::Forward { ends } else { [ends[1], ends[0]] };
+        let aim = weight
+            .map_or_else(|| Target::Until(vec![target]), |weight| Target::Towards { goal: target, weight });
         let field = self.run(Query { flow, ..Query::new(metric, source, aim) }, budget)?;
         let grid = &field.search.mesh.terrain().grid;
         let last = if field.shifted(target).is_some() {
@@ -65,7 +66,7 @@ impl Search {
         };
         let (mut nodes, shifted) =
             last.and_then(|last| field.path(last).zip(field.shifted(last))).expect("the source is reached");
-        if flow == Flow::Backward {
+        if flow == SearchDirection::Backward {
             nodes.reverse();
         }
         Ok(Found { nodes, shifted, rounding: field.rounding() })

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use nalgebra::Vector3;
 
-use super::Budget;
-use crate::navmesh::{Cause, Direction, Violation, refill_wh};
+use crate::base::{Budget, Violation};
+use crate::model::{Direction, refill_wh};
 use crate::terrain::Node;
-use crate::{NavMesh, ResourceKind};
+use crate::{Cause, NavMesh, ResourceKind};
 
 /// Clockwise from north, the short moves first: the order in which ties are broken.
 const PREFERENCE: [u8; 16] = [1, 2, 7, 6, 5, 4, 3, 0, 14, 15, 8, 9, 10, 11, 12, 13];

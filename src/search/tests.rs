@@ -1,5 +1,7 @@
 use super::*;
+use crate::base::Budget;
 use crate::navmesh::Metric;
+use crate::search::grid::plain;
 use crate::worlds::{Dice, assert_close, for_each_seed};
 use crate::{Moves, Objective, Robot, Terrain};
 
@@ -8,11 +10,14 @@ fn query(dice: &mut Dice, mesh: &NavMesh) -> Query {
     let (source, goal) = (dice.node(mesh.terrain()), dice.node(mesh.terrain()));
     let weight = dice.pick(&[1.0, 1.0, 1.01, 1.2, 3.0]);
     let aim = match dice.below(3) {
-        0 => Aim::Everywhere,
-        1 => Aim::Until(vec![goal, dice.node(mesh.terrain())]),
-        _ => Aim::Towards { goal, weight },
+        0 => Target::Everywhere,
+        1 => Target::Until(vec![goal, dice.node(mesh.terrain())]),
+        _ => Target::Towards { goal, weight },
     };
-    Query { flow: dice.pick(&[Flow::Forward, Flow::Backward]), ..Query::new(&metric, source, aim) }
+    Query {
+        flow: dice.pick(&[SearchDirection::Forward, SearchDirection::Backward]),
+        ..Query::new(&metric, source, aim)
+    }
 }
 
 #[test]
@@ -27,13 +32,13 @@ fn the_fast_search_finds_the_costs_of_the_plain_one() {
             plain::run(
                 &mut plain,
                 &mesh,
-                &Query { aim: Aim::Everywhere, ..query.clone() },
+                &Query { aim: Target::Everywhere, ..query.clone() },
                 &mut Budget::unlimited(),
             )
             .unwrap();
             let field = search.run(query.clone(), &mut Budget::unlimited()).unwrap();
             fast_runs.set(fast_runs.get() + usize::from(field.scale.is_some()));
-            let weight = if let Aim::Towards { weight, .. } = query.aim { weight } else { 1.0 };
+            let weight = if let Target::Towards { weight, .. } = query.aim { weight } else { 1.0 };
             let all = || mesh.terrain().grid.cells().map(|cell| mesh.terrain().grid.node(cell)).collect();
             for node in query.goals().map_or_else(all, <[Node]>::to_vec) {
                 assert_eq!(field.cost(node).is_some(), plain.cost(node.index()).is_some());
@@ -41,7 +46,7 @@ fn the_fast_search_finds_the_costs_of_the_plain_one() {
                 let shifted = field.cost(node).unwrap() - query.shift(&mesh, node);
                 assert!(
                     weight > 1.0
-                        || matches!(query.aim, Aim::Towards { .. })
+                        || matches!(query.aim, Target::Towards { .. })
                         || field.least_shifted(node) <= best
                 );
                 assert!(shifted >= best * (1.0 - 1e-5) - 1e-12 && shifted <= best * (weight + 1e-5) + 1e-12);
@@ -82,7 +87,7 @@ fn a_route_too_dear_for_whole_numbers_is_still_found() {
     let metric = Metric::new(&mesh, Objective::Distance.prices());
     let mut search = Search::new(&mesh);
     let field = search
-        .run(Query::new(&metric, source, Aim::Towards { goal, weight: 1.0 }), &mut Budget::unlimited())
+        .run(Query::new(&metric, source, Target::Towards { goal, weight: 1.0 }), &mut Budget::unlimited())
         .unwrap();
     assert!(field.scale.is_none());
     assert_close(field.cost(goal).unwrap(), 51.0 * 100.0 + 100.0, 1e-12);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::connection::{Attempt, Connection, Opening};
-use crate::formats::file;
+use crate::io::file;
 use crate::{Error, Result};
 
 const FORMS: &str = "Give the path of an SQLite file, or a URL such as postgres://user@host:5432/database. \

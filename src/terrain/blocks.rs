@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Local, ON_THE_LINE, Spot, Terrain};
+use super::{GridCell, GridPoint, ON_THE_LINE, Terrain};
 use crate::{Error, Result};
 
 /// The most places and resources that a warning names.
@@ -11,7 +11,7 @@ const MOST_LISTED: usize = 5;
 impl Terrain {
     /// Takes the ground from the cell that holds each centre, and from every cell whose own centre is within the
     /// radius in metres. Places and resources on that ground are left out, with a warning.
-    pub(crate) fn with_blocks(self, discs: &[(Spot, f64)]) -> Result<Self> {
+    pub(crate) fn with_blocks(self, discs: &[(GridPoint, f64)]) -> Result<Self> {
         let (grid, mut cells) = (&self.grid, self.no_cells());
         // The whole numbers within `reach` of `middle`, and below `count`.
         let span = |middle: f64, reach: f64, count: u32| {
@@ -26,7 +26,7 @@ impl Terrain {
                 let off_m = (f64::from(row) - centre.row) * north_m;
                 let half_m = (radius_m * radius_m - off_m * off_m).max(0.0).sqrt();
                 let (cols, first) =
-                    (span(centre.col, half_m / east_m, grid.cols), grid.index(Local::new(0, row)));
+                    (span(centre.col, half_m / east_m, grid.cols), grid.index(GridCell::new(0, row)));
                 cells.insert_range(first + cols.start as usize..first + cols.end as usize);
             }
         }

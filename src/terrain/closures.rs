@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Heights, Terrain};
-use crate::{Error, Result};
+use super::{Heights, Terrain};
+use crate::{Cell, Error, Result};
 
 /// The one reason for closing ground that no sensor can lift.
 pub(crate) const KEPT_OUT: &str = "in a keep-out zone";

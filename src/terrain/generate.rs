@@ -6,9 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::noise::{Noise, random};
-use super::{Cell, Grid, Ground, Resource, Terrain};
-use crate::parallel::for_each_chunk;
-use crate::{Error, Result};
+use super::{Grid, Ground, Resource, Terrain};
+use crate::base::parallel::for_each_chunk;
+use crate::{Cell, Error, Result};
 
 /// The height of one unit of noise as a share of the feature size: steep in places, drivable in most.
 const STEEPNESS: f64 = 0.11;
@@ -123,7 +123,7 @@ impl Generator {
     /// If a setting is out of range, or the terrain would not fit in memory.
     pub fn generate(&self) -> Result<Terrain> {
         let grid = self.checked_grid()?;
-        super::check_fits(self.cols, self.rows)?;
+        crate::base::check_fits(self.cols, self.rows)?;
         let mut terrain = self.ground(&grid)?;
         if self.surfaces {
             let cover = self.cover(&terrain)?;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::lengths::RowSizes;
-use super::{AnyCell, AnySpot, Cell, Crs, Cut, Local, Node, Placement, Spot};
-use crate::{Error, ErrorKind, Result};
+use super::{AnyCell, AnyPoint, Crs, Extract, GridCell, GridPoint, Node, Placement};
+use crate::{Cell, Error, ErrorKind, Result};
 
 /// The most cells that a terrain may have. Padded, their indices still fit an `i32`.
 pub(crate) const MAX_CELLS: u64 = 1_500_000_000;
@@ -31,7 +31,7 @@ pub(crate) struct Grid {
     /// East, north; in the middle row, if rows differ.
     pub cell_size_m: [f64; 2],
     pub(super) row_sizes: Option<Arc<RowSizes>>,
-    pub cut: Cut,
+    pub cut: Extract,
     /// That of the source grid.
     pub placement: Placement,
     pub crs: Option<Arc<Crs>>,
@@ -42,10 +42,14 @@ pub(crate) struct Grid {
 impl Grid {
     /// A whole grid with its lower left corner at 0, 0.
     pub fn new(cols: u32, rows: u32, cell_size_m: [f64; 2]) -> Result<Self> {
-        Self::placed(Cut::whole(cols, rows), Placement::north_up([0.0; 2], cell_size_m, rows), cell_size_m)
+        Self::placed(
+            Extract::whole(cols, rows),
+            Placement::north_up([0.0; 2], cell_size_m, rows),
+            cell_size_m,
+        )
     }
 
-    pub fn placed(cut: Cut, placement: Placement, cell_size_m: [f64; 2]) -> Result<Self> {
+    pub fn placed(cut: Extract, placement: Placement, cell_size_m: [f64; 2]) -> Result<Self> {
         let [cols, rows] = cut.size();
         Self::check_size(cols.into(), rows.into())?;
         if let Some(size) = cell_size_m.iter().find(|size| !(LEAST_CELL_M..=1e6).contains(*size)) {
@@ -91,27 +95,27 @@ impl Grid {
             )
             .fix("Crop the map or use larger cells.")
         })?;
-        crate::pages::prefer_huge(plane.spare_capacity_mut());
+        crate::base::pages::prefer_huge(plane.spare_capacity_mut());
         plane.resize(self.plane_len(), fill);
         Ok(plane)
     }
 
     /// The part of a plane in which row `r` of the map starts at `r × stride`.
     pub fn body(&self) -> std::ops::Range<usize> {
-        let first = self.node(Local::new(0, 0)).index();
+        let first = self.node(GridCell::new(0, 0)).index();
         first..first + self.stride * self.rows as usize
     }
 
     /// Where the cells of `row` lie in a plane.
     pub fn row(&self, row: u32) -> std::ops::Range<usize> {
-        let first = self.node(Local::new(0, row)).index();
+        let first = self.node(GridCell::new(0, row)).index();
         first..first + self.cols as usize
     }
 
     /// All cells, row by row.
-    pub fn locals(&self) -> impl Iterator<Item = Local> + use<> {
+    pub fn locals(&self) -> impl Iterator<Item = GridCell> + use<> {
         let cols = self.cols;
-        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Local { col, row }))
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| GridCell { col, row }))
     }
 
     /// The same, as users number them.
@@ -125,13 +129,13 @@ impl Grid {
     }
 
     #[inline]
-    pub fn local(&self, cell: impl AnyCell) -> Local {
+    pub fn local(&self, cell: impl AnyCell) -> GridCell {
         cell.local(self)
     }
 
     #[inline]
     pub fn node(&self, cell: impl AnyCell) -> Node {
-        let Local { col, row } = cell.local(self);
+        let GridCell { col, row } = cell.local(self);
         debug_assert!(col < self.cols && row < self.rows);
         Node(((row as usize + PAD) * self.stride + col as usize + PAD) as u32)
     }
@@ -143,32 +147,32 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn local_of_node(&self, node: Node) -> Local {
+    pub(super) fn local_of_node(&self, node: Node) -> GridCell {
         let stride = self.stride as u32;
-        Local { col: node.0 % stride - PAD as u32, row: node.0 / stride - PAD as u32 }
+        GridCell { col: node.0 % stride - PAD as u32, row: node.0 / stride - PAD as u32 }
     }
 
     /// A cell's place among all, row by row.
     #[inline]
     pub fn index(&self, cell: impl AnyCell) -> usize {
-        let Local { col, row } = cell.local(self);
+        let GridCell { col, row } = cell.local(self);
         row as usize * self.cols as usize + col as usize
     }
 
     /// The inverse of [`Self::index`].
-    pub fn nth(&self, index: usize) -> Local {
-        Local::new((index % self.cols as usize) as u32, (index / self.cols as usize) as u32)
+    pub fn nth(&self, index: usize) -> GridCell {
+        GridCell::new((index % self.cols as usize) as u32, (index / self.cols as usize) as u32)
     }
 
     #[inline]
-    pub fn centre(&self, cell: impl AnyCell) -> Spot {
+    pub fn centre(&self, cell: impl AnyCell) -> GridPoint {
         cell.spot(self)
     }
 
     /// The centre of the cell that has this column and row of the source, as if the map had no edge.
-    pub fn centre_anywhere(&self, source: [i64; 2]) -> Spot {
-        let Spot { col, row } = self.cut.spot(source.map(|at| at as f64 + 0.5));
-        Spot { col: col.round(), row: row.round() }
+    pub fn centre_anywhere(&self, source: [i64; 2]) -> GridPoint {
+        let GridPoint { col, row } = self.cut.spot(source.map(|at| at as f64 + 0.5));
+        GridPoint { col: col.round(), row: row.round() }
     }
 
     /// The offset in a plane of a move by so many columns and rows.
@@ -178,34 +182,34 @@ impl Grid {
     }
 
     #[inline]
-    pub fn map_xy(&self, at: impl AnySpot) -> [f64; 2] {
+    pub fn map_xy(&self, at: impl AnyPoint) -> [f64; 2] {
         self.placement.xy(self.cut.in_source(at.spot(self)))
     }
 
     /// The inverse of [`Self::map_xy`]. A point within rounding of a centre or a line is put on it.
-    pub fn spot(&self, xy: [f64; 2]) -> Spot {
+    pub fn spot(&self, xy: [f64; 2]) -> GridPoint {
         self.cut.spot(self.placement.at(xy))
     }
 
     /// Where its own columns and rows lie, as a file of them would say.
     pub fn own_placement(&self) -> Placement {
         let scaled = |step: [f64; 2]| step.map(|part| part * f64::from(self.cut.factor));
-        let Spot { col, row } = self.cut.spot(self.placement.anchor_at);
+        let GridPoint { col, row } = self.cut.spot(self.placement.anchor_at);
         let Placement { anchor_xy, across, down, .. } = self.placement;
         Placement { anchor_at: [col + 0.5, row + 0.5], anchor_xy, across: scaled(across), down: scaled(down) }
     }
 
     /// Whether a point is on the map, its outer edge included.
-    pub fn covers(&self, spot: Spot) -> bool {
+    pub fn covers(&self, spot: GridPoint) -> bool {
         (-0.5..=f64::from(self.cols) - 0.5).contains(&spot.col)
             && (-0.5..=f64::from(self.rows) - 0.5).contains(&spot.row)
     }
 
     /// The cell that holds a point: on a line, the higher column or row; off the map, the nearest cell.
     #[inline]
-    pub fn local_holding(&self, spot: Spot) -> Local {
+    pub fn local_holding(&self, spot: GridPoint) -> GridCell {
         // `as` rounds towards zero and stops at zero.
-        Local {
+        GridCell {
             col: ((spot.col + 0.5) as u32).min(self.cols - 1),
             row: ((spot.row + 0.5) as u32).min(self.rows - 1),
         }
@@ -213,13 +217,13 @@ impl Grid {
 
     /// The same, as users number it.
     #[inline]
-    pub fn cell_holding(&self, spot: Spot) -> Cell {
+    pub fn cell_holding(&self, spot: GridPoint) -> Cell {
         self.cell(self.local_holding(spot))
     }
 
     /// The four centres around a point on the map, with their bilinear weights. Some may be padding.
     #[inline]
-    pub fn corners(&self, spot: Spot) -> [(Node, f64); 4] {
+    pub fn corners(&self, spot: GridPoint) -> [(Node, f64); 4] {
         let (col, row) = (spot.col + PAD as f64, spot.row + PAD as f64);
         let (east, south) = (col - f64::from(col as u32), row - f64::from(row as u32));
         let first = Node(row as u32 * self.stride as u32 + col as u32);
@@ -237,7 +241,7 @@ mod tests {
     use super::*;
 
     fn oblong() -> Grid {
-        Grid::placed(Cut::whole(4, 3), Placement::north_up([100.0, -40.0], [0.1, 2.0], 3), [0.1, 2.0])
+        Grid::placed(Extract::whole(4, 3), Placement::north_up([100.0, -40.0], [0.1, 2.0], 3), [0.1, 2.0])
             .unwrap()
     }
 
@@ -254,7 +258,7 @@ mod tests {
                 assert_eq!(grid.spot(grid.map_xy(cell)), grid.centre(cell));
                 assert_eq!(grid.centre_anywhere([cell.col.into(), cell.row.into()]), grid.centre(cell));
                 assert_eq!((grid.cell(grid.node(cell)), grid.index(cell)), (cell, index));
-                let Spot { col, row } = grid.centre(cell);
+                let GridPoint { col, row } = grid.centre(cell);
                 let ([x, y], own) = (grid.map_xy(cell), grid.own_placement().xy([col + 0.5, row + 0.5]));
                 assert!((x - own[0]).hypot(y - own[1]) < 1e-9);
             }

@@ -1,6 +1,6 @@
 //! The ground's gradient, and its height between centres, from any source of heights at the centres.
 
-use super::{Grid, Heights, Node, Spot};
+use super::{Grid, GridPoint, Heights, Node};
 
 /// Heights at cell centres: those of the map, or a variation of them.
 pub(crate) trait Ground {
@@ -9,7 +9,7 @@ pub(crate) trait Ground {
 
     /// The bilinear height above the base; NaN if no cell around the point is ground.
     #[inline]
-    fn offset_at_m(&self, grid: &Grid, spot: Spot) -> f64 {
+    fn offset_at_m(&self, grid: &Grid, spot: GridPoint) -> f64 {
         self.blend(grid, spot, |node| [self.centre_m(node)])[0]
     }
 
@@ -31,13 +31,18 @@ pub(crate) trait Ground {
     }
 
     #[inline]
-    fn gradient_at(&self, grid: &Grid, spot: Spot) -> [f64; 2] {
+    fn gradient_at(&self, grid: &Grid, spot: GridPoint) -> [f64; 2] {
         self.blend(grid, spot, |node| self.gradient(grid, node))
     }
 
     /// Interpolates between centres, leaving out cells that are not ground.
     #[inline(always)]
-    fn blend<const N: usize>(&self, grid: &Grid, spot: Spot, value: impl Fn(Node) -> [f64; N]) -> [f64; N] {
+    fn blend<const N: usize>(
+        &self,
+        grid: &Grid,
+        spot: GridPoint,
+        value: impl Fn(Node) -> [f64; N],
+    ) -> [f64; N] {
         let corners = grid.corners(spot);
         if corners[1].1 + corners[2].1 + corners[3].1 == 0.0 && !self.centre_m(corners[0].0).is_nan() {
             return value(corners[0].0);

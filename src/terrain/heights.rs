@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Local, Node};
+use super::{Grid, GridCell, Node};
 use crate::{Error, Result};
 
 /// Beyond this a value is a marker for missing data, not a height.
@@ -27,7 +27,7 @@ pub(crate) struct Heights {
 }
 
 impl Heights {
-    pub fn new(grid: &Grid, height_m: impl Fn(Local) -> f64) -> Result<Self> {
+    pub fn new(grid: &Grid, height_m: impl Fn(GridCell) -> f64) -> Result<Self> {
         let mut offsets_m = grid.plane(f32::NAN)?;
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
         grid.locals().for_each(|cell| {
@@ -38,7 +38,7 @@ impl Heights {
         let base_m = Self::base_for([low, high])?;
         for row in 0..grid.rows {
             for (col, offset) in (0..).zip(&mut offsets_m[grid.row(row)]) {
-                *offset = (height_m(Local { col, row }) - base_m) as f32;
+                *offset = (height_m(GridCell { col, row }) - base_m) as f32;
             }
         }
         Ok(Self::from_offsets(grid, offsets_m, base_m, [low, high]))
@@ -59,11 +59,12 @@ impl Heights {
 
     pub fn from_offsets(grid: &Grid, offsets_m: Vec<f32>, base_m: f64, range_m: [f64; 2]) -> Self {
         let level = Level::new();
-        let bands = crate::parallel::map((grid.rows as usize).div_ceil(BAND_ROWS), |(): &mut (), band| {
-            let rows = (0..grid.rows).skip(band * BAND_ROWS).take(BAND_ROWS);
-            rows.map(|row| dispatch!(level, simd => Tally::of_row(simd, grid, &offsets_m, row)))
-                .fold(Tally::default(), Tally::and)
-        });
+        let bands =
+            crate::base::parallel::map((grid.rows as usize).div_ceil(BAND_ROWS), |(): &mut (), band| {
+                let rows = (0..grid.rows).skip(band * BAND_ROWS).take(BAND_ROWS);
+                rows.map(|row| dispatch!(level, simd => Tally::of_row(simd, grid, &offsets_m, row)))
+                    .fold(Tally::default(), Tally::and)
+            });
         let Tally { holes, rises, max_m, sum_m } = bands.into_iter().fold(Tally::default(), Tally::and);
         let mean_rise_m = sum_m / rises.max(1) as f64;
         Self { offsets_m, base_m, range_m, no_data_cells: holes, max_rise_m: max_m.into(), mean_rise_m }
@@ -175,7 +176,7 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::{Ground, Spot};
+    use crate::terrain::{GridPoint, Ground};
 
     #[test]
     fn holes_and_rises_are_those_of_a_plain_count() {
@@ -187,8 +188,9 @@ mod tests {
             let at =
                 |col, row| (col < cols && row < rows).then(|| cells[(row * cols + col) as usize]).flatten();
             let grid = Grid::new(cols, rows, [1.0; 2]).unwrap();
-            let heights = Heights::new(&grid, |Local { col, row }| at(col, row).unwrap_or(f64::NAN)).unwrap();
-            let pairs = grid.locals().flat_map(|Local { col, row }| {
+            let heights =
+                Heights::new(&grid, |GridCell { col, row }| at(col, row).unwrap_or(f64::NAN)).unwrap();
+            let pairs = grid.locals().flat_map(|GridCell { col, row }| {
                 [at(col + 1, row), at(col, row + 1)].map(|next| next.zip(at(col, row)))
             });
             let rises: Vec<f64> = pairs.flatten().map(|(next, here)| (next - here).abs()).collect();
@@ -205,9 +207,9 @@ mod tests {
     fn level_ground_is_exactly_level_between_centres() {
         let grid = Grid::new(3, 2, [1.0; 2]).unwrap();
         let heights = Heights::new(&grid, |cell| if cell.col < 2 { 3.3 } else { 0.0 }).unwrap();
-        let level_m = heights.offset_m(grid.node(Local::new(0, 0)));
+        let level_m = heights.offset_m(grid.node(GridCell::new(0, 0)));
         for share in (0..100).map(|step| f64::from(step) / 100.0) {
-            let height_m = heights.offset_at_m(&grid, Spot { col: share, row: 0.7 * share - 0.2 });
+            let height_m = heights.offset_at_m(&grid, GridPoint { col: share, row: 0.7 * share - 0.2 });
             assert_eq!(height_m.to_bits(), level_m.to_bits(), "{share}");
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::grid::LEAST_CELL_M;
-use super::{AnySpot, Grid, Local, Node};
+use super::{AnyPoint, Grid, GridCell, Node};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RowSizes {
@@ -70,8 +70,8 @@ impl Grid {
     }
 
     /// The horizontal area of some cells.
-    pub fn area_m2(&self, is_counted: impl Fn(Local) -> bool) -> f64 {
-        let count = |row| (0..self.cols).filter(|&col| is_counted(Local { col, row })).count() as f64;
+    pub fn area_m2(&self, is_counted: impl Fn(GridCell) -> bool) -> f64 {
+        let count = |row| (0..self.cols).filter(|&col| is_counted(GridCell { col, row })).count() as f64;
         let area_m2 = |count: f64, [east_m, north_m]: [f64; 2]| count * east_m * north_m;
         match &self.row_sizes {
             Some(rows) => (0..).zip(&rows.sizes_m).map(|(row, &size_m)| area_m2(count(row), size_m)).sum(),
@@ -81,7 +81,7 @@ impl Grid {
 
     /// Metres east and north from one point to another, by the size of the cells halfway.
     #[inline]
-    pub fn displacement_m(&self, from: impl AnySpot, to: impl AnySpot) -> [f64; 2] {
+    pub fn displacement_m(&self, from: impl AnyPoint, to: impl AnyPoint) -> [f64; 2] {
         let (from, to) = (from.spot(self), to.spot(self));
         let [east_m, north_m] = self.size_at_m(0.5 * (from.row + to.row));
         [(to.col - from.col) * east_m, (from.row - to.row) * north_m]
@@ -89,7 +89,7 @@ impl Grid {
 
     /// The horizontal distance between two points.
     #[inline]
-    pub fn run_m(&self, from: impl AnySpot, to: impl AnySpot) -> f64 {
+    pub fn run_m(&self, from: impl AnyPoint, to: impl AnyPoint) -> f64 {
         length(self.displacement_m(from, to))
     }
 
@@ -104,13 +104,13 @@ impl Grid {
 
     /// The least remote of `known` and the cells that are wanted. It looks no further out than that one.
     pub fn nearest(&self, goal: Node, known: Node, is_wanted: impl Fn(Node) -> bool) -> Node {
-        let (mut best, Local { col, row }) = (self.remoteness(known, goal), self.local(goal));
+        let (mut best, GridCell { col, row }) = (self.remoteness(known, goal), self.local(goal));
         for apart in 0..self.rows {
             let rows =
                 [row.checked_sub(apart), Some(row + apart).filter(|&row| apart > 0 && row < self.rows)];
             let mut is_near = false;
             for row in rows.into_iter().flatten() {
-                let middle = self.node(Local { col, row });
+                let middle = self.node(GridCell { col, row });
                 if self.remoteness(middle, goal).0 > best.0 {
                     continue;
                 }

@@ -1,8 +1,8 @@
 //! From a position as a user gives it to its point on a terrain.
 
-use super::{Cell, Crs, Position, Spot, Terrain};
-use crate::names::folded;
-use crate::{Error, Result};
+use super::{Crs, GridPoint, Terrain};
+use crate::base::names::folded;
+use crate::{Cell, Error, Position, Result};
 
 impl Terrain {
     /// The cell that holds a position, ground or not.
@@ -24,13 +24,13 @@ impl Terrain {
     }
 
     /// The exact point of a position, which must be on the map.
-    pub(crate) fn spot_on_map(&self, role: &str, position: &Position) -> Result<Spot> {
+    pub(crate) fn spot_on_map(&self, role: &str, position: &Position) -> Result<GridPoint> {
         let (grid, spot) = (&self.grid, self.spot_anywhere(role, position)?);
         if grid.covers(spot) {
             return Ok(spot);
         }
         let corners = [[-0.5, f64::from(grid.rows) - 0.5], [f64::from(grid.cols) - 0.5, -0.5]];
-        let corners = corners.map(|[col, row]| grid.map_xy(Spot { col, row }));
+        let corners = corners.map(|[col, row]| grid.map_xy(GridPoint { col, row }));
         let in_degrees = |xy| {
             let [lon, lat] = grid.crs.as_ref()?.lon_lat(xy)?;
             Some(format!("lonlat:{lon:.5},{lat:.5}"))
@@ -51,7 +51,12 @@ impl Terrain {
     ///
     /// Converting coordinates rounds them, and a route a hair off the centres has other steps and touches
     /// other cells. So a converted point that is within rounding of a centre is put on it.
-    pub(crate) fn spot_of_route(&self, role: &str, position: &Position, crs: Option<&Crs>) -> Result<Spot> {
+    pub(crate) fn spot_of_route(
+        &self,
+        role: &str,
+        position: &Position,
+        crs: Option<&Crs>,
+    ) -> Result<GridPoint> {
         /// Seven decimals of a degree, as many programs write, are good to this.
         const ROUNDING_M: f64 = 0.01;
         const MOST_CELLS: f64 = 0.1;
@@ -84,7 +89,7 @@ impl Terrain {
     }
 
     /// The exact point of a position, on the map or off it.
-    pub(crate) fn spot_anywhere(&self, role: &str, position: &Position) -> Result<Spot> {
+    pub(crate) fn spot_anywhere(&self, role: &str, position: &Position) -> Result<GridPoint> {
         let grid = &self.grid;
         Ok(match *position {
             Position::Cell(Cell { col, row }) => grid.centre_anywhere([col.into(), row.into()]),
@@ -112,12 +117,12 @@ impl Terrain {
 
     /// The point of a place, or else of the one resource of that name. Letter case and spacing count only where
     /// they tell two names apart.
-    fn place(&self, role: &str, name: &str) -> Result<Spot> {
+    fn place(&self, role: &str, name: &str) -> Result<GridPoint> {
         if let Some(point) = self.place_point(name) {
             return Ok(point);
         }
         let resources = self.resources().iter().filter_map(|r| Some((r.name.as_deref()?, r.cell)));
-        let resources_named = |is_named: &dyn Fn(&str) -> bool| -> Vec<Spot> {
+        let resources_named = |is_named: &dyn Fn(&str) -> bool| -> Vec<GridPoint> {
             resources
                 .clone()
                 .filter(|(own, _)| is_named(own))

@@ -2,31 +2,28 @@
 //!
 //! A `Terrain` is checked as it is built, so code that holds one trusts it.
 
-mod algebra;
 mod belief;
 mod blocks;
 mod body;
 pub(crate) mod closures;
+mod coordinates;
 #[cfg_attr(not(feature = "gis"), path = "crs/lean.rs")]
 pub(crate) mod crs;
-mod cut;
+mod extract;
 mod generate;
 mod grid;
 mod ground;
 mod heights;
 mod lengths;
 mod locate;
-mod memory;
 pub(crate) mod noise;
 pub(crate) mod outline;
 mod part;
 mod patch;
 mod placement;
-mod position;
 mod resource;
 mod rounding;
 mod smooth;
-mod spot;
 mod surfaces;
 mod weights;
 
@@ -36,25 +33,23 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Cell, Error, Point, Position, Result};
 
 pub(crate) use body::{Body, check_gravity};
+pub(crate) use coordinates::{AnyCell, AnyPoint, Block, GridCell, GridPoint, Node};
 pub(crate) use crs::Crs;
-pub(crate) use cut::Cut;
+pub(crate) use extract::Extract;
 pub use generate::Generator;
 pub(crate) use grid::{Grid, ON_THE_LINE, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;
 pub(crate) use locate::xy_of;
-pub(crate) use memory::{available_bytes, check_fits};
 pub(crate) use patch::Changes;
 pub use patch::Patch;
 pub(crate) use placement::Placement;
-pub use position::{Cell, Point, Pose, Position};
 pub use resource::{Resource, ResourceKind};
 pub(crate) use rounding::Rounding;
 pub(crate) use smooth::{MAX_SIGMA_CELLS, check_smoothing};
-pub(crate) use spot::{AnyCell, AnySpot, Block, Local, Node, Spot};
 pub(crate) use surfaces::{Surfaces, Trust};
 pub(crate) use weights::check_weight;
 
@@ -116,8 +111,8 @@ struct Sites {
     resource_at: BTreeMap<Cell, usize>,
     places: BTreeMap<String, Cell>,
     /// The exact points of the places, and of the resources, that were given in coordinates.
-    place_points: BTreeMap<String, Spot>,
-    resource_points: BTreeMap<Cell, Spot>,
+    place_points: BTreeMap<String, GridPoint>,
+    resource_points: BTreeMap<Cell, GridPoint>,
 }
 
 impl Terrain {
@@ -151,7 +146,7 @@ impl Terrain {
         height_m: impl Fn(Cell) -> f64,
     ) -> Result<Self> {
         let grid = Grid::new(cols, rows, cell_size_m)?;
-        let heights = Heights::new(&grid, |Local { col, row }| height_m(Cell { col, row }))?;
+        let heights = Heights::new(&grid, |GridCell { col, row }| height_m(Cell { col, row }))?;
         Ok(Self::new(grid, heights))
     }
 
@@ -255,7 +250,7 @@ impl Terrain {
     }
 
     /// Adds a resource at an exact point, through which a smoothed route goes.
-    pub(crate) fn with_resource_at(self, resource: Resource, point: Spot) -> Result<Self> {
+    pub(crate) fn with_resource_at(self, resource: Resource, point: GridPoint) -> Result<Self> {
         let cell = self.grid.cell_holding(point);
         let mut terrain = self.with_resource(Resource { cell, ..resource })?;
         Arc::make_mut(&mut terrain.sites).resource_points.insert(cell, point);
@@ -263,7 +258,7 @@ impl Terrain {
     }
 
     /// Names an exact point, at which a smoothed route starts or ends.
-    pub(crate) fn with_place_at(self, name: &str, point: Spot) -> Result<Self> {
+    pub(crate) fn with_place_at(self, name: &str, point: GridPoint) -> Result<Self> {
         let cell = self.grid.cell_holding(point);
         let mut terrain = self.with_place(name, cell)?;
         Arc::make_mut(&mut terrain.sites).place_points.insert(name.to_owned(), point);
@@ -271,13 +266,13 @@ impl Terrain {
     }
 
     /// The exact point of a place; `None` if there is no place of just this name.
-    pub(crate) fn place_point(&self, name: &str) -> Option<Spot> {
+    pub(crate) fn place_point(&self, name: &str) -> Option<GridPoint> {
         let cell = *self.sites.places.get(name)?;
         Some(self.sites.place_points.get(name).copied().unwrap_or(self.grid.centre(cell)))
     }
 
     /// The exact point of the resource on a cell.
-    pub(crate) fn resource_point(&self, cell: Cell) -> Spot {
+    pub(crate) fn resource_point(&self, cell: Cell) -> GridPoint {
         self.sites.resource_points.get(&cell).copied().unwrap_or(self.grid.centre(cell))
     }
 
@@ -372,7 +367,7 @@ impl Terrain {
         self.sites.places.iter().map(|(name, &cell)| (name.as_str(), cell))
     }
 
-    pub(crate) fn point_at(&self, spot: Spot) -> Point {
+    pub(crate) fn point_at(&self, spot: GridPoint) -> Point {
         let [x, y] = self.grid.map_xy(spot);
         Point { x, y, z: self.heights.base_m + self.heights.offset_at_m(&self.grid, spot) }
     }

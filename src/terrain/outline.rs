@@ -9,15 +9,15 @@ use fixedbitset::FixedBitSet;
 /// A point this near a line between cells, in cells, is on it.
 const HAIR: f64 = 1e-6;
 
-type Point = [f64; 2];
+pub(crate) type Point = [f64; 2];
 
 /// The cells that shapes have taken, row by row.
-pub(crate) struct Stencil {
+pub(crate) struct CellMask {
     size: [u32; 2],
     pub cells: FixedBitSet,
 }
 
-impl Stencil {
+impl CellMask {
     pub fn new(cols: u32, rows: u32) -> Self {
         Self { size: [cols, rows], cells: FixedBitSet::with_capacity(cols as usize * rows as usize) }
     }
@@ -140,10 +140,9 @@ mod tests {
     }
 
     fn drawn(rings: &[Vec<Point>]) -> String {
-        let mut stencil = Stencil::new(5, 3);
-        stencil.polygon(rings);
-        let row =
-            |row: usize| (0..5).map(|col| if stencil.cells[5 * row + col] { '#' } else { '.' }).collect();
+        let mut mask = CellMask::new(5, 3);
+        mask.polygon(rings);
+        let row = |row: usize| (0..5).map(|col| if mask.cells[5 * row + col] { '#' } else { '.' }).collect();
         [0, 1, 2].map::<_, String>(row).join(" ")
     }
 
@@ -159,9 +158,9 @@ mod tests {
     fn a_shape_of_no_width_still_bars_the_way() {
         assert_eq!(drawn(&[ring([2.0, -1.0, 2.0, 4.0])]), "..#.. ..#.. ..#..");
         assert_eq!(drawn(&[ring([1.2, 0.0, 1.2 + 1e-12, 3.0])]), ".#... .#... .#...");
-        let mut stencil = Stencil::new(5, 3);
-        assert!(stencil.line(&[[3.5, 1.5]]) && !stencil.line(&[[-3.0, 1.0], [2.0, -9.0]]));
-        assert_eq!(stencil.cells.ones().collect::<Vec<_>>(), [8]);
+        let mut mask = CellMask::new(5, 3);
+        assert!(mask.line(&[[3.5, 1.5]]) && !mask.line(&[[-3.0, 1.0], [2.0, -9.0]]));
+        assert_eq!(mask.cells.ones().collect::<Vec<_>>(), [8]);
     }
 
     /// Two convex shapes overlap unless a line along a side of one of them parts them.
@@ -169,8 +168,8 @@ mod tests {
     fn a_triangle_takes_just_the_cells_that_it_overlaps() {
         for_each_seed(300, |dice| {
             let [a, b, c] = [(); 3].map(|()| [dice.between(-6.0, 15.0), dice.between(-6.0, 12.0)]);
-            let mut stencil = Stencil::new(9, 6);
-            assert_eq!(stencil.polygon(&[vec![a, b, c, a]]), !stencil.cells.is_clear());
+            let mut mask = CellMask::new(9, 6);
+            assert_eq!(mask.polygon(&[vec![a, b, c, a]]), !mask.cells.is_clear());
             let normals = [(a, b), (b, c), (c, a)].map(|(from, to)| [from[1] - to[1], to[0] - from[0]]);
             for index in 0..54_u32 {
                 let (col, row) = (f64::from(index % 9), f64::from(index / 9));
@@ -182,7 +181,7 @@ mod tests {
                         });
                     cell[1] <= triangle[0] || triangle[1] <= cell[0]
                 });
-                assert_eq!(stencil.cells[index as usize], !is_parted, "{col},{row}");
+                assert_eq!(mask.cells[index as usize], !is_parted, "{col},{row}");
             }
         });
     }

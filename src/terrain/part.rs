@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Block, Cut, Grid, Heights, Local, Surfaces, Terrain};
+use super::{Block, Extract, Grid, GridCell, Heights, Surfaces, Terrain};
 use crate::Result;
 
 impl Terrain {
     /// It has the same heights, surface ids and lengths, but no resources and no place on a map.
     pub(crate) fn part(&self, block: &Block) -> Result<Self> {
-        let cut = Cut::whole(block.cols.len() as u32, block.rows.len() as u32);
+        let cut = Extract::whole(block.cols.len() as u32, block.rows.len() as u32);
         let mut grid = Grid::placed(cut, self.grid.placement, self.grid.cell_size_m)?;
         grid.row_sizes = self.grid.row_sizes.as_ref().map(|sizes| Arc::new(sizes.part(&block.rows)));
         let offsets_m = self.cut_plane(&self.heights.offsets_m, block, &grid, f32::NAN)?;
@@ -27,7 +27,7 @@ impl Terrain {
     fn cut_plane<T: Copy>(&self, plane: &[T], block: &Block, grid: &Grid, padding: T) -> Result<Vec<T>> {
         let mut part = grid.plane(padding)?;
         for (own_row, row) in (0..).zip(block.rows.clone()) {
-            let first = self.grid.node(Local::new(block.cols.start, row)).index();
+            let first = self.grid.node(GridCell::new(block.cols.start, row)).index();
             part[grid.row(own_row)].copy_from_slice(&plane[first..first + block.cols.len()]);
         }
         Ok(part)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::heights::MAX_HEIGHT_M;
-use super::{Cell, Local, Node, PLAIN, Resource, Surfaces, Terrain, Trust, surfaces};
-use crate::{Error, Result};
+use super::{GridCell, Node, PLAIN, Resource, Surfaces, Terrain, Trust, surfaces};
+use crate::{Cell, Error, Result};
 
 /// What a robot has seen: cells with other heights, surfaces or resources than its map gives them.
 ///
@@ -24,7 +24,7 @@ pub struct Patch {
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
     /// The cells with another height or surface.
-    pub cells: Vec<Local>,
+    pub cells: Vec<GridCell>,
     pub has_resources: bool,
 }
 

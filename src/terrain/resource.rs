@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cell;
-use crate::{Error, Result};
+use crate::{Cell, Error, Result};
 
 /// What a [`Resource`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Heights, Local, Terrain};
-use crate::{Result, parallel};
+use super::{Grid, GridCell, Heights, Terrain};
+use crate::Result;
+use crate::base::parallel;
 
 /// How many cells on each side the passes take in.
 const RADII: [usize; 12] = [32, 16, 16, 8, 8, 4, 4, 4, 2, 2, 1, 1];
@@ -75,7 +76,7 @@ impl Terrain {
 fn fit_lines(grid: &Grid, axis: usize, rounded: &[f32], offsets_m: &mut [f32], radius: usize, level_m: f64) {
     let (count, len, step) = [(grid.rows, grid.cols, 1), (grid.cols, grid.rows, grid.stride)][axis];
     let nodes = |line: u32| {
-        let first = grid.node([Local::new(0, line), Local::new(line, 0)][axis]).index();
+        let first = grid.node([GridCell::new(0, line), GridCell::new(line, 0)][axis]).index();
         (0..len as usize).map(move |at| first + at * step)
     };
     for first in (0..count).step_by(LINES_AT_ONCE as usize) {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Grid, Heights, Terrain};
-use crate::parallel::for_each_chunk;
+use crate::base::parallel::for_each_chunk;
 use crate::{Error, Result};
 
 pub(crate) const MAX_SIGMA_CELLS: f64 = 100.0;

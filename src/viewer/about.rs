@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply, cell_keys};
+use super::app_state::AppState;
 use super::export::PICTURE;
 use super::tiles::{TILE_CELLS, slope_deg};
-use super::workshop::Workshop;
 use super::{Map, Profile};
-use crate::terrain::Local;
+use crate::terrain::GridCell;
 use crate::{Algorithm, Cell, Objective, Report, Resource, ResourceKind, Terrain, render};
 
-pub(super) fn index(shop: &Workshop) -> Answer {
+pub(super) fn index(shop: &AppState) -> Answer {
     Answer::json(&json!({
         "version": env!("CARGO_PKG_VERSION"),
         "maps": shop.maps.iter().map(|map| json!({ "id": map.id, "name": map.id })).collect::<Value>(),
@@ -51,7 +51,7 @@ pub(super) fn map(map: &Map) -> Answer {
         "name": map.id,
         "cols": terrain.cols(),
         "rows": terrain.rows(),
-        "first_cell": cell_keys(terrain.grid.cell(Local::new(0, 0))),
+        "first_cell": cell_keys(terrain.grid.cell(GridCell::new(0, 0))),
         "resample": terrain.resample(),
         "cell_size_m": terrain.cell_size_m(),
         "min_height_m": terrain.height_range_m()[0],

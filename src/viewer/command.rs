@@ -3,7 +3,7 @@
 use super::answer::Reply;
 use super::scene::Scene;
 use super::trip::TripKeys;
-use crate::formats::shell;
+use crate::io::shell;
 use crate::{Algorithm, Charge, Moves, Position, Setting};
 
 /// It is for a shell in the folder where the viewer was started.

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply, cell_keys};
-use super::workshop::{Day, Workshop};
-use crate::courier::playback::{Fate, Playback, Shift};
+use super::app_state::{AppState, Day};
+use crate::courier::playback::{OrderTimes, Playback, Shift};
 
 const HOUR_S: u64 = 3600;
 const LONGEST_PART_S: u64 = 6 * HOUR_S;
@@ -24,7 +24,7 @@ pub(super) struct Request {
     order: Option<usize>,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request) -> Reply {
     let map = shop.map(request.map.as_deref())?;
     let city = map.city.as_ref().ok_or_else(|| {
         Refusal::bad(format!(
@@ -43,12 +43,12 @@ pub(super) fn answer(shop: &Workshop, request: &Request) -> Reply {
         json!({ "col": cell.col, "row": cell.row, "actions": shift.actions[from_s as usize..to_s as usize] })
     };
     let is_live =
-        |fate: &Fate| fate.appears_s < to_s && fate.delivered_s.is_none_or(|time_s| time_s > from_s);
+        |fate: &OrderTimes| fate.appears_s < to_s && fate.delivered_s.is_none_or(|time_s| time_s > from_s);
     let mut orders: Vec<_> = (1..).zip(&playback.orders).filter(|(_, fate)| is_live(fate)).collect();
     let left_out = orders.len().saturating_sub(MOST_ORDERS);
     if left_out > 0 {
         // The one that was asked for stays, then those that are carried in this time, then the newest.
-        let is_carried = |fate: &Fate| fate.taken_s.is_some_and(|time_s| time_s <= to_s);
+        let is_carried = |fate: &OrderTimes| fate.taken_s.is_some_and(|time_s| time_s <= to_s);
         orders.sort_by_key(|&(number, fate)| (Some(number) == request.order, is_carried(fate), number));
         orders.drain(..left_out);
         orders.sort_by_key(|&(number, _)| number);
@@ -86,7 +86,7 @@ fn part(Playback { duration_s, orders, .. }: &Playback, request: &Request) -> Re
     Ok([from_s, end_s.max(from_s + HOUR_S)].map(|time_s| time_s.min(*duration_s)))
 }
 
-fn order_keys((number, fate): (usize, &Fate)) -> Value {
+fn order_keys((number, fate): (usize, &OrderTimes)) -> Value {
     json!({
         "order": number,
         "from": cell_keys(fate.ends[0]),

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Reply, robot_keys};
+use super::app_state::AppState;
 use super::scene::SceneKeys;
 use super::trip::TripKeys;
-use super::workshop::Workshop;
 use crate::{Cancel, Cell, Drive, Intention};
 
 /// The bends of all intentions together. Past this, intentions are left out evenly.
@@ -22,7 +22,7 @@ pub(super) struct Request {
     turn_back: Option<bool>,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let scene = request.scene.check(shop, cancel)?;
     let drive = Drive::new(request.trip.unsmoothed(cancel)?.watched());
     let drive = request

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::answer::{Answer, JSON, Refusal, Reply};
+use super::app_state::AppState;
 use super::maps::file_stem;
 use super::scene::{Scene, SceneKeys};
 use super::trip::TripKeys;
-use super::workshop::Workshop;
 use crate::{Cancel, Error, Picture, Report};
 
 pub(super) const PICTURE: &str = "png";
@@ -21,7 +21,7 @@ pub(super) struct Request {
     format: String,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let scene = request.scene.check(shop, cancel)?;
     match request.format.as_str() {
         "robot" => robot(&scene),
@@ -50,7 +50,7 @@ fn robot(scene: &Scene) -> Reply {
     Ok(Answer::new(TOML, text).named(&format!("{}-robot.toml", file_stem(&scene.profile.id))))
 }
 
-fn route(shop: &Workshop, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
+fn route(shop: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
     if format != PICTURE {
         Report::check_extension(format, &scene.map.terrain)?;
     }

@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply};
+use super::app_state::AppState;
 use super::scene::SceneKeys;
 use super::trip::TripKeys;
-use super::workshop::Workshop;
+use crate::base::Budget;
 use crate::fleet::Fleet;
-use crate::search::Budget;
 use crate::{Cancel, Moves};
 
 const MOST_ROBOTS: usize = 200;
@@ -23,7 +23,7 @@ pub(super) struct Request {
     seed: Option<u64>,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let (mut scene, no_trip) = (request.scene.check(shop, cancel)?, TripKeys::default());
     if scene.moves == Moves::Sixteen {
         scene.moves = Moves::Eight;

@@ -6,7 +6,7 @@ use super::Profile;
 use super::suggestion::Suggestion;
 use crate::courier::City;
 use crate::fleet::Fleet;
-use crate::formats::terrain_edits;
+use crate::import::terrain_edits;
 use crate::{Terrain, TerrainOptions};
 
 pub(crate) struct Map {

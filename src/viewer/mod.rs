@@ -1,10 +1,11 @@
 //! The viewer's server: the page, and the API of `docs/api.md`. It holds no planning logic.
 //!
 //! `server` takes a request, `guard` may refuse it, and `routes` hands it to the file of its route. Those share
-//! the `workshop`, which has the `maps`, the `profiles`, and what was built for recent scenes.
+//! the `app`, which has the `maps`, the `profiles`, and what was built for recent scenes.
 
 mod about;
 mod answer;
+mod app_state;
 mod assets;
 mod cache;
 mod command;
@@ -25,8 +26,7 @@ mod server;
 mod suggestion;
 mod tiles;
 mod trip;
-mod turns;
-mod workshop;
+mod work_lock;
 
 pub(crate) use guard::Hosts;
 pub(crate) use maps::{Map, Source};

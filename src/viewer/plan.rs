@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Reply, robot_keys};
+use super::app_state::AppState;
 use super::command;
 use super::scene::{Scene, SceneKeys};
 use super::trip::TripKeys;
-use super::workshop::Workshop;
 use crate::Cancel;
 use crate::agent::{Change, Remedy};
 
@@ -22,7 +22,7 @@ pub(super) struct Request {
     watch: Option<bool>,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let (scene, trip) = (request.scene.check(shop, cancel)?, request.trip.to_plan(cancel)?);
     let is_watched = request.watch == Some(true);
     let trip = if is_watched { trip.watched() } else { trip };

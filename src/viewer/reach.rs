@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::answer::{Answer, Reply};
+use super::app_state::AppState;
 use super::scene::SceneKeys;
 use super::trip;
-use super::workshop::Workshop;
 use crate::{Cancel, Finish, Position};
 
 #[derive(Deserialize)]
@@ -20,7 +20,7 @@ pub(super) struct Request {
     time_limit_s: Option<f64>,
 }
 
-pub(super) fn answer(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let (scene, from) = (request.scene.check(shop, cancel)?, request.from.parse::<Position>()?);
     let finish = if request.returns == Some(true) { Finish::AtStart } else { Finish::AtGoal };
     let limits = trip::limits(request.time_limit_s, cancel)?;

@@ -4,11 +4,11 @@ use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 
 use super::answer::{Answer, Refusal, Reply};
-use super::workshop::Workshop;
+use super::app_state::AppState;
 use super::{about, assets, courier, drive, export, fleet, plan, reach, tiles};
 use crate::{Cancel, Cell};
 
-type Handler = fn(&Workshop, &[u8], &Cancel) -> Reply;
+type Handler = fn(&AppState, &[u8], &Cancel) -> Reply;
 
 /// A map goes by its id.
 pub(super) enum Route {
@@ -75,7 +75,7 @@ impl Route {
     }
 
     /// It may take long.
-    pub fn answer(self, shop: &Workshop, body: &[u8], cancel: &Cancel) -> Reply {
+    pub fn answer(self, shop: &AppState, body: &[u8], cancel: &Cancel) -> Reply {
         let map = |id: &str| shop.map(Some(id)).map_err(Refusal::not_found);
         match self {
             Self::Asset(media_type, text) => Ok(Answer::new(media_type, text)),

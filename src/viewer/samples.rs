@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{Map, Profile, Source};
 use crate::courier::City;
+use crate::export::write_samples;
 use crate::fleet::Fleet;
-use crate::formats::{text, write_samples};
+use crate::io::text;
 use crate::{Error, ErrorKind, Result, Robot, Terrain};
 
 const FILES: [&str; 13] = [

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::answer::{Refusal, Reply, check_count};
-use super::workshop::Workshop;
+use super::app_state::AppState;
 use super::{Map, Profile};
-use crate::formats::terrain_edits::{self, Edit};
+use crate::import::terrain_edits::{self, Edit};
 use crate::{Cancel, Moves, Robot, Setting};
 
 const MOST_EDITS: usize = 1000;
@@ -43,7 +43,7 @@ pub(super) struct Scene<'a> {
 }
 
 impl SceneKeys {
-    pub fn check<'a>(&self, shop: &'a Workshop, cancel: &'a Cancel) -> Reply<Scene<'a>> {
+    pub fn check<'a>(&self, shop: &'a AppState, cancel: &'a Cancel) -> Reply<Scene<'a>> {
         let (map, profile) = (shop.map(self.map.as_deref())?, shop.profile(self.robot.as_deref())?);
         let (set, extra_incline_deg) = (self.settings()?, self.extra_incline_deg.unwrap_or(0.0));
         if !(0.0..=90.0).contains(&extra_incline_deg) {

@@ -14,9 +14,9 @@ use tokio::runtime::Runtime;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::answer::{Answer, Refusal, Reply};
+use super::app_state::AppState;
 use super::guard::{self, Hosts};
 use super::routes::{Lane, Route};
-use super::workshop::Workshop;
 use super::{Map, Profile};
 use crate::Cancel;
 
@@ -31,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub(crate) struct Server(Option<Runtime>);
 
 struct Shared {
-    workshop: Workshop,
+    app: AppState,
     hosts: Hosts,
     searches: Arc<Semaphore>,
     layers: Arc<Semaphore>,
@@ -53,7 +53,7 @@ impl Server {
         // A connection that holds back small packets is slower, but still right.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let [searches, layers] = [MOST_SEARCHES, MOST_LAYERS].map(|slots| Arc::new(Semaphore::new(slots)));
-        let shared = Shared { workshop: Workshop::new(maps, profiles), hosts, searches, layers };
+        let shared = Shared { app: AppState::new(maps, profiles), hosts, searches, layers };
         let router = Router::new().fallback(respond).with_state(Arc::new(shared));
         runtime.spawn(axum::serve(listener, router).into_future());
         Ok(Self(Some(runtime)))
@@ -97,7 +97,7 @@ async fn answer(shared: Arc<Shared>, request: Request) -> Reply {
     let work = tokio::task::spawn_blocking(move || {
         // The slot is held until the work has really ended.
         let _slot = slot;
-        route.answer(&shared.workshop, &body, &cancel)
+        route.answer(&shared.app, &body, &cancel)
     });
     work.await.unwrap_or_else(|_| {
         let message = "Hillwise failed on this request. Please report it, with what the viewer has printed.";

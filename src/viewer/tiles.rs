@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::answer::{Answer, BYTES, Refusal, Reply, check_count};
+use super::app_state::AppState;
 use super::scene::SceneKeys;
-use super::workshop::Workshop;
-use crate::navmesh::Direction;
-use crate::terrain::{Grid, Ground, Local, Node};
+use crate::model::Direction;
+use crate::terrain::{Grid, GridCell, Ground, Node};
 use crate::{Cancel, NavMesh, Terrain};
 
 pub(super) const TILE_CELLS: u32 = 128;
@@ -60,7 +60,7 @@ pub(super) fn ground(terrain: &Terrain, tile: [u32; 3]) -> Reply {
     Ok(Answer::new(BYTES, bytes))
 }
 
-pub(super) fn layers(shop: &Workshop, request: &Request, cancel: &Cancel) -> Reply {
+pub(super) fn layers(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     check_count("tiles", request.tiles.len(), MOST_TILES)?;
     let scene = request.scene.check(shop, cancel)?;
     let (unedited, grid) = (&scene.map.terrain, &scene.map.terrain.grid);
@@ -102,7 +102,7 @@ fn compass_bits(first: u32) -> [u16; 256] {
 }
 
 /// The cells of a tile, row by row, or why there is no such tile.
-fn samples(grid: &Grid, [level, x, y]: [u32; 3]) -> Result<impl Iterator<Item = Local> + use<>, String> {
+fn samples(grid: &Grid, [level, x, y]: [u32; 3]) -> Result<impl Iterator<Item = GridCell> + use<>, String> {
     if level > TOP_LEVEL {
         return Err(format!("there is no level {level}. Give one from 0 to {TOP_LEVEL}."));
     }
@@ -121,5 +121,5 @@ fn samples(grid: &Grid, [level, x, y]: [u32; 3]) -> Result<impl Iterator<Item = 
             .map(move |at| (at << level).clamp(0, i64::from(side - 1)) as u32)
     };
     let cols = grid.cols;
-    Ok(along(y, grid.rows).flat_map(move |row| along(x, cols).map(move |col| Local::new(col, row))))
+    Ok(along(y, grid.rows).flat_map(move |row| along(x, cols).map(move |col| GridCell::new(col, row))))
 }

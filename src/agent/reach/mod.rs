@@ -1,19 +1,19 @@
 //! All the ground that a robot can get to, and from which it also gets home.
 
+mod search;
 mod sites;
-mod survey;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Finish, words};
+use crate::base::units::area;
 use crate::robot::SLACK_WH;
-use crate::search::tide::UNREACHED;
+use crate::search::stamina::flood::UNREACHED;
 use crate::terrain::Grid;
-use crate::units::area;
 use crate::{Cause, Cell, Limits, Margin, Moves, Position, Result};
-use survey::Survey;
+use search::ReachSearch;
 
 /// The cells that a robot can get to from one start, using chargers and pickups, with its stamina at each.
 ///
@@ -63,9 +63,9 @@ impl Agent {
         let (mesh, grid) = (&self.mesh, &self.mesh.terrain().grid);
         let start = mesh.terrain().locate_as("the start", &start.into())?;
         let obstacle = mesh.rules().obstacle(grid.node(start));
-        let mut survey = Survey::new(mesh, grid.node(start), finish)?;
+        let mut survey = ReachSearch::new(mesh, grid.node(start), finish)?;
         let limit = if obstacle.is_some() { None } else { survey.run(limits).err() };
-        let Survey { stamina_wh, spare_wh, .. } = survey;
+        let ReachSearch { stamina_wh, spare_wh, .. } = survey;
         let (moves, margin) = (mesh.moves(), mesh.robot().margin());
         let reach = Reach {
             warnings: mesh.all_warnings(),

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
+use crate::base::Budget;
 use crate::robot::SLACK_WH;
-use crate::search::Budget;
-use crate::search::fronts::{Fronts, Leg};
-use crate::search::tide::Flow;
+use crate::search::stamina::flood::StaminaFlood;
+use crate::search::stamina::pareto_flood::{ParetoFlood, ParetoLeg};
 use crate::terrain::Node;
 use crate::{Cause, ResourceKind};
 
@@ -18,7 +18,7 @@ use crate::{Cause, ResourceKind};
 pub(super) struct Chain {
     /// The pickups that it takes.
     used: FixedBitSet,
-    /// After its last stop, in the terms of its [`Flow`].
+    /// After its last stop, in the terms of its [`StaminaFlood`].
     pub stamina_wh: f64,
 }
 
@@ -26,16 +26,16 @@ pub(super) struct Chain {
 pub(super) type Chains = Vec<Vec<Chain>>;
 
 pub(super) struct Sites<'a> {
-    out: Flow<'a>,
+    out: StaminaFlood<'a>,
     pub nodes: Vec<Node>,
     /// From each site that has been flooded, the best legs to each site.
-    legs: Vec<Option<Vec<(usize, Leg)>>>,
+    legs: Vec<Option<Vec<(usize, ParetoLeg)>>>,
     /// The memory that legs and chains take.
     pub bytes: usize,
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(out: Flow<'a>, home: Node) -> Self {
+    pub fn new(out: StaminaFlood<'a>, home: Node) -> Self {
         let terrain = out.mesh.terrain();
         let nodes: Vec<_> =
             terrain.resources().iter().map(|site| terrain.grid.node(site.cell)).chain([home]).collect();
@@ -53,7 +53,7 @@ impl<'a> Sites<'a> {
     }
 
     /// The chains that end at home, found backwards, through the sites that [`Self::outward`] got to.
-    pub fn homeward(&mut self, back: Flow, budget: &mut Budget) -> Result<Chains, Cause> {
+    pub fn homeward(&mut self, back: StaminaFlood, budget: &mut Budget) -> Result<Chains, Cause> {
         let mut reversed = vec![Vec::new(); self.nodes.len()];
         for (from, legs) in self.legs.iter().enumerate() {
             for (to, leg) in legs.iter().flatten() {
@@ -98,7 +98,8 @@ impl<'a> Sites<'a> {
         let range_wh = self.kind(from).map_or([battery.start_wh; 2], |kind| {
             [self.out.refilled(battery.reserve_wh, kind), battery.capacity_wh]
         });
-        let fronts = Fronts::flood(&self.out, self.nodes[from], range_wh, |_, _| true, self.bytes, budget)?;
+        let fronts =
+            ParetoFlood::flood(&self.out, self.nodes[from], range_wh, |_, _| true, self.bytes, budget)?;
         let ends = self.nodes.iter().enumerate();
         let legs: Vec<_> = ends.flat_map(|(to, &node)| fronts.at(node).map(move |&leg| (to, leg))).collect();
         self.bytes += 2 * size_of_val(&*legs);
@@ -109,9 +110,9 @@ impl<'a> Sites<'a> {
     /// Takes chains in order of how many pickups they use, so that any which beats another comes first.
     fn chains(
         &mut self,
-        flow: Flow,
+        flow: StaminaFlood,
         budget: &mut Budget,
-        legs_from: impl Fn(&mut Self, usize, &mut Budget) -> Result<Vec<(usize, Leg)>, Cause>,
+        legs_from: impl Fn(&mut Self, usize, &mut Budget) -> Result<Vec<(usize, ParetoLeg)>, Cause>,
     ) -> Result<Chains, Cause> {
         let home = self.nodes.len() - 1;
         // With room for the slack in a tree and in a growing list.

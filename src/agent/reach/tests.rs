@@ -4,7 +4,7 @@ use std::cell::Cell as Counter;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use crate::navmesh::Direction;
+use crate::model::Direction;
 use crate::terrain::Node;
 use crate::worlds::{Dice, for_each_seed};
 use crate::{

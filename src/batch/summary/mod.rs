@@ -13,6 +13,8 @@ mod rate;
 mod replanning;
 #[cfg(test)]
 pub(crate) mod samples;
+#[cfg(feature = "batch")]
+mod save;
 mod survival;
 pub(crate) mod tables;
 mod tally;
@@ -33,7 +35,7 @@ use self::replanning::Replanning;
 use self::survival::Survival;
 use super::{Manifest, Trial};
 use crate::Outcome;
-use crate::units::round_up;
+use crate::base::units::round_up;
 
 /// Percentiles are exact in a study of up to this many trials, or of up to this many trips.
 const EXACT_TRIALS: usize = 50_000;

@@ -7,7 +7,7 @@ use super::costs::MEASURES;
 use super::distribution::Distribution;
 use super::words::{self, NONE, count, counted, interval, percent};
 use super::{Rate, Summary};
-use crate::units::{Unit, excess};
+use crate::base::units::{Unit, excess};
 use crate::{Objective, Outcome};
 
 /// The outcomes of a valid trial that is not reached.

@@ -1,8 +1,8 @@
 //! The figures and names of a summary, as people read them.
 
 use super::{Rate, Summary};
+use crate::base::units::Unit;
 use crate::batch::Manifest;
-use crate::units::Unit;
 
 /// What stands for a figure that does not exist.
 pub(crate) const NONE: &str = "–";

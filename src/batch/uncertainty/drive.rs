@@ -9,7 +9,7 @@ use super::field::{Field, normal};
 use crate::batch::Drives;
 use crate::route::{Course, Replay};
 use crate::terrain::noise::random;
-use crate::terrain::{Ground, Node, Spot};
+use crate::terrain::{GridPoint, Ground, Node};
 use crate::{Cancel, NavMesh, Robot, Route, Terrain};
 
 /// Mass and rolling resistance are never less than this share of the profile's.
@@ -57,13 +57,13 @@ impl Truths {
 
     pub(super) fn replays(&self, mesh: &NavMesh, plan: &Route) -> impl Iterator<Item = Replay> {
         let (terrain, robot) = (mesh.terrain(), mesh.robot());
-        let polyline: Vec<Spot> = plan.path.iter().map(|at| terrain.grid.centre(at.cell)).collect();
+        let polyline: Vec<GridPoint> = plan.path.iter().map(|at| terrain.grid.centre(at.cell)).collect();
         let mut rules = mesh.rules().without_margin();
         (0..self.uncertainty.drives).map(move |drive| {
             let truth = self.truth(drive, terrain);
             rules.robot.mass_kg = robot.mass_kg * truth.mass_factor;
             rules.robot.battery.start_wh = truth.start_wh(robot);
-            for (varied, given) in rules.footings.iter_mut().zip(&mesh.rules().footings) {
+            for (varied, given) in rules.surface_models.iter_mut().zip(&mesh.rules().surface_models) {
                 varied.rolling_resistance = given.rolling_resistance * truth.rolling_factor;
             }
             let course = match self.uncertainty.height_error_m {

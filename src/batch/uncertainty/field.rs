@@ -5,7 +5,7 @@
 //! shift, so no cell is special. It uses only integer hashing and correctly rounded operations, so
 //! every platform gives the same bits.
 
-use crate::terrain::Local;
+use crate::terrain::GridCell;
 use crate::terrain::noise::random;
 
 /// The lattice's spacing in correlation lengths. With it, the correlation is within 0.015 of
@@ -32,7 +32,7 @@ impl Field {
     }
 
     /// A value with mean 0 and variance 1.
-    pub fn at(&self, cell: Local) -> f64 {
+    pub fn at(&self, cell: GridCell) -> f64 {
         let (left, across) = weights(f64::from(cell.col) * self.scale[0] + self.shift[0]);
         let (top, down) = weights(f64::from(cell.row) * self.scale[1] + self.shift[1]);
         let mut sum = 0.0;

@@ -5,7 +5,7 @@ use super::Uncertainty;
 use super::drive::{LEAST_FACTOR, Truth};
 use super::field::{Field, normal};
 use crate::terrain::noise::random;
-use crate::terrain::{Heights, Local};
+use crate::terrain::{GridCell, Heights};
 use crate::worlds::{Dice, assert_close, for_each_seed};
 use crate::{
     Agent, Cancel, Cause, Cell, Charge, Finish, Itinerary, Moves, NavMesh, Outcome, Report, Resource, Robot,
@@ -40,10 +40,10 @@ fn the_height_error_has_its_sigma_and_its_correlation_everywhere() {
     for length_m in [0.0, 4.0, 12.0, 45.0, 3000.0] {
         let fields: Vec<Field> =
             (0..20_000).map(|seed| Field::new(random(5, seed), length_m, cell_size_m)).collect();
-        for here in [Local::new(0, 0), Local::new(7, 2), Local::new(15_999_000, 90)] {
+        for here in [GridCell::new(0, 0), GridCell::new(7, 2), GridCell::new(15_999_000, 90)] {
             assert_within(mean(fields.iter().map(|field| field.at(here))), 0.0, 0.025);
             for [cols, rows] in [[0, 0], [1, 0], [0, 1], [2, 2], [5, 0], [0, 3], [9, 1], [300, 0]] {
-                let there = Local::new(here.col + cols, here.row + rows);
+                let there = GridCell::new(here.col + cols, here.row + rows);
                 let apart_m = (f64::from(cols) * cell_size_m[0]).hypot(f64::from(rows) * cell_size_m[1]);
                 let want = if apart_m > 0.0 { (-(apart_m / length_m).powi(2)).exp() } else { 1.0 };
                 assert_within(mean(fields.iter().map(|field| field.at(here) * field.at(there))), want, 0.04);
@@ -55,9 +55,9 @@ fn the_height_error_has_its_sigma_and_its_correlation_everywhere() {
 #[test]
 fn one_field_has_the_stated_heights_and_slopes() {
     let field = Field::new(3, 8.0, [1.0; 2]);
-    let cells = || (0..250_000).map(|index| Local::new(index % 500 * 5, index / 500 * 5));
+    let cells = || (0..250_000).map(|index| GridCell::new(index % 500 * 5, index / 500 * 5));
     assert_close(mean(cells().map(|cell| field.at(cell).powi(2))), 1.0, 0.02);
-    let rise = |cell: Local| field.at(Local::new(cell.col + 1, cell.row)) - field.at(cell);
+    let rise = |cell: GridCell| field.at(GridCell::new(cell.col + 1, cell.row)) - field.at(cell);
     assert_close(mean(cells().map(|cell| rise(cell).powi(2))), 2.0 * (1.0 - (-1.0_f64 / 64.0).exp()), 0.03);
 }
 
@@ -106,7 +106,7 @@ fn draws_are_physical_independent_and_have_their_spread() {
 fn a_truth_is_fixed_to_the_bit_by_seed_terrain_trip_and_drive() {
     let bits = |seed, terrain, trip, drive| {
         let truth = wide().truths(seed, terrain, trip).truth(drive, &plain());
-        [truth.field.at(Local::new(3, 4)), truth.mass_factor].map(f64::to_bits)
+        [truth.field.at(GridCell::new(3, 4)), truth.mass_factor].map(f64::to_bits)
     };
     assert_eq!(bits(1, 2, 3, 4), [13_823_749_506_347_947_434, 4_606_345_022_303_849_038]);
     for other in [bits(0, 2, 3, 4), bits(1, 0, 3, 4), bits(1, 2, 0, 4), bits(1, 2, 3, 0), bits(1, 2, 4, 3)] {
@@ -152,7 +152,7 @@ fn random_plan(dice: &mut Dice) -> (NavMesh, Route) {
 /// The plain twin of a drive: builds the whole varied terrain and robot, and checks the route on them.
 fn checked(mesh: &NavMesh, plan: &Route, truth: &Truth, sigma_m: f64) -> Report {
     let (map, robot) = (mesh.terrain(), mesh.robot());
-    let height_m = |cell: Local| {
+    let height_m = |cell: GridCell| {
         map.height_m(map.grid.cell(cell))
             .map_or(f64::NAN, |height_m| height_m + sigma_m * truth.field.at(cell))
     };
@@ -165,8 +165,9 @@ fn checked(mesh: &NavMesh, plan: &Route, truth: &Truth, sigma_m: f64) -> Report 
     for resource in map.resources().iter().filter(|_| !plan.stops.is_empty()) {
         terrain = terrain.with_resource(resource.clone()).unwrap();
     }
-    let rolling =
-        |surface| Setting::from(robot.footing(surface).unwrap().rolling_resistance * truth.rolling_factor);
+    let rolling = |surface| {
+        Setting::from(robot.surface_model(surface).unwrap().rolling_resistance * truth.rolling_factor)
+    };
     let varied = (robot.without_margin().to_builder())
         .set("mass_kg", robot.mass_kg * truth.mass_factor)
         .set("stamina.start_wh", truth.start_wh(robot))

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::Scene;
 use crate::Result;
+use crate::base::units::duration;
 use crate::fleet::{Fleet, FleetReport, Journey};
-use crate::render::canvas::{Canvas, Paint, Raster};
+use crate::render::canvas::{Bitmap, Canvas, Paint};
 use crate::render::colour::{Colour, INK, RULE};
 use crate::render::frame::Frame;
 use crate::render::geometry::{Rect, Xy, share_of};
@@ -14,7 +15,6 @@ use crate::render::marks::Marks;
 use crate::render::page::INNER_WIDTH;
 use crate::render::text::{Anchor, Style};
 use crate::render::{gif, relief};
-use crate::units::duration;
 
 /// The most frames after the first, and the most for each move of the longest route.
 const MOST_STEPS: usize = 100;
@@ -25,7 +25,7 @@ const NAME: Style = Style::new(17.0).bold().anchored(Anchor::Middle);
 /// A page with no robots, and all that it takes to draw any moment on it.
 pub(in crate::render) struct Film<'a> {
     scene: Scene<'a>,
-    empty: Raster,
+    empty: Bitmap,
     frame: Frame,
     /// Where the clock starts.
     caption: Xy,
@@ -66,7 +66,7 @@ impl<'a> Film<'a> {
     }
 
     /// The page at a share of the makespan.
-    fn moment(&self, share: f64) -> Result<Raster> {
+    fn moment(&self, share: f64) -> Result<Bitmap> {
         let (report, radius) = (self.scene.report, self.scene.radius(&self.frame));
         let (mut page, time_s, mut arrived) = (self.empty.clone(), share * report.makespan_s, 0);
         let mut canvas = Canvas::new(page.size[0].into());
@@ -102,7 +102,7 @@ fn place(frame: &Frame, journey: &Journey, time_s: f64) -> Xy {
 }
 
 /// Straight onto the pixels, in two flat colours: thousands of shapes, or of blends, would make each frame slow.
-fn draw_disc(page: &mut Raster, centre: Xy, radius: f64, colour: Colour) {
+fn draw_disc(page: &mut Bitmap, centre: Xy, radius: f64, colour: Colour) {
     let width = page.size[0] as usize;
     for (radius, colour) in [(radius, INK.bytes()), (radius - (0.16 * radius).max(1.0), colour.bytes())] {
         for row in (centre.y - radius) as usize..=(centre.y + radius) as usize {

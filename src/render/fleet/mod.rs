@@ -15,8 +15,8 @@ use super::marks::Marks;
 use super::page::Page;
 use super::relief;
 use super::symbol::{Symbol, draw_hint};
+use crate::base::units::{Unit, duration};
 use crate::fleet::{Fleet, FleetReport, Journey};
-use crate::units::{Unit, duration};
 use crate::{Cell, Error, NavMesh, Outcome, Result, Robot};
 
 pub(super) use film::Film;

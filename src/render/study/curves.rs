@@ -2,10 +2,10 @@
 
 use super::label;
 use super::shape::{self, SHAPES};
+use crate::base::units::Unit;
 use crate::batch::summary::words::{interval, percent};
 use crate::batch::{Rate, Summary};
 use crate::render::geometry::{Xy, range_of, share_of, xy};
-use crate::units::Unit;
 
 /// The plot's left and right, and its bottom and top, in a picture of 520 by 300.
 const ACROSS: [f64; 2] = [48.0, 504.0];
@@ -57,7 +57,7 @@ pub(super) fn by_length(summary: &Summary) -> Vec<Chart> {
     let most_m = band_m * summary.by_length.first().map_or(1, Vec::len) as f64;
     let series = summary.by_length.iter().enumerate().map(|(party, bands)| {
         let points = (0..).map(f64::from).zip(bands).filter_map(|(band, score)| {
-            let [from, to] = [band, band + 1.0].map(|edge| crate::units::distance(edge * band_m));
+            let [from, to] = [band, band + 1.0].map(|edge| crate::base::units::distance(edge * band_m));
             let place = format!("{from} to {to}, {} of {}", score.reached, score.valid);
             Some(Point { x: (band + 0.5) * band_m, place, rate: score.rate()? })
         });

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use super::{ground, shape};
 use crate::Outcome;
+use crate::base::units::distance;
 use crate::batch::summary::failures::{Cluster, FailureMap};
 use crate::batch::summary::tables::FAILURES;
 use crate::batch::summary::words::{count, counted};
 use crate::batch::{Summary, TerrainNote};
 use crate::render::geometry::xy;
 use crate::render::numbers::{brief, round_up};
-use crate::units::distance;
 
 /// The most room for the ground, in the page's pixels, if it has a row to itself and if it shares one.
 const ROOM_ALONE: [f64; 2] = [760.0, 680.0];

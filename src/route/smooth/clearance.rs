@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use nalgebra::Vector2;
 
-use super::berth::{cells_around, offset_m};
-use crate::navmesh::Rules;
-use crate::terrain::{Local, Spot};
+use super::radius_check::{cells_around, offset_m};
+use crate::model::Rules;
+use crate::terrain::{GridCell, GridPoint};
 
 /// The most cells that a clearance may span, which bounds the time to look around one.
 pub(super) const MOST_CELLS: u32 = 64;
@@ -16,7 +16,7 @@ pub(super) struct Clearance<'a> {
     rules: &'a Rules,
     wanted_m: f64,
     /// For each cell asked about, the nearest obstacle that may matter.
-    nearest: RefCell<HashMap<Local, Option<Local>>>,
+    nearest: RefCell<HashMap<GridCell, Option<GridCell>>>,
 }
 
 impl<'a> Clearance<'a> {
@@ -25,27 +25,27 @@ impl<'a> Clearance<'a> {
     }
 
     /// The share of the clearance that a point lacks.
-    pub fn missing(&self, spot: Spot) -> f64 {
+    pub fn missing(&self, spot: GridPoint) -> f64 {
         self.gap_m(spot).map_or(0.0, |gap_m| (1.0 - gap_m.norm() / self.wanted_m).max(0.0))
     }
 
     /// The clearest point straight away from the nearest obstacle, if a point is too near one.
-    pub fn away(&self, spot: Spot) -> Option<Spot> {
+    pub fn away(&self, spot: GridPoint) -> Option<GridPoint> {
         const TRIES: u32 = 8;
         let (grid, gap_m) = (&self.rules.terrain.grid, self.gap_m(spot)?);
         let short_m = Some(self.wanted_m - gap_m.norm()).filter(|&short_m| short_m > 0.01 * self.wanted_m)?;
         let (shift_m, [east_m, north_m]) = (gap_m.try_normalize(0.0)? * short_m, grid.size_at_m(spot.row));
-        let end = Spot { col: spot.col + shift_m.x / east_m, row: spot.row + shift_m.y / north_m };
+        let end = GridPoint { col: spot.col + shift_m.x / east_m, row: spot.row + shift_m.y / north_m };
         let tries = (1..=TRIES).map(|count| spot.towards(end, f64::from(count) / f64::from(TRIES)));
         let open = tries.take_while(|&at| grid.covers(at) && self.rules.obstacle_at(at).is_none());
         open.map(|at| (self.missing(at), at)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
     }
 
     /// Metres along the columns and the rows to a point, from the nearest obstacle of the centres around it.
-    fn gap_m(&self, spot: Spot) -> Option<Vector2<f64>> {
+    fn gap_m(&self, spot: GridPoint) -> Option<Vector2<f64>> {
         let (grid, mut nearest) = (&self.rules.terrain.grid, self.nearest.borrow_mut());
         let around = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]]
-            .map(|[cols, rows]| grid.local_holding(Spot { col: spot.col + cols, row: spot.row + rows }));
+            .map(|[cols, rows]| grid.local_holding(GridPoint { col: spot.col + cols, row: spot.row + rows }));
         let obstacles =
             around.into_iter().filter_map(|cell| *nearest.entry(cell).or_insert_with(|| self.find(cell)));
         obstacles
@@ -53,12 +53,12 @@ impl<'a> Clearance<'a> {
             .min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
     }
 
-    fn find(&self, cell: Local) -> Option<Local> {
+    fn find(&self, cell: GridCell) -> Option<GridCell> {
         let grid = &self.rules.terrain.grid;
         let centre = grid.centre(cell);
         let reach =
             grid.size_at_m(centre.row).map(|size_m| ((self.wanted_m / size_m) as u32).min(MOST_CELLS) + 2);
-        let is_obstacle = |&other: &Local| self.rules.obstacle(grid.node(other)).is_some();
+        let is_obstacle = |&other: &GridCell| self.rules.obstacle(grid.node(other)).is_some();
         let obstacles = cells_around(grid, [centre; 2], reach).filter(is_obstacle);
         obstacles.min_by_key(|&other| offset_m(grid, other, centre).norm_squared().to_bits())
     }

@@ -5,9 +5,9 @@
 
 use super::Smoothing;
 use super::spline::{Place, Spline, Xy};
-use super::track::{Draft, Judge, Post, Stretch, bends, corners};
+use super::track::{StepMeter, Stretch, TrackBuilder, TrackPoint, bends, corners};
 use crate::route::pose::is_too_sharp;
-use crate::terrain::Spot;
+use crate::terrain::GridPoint;
 
 /// The furthest from a corner that a curve starts, in cells, unless the robot is large.
 const MOST_REACH: f64 = 8.0;
@@ -20,11 +20,11 @@ const CHEAP: f64 = 0.005;
 /// Points nearer than this, in cells, are too near to tell a heading by.
 const SLIVER: f64 = 1e-3;
 
-pub(super) fn rounded(judge: &Judge, track: &[Post], smoothing: &Smoothing) -> Vec<Post> {
+pub(super) fn rounded(judge: &StepMeter, track: &[TrackPoint], smoothing: &Smoothing) -> Vec<TrackPoint> {
     if smoothing.tension >= 1.0 {
         return track.to_vec();
     }
-    let (mut draft, corners) = (Draft::new(judge, track), corners(track));
+    let (mut draft, corners) = (TrackBuilder::new(judge, track), corners(track));
     // Where the straight line to the next corner starts.
     let mut line_start = track[0].spot;
     for pair in corners.windows(2).skip(1) {
@@ -40,20 +40,20 @@ pub(super) fn rounded(judge: &Judge, track: &[Post], smoothing: &Smoothing) -> V
         let corner = Corner { judge, draft: &draft, ahead: &track[index..], smoothing };
         if let Some(curve) = bends(track, index).then(|| corner.best_curve(room_m)).flatten() {
             line_start = curve.end;
-            draft.splice(curve.kept, &curve.posts, curve.until);
+            draft.splice(curve.kept, &curve.points, curve.until);
         }
     }
     draft.keep_until(track.len() - 1);
-    draft.posts
+    draft.points
 }
 
 struct Curve {
-    /// As for [`Draft::splice`].
+    /// As for [`TrackBuilder::splice`].
     kept: usize,
-    posts: Vec<Post>,
+    points: Vec<TrackPoint>,
     until: usize,
     /// Where it meets the track again.
-    end: Spot,
+    end: GridPoint,
     /// What it adds to the burden, and whether that is next to nothing.
     extra: f64,
     is_cheap: bool,
@@ -61,18 +61,18 @@ struct Curve {
 
 /// The last point of a draft.
 struct Corner<'a> {
-    judge: &'a Judge<'a>,
-    draft: &'a Draft<'a>,
+    judge: &'a StepMeter<'a>,
+    draft: &'a TrackBuilder<'a>,
     /// The old track, from the corner on.
-    ahead: &'a [Post],
+    ahead: &'a [TrackPoint],
     smoothing: &'a Smoothing,
 }
 
 impl Corner<'_> {
     /// The widest curve that is cheap. Failing that, if the robot would have to stop, the cheapest.
     fn best_curve(&self, room_m: f64) -> Option<Curve> {
-        let (robot, posts, cell_m) = (&self.judge.rules.robot, &self.draft.posts, self.judge.cell_m());
-        let (before, after) = (-self.xy(posts[posts.len() - 2].spot), self.xy(self.ahead[1].spot));
+        let (robot, points, cell_m) = (&self.judge.rules.robot, &self.draft.points, self.judge.cell_m());
+        let (before, after) = (-self.xy(points[points.len() - 2].spot), self.xy(self.ahead[1].spot));
         let (angle, radius_m) = (before.angle(&after), robot.turn_radius_m);
         let must_stop = is_too_sharp(before.into(), after.into(), radius_m);
         let widest_m = room_m.min((MOST_REACH * cell_m).max(4.0 * radius_m.max(robot.radius_m)));
@@ -108,7 +108,7 @@ impl Corner<'_> {
 
     /// The curve that reaches so far each way, if it is allowed. `through` is its heading at the corner.
     fn curve(&self, reach_m: f64, through: Option<Xy>) -> Option<Curve> {
-        let (judge, behind, corner) = (self.judge, &self.draft.posts, self.ahead[0]);
+        let (judge, behind, corner) = (self.judge, &self.draft.points, self.ahead[0]);
         let (back, from) = self.place(behind.iter().rev(), reach_m)?;
         let (on, to) = self.place(self.ahead.iter(), reach_m)?;
         let (from, kept) = (Place { heading: -from.heading, ..from }, behind.len() - 1 - back);
@@ -124,43 +124,55 @@ impl Corner<'_> {
             spline.join(from, to, &mut points)?;
         }
         let spot = |(number, &at)| if middle == Some(number) { corner.spot } else { self.spot(at) };
-        let mut spots: Vec<Spot> = points.iter().enumerate().map(spot).collect();
+        let mut spots: Vec<GridPoint> = points.iter().enumerate().map(spot).collect();
         let (first, last, end) = (behind[kept].spot, self.ahead[on].spot, self.spot(to.at));
-        let is_sliver = |a: Spot, b: Spot| (a.col - b.col).abs().max((a.row - b.row).abs()) < SLIVER;
+        let is_sliver =
+            |a: GridPoint, b: GridPoint| (a.col - b.col).abs().max((a.row - b.row).abs()) < SLIVER;
         spots.pop_if(|end| is_sliver(*end, last));
         spots.push(last);
         let spots = &spots[usize::from(is_sliver(first, spots[0]))..];
         // Where the curve starts on an earlier one, it must not make that one's last bend too sharp.
         let earlier = kept.checked_sub(1).map(|index| behind[index].spot);
         let earlier = earlier.filter(|&earlier| !self.is_sharp([earlier, first, behind[kept + 1].spot]));
-        let line = |spots: &mut dyn Iterator<Item = Spot>| {
-            let line: Vec<Spot> = earlier.into_iter().chain([first]).chain(spots).collect();
+        let line = |spots: &mut dyn Iterator<Item = GridPoint>| {
+            let line: Vec<GridPoint> = earlier.into_iter().chain([first]).chain(spots).collect();
             line.windows(3).all(|three| !self.is_sharp([three[0], three[1], three[2]])).then_some(())
         };
         line(&mut spots.iter().copied())?;
 
         let until = self.draft.reached + on;
-        let mut posts = self.draft.ending_at(judge.through(first, spots.iter().copied())?, until);
-        if posts.len() > spots.len() {
-            line(&mut posts.iter().map(|post| post.spot))?;
+        let mut points = self.draft.ending_at(judge.through(first, spots.iter().copied())?, until);
+        if points.len() > spots.len() {
+            line(&mut points.iter().map(|point| point.spot))?;
         }
         if corner.anchor.is_some() {
-            let (_, inner) = posts.split_last_mut()?;
-            inner.iter_mut().find(|post| post.spot == corner.spot)?.anchor = corner.anchor;
+            let (_, inner) = points.split_last_mut()?;
+            inner.iter_mut().find(|point| point.spot == corner.spot)?.anchor = corner.anchor;
         }
         let old = Stretch::to_each(&behind[kept + 1..]).then(Stretch::to_each(&self.ahead[1..=on]));
-        let extra = judge.burden(Stretch::to_each(&posts)) - judge.burden(old);
+        let extra = judge.burden(Stretch::to_each(&points)) - judge.burden(old);
         let is_cheap = extra <= CHEAP * judge.per_metre * 2.0 * reach_m;
-        self.draft.affords(kept, &posts, until).then_some(Curve { kept, posts, until, end, extra, is_cheap })
+        self.draft.affords(kept, &points, until).then_some(Curve {
+            kept,
+            points,
+            until,
+            end,
+            extra,
+            is_cheap,
+        })
     }
 
     /// The place so far along some posts from the corner, or at the next anchor, and the number of the post after it.
-    fn place<'p>(&self, posts: impl Iterator<Item = &'p Post>, reach_m: f64) -> Option<(usize, Place)> {
+    fn place<'p>(
+        &self,
+        points: impl Iterator<Item = &'p TrackPoint>,
+        reach_m: f64,
+    ) -> Option<(usize, Place)> {
         let (mut here, mut left_m) = (Xy::zeros(), reach_m);
-        for (number, post) in posts.enumerate().skip(1) {
-            let next = self.xy(post.spot);
+        for (number, point) in points.enumerate().skip(1) {
+            let next = self.xy(point.spot);
             let (run_m, heading) = ((next - here).norm(), (next - here).try_normalize(0.0)?);
-            if left_m <= run_m + SLIVER * self.judge.cell_m() || post.anchor.is_some() {
+            if left_m <= run_m + SLIVER * self.judge.cell_m() || point.anchor.is_some() {
                 return Some((number, Place { at: here + heading * left_m.min(run_m), heading }));
             }
             (here, left_m) = (next, left_m - run_m);
@@ -168,7 +180,7 @@ impl Corner<'_> {
         None
     }
 
-    fn is_sharp(&self, [a, b, c]: [Spot; 3]) -> bool {
+    fn is_sharp(&self, [a, b, c]: [GridPoint; 3]) -> bool {
         let grid = self.judge.grid();
         is_too_sharp(
             grid.displacement_m(a, b),
@@ -182,13 +194,13 @@ impl Corner<'_> {
     }
 
     /// Metres from the corner, along the columns and the rows.
-    fn xy(&self, spot: Spot) -> Xy {
+    fn xy(&self, spot: GridPoint) -> Xy {
         let corner = self.ahead[0].spot;
         Xy::new(spot.col - corner.col, spot.row - corner.row).component_mul(&self.cell_size_m())
     }
 
-    fn spot(&self, at: Xy) -> Spot {
+    fn spot(&self, at: Xy) -> GridPoint {
         let (corner, cells) = (self.ahead[0].spot, at.component_div(&self.cell_size_m()));
-        self.judge.settled(Spot { col: corner.col + cells.x, row: corner.row + cells.y })
+        self.judge.settled(GridPoint { col: corner.col + cells.x, row: corner.row + cells.y })
     }
 }

@@ -3,21 +3,21 @@
 //! Each stage replaces pieces of a track that the robot can finish with others that the step rule allows and
 //! stamina affords. So what a stage cannot better stays as it was. The replay has the last word.
 
-mod berth;
 mod clearance;
 mod corners;
 mod ends;
+mod radius_check;
 mod settings;
 mod spline;
 mod straighten;
 mod track;
 
 use super::{Course, PlannedStop, Replay};
-use crate::navmesh::seconds_per_wh;
-use crate::terrain::Spot;
+use crate::model::seconds_per_wh;
+use crate::terrain::GridPoint;
 use crate::{NavMesh, Objective, ResourceKind};
 use clearance::Clearance;
-use track::{Draft, Judge, Post};
+use track::{StepMeter, TrackBuilder, TrackPoint};
 
 pub use settings::Smoothing;
 
@@ -29,14 +29,14 @@ const CLEARANCE_SHARE: f64 = 0.1;
 pub(crate) struct Anchor {
     pub index: usize,
     /// Where in that point's cell it should be.
-    pub spot: Spot,
+    pub spot: GridPoint,
     pub stop: Option<ResourceKind>,
 }
 
 /// A route to smooth, which the robot finishes if its stops take all that fits.
-pub(crate) struct Rough<'a> {
+pub(crate) struct GridRoute<'a> {
     pub mesh: &'a NavMesh,
-    pub spots: &'a [Spot],
+    pub spots: &'a [GridPoint],
     /// In order, from the first point to the last. Of several at one point, only the first may be a stop.
     pub anchors: &'a [Anchor],
     pub objective: Objective,
@@ -50,15 +50,15 @@ pub(crate) struct Smoothed {
     pub anchors: Vec<(usize, bool)>,
 }
 
-impl Rough<'_> {
+impl GridRoute<'_> {
     /// `None` if the replay confirms no stage, not even the route as it was given.
     pub fn smooth(&self, smoothing: &Smoothing) -> Option<Smoothed> {
-        let mut judge = Judge::new(self);
+        let mut judge = StepMeter::new(self);
         let given = judge.track(self.spots)?;
         judge.set_scale(&given);
         let mut straight = self.straightened(&judge, ends::joined(&judge, &given));
         // Straightening may have saved the stamina, or opened the way, that an end was short of.
-        if straight.iter().any(|post| judge.wanted(post).is_some()) {
+        if straight.iter().any(|point| judge.wanted(point).is_some()) {
             straight = self.straightened(&judge, ends::joined(&judge, &straight));
         }
         let mut track = straight.clone();
@@ -79,17 +79,17 @@ impl Rough<'_> {
         self.objective == Objective::Time && stops.any(|kind| seconds_per_wh(kind) > 0.0)
     }
 
-    fn straightened(&self, judge: &Judge, track: Vec<Post>) -> Vec<Post> {
+    fn straightened(&self, judge: &StepMeter, track: Vec<TrackPoint>) -> Vec<TrackPoint> {
         let straight = straighten::straightened(judge, &track, self.pays_for_charging());
         let time_s = |track| self.drive(track).map_or(f64::INFINITY, |driven| driven.replay.route.time_s);
         let is_slower = self.pays_for_charging() && time_s(&straight) > time_s(&track) * (1.0 + 1e-9);
         if is_slower { track } else { straight }
     }
 
-    fn drive(&self, track: &[Post]) -> Option<Smoothed> {
-        let spots: Vec<Spot> = track.iter().map(|post| post.spot).collect();
+    fn drive(&self, track: &[TrackPoint]) -> Option<Smoothed> {
+        let spots: Vec<GridPoint> = track.iter().map(|point| point.spot).collect();
         let held: Vec<(usize, usize)> =
-            track.iter().enumerate().filter_map(|(index, post)| Some((post.anchor?, index))).collect();
+            track.iter().enumerate().filter_map(|(index, point)| Some((point.anchor?, index))).collect();
         let stops = held.iter().filter(|&&(anchor, _)| self.anchors[anchor].stop.is_some());
         let stops: Vec<_> = stops.map(|&(_, index)| PlannedStop::full(index)).collect();
         let course = Course::new(self.mesh, &spots);
@@ -107,19 +107,19 @@ impl Rough<'_> {
 }
 
 /// Cuts each piece of a track into equal parts no longer than `spacing_m`, where those are allowed too.
-fn spaced(judge: &Judge, track: &[Post], spacing_m: f64) -> Vec<Post> {
-    let mut draft = Draft::new(judge, track);
+fn spaced(judge: &StepMeter, track: &[TrackPoint], spacing_m: f64) -> Vec<TrackPoint> {
+    let mut draft = TrackBuilder::new(judge, track);
     for (index, pair) in (1..).zip(track.windows(2)) {
         let (from, to) = (pair[0].spot, pair[1].spot);
         let count = (judge.grid().run_m(from, to) / spacing_m).ceil() as u32;
         let between =
             (1..count).map(|part| judge.settled(from.towards(to, f64::from(part) / f64::from(count))));
-        let kept = draft.posts.len() - 1;
+        let kept = draft.points.len() - 1;
         let parts = judge.through(from, between.chain([to])).map(|parts| draft.ending_at(parts, index));
         match parts.filter(|parts| draft.affords(kept, parts, index)) {
             Some(parts) => draft.splice(kept, &parts, index),
             None => draft.keep_until(index),
         }
     }
-    draft.posts
+    draft.points
 }

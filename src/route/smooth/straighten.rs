@@ -4,8 +4,8 @@
 //! skip 2, 4, 8 and more of them. Longer shortcuts start at fewer points, so each length takes about twice
 //! the track's steps to judge. Passes over all points find where to bend, and those over corners merge lines.
 
-use super::track::{Judge, Post, Stretch, bends, corners};
-use crate::terrain::Spot;
+use super::track::{StepMeter, Stretch, TrackPoint, bends, corners};
+use crate::terrain::GridPoint;
 
 /// A bend must save the cost of this share of a cell, or of the turning radius.
 const BEND_SHARE: f64 = 0.05;
@@ -22,7 +22,7 @@ enum Among {
 }
 
 /// It costs no more than `track`. If it `spares_stamina`, it also arrives everywhere with as much.
-pub(super) fn straightened(judge: &Judge, track: &[Post], spares_stamina: bool) -> Vec<Post> {
+pub(super) fn straightened(judge: &StepMeter, track: &[TrackPoint], spares_stamina: bool) -> Vec<TrackPoint> {
     let passes = [Among::Points(32), Among::Corners, Among::Points(8), Among::Corners];
     passes.into_iter().fold(track.to_vec(), |track, among| {
         Pass::new(judge, &track, among, 0.0, spares_stamina).run().unwrap_or(track)
@@ -30,10 +30,10 @@ pub(super) fn straightened(judge: &Judge, track: &[Post], spares_stamina: bool) 
 }
 
 /// Moves a track away from obstacles, for at most a `share` more of its cost.
-pub(super) fn cleared(judge: &Judge, track: &[Post], share: f64) -> Vec<Post> {
+pub(super) fn cleared(judge: &StepMeter, track: &[TrackPoint], share: f64) -> Vec<TrackPoint> {
     let mut track = track.to_vec();
     for index in 1..track.len() {
-        let Post { spot, stretch, .. } = track[index];
+        let TrackPoint { spot, stretch, .. } = track[index];
         track[index].stretch = judge.replayed(track[index - 1].spot, spot).unwrap_or(stretch);
     }
     let cost = Stretch::to_each(&track).cost;
@@ -46,8 +46,8 @@ pub(super) fn cleared(judge: &Judge, track: &[Post], share: f64) -> Vec<Post> {
 
 /// The best way found to a point of the track, or to the place beside it.
 #[derive(Clone, Copy)]
-struct Label {
-    spot: Spot,
+struct ShortcutLabel {
+    spot: GridPoint,
     /// What it costs more than the track does to there.
     extra: f64,
     burden: f64,
@@ -58,13 +58,13 @@ struct Label {
 }
 
 struct Pass<'a> {
-    judge: &'a Judge<'a>,
-    track: &'a [Post],
+    judge: &'a StepMeter<'a>,
+    track: &'a [TrackPoint],
     among: Among,
     /// The points that shortcuts may join.
     places: Vec<usize>,
     /// For each place: on the track, and beside it.
-    labels: Vec<[Option<Label>; 2]>,
+    labels: Vec<[Option<ShortcutLabel>; 2]>,
     /// For each place, the track's cost to there.
     costs: Vec<f64>,
     needs_wh: Vec<f64>,
@@ -74,8 +74,8 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn new(
-        judge: &'a Judge<'a>,
-        track: &'a [Post],
+        judge: &'a StepMeter<'a>,
+        track: &'a [TrackPoint],
         among: Among,
         allowance: f64,
         spares_stamina: bool,
@@ -83,14 +83,14 @@ impl<'a> Pass<'a> {
         let (battery, mut needs_wh) = (&judge.rules.robot.battery, judge.needs_wh(track));
         if spares_stamina {
             let mut stamina_wh = battery.start_wh;
-            for (need_wh, post) in needs_wh.iter_mut().zip(track) {
-                let arrived_wh = post.stretch.drain.left_wh(battery, stamina_wh);
+            for (need_wh, point) in needs_wh.iter_mut().zip(track) {
+                let arrived_wh = point.stretch.drain.left_wh(battery, stamina_wh);
                 *need_wh = need_wh.max(arrived_wh * (1.0 - f64::EPSILON * 64.0));
-                stamina_wh = judge.refilled_wh(post, arrived_wh);
+                stamina_wh = judge.refilled_wh(point, arrived_wh);
             }
         }
         let stamina_wh = judge.refilled_wh(&track[0], battery.start_wh);
-        let start = Label { spot: track[0].spot, extra: 0.0, burden: 0.0, stamina_wh, from: None };
+        let start = ShortcutLabel { spot: track[0].spot, extra: 0.0, burden: 0.0, stamina_wh, from: None };
         Self {
             judge,
             track,
@@ -104,28 +104,28 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn run(mut self) -> Option<Vec<Post>> {
+    fn run(mut self) -> Option<Vec<TrackPoint>> {
         // The last anchor, and the last place at which the track bends.
         let (mut anchor, mut bend) = (0, 0);
         for place in 1..self.places.len() {
             let (index, before) = (self.places[place], self.places[place - 1]);
-            let (post, last) = (&self.track[index], self.labels[place - 1][0]?);
+            let (point, last) = (&self.track[index], self.labels[place - 1][0]?);
             let stretch = Stretch::to_each(&self.track[before + 1..=index]);
             if before > 0 && bends(self.track, before) {
                 bend = place - 1;
             }
             let turns = last.from.is_some() || bend == place - 1;
             let arrived_wh = stretch.drain.left_wh(&self.judge.rules.robot.battery, last.stamina_wh);
-            let along = Label {
-                spot: post.spot,
+            let along = ShortcutLabel {
+                spot: point.spot,
                 extra: last.extra,
                 burden: last.burden + self.judge.burden(stretch) + if turns { self.bend_burden } else { 0.0 },
-                stamina_wh: self.judge.refilled_wh(post, arrived_wh),
+                stamina_wh: self.judge.refilled_wh(point, arrived_wh),
                 from: None,
             };
             self.costs.push(self.costs[place - 1] + stretch.cost);
             let mut best = [Some(along), None];
-            let spots = [Some(post.spot), self.beside(post)];
+            let spots = [Some(point.spot), self.beside(point)];
             for start in self.starts(place, anchor) {
                 for (from, to) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
                     let is_new = from + to > 0 || start < bend;
@@ -136,14 +136,14 @@ impl<'a> Pass<'a> {
                 }
             }
             self.labels.push(best);
-            anchor = if post.anchor.is_some() { place } else { anchor };
+            anchor = if point.anchor.is_some() { place } else { anchor };
         }
         self.best_way()
     }
 
-    fn beside(&self, post: &Post) -> Option<Spot> {
-        let is_free = matches!(self.among, Among::Sidesteps(_)) && post.anchor.is_none();
-        let spot = self.judge.clearance.as_ref().filter(|_| is_free)?.away(post.spot)?;
+    fn beside(&self, point: &TrackPoint) -> Option<GridPoint> {
+        let is_free = matches!(self.among, Among::Sidesteps(_)) && point.anchor.is_none();
+        let spot = self.judge.clearance.as_ref().filter(|_| is_free)?.away(point.spot)?;
         Some(self.judge.settled(spot)).filter(|&spot| self.judge.grid().covers(spot))
     }
 
@@ -160,14 +160,19 @@ impl<'a> Pass<'a> {
         doubling.chain(odd).chain(is_end.then_some(along)).map(move |span| place - span)
     }
 
-    fn shortcut(&self, (start, side): (usize, usize), place: usize, spot: Spot) -> Option<Label> {
+    fn shortcut(
+        &self,
+        (start, side): (usize, usize),
+        place: usize,
+        spot: GridPoint,
+    ) -> Option<ShortcutLabel> {
         let (first, index) = (self.labels[start][side]?, self.places[place]);
         let (stretch, battery) = (self.judge.measure(first.spot, spot)?, &self.judge.rules.robot.battery);
         let extra = first.extra + stretch.cost - (self.costs[place] - self.costs[start]);
         let arrived_wh = stretch.drain.left_wh(battery, first.stamina_wh);
         let lasts =
             stretch.drain.is_affordable(battery, first.stamina_wh) && arrived_wh >= self.needs_wh[index];
-        (lasts && extra <= self.allowance && stretch.length_m > 0.0).then(|| Label {
+        (lasts && extra <= self.allowance && stretch.length_m > 0.0).then(|| ShortcutLabel {
             spot,
             extra,
             burden: first.burden + self.judge.burden(stretch) + self.bend_burden,
@@ -177,22 +182,22 @@ impl<'a> Pass<'a> {
     }
 
     /// `None` in the rare case that a line is no longer allowed once its points are settled.
-    fn best_way(&self) -> Option<Vec<Post>> {
-        let (mut posts, mut place, mut side) = (Vec::new(), self.places.len() - 1, 0);
+    fn best_way(&self) -> Option<Vec<TrackPoint>> {
+        let (mut points, mut place, mut side) = (Vec::new(), self.places.len() - 1, 0);
         while place > 0 {
             let (label, index) = (self.labels[place][side]?, self.places[place]);
             if let Some((start, from)) = label.from {
                 let mut line = self.judge.through(self.labels[start][from]?.spot, [label.spot])?;
                 line.last_mut()?.anchor = self.track[index].anchor;
-                posts.extend(line.into_iter().rev());
+                points.extend(line.into_iter().rev());
                 (place, side) = (start, from);
             } else {
                 place -= 1;
-                posts.extend(self.track[self.places[place] + 1..=index].iter().rev());
+                points.extend(self.track[self.places[place] + 1..=index].iter().rev());
             }
         }
-        posts.push(self.track[0]);
-        posts.reverse();
-        Some(posts)
+        points.push(self.track[0]);
+        points.reverse();
+        Some(points)
     }
 }

@@ -1,12 +1,12 @@
 //! A polyline whose pieces have been judged, and the means to replace some of them safely.
 
-use super::berth::berth_m;
 use super::clearance::Clearance;
-use super::{Anchor, Rough};
+use super::radius_check::berth_m;
+use super::{Anchor, GridRoute};
 use crate::ResourceKind;
-use crate::navmesh::{Drain, Rules, cut_into_steps, refill_wh};
+use crate::model::{EnergyProfile, Rules, cut_into_steps, refill_wh};
 use crate::robot::Effort;
-use crate::terrain::{Grid, Spot};
+use crate::terrain::{Grid, GridPoint};
 
 /// A metre right beside an obstacle counts as so many more metres of ordinary ground.
 const CROWDING_WEIGHT: f64 = 4.0;
@@ -23,7 +23,7 @@ pub(super) struct Stretch {
     pub length_m: f64,
     /// Its length, weighted by how much of the clearance is missing.
     pub crowded_m: f64,
-    pub drain: Drain,
+    pub drain: EnergyProfile,
 }
 
 impl Stretch {
@@ -37,27 +37,27 @@ impl Stretch {
         }
     }
 
-    pub fn to_each(posts: &[Post]) -> Self {
-        posts.iter().fold(Self::default(), |all, post| all.then(post.stretch))
+    pub fn to_each(points: &[TrackPoint]) -> Self {
+        points.iter().fold(Self::default(), |all, point| all.then(point.stretch))
     }
 }
 
 /// A point of a track.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Post {
-    pub spot: Spot,
+pub(super) struct TrackPoint {
+    pub spot: GridPoint,
     /// The number of the anchor that it stands for.
     pub anchor: Option<usize>,
     /// From the point before.
     pub stretch: Stretch,
 }
 
-pub(super) fn coincide(a: Spot, b: Spot) -> bool {
+pub(super) fn coincide(a: GridPoint, b: GridPoint) -> bool {
     cut_into_steps(a, b).next().is_none()
 }
 
 /// Whether a track bends at a point that is not one of its ends.
-pub(super) fn bends(track: &[Post], index: usize) -> bool {
+pub(super) fn bends(track: &[TrackPoint], index: usize) -> bool {
     let [a, b, c] = [index - 1, index, index + 1].map(|index| track[index].spot);
     let (first, second) = ([b.col - a.col, b.row - a.row], [c.col - b.col, c.row - b.row]);
     (first[0] * second[1] - first[1] * second[0]).abs()
@@ -65,7 +65,7 @@ pub(super) fn bends(track: &[Post], index: usize) -> bool {
 }
 
 /// The points at which a track ends, bends or is anchored.
-pub(super) fn corners(track: &[Post]) -> Vec<usize> {
+pub(super) fn corners(track: &[TrackPoint]) -> Vec<usize> {
     let is_end = |index: usize| index == 0 || index + 1 == track.len();
     (0..track.len())
         .filter(|&index| is_end(index) || track[index].anchor.is_some() || bends(track, index))
@@ -73,7 +73,7 @@ pub(super) fn corners(track: &[Post]) -> Vec<usize> {
 }
 
 /// Measures pieces by the step rule.
-pub(super) struct Judge<'a> {
+pub(super) struct StepMeter<'a> {
     pub rules: &'a Rules,
     anchors: &'a [Anchor],
     prices: Effort,
@@ -82,14 +82,14 @@ pub(super) struct Judge<'a> {
     pub clearance: Option<Clearance<'a>>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(rough: &Rough<'a>) -> Self {
+impl<'a> StepMeter<'a> {
+    pub fn new(rough: &GridRoute<'a>) -> Self {
         let (rules, prices) = (rough.mesh.rules(), rough.objective.prices());
         Self { rules, anchors: rough.anchors, prices, per_metre: 1.0, clearance: None }
     }
 
-    pub fn set_scale(&mut self, track: &[Post]) {
-        let cost: f64 = track.iter().map(|post| post.stretch.cost.abs()).sum();
+    pub fn set_scale(&mut self, track: &[TrackPoint]) {
+        let cost: f64 = track.iter().map(|point| point.stretch.cost.abs()).sum();
         self.per_metre =
             Some(cost / Stretch::to_each(track).length_m).filter(|cost| cost.is_normal()).unwrap_or(1.0);
     }
@@ -104,44 +104,44 @@ impl<'a> Judge<'a> {
     }
 
     /// A route as a track, with a point of its own for each anchor.
-    pub fn track(&self, spots: &[Spot]) -> Option<Vec<Post>> {
-        let (mut posts, mut anchors) = (Vec::new(), self.anchors.iter().enumerate().peekable());
+    pub fn track(&self, spots: &[GridPoint]) -> Option<Vec<TrackPoint>> {
+        let (mut points, mut anchors) = (Vec::new(), self.anchors.iter().enumerate().peekable());
         for (index, &spot) in spots.iter().enumerate() {
             let mut next = || anchors.next_if(|(_, anchor)| anchor.index == index).map(|(number, _)| number);
             let stretch = self.replayed(spots[index.saturating_sub(1)], spot)?;
-            posts.push(Post { spot, anchor: next(), stretch });
+            points.push(TrackPoint { spot, anchor: next(), stretch });
             let others = std::iter::from_fn(next);
-            posts.extend(others.map(|number| Post {
+            points.extend(others.map(|number| TrackPoint {
                 spot,
                 anchor: Some(number),
                 stretch: Stretch::default(),
             }));
         }
-        Some(posts)
+        Some(points)
     }
 
     /// Where a point should be, if it is not there.
-    pub fn wanted(&self, post: &Post) -> Option<Spot> {
-        Some(self.anchors[post.anchor?].spot).filter(|&spot| spot != post.spot)
+    pub fn wanted(&self, point: &TrackPoint) -> Option<GridPoint> {
+        Some(self.anchors[point.anchor?].spot).filter(|&spot| spot != point.spot)
     }
 
     /// A point as it is read back from its coordinates, so that a saved route has the very same steps.
     #[inline]
-    pub fn settled(&self, spot: Spot) -> Spot {
+    pub fn settled(&self, spot: GridPoint) -> GridPoint {
         self.grid().spot(self.grid().map_xy(spot))
     }
 
     /// A new way between two points; `None` if it is not allowed, or has no room for the robot's radius.
     #[inline]
-    pub fn measure(&self, from: Spot, to: Spot) -> Option<Stretch> {
+    pub fn measure(&self, from: GridPoint, to: GridPoint) -> Option<Stretch> {
         self.replayed(from, to).filter(|_| cut_into_steps(from, to).all(|(from, to)| self.has_room(from, to)))
     }
 
     /// A step from or to an anchor that is itself too near an obstacle may come as near.
     #[inline]
-    fn has_room(&self, from: Spot, to: Spot) -> bool {
+    fn has_room(&self, from: GridPoint, to: GridPoint) -> bool {
         let gap_m = berth_m(self.rules, from, to) * (1.0 + 1e-6);
-        let excuses = |end: Spot| {
+        let excuses = |end: GridPoint| {
             self.anchors.iter().any(|anchor| anchor.spot == end) && gap_m >= berth_m(self.rules, end, end)
         };
         gap_m >= self.rules.robot.radius_m || excuses(from) || excuses(to)
@@ -149,7 +149,7 @@ impl<'a> Judge<'a> {
 
     /// What the replay makes of the way between two points of a route; `None` if it is not allowed.
     #[inline]
-    pub fn replayed(&self, from: Spot, to: Spot) -> Option<Stretch> {
+    pub fn replayed(&self, from: GridPoint, to: GridPoint) -> Option<Stretch> {
         cut_into_steps(from, to).try_fold(Stretch::default(), |all, (from, to)| {
             let effort = self.rules.step(from, to).ok()?.effort;
             let missing = self.clearance.as_ref().map_or(0.0, |near| near.missing(from.towards(to, 0.5)));
@@ -157,25 +157,29 @@ impl<'a> Judge<'a> {
                 cost: self.prices.dot(effort),
                 length_m: effort.length_m,
                 crowded_m: missing * effort.length_m,
-                drain: Drain::step(effort.energy_wh),
+                drain: EnergyProfile::step(effort.energy_wh),
             }))
         })
     }
 
     /// The way through some points, with a post at each and at the end of every step.
-    pub fn through(&self, mut here: Spot, spots: impl IntoIterator<Item = Spot>) -> Option<Vec<Post>> {
-        let mut posts = Vec::new();
+    pub fn through(
+        &self,
+        mut here: GridPoint,
+        spots: impl IntoIterator<Item = GridPoint>,
+    ) -> Option<Vec<TrackPoint>> {
+        let mut points = Vec::new();
         for next in spots {
             if !self.grid().covers(next) {
                 return None;
             }
             let between = cut_into_steps(here, next).skip(1).map(|(start, _)| self.settled(start));
             for spot in between.chain([next]) {
-                posts.push(Post { spot, anchor: None, stretch: self.measure(here, spot)? });
+                points.push(TrackPoint { spot, anchor: None, stretch: self.measure(here, spot)? });
                 here = spot;
             }
         }
-        Some(posts)
+        Some(points)
     }
 
     /// What is minimised: the cost, and nearness to obstacles.
@@ -185,83 +189,85 @@ impl<'a> Judge<'a> {
             + self.per_metre * (LENGTH_WEIGHT * stretch.length_m + CROWDING_WEIGHT * stretch.crowded_m)
     }
 
-    fn stop(&self, post: &Post) -> Option<ResourceKind> {
-        self.anchors[post.anchor?].stop
+    fn stop(&self, point: &TrackPoint) -> Option<ResourceKind> {
+        self.anchors[point.anchor?].stop
     }
 
     /// The stamina on leaving a point, from that on arriving.
-    pub fn refilled_wh(&self, post: &Post, stamina_wh: f64) -> f64 {
+    pub fn refilled_wh(&self, point: &TrackPoint, stamina_wh: f64) -> f64 {
         let gain_wh = |kind| refill_wh(&self.rules.robot.battery, kind, stamina_wh, f64::INFINITY);
-        stamina_wh + self.stop(post).map_or(0.0, gain_wh)
+        stamina_wh + self.stop(point).map_or(0.0, gain_wh)
     }
 
     /// For each point, the least stamina to arrive with that finishes the track.
-    pub fn needs_wh(&self, track: &[Post]) -> Vec<f64> {
+    pub fn needs_wh(&self, track: &[TrackPoint]) -> Vec<f64> {
         let reserve_wh = self.rules.robot.battery.reserve_wh;
         let (mut needs_wh, mut leaving_wh) = (vec![0.0; track.len()], reserve_wh);
-        for (need_wh, post) in needs_wh.iter_mut().zip(track).rev() {
-            *need_wh = match self.stop(post) {
+        for (need_wh, point) in needs_wh.iter_mut().zip(track).rev() {
+            *need_wh = match self.stop(point) {
                 Some(ResourceKind::Charger { .. }) => reserve_wh,
                 Some(ResourceKind::Pickup { energy_wh }) => reserve_wh.max(leaving_wh - energy_wh),
                 None => leaving_wh,
             };
             leaving_wh =
-                (*need_wh + post.stretch.drain.energy_wh).max(reserve_wh + post.stretch.drain.head_wh);
+                (*need_wh + point.stretch.drain.energy_wh).max(reserve_wh + point.stretch.drain.head_wh);
         }
         needs_wh
     }
 }
 
 /// A new track, made from an old one from start to end. The rest of the old one can always finish it.
-pub(super) struct Draft<'a> {
-    judge: &'a Judge<'a>,
-    old: &'a [Post],
+pub(super) struct TrackBuilder<'a> {
+    judge: &'a StepMeter<'a>,
+    old: &'a [TrackPoint],
     needs_wh: Vec<f64>,
-    pub posts: Vec<Post>,
-    /// The stamina on arriving at each of `posts`.
+    pub points: Vec<TrackPoint>,
+    /// The stamina on arriving at each of `points`.
     arrivals_wh: Vec<f64>,
-    /// The point of the old track that the last of `posts` stands for.
+    /// The point of the old track that the last of `points` stands for.
     pub reached: usize,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(judge: &'a Judge<'a>, old: &'a [Post]) -> Self {
+impl<'a> TrackBuilder<'a> {
+    pub fn new(judge: &'a StepMeter<'a>, old: &'a [TrackPoint]) -> Self {
         let arrivals_wh = vec![judge.rules.robot.battery.start_wh];
-        Self { judge, old, needs_wh: judge.needs_wh(old), posts: vec![old[0]], arrivals_wh, reached: 0 }
+        Self { judge, old, needs_wh: judge.needs_wh(old), points: vec![old[0]], arrivals_wh, reached: 0 }
     }
 
     /// Follows the old track as far as one of its points.
     pub fn keep_until(&mut self, index: usize) {
         if index > self.reached {
-            self.splice(self.posts.len() - 1, &self.old[self.reached + 1..=index], index);
+            self.splice(self.points.len() - 1, &self.old[self.reached + 1..=index], index);
         }
     }
 
     /// Gives the last of some posts the anchor of the old point that it stands for.
-    pub fn ending_at(&self, mut posts: Vec<Post>, index: usize) -> Vec<Post> {
-        posts.last_mut().into_iter().for_each(|last| last.anchor = self.old[index].anchor);
-        posts
+    pub fn ending_at(&self, mut points: Vec<TrackPoint>, index: usize) -> Vec<TrackPoint> {
+        points.last_mut().into_iter().for_each(|last| last.anchor = self.old[index].anchor);
+        points
     }
 
-    /// Whether stamina lasts from the new point `kept`, by `posts` to the old point `index`, and on to the end.
-    pub fn affords(&self, kept: usize, posts: &[Post], index: usize) -> bool {
+    /// Whether stamina lasts from the new point `kept`, by `points` to the old point `index`, and on to the end.
+    pub fn affords(&self, kept: usize, points: &[TrackPoint], index: usize) -> bool {
         let battery = &self.judge.rules.robot.battery;
-        let end =
-            posts.iter().try_fold((&self.posts[kept], self.arrivals_wh[kept]), |(here, arrived_wh), next| {
+        let end = points.iter().try_fold(
+            (&self.points[kept], self.arrivals_wh[kept]),
+            |(here, arrived_wh), next| {
                 let (stamina_wh, drain) = (self.judge.refilled_wh(here, arrived_wh), next.stretch.drain);
                 drain.is_affordable(battery, stamina_wh).then(|| (next, drain.left_wh(battery, stamina_wh)))
-            });
+            },
+        );
         end.is_some_and(|(_, stamina_wh)| stamina_wh >= self.needs_wh[index])
     }
 
     /// Takes that way.
-    pub fn splice(&mut self, kept: usize, posts: &[Post], index: usize) {
-        self.posts.truncate(kept + 1);
+    pub fn splice(&mut self, kept: usize, points: &[TrackPoint], index: usize) {
+        self.points.truncate(kept + 1);
         self.arrivals_wh.truncate(kept + 1);
-        for (last, &post) in (kept..).zip(posts) {
-            let stamina_wh = self.judge.refilled_wh(&self.posts[last], self.arrivals_wh[last]);
-            self.arrivals_wh.push(post.stretch.drain.left_wh(&self.judge.rules.robot.battery, stamina_wh));
-            self.posts.push(post);
+        for (last, &point) in (kept..).zip(points) {
+            let stamina_wh = self.judge.refilled_wh(&self.points[last], self.arrivals_wh[last]);
+            self.arrivals_wh.push(point.stretch.drain.left_wh(&self.judge.rules.robot.battery, stamina_wh));
+            self.points.push(point);
         }
         self.reached = index;
     }

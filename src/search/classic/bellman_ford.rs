@@ -11,7 +11,7 @@ use petgraph::visit::{EdgeRef, IntoNeighborsDirected, Reversed};
 
 use super::{Graph, Tree, breadth_first};
 use crate::Cause;
-use crate::search::Budget;
+use crate::base::Budget;
 
 /// A way round that costs less than nothing.
 #[derive(Debug)]

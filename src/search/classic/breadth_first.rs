@@ -6,7 +6,7 @@ use petgraph::visit::{IntoNeighbors, NodeIndexable};
 
 use super::Tree;
 use crate::Cause;
-use crate::search::Budget;
+use crate::base::Budget;
 
 /// Spreads until it reaches the goal or, with none, as far as it can.
 pub(crate) fn breadth_first<G: IntoNeighbors + NodeIndexable>(

@@ -4,7 +4,7 @@ use petgraph::visit::{IntoNeighbors, NodeIndexable};
 
 use super::Tree;
 use crate::Cause;
-use crate::search::Budget;
+use crate::base::Budget;
 
 pub(crate) fn depth_first<G: IntoNeighbors + NodeIndexable>(
     tree: &mut Tree,

@@ -7,7 +7,7 @@ use petgraph::visit::EdgeRef;
 
 use super::{Graph, Tree};
 use crate::Cause;
-use crate::search::Budget;
+use crate::base::Budget;
 
 /// A bound on the relative error of a sum of costs.
 pub(crate) const ROUNDING: f64 = 1e-11;

@@ -9,7 +9,7 @@ use petgraph::visit::{EdgeRef, IntoEdgesDirected, Reversed};
 
 use super::{Graph, Next, Tree, best_first};
 use crate::Cause;
-use crate::search::Budget;
+use crate::base::Budget;
 
 /// The limits are looked at once for this many nodes of the whole graph.
 const BETWEEN_LOOKS: usize = 1 << 14;

@@ -13,7 +13,7 @@ use x509_cert::crl::CertificateList;
 use x509_cert::der::Decode;
 
 use super::tls::{decode, usual_file};
-use crate::formats::{file, text};
+use crate::io::{file, text};
 use crate::{Error, Result};
 
 #[derive(Debug)]

@@ -17,7 +17,7 @@ use x509_cert::der::{Decode, Encode};
 
 use super::revocation::Revocations;
 use super::url::Parameters;
-use crate::formats::text;
+use crate::io::text;
 use crate::{Error, Result};
 
 const MODES: [&str; 6] = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"];

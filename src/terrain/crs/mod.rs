@@ -3,6 +3,8 @@
 mod arc_info;
 pub(crate) mod codes;
 mod definition;
+#[cfg(feature = "gis")]
+pub(crate) mod geokeys;
 mod globe;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,268 @@
+//! The stages of a reach. Each only raises values to those of real routes, so any may be cut short.
+//!
+//! Chargers alone take one flood each way. With pickups, [`Sites`] lists the chains of stops, and a cell
+//! is then reached by a leg from the end of one. With a return it lies between an outward chain and a
+//! homeward one that share no pickup.
+
+use std::time::Instant;
+
+use super::sites::{Chains, Sites};
+use crate::base::Budget;
+use crate::robot::SLACK_WH;
+use crate::search::stamina::flood::{StaminaFlood, UNREACHED};
+use crate::search::stamina::pareto_flood::ParetoFlood;
+use crate::terrain::Node;
+use crate::{Cause, Finish, Limits, NavMesh, ResourceKind};
+
+/// The exact search for pickups may take this share of the time. The rest is kept for a guess.
+const EXACT_SHARE: f64 = 0.8;
+
+pub(super) struct ReachSearch<'a> {
+    out: StaminaFlood<'a>,
+    back: StaminaFlood<'a>,
+    start: Node,
+    pub stamina_wh: Vec<f64>,
+    pub spare_wh: Vec<f64>,
+    /// Minus the least stamina that gets home. Like `spare_wh`, it is empty with no return.
+    homeward_wh: Vec<f64>,
+}
+
+/// The trips with one last stop on the way out and one first stop on the way home: see [`Sites::joins`].
+struct TurnBack {
+    sites: [usize; 2],
+    joins: Vec<[f64; 2]>,
+}
+
+impl<'a> ReachSearch<'a> {
+    pub fn new(mesh: &'a NavMesh, start: Node, finish: Finish) -> crate::Result<Self> {
+        let plane = || mesh.terrain().grid.plane(UNREACHED);
+        let for_return = || if finish == Finish::AtStart { plane() } else { Ok(Vec::new()) };
+        Ok(Self {
+            out: StaminaFlood::forwards(mesh),
+            back: StaminaFlood::backwards(mesh),
+            start,
+            stamina_wh: plane()?,
+            spare_wh: for_return()?,
+            homeward_wh: for_return()?,
+        })
+    }
+
+    /// Fills the planes. After an error they hold what is sure.
+    pub fn run(&mut self, limits: &Limits) -> Result<(), Cause> {
+        let ended = self.stages(limits);
+        self.keep_arrivals();
+        ended
+    }
+
+    fn stages(&mut self, limits: &Limits) -> Result<(), Cause> {
+        let (began, mut budget) = (Instant::now(), Budget::new(limits));
+        let mut stamina_wh = std::mem::take(&mut self.stamina_wh);
+        let ended = self.share_pickups(&mut stamina_wh, |_| None, &mut budget);
+        self.stamina_wh = stamina_wh;
+        ended?;
+        let terrain = self.out.mesh.terrain();
+        let pickup_in_reach = terrain.resources().iter().any(|site| {
+            matches!(site.kind, ResourceKind::Pickup { .. })
+                && self.stamina_wh[terrain.grid.node(site.cell).index()] > UNREACHED
+        });
+        if !pickup_in_reach || self.out.mesh.robot().is_unlimited() {
+            return Ok(());
+        }
+        let time = limits.time.saturating_sub(began.elapsed()).mul_f64(EXACT_SHARE);
+        let ended = self.chain_pickups(&mut Budget::new(&limits.clone().time(time)));
+        if ended.is_err() {
+            // The answer is unproved whether or not this ends in time.
+            let _ = self.guess(&mut budget);
+        }
+        ended
+    }
+
+    fn returns(&self) -> bool {
+        !self.spare_wh.is_empty()
+    }
+
+    /// Floods out into `stamina_wh`, and home, with every charger. `way` gives each pickup to one of the
+    /// two floods or to neither, so that they add up to real trips.
+    fn share_pickups(
+        &mut self,
+        stamina_wh: &mut [f64],
+        way: impl Fn(usize) -> Option<Way>,
+        budget: &mut Budget,
+    ) -> Result<(), Cause> {
+        let resources = self.out.mesh.terrain().resources();
+        let usable = |index: usize, by: Way| {
+            matches!(resources[index].kind, ResourceKind::Charger { .. }) || way(index) == Some(by)
+        };
+        let out = self.out.flood_with_stops(stamina_wh, self.start, |index| usable(index, Way::Out), budget);
+        if !self.returns() {
+            return out;
+        }
+        let homeward_wh = &mut self.homeward_wh;
+        let back =
+            self.back.flood_with_stops(homeward_wh, self.start, |index| usable(index, Way::Home), budget);
+        for (spare_wh, (stamina_wh, homeward_wh)) in
+            self.spare_wh.iter_mut().zip(stamina_wh.iter().zip(homeward_wh))
+        {
+            // `max` passes over the NaN of an unlimited robot that has no way home.
+            *spare_wh = spare_wh.max(stamina_wh + *homeward_wh);
+        }
+        out.and(back)
+    }
+
+    /// Takes each pickup at the first chance: all on the way out, then by turns, then all on the way home.
+    fn guess(&mut self, budget: &mut Budget) -> Result<(), Cause> {
+        let shares = [[Way::Out; 2], [Way::Out, Way::Home], [Way::Home, Way::Out], [Way::Home; 2]];
+        for share in &shares[..if self.returns() { shares.len() } else { 1 }] {
+            budget.look()?;
+            let mut stamina_wh = self.out.mesh.terrain().grid.plane(UNREACHED).or(Err(Cause::MemoryLimit))?;
+            self.homeward_wh.fill(UNREACHED);
+            let ended = self.share_pickups(&mut stamina_wh, |index| Some(share[index % 2]), budget);
+            for (best_wh, stamina_wh) in self.stamina_wh.iter_mut().zip(stamina_wh) {
+                *best_wh = best_wh.max(stamina_wh);
+            }
+            ended?;
+        }
+        Ok(())
+    }
+
+    fn chain_pickups(&mut self, budget: &mut Budget) -> Result<(), Cause> {
+        let mut sites = Sites::new(self.out, self.start);
+        let best = |sites: &Sites, chains: &Chains| -> Vec<_> {
+            let ends = sites.nodes.iter().zip(chains);
+            ends.filter_map(|(&node, chains)| Some((node, chains.first()?.stamina_wh))).collect()
+        };
+        let outward = sites.outward(budget)?;
+        self.out.flood(&mut self.stamina_wh, best(&sites, &outward), budget)?;
+        if !self.returns() {
+            return Ok(());
+        }
+        let homeward = sites.homeward(self.back, budget)?;
+        self.back.flood(&mut self.homeward_wh, best(&sites, &homeward), budget)?;
+        let reached = |chains: &Chains| -> Vec<_> {
+            (0..chains.len()).filter(|&site| !chains[site].is_empty()).collect()
+        };
+        let (mut turns, lasts) = (Vec::new(), reached(&outward));
+        for first in reached(&homeward) {
+            for &last in &lasts {
+                let joins = sites.joins([last, first], [&outward, &homeward], budget)?;
+                if !joins.is_empty() {
+                    sites.bytes += size_of::<TurnBack>() + size_of_val(&*joins);
+                    turns.push(TurnBack { sites: [last, first], joins });
+                }
+            }
+        }
+        self.turn_everywhere(&sites, &turns, budget)
+    }
+
+    /// Finds the spare stamina at every cell. `turns` are in order of their homeward site. It holds the
+    /// floods to as many of those as fit in half of the memory, and floods from each outward site in turn.
+    fn turn_everywhere(
+        &mut self,
+        sites: &Sites,
+        turns: &[TurnBack],
+        budget: &mut Budget,
+    ) -> Result<(), Cause> {
+        let mut by_first = turns.chunk_by(|a, b| a.sites[1] == b.sites[1]).peekable();
+        while by_first.peek().is_some() {
+            let (mut homes, mut held) = (Vec::new(), sites.bytes);
+            while let Some(turns) =
+                by_first.next_if(|_| homes.is_empty() || held < budget.limits.memory_bytes / 2)
+            {
+                let fronts = self.flood_for(sites, Way::Home, turns.iter(), held, budget)?;
+                held += fronts.bytes();
+                homes.push((turns, fronts));
+            }
+            for last in 0..sites.nodes.len() {
+                let ways: Vec<_> = homes
+                    .iter()
+                    .filter_map(|(turns, back)| {
+                        Some((turns.iter().find(|turn| turn.sites[0] == last)?, back))
+                    })
+                    .collect();
+                if !ways.is_empty() {
+                    let out = self.flood_for(sites, Way::Out, ways.iter().map(|way| way.0), held, budget)?;
+                    for (turn, back) in ways {
+                        self.meet([&out, back], &turn.joins, budget)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Floods from the site that these turns share, as far as the best of the other way allows.
+    fn flood_for<'t>(
+        &self,
+        sites: &Sites,
+        way: Way,
+        turns: impl Iterator<Item = &'t TurnBack>,
+        held: usize,
+        budget: &mut Budget,
+    ) -> Result<ParetoFlood, Cause> {
+        let (flow, other_wh, side) = match way {
+            Way::Out => (&self.out, &self.homeward_wh, 0),
+            Way::Home => (&self.back, &self.stamina_wh, 1),
+        };
+        let mut turns = turns.peekable();
+        let source = sites.nodes[turns.peek().expect("a site has a turn").sites[side]];
+        let range_wh =
+            turns.flat_map(|turn| &turn.joins).fold([f64::INFINITY, UNREACHED], |[low, high], join| {
+                [low.min(join[side]), high.max(join[side])]
+            });
+        let useful = |node: Node, most_wh: f64| most_wh + other_wh[node.index()] >= -SLACK_WH;
+        ParetoFlood::flood(flow, source, range_wh, useful, held, budget).map(ParetoFlood::sorted)
+    }
+
+    /// Raises the spare stamina wherever an outward leg meets a homeward one.
+    fn meet(
+        &mut self,
+        [out, back]: [&ParetoFlood; 2],
+        joins: &[[f64; 2]],
+        budget: &mut Budget,
+    ) -> Result<(), Cause> {
+        let best_wh = joins.iter().map(|[out_wh, back_wh]| out_wh + back_wh).fold(UNREACHED, f64::max);
+        for &node in std::cmp::min_by_key(out.nodes(), back.nodes(), |nodes| nodes.len()) {
+            let spare_wh = &mut self.spare_wh[node.index()];
+            for there in out.at(node) {
+                budget.spend(1)?;
+                for home in back.at(node) {
+                    let bound_wh =
+                        (best_wh - there.energy_wh - home.energy_wh).min(there.most_wh + home.most_wh);
+                    if bound_wh > *spare_wh && bound_wh >= -SLACK_WH {
+                        let spares = joins
+                            .iter()
+                            .filter_map(|join| Some(there.after(join[0])? + home.after(join[1])?));
+                        *spare_wh = spares.fold(*spare_wh, f64::max);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The floods leave each resource's cell with the stamina after its stop. Puts back that on arrival.
+    fn keep_arrivals(&mut self) {
+        let terrain = self.out.mesh.terrain();
+        let arrival = |node: Node| {
+            let mut best_wh = if node == self.start { self.out.battery.start_wh } else { UNREACHED };
+            for (direction, from, _) in self.back.moves(node) {
+                let drain = self.out.drain(from, direction.opposite());
+                best_wh =
+                    best_wh.max(self.out.after(self.stamina_wh[from.index()], drain).unwrap_or(UNREACHED));
+            }
+            (node, best_wh)
+        };
+        let nodes = terrain.resources().iter().map(|site| terrain.grid.node(site.cell));
+        let arrivals: Vec<_> =
+            nodes.filter(|node| self.stamina_wh[node.index()] > UNREACHED).map(arrival).collect();
+        for (node, stamina_wh) in arrivals {
+            self.stamina_wh[node.index()] = stamina_wh;
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Out,
+    Home,
+}

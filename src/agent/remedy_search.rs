@@ -1,0 +1,274 @@
+//! What would mend a proved failure.
+//!
+//! More of any one thing never loses a route, so each need is found by bisection, asking the exact
+//! planner. A route found with one amount often does with less, which shortens the search.
+
+use super::Needs;
+use crate::base::Budget;
+use crate::navmesh::Metric;
+use crate::robot::Battery;
+use crate::route::Course;
+use crate::search::stamina::mission::Mission;
+use crate::search::stamina::{Plan, Problem, Unlimited};
+use crate::search::{Method, Query, Search, Target};
+use crate::terrain::Node;
+use crate::{Cause, Cell, Moves, NavMesh, Objective};
+
+/// An amount of energy is found to within this share, and an incline to within this many degrees.
+const ENERGY_PRECISION: f64 = 2e-4;
+const INCLINE_PRECISION_DEG: f64 = 1e-3;
+
+/// An amount that is enough, and the place that needs all of it.
+type Enough = (f64, Cell);
+
+/// A failed mission to explain.
+pub(super) struct RemedySearch<'a> {
+    pub mesh: &'a NavMesh,
+    pub search: &'a mut Search,
+    pub budget: &'a mut Budget,
+    pub mission: &'a Mission,
+    /// The limit, if any, that left a need unknown.
+    pub stopped: Option<Cause>,
+}
+
+impl RemedySearch<'_> {
+    /// `nodes` is a route that would do with no limit on stamina.
+    pub fn exhausted(&mut self, nodes: &[Node]) -> Needs {
+        let (battery, capacity) = (self.mesh.robot().battery, self.capacity(nodes));
+        let start = capacity.filter(|&(need_wh, _)| {
+            need_wh < battery.capacity_wh * 1.001 && battery.start_wh < battery.capacity_wh
+        });
+        let start = start.and_then(|_| {
+            self.least_energy(battery.start_wh, battery.capacity_wh, |start_wh| Battery {
+                start_wh,
+                ..battery
+            })
+        });
+        Needs {
+            moves: self.more_moves(),
+            start_wh: start.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY).min(battery.capacity_wh)),
+            capacity_wh: capacity.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY)),
+            binds_at: start.or(capacity).map(|(_, cell)| cell),
+            ..Needs::default()
+        }
+    }
+
+    /// [`Needs::capacity_wh`] alone. No route takes less than `least_wh`, and `nodes` dips by `dip_wh`.
+    pub fn capacity_wh(&mut self, nodes: &[Node], mut least_wh: f64, mut dip_wh: f64) -> Option<f64> {
+        let (mesh, reserve_wh) = (self.mesh, self.mesh.robot().battery.reserve_wh);
+        let is_settled =
+            |least_wh: f64, dip_wh: f64| dip_wh - least_wh <= ENERGY_PRECISION * (reserve_wh + dip_wh);
+        if mesh.terrain().resources().is_empty() {
+            if !is_settled(least_wh, dip_wh) {
+                let mut job = Problem::new(mesh, self.search, self.budget, self.mission.clone());
+                let (found, bound_wh) = (job.unlimited(Method::astar(1.0)), job.least_wh);
+                if let Unlimited::Route(nodes) = self.note(found.map(Some))? {
+                    (least_wh, dip_wh) = (bound_wh, Course::through(mesh, &nodes).drain().dip_wh);
+                }
+            }
+            // With no regeneration, the route of least energy needs the least battery.
+            if is_settled(least_wh, dip_wh) {
+                return Some(round_up(reserve_wh + dip_wh, f64::INFINITY));
+            }
+        }
+        self.capacity(nodes).map(|(need_wh, _)| round_up(need_wh, f64::INFINITY))
+    }
+
+    fn capacity(&mut self, nodes: &[Node]) -> Option<Enough> {
+        let (mesh, battery) = (self.mesh, self.mesh.robot().battery);
+        let full = |capacity_wh| Battery { capacity_wh, start_wh: capacity_wh, ..battery };
+        let spent_wh: f64 =
+            nodes.windows(2).map(|pair| mesh.drain(pair[0], mesh.direction(pair[0], pair[1])).dip_wh).sum();
+        self.least_energy(battery.reserve_wh, (battery.reserve_wh + spent_wh) * 1.001, full)
+    }
+
+    pub fn blocked(&mut self) -> Needs {
+        let mesh = self.mesh;
+        let attempt = |extra_deg| {
+            let bolder = self.rebuilt(extra_deg, mesh.moves())?;
+            let mut search = Search::new(&bolder);
+            let mut job =
+                Problem::new(&bolder, &mut search, self.budget, self.mission.clone()).for_any_route();
+            Ok(match job.unlimited(Method::astar(2.0))? {
+                Unlimited::Route(nodes) => Some((excess_deg(mesh, &nodes), nodes)),
+                _ => None,
+            })
+        };
+        // If no incline would do, walls are in the way, and a knight's move gets past none.
+        let found = least_enough(0.0, 90.0, |_| INCLINE_PRECISION_DEG, attempt);
+        let Some((extra_deg, nodes)) = self.note(found) else {
+            return Needs::default();
+        };
+        let gate = self.gate(&nodes, (extra_deg - INCLINE_PRECISION_DEG).max(0.0));
+        let extra_deg = round_up(extra_deg, INCLINE_PRECISION_DEG);
+        let capacity = self.capacity_with_incline(extra_deg, &nodes);
+        Needs {
+            // An incline whose battery is unknown may not get there, so it is no remedy.
+            extra_incline_deg: capacity.is_ok().then_some(extra_deg),
+            extra_incline_capacity_wh: self.note(capacity),
+            binds_at: self.note(gate),
+            moves: self.more_moves(),
+            ..Needs::default()
+        }
+    }
+
+    /// The battery that a robot with this extra incline needs; `None` if its own charge gets it there.
+    /// `nodes` is a route that the incline opens.
+    fn capacity_with_incline(&mut self, extra_deg: f64, nodes: &[Node]) -> Result<Option<f64>, Cause> {
+        let mesh = self.rebuilt(extra_deg, self.mesh.moves())?;
+        let mut search = Search::new(&mesh);
+        let mut job = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
+        job.consider(nodes.to_vec(), None);
+        job.solve(f64::INFINITY)?;
+        if job.best.is_some() {
+            return Ok(None);
+        }
+        let mut bolder = RemedySearch {
+            mesh: &mesh,
+            search: &mut search,
+            budget: self.budget,
+            mission: self.mission,
+            stopped: None,
+        };
+        let found = bolder.capacity(nodes).ok_or_else(|| bolder.stopped.unwrap_or(Cause::Stamina))?;
+        Ok(Some(round_up(found.0, f64::INFINITY)))
+    }
+
+    /// Where a route leaves, for good, the ground that `too_little_deg` of extra incline opens.
+    /// It may have other steps as steep, but there is a way round those.
+    fn gate(&mut self, nodes: &[Node], too_little_deg: f64) -> Result<Option<Cell>, Cause> {
+        let mesh = self.rebuilt(too_little_deg, self.mesh.moves())?;
+        let (mut search, metric, mut from) =
+            (Search::new(&mesh), Metric::new(&mesh, Objective::Distance.prices()), 0);
+        for (_, to) in self.mission.calls_on(nodes) {
+            let field = search.run(
+                Query::new(&metric, nodes[from], Target::Towards { goal: nodes[to], weight: 2.0 }),
+                self.budget,
+            )?;
+            if field.cost(nodes[to]).is_none() {
+                let last = nodes[from..to].iter().rfind(|&&node| field.cost(node).is_some());
+                return Ok(last.map(|&node| mesh.terrain().grid.cell(node)));
+            }
+            from = to;
+        }
+        Ok(None)
+    }
+
+    /// A navmesh for a bolder robot, or with other moves.
+    fn rebuilt(&mut self, extra_deg: f64, moves: Moves) -> Result<NavMesh, Cause> {
+        self.budget.look()?;
+        // The agent's own labels are let go, so that explaining takes little more memory than planning.
+        self.search.forget();
+        let robot = self.mesh.robot().with_extra_incline(extra_deg);
+        // The same surfaces built a navmesh before, so only memory can be lacking.
+        NavMesh::builder(self.mesh.terrain(), &robot).moves(moves).build().map_err(|_| Cause::MemoryLimit)
+    }
+
+    /// The least amount from `low_wh` to `high_wh` with which the battery that it makes gets there.
+    fn least_energy(
+        &mut self,
+        low_wh: f64,
+        high_wh: f64,
+        battery: impl Fn(f64) -> Battery,
+    ) -> Option<Enough> {
+        let found = least_enough(
+            low_wh,
+            high_wh,
+            |need_wh| ENERGY_PRECISION * need_wh,
+            |amount_wh| {
+                let mut job = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
+                job.battery = battery(amount_wh);
+                job.solve(f64::INFINITY)?;
+                Ok(job.best.map(|plan| tightest(self.mesh, &plan, [low_wh, amount_wh], &battery)))
+            },
+        );
+        self.note(found)
+    }
+
+    /// What a search found, if no limit stopped it.
+    fn note<T>(&mut self, found: Result<Option<T>, Cause>) -> Option<T> {
+        found.map_err(|cause| self.stopped = Some(cause)).ok().flatten()
+    }
+
+    fn more_moves(&mut self) -> Option<Moves> {
+        if self.mesh.moves() == Moves::Sixteen {
+            return None;
+        }
+        let found = self.gets_there_with(Moves::Sixteen);
+        self.note(found)
+    }
+
+    fn gets_there_with(&mut self, moves: Moves) -> Result<Option<Moves>, Cause> {
+        let mesh = self.rebuilt(0.0, moves)?;
+        let mut search = Search::new(&mesh);
+        let mut job = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
+        let Unlimited::Route(nodes) = job.unlimited(Method::astar(2.0))? else { return Ok(None) };
+        job.consider(nodes, None);
+        job.solve(f64::INFINITY)?;
+        Ok(job.best.map(|_| moves))
+    }
+}
+
+/// The least amount up to `high` that is enough, to within `precision`; `None` if none is.
+/// `attempt` returns, if an amount is enough, one no larger that is enough too, with its evidence.
+fn least_enough<T>(
+    mut low: f64,
+    high: f64,
+    precision: impl Fn(f64) -> f64,
+    mut attempt: impl FnMut(f64) -> Result<Option<(f64, T)>, Cause>,
+) -> Result<Option<(f64, T)>, Cause> {
+    let Some(mut best) = attempt(high)? else { return Ok(None) };
+    // Every other try is just under the best so far, which ends the search if that is the answer.
+    for is_near in [true, false].into_iter().cycle().take(200) {
+        if best.0 - low <= precision(best.0) {
+            break;
+        }
+        let amount = if is_near { best.0 - 0.9 * precision(best.0) } else { low.midpoint(best.0) };
+        match attempt(amount)? {
+            Some(enough) => best = enough,
+            None => low = amount,
+        }
+    }
+    Ok(Some(best))
+}
+
+/// The least amount in a range with which one plan holds, and where its stamina is then lowest.
+fn tightest(
+    mesh: &NavMesh,
+    plan: &Plan,
+    [mut low_wh, mut high_wh]: [f64; 2],
+    battery: impl Fn(f64) -> Battery,
+) -> Enough {
+    let mut course = Course::through(mesh, &plan.draft.nodes);
+    for _ in 0..24 {
+        let middle_wh = low_wh.midpoint(high_wh);
+        course = course.with_battery(battery(middle_wh));
+        *if course.finishes(&plan.draft.stops) { &mut high_wh } else { &mut low_wh } = middle_wh;
+    }
+    let route = course.with_battery(battery(high_wh)).replay(&plan.draft.stops).route;
+    let gained_wh =
+        |index| route.stops.iter().find(|stop| stop.index == index).map_or(0.0, |stop| stop.gained_wh);
+    let arrivals =
+        route.path.iter().enumerate().map(|(index, point)| (point.stamina_wh - gained_wh(index), point.cell));
+    (high_wh, arrivals.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a route has a start").1)
+}
+
+/// By how many degrees a route passes the limits of `mesh` at worst.
+fn excess_deg(mesh: &NavMesh, nodes: &[Node]) -> f64 {
+    let steps =
+        nodes.windows(2).flat_map(|pair| mesh.rules().steps_of(pair[0], mesh.direction(pair[0], pair[1])));
+    steps
+        .filter_map(|(from, to)| mesh.rules().survey(from, to).ok())
+        .map(|step| step.excess_deg())
+        .fold(0.0, f64::max)
+}
+
+/// Rounds up to four digits, or five where the first is 1, or to `most_step` if that is finer.
+fn round_up(value: f64, most_step: f64) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let places = (3.0 - (value / 2.0).log10().floor()).max(-most_step.log10().round()) as i32;
+    let (scale, value) = (10_f64.powi(places.abs()), value * (1.0 + 1e-12));
+    if places >= 0 { (value * scale).ceil() / scale } else { (value / scale).ceil() * scale }
+}

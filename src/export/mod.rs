@@ -1,0 +1,24 @@
+//! Writes results, maps and meshes: one module for each format.
+
+mod comparison;
+mod cost_map;
+mod drive;
+#[cfg(feature = "gis")]
+mod geotiff;
+mod mesh;
+mod network;
+#[cfg(feature = "cli")]
+mod profile;
+mod reach;
+mod results;
+pub(crate) mod route_csv;
+pub(crate) mod route_json;
+pub(crate) mod samples;
+mod sketch;
+pub(crate) mod summary;
+mod terrain;
+#[cfg(feature = "gis")]
+pub(crate) mod track;
+mod value_map;
+
+pub(crate) use samples::write_samples;

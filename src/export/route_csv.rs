@@ -1,0 +1,111 @@
+//! A route as a table, one row a point.
+
+use std::borrow::Cow;
+
+use crate::import::route::{Read, failed_as, stop_wh};
+use crate::io::table::{Row, Table, as_text};
+use crate::{Cell, Error, Itinerary, Position, Report, Result};
+
+/// `lon` and `lat` are there only where degrees are known.
+const HEADER: [&str; 14] = [
+    "col",
+    "row",
+    "x",
+    "y",
+    "z",
+    "distance_m",
+    "time_s",
+    "stamina_wh",
+    "stop_kind",
+    "stop_name",
+    "stop_gained_wh",
+    "stop_time_s",
+    "lon",
+    "lat",
+];
+
+/// The trip's outcome is on every row, so that no part of the table passes for a route to the goal.
+const LAST: [&str; 5] = ["heading_deg", "pitch_deg", "roll_deg", "turns_on_spot", "outcome"];
+
+/// The columns that can give a point. `x,y` comes first, since it is exact where a cell is not.
+const POSITIONS: [&[&str]; 4] = [&["x", "y"], &["col", "row"], &["lon", "lat"], &["easting", "northing"]];
+
+impl Report {
+    /// The route as CSV, one row a point, with each stop on the row of its point and the outcome on
+    /// every row. Numbers keep every
+    /// digit. For a robot with no limits, stamina is empty. Where the projection is known, there
+    /// are also `lon` and `lat`.
+    #[expect(clippy::missing_panics_doc, reason = "writing to memory cannot fail")]
+    pub fn to_csv(&self) -> String {
+        let route = &self.route;
+        let metered =
+            |wh: f64| if route.final_stamina_wh.is_finite() { wh.to_string() } else { String::new() };
+        let mut stops = route.stops.iter().peekable();
+        let rows = route.path.iter().enumerate().map(|(index, at)| {
+            let [col, row] = [at.cell.col, at.cell.row].map(|count| count.to_string());
+            let [x, y, z, distance_m, time_s] =
+                [at.point.x, at.point.y, at.point.z, at.distance_m, at.time_s].map(|value| value.to_string());
+            let [kind, name, gained_wh, waited_s] =
+                stops.next_if(|stop| stop.index == index).map_or_else(Default::default, |stop| {
+                    let name = stop.resource.name.as_deref().map_or(Cow::Borrowed(""), as_text);
+                    let kind = stop.resource.kind.name().to_owned();
+                    [kind, name.into_owned(), metered(stop.gained_wh), stop.time_s.to_string()]
+                });
+            let [lon, lat] =
+                self.lon_lat(at).map_or_else(Default::default, |at| at.map(|deg| deg.to_string()));
+            let stamina_wh = metered(at.stamina_wh);
+            let pose = at.pose();
+            let [heading, pitch, roll] =
+                [pose.heading_deg, pose.pitch_deg, pose.roll_deg].map(|deg| deg.to_string());
+            let place = [
+                col, row, x, y, z, distance_m, time_s, stamina_wh, kind, name, gained_wh, waited_s, lon, lat,
+            ];
+            (place, [heading, pitch, roll, at.turns_on_spot.to_string(), self.outcome.to_string()])
+        });
+        let has_degrees = self.crs.as_ref().is_some_and(|crs| crs.has_degrees());
+        let width = HEADER.len() - if has_degrees { 0 } else { 2 };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for (place, last) in [(HEADER.map(String::from), LAST.map(String::from))].into_iter().chain(rows) {
+            writer.write_record(place[..width].iter().chain(&last)).expect("rows are of one length");
+        }
+        String::from_utf8(writer.into_inner().expect("memory takes every write"))
+            .expect("every field is text")
+    }
+}
+
+/// The route in a table, and the line of each point.
+pub(crate) fn read(text: &str) -> Result<Read> {
+    let table = Table::new(&text, &POSITIONS)?;
+    let (kind, gained) = (table.column("stop_kind")?, table.column("stop_gained_wh")?);
+    let (outcome, robot) = (table.column("outcome")?, table.column("robot")?);
+    let (mut itinerary, mut lines, mut first_robot) = (Itinerary::default(), Vec::new(), None);
+    for row in table.rows() {
+        let row = row?;
+        let own_robot = robot.map(|column| row.text(column)).filter(|name| !name.is_empty());
+        if own_robot.is_some_and(|name| first_robot.get_or_insert_with(|| name.to_owned()) != name) {
+            return Err(Error::input("the table has the routes of several robots")
+                .fix("Keep the rows of one.")
+                .at_line(row.line));
+        }
+        itinerary.stops_short =
+            itinerary.stops_short.or(outcome.and_then(|column| failed_as(row.text(column))));
+        let gained_wh =
+            gained.filter(|&column| !row.text(column).is_empty()).map(|column| row.number(column));
+        let stop = stop_wh(kind.map_or("", |column| row.text(column)), gained_wh.transpose()?);
+        if let Some(most_wh) = stop.map_err(|error| error.at_line(row.line))? {
+            itinerary = itinerary.stop_for(lines.len(), most_wh);
+        }
+        itinerary.points.push(position(&table, &row)?);
+        lines.push(row.line);
+    }
+    Ok((itinerary, lines))
+}
+
+fn position(table: &Table, row: &Row) -> Result<Position> {
+    let (first, second) = (table.keys()[0], table.keys()[1]);
+    Ok(match first.name {
+        "x" | "easting" => Position::Map { x: row.number(first)?, y: row.number(second)? },
+        "col" => Cell { col: row.whole(first)?, row: row.whole(second)? }.into(),
+        _ => Position::LonLat { lon: row.number(first)?, lat: row.number(second)? },
+    })
+}

@@ -1,0 +1,162 @@
+//! A report as a few lines for people to read.
+
+use std::fmt;
+
+use crate::base::units::{Unit, distance, duration, energy, figure, percent};
+use crate::{Finish, Outcome, Report, Route, Stop, Waypoint};
+
+/// The most waypoints, or stops, that get a line each.
+const MOST_LISTED: usize = 12;
+
+/// The reason, then the figures, rounded. The layout is for people and may change: programs should
+/// read the fields or [`Report::to_json`].
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write(f, &self.reason, &lines(self, "drivable"))
+    }
+}
+
+/// Each with its label; `part` is that of the distance, if the trip fails.
+pub(super) fn lines(report: &Report, part: &'static str) -> Vec<(&'static str, String)> {
+    let mut lines = vec![("outcome", verdict(report)), ("trip", trip(report))];
+    lines.extend(search(report).map(|search| ("search", search)));
+    lines.extend(report.smoothed.then(|| ("smoothed", turns(&report.route))));
+    if report.route.path.len() > 1 {
+        lines.extend(figures(
+            &report.route,
+            if report.outcome == Outcome::Reached { "distance" } else { part },
+        ));
+    }
+    lines.extend(listed("via", &report.waypoints, |via| waypoint(via, &report.route)));
+    lines.extend(listed("stop", &report.route.stops, stop));
+    lines
+}
+
+/// Starts a line for each row. The first `texts` columns are set to the left, and none is padded past `widest`.
+pub(crate) fn table<const N: usize>(
+    f: &mut fmt::Formatter<'_>,
+    rows: &[[String; N]],
+    texts: usize,
+    widest: usize,
+) -> fmt::Result {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(widest)
+    });
+    for row in rows {
+        writeln!(f)?;
+        for (column, (text, width)) in row.iter().zip(widths).enumerate() {
+            if column < texts { write!(f, "  {text:<width$}")? } else { write!(f, "  {text:>width$}")? }
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn write(f: &mut fmt::Formatter<'_>, reason: &str, lines: &[(&str, String)]) -> fmt::Result {
+    f.write_str(reason)?;
+    lines.iter().try_for_each(|(label, text)| write!(f, "\n  {label:<9} {text}"))
+}
+
+impl Report {
+    /// Whether the trip was to leave its start and end there: after its goal, or as a round of waypoints.
+    pub(crate) fn returns(&self) -> bool {
+        self.finish == Finish::AtStart || (self.goal == self.start && !self.waypoints.is_empty())
+    }
+
+    /// The point at which it failed, if its route goes on from there: a driving robot turned back.
+    pub(crate) fn turning_point(&self) -> Option<usize> {
+        self.failure.map(|failure| failure.index).filter(|index| index + 1 < self.route.path.len())
+    }
+}
+
+/// A line for each of the first few items.
+fn listed<T>(label: &'static str, items: &[T], text: impl Fn(&T) -> String) -> Vec<(&'static str, String)> {
+    let more = (items.len() > MOST_LISTED).then(|| ("", format!("and {} more", items.len() - MOST_LISTED)));
+    items.iter().take(MOST_LISTED).map(|item| (label, text(item))).chain(more).collect()
+}
+
+fn trip(report: &Report) -> String {
+    match (report.finish, report.returns()) {
+        (Finish::AtGoal, true) => format!("a round from {}", report.start),
+        (_, true) => format!("{} to {} and back", report.start, report.goal),
+        _ => format!("{} to {}", report.start, report.goal),
+    }
+}
+
+fn waypoint(waypoint: &Waypoint, route: &Route) -> String {
+    match waypoint.index.and_then(|index| route.path.get(index)) {
+        Some(at) => format!("{}, after {}", waypoint.cell, distance(at.distance_m)),
+        None => format!("{}, not reached", waypoint.cell),
+    }
+}
+
+fn verdict(report: &Report) -> String {
+    match report.moves {
+        Some(moves) if report.outcome != Outcome::Reached && report.proved => {
+            let margin = if report.margin.is_zero() { "" } else { ", with this margin" };
+            format!("{}, proved for {moves} moves on this grid{margin}", report.outcome)
+        }
+        Some(_) if report.outcome != Outcome::Reached => {
+            format!("{}; a route may still exist", report.outcome)
+        }
+        _ => report.outcome.to_string(),
+    }
+}
+
+fn search(report: &Report) -> Option<String> {
+    let (algorithm, objective, moves) = (report.algorithm?, report.objective?, report.moves?);
+    let quality = match report.optimality_gap {
+        Some(gap) if gap > 0.0 && report.smoothed => {
+            format!(": within {} of the least {objective} on the grid", percent(gap))
+        }
+        Some(_) if report.smoothed => format!(": at most the least {objective} on the grid"),
+        Some(gap) if gap > 0.0 => format!(": within {} of the least {objective}", percent(gap)),
+        Some(_) => format!(": the least {objective}"),
+        None => String::new(),
+    };
+    let heuristic = report.heuristic.map_or_else(String::new, |heuristic| format!(" ({heuristic})"));
+    Some(format!("{algorithm}{heuristic}, {moves} moves{quality}"))
+}
+
+fn turns(route: &Route) -> String {
+    match route.path.iter().filter(|at| at.turns_on_spot).count() {
+        0 => "with no turn on the spot".to_owned(),
+        1 => "with one turn on the spot".to_owned(),
+        count => format!("with {count} turns on the spot"),
+    }
+}
+
+fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
+    let [climb, descent, side] = [route.max_climb_deg, route.max_descent_deg, route.max_side_deg];
+    let length = format!(
+        "{}, {} up and {} down",
+        distance(route.distance_m),
+        Unit::METRE.show(route.ascent_m),
+        Unit::METRE.show(route.descent_m)
+    );
+    let mut lines = vec![
+        (label, length),
+        ("time", duration(route.time_s)),
+        ("steepest", format!("climb {climb:.1}°, descent {descent:.1}°, side {side:.1}°")),
+    ];
+    lines.extend(route.weighted_cost.map(|cost| ("cost", figure(cost))));
+    if route.final_stamina_wh.is_finite() {
+        let lost = match route.regen_lost_wh {
+            lost_wh if lost_wh > 0.0 => {
+                format!("; a full battery lost {} of regeneration", energy(lost_wh))
+            }
+            _ => String::new(),
+        };
+        // Rounding may leave stamina a hair below a reserve of 0.
+        let [end, lowest] = [route.final_stamina_wh, route.min_stamina_wh].map(|wh| energy(wh.max(0.0)));
+        lines.push(("energy", format!("{}{lost}", energy(route.energy_wh))));
+        lines.push(("stamina", format!("{end} at the end, {lowest} at the lowest")));
+    }
+    lines
+}
+
+fn stop(stop: &Stop) -> String {
+    let resource = &stop.resource;
+    let name = resource.name.as_ref().map_or_else(String::new, |name| format!(" {name:?}"));
+    let wait = if stop.time_s > 0.0 { format!(" in {}", duration(stop.time_s)) } else { String::new() };
+    format!("{}{name} at {}: {}{wait}", resource.kind.name(), resource.cell, energy(stop.gained_wh))
+}

@@ -1,0 +1,176 @@
+//! Routes in the formats of GIS tools, GPS receivers and ground stations, which are all in WGS 84 degrees.
+
+pub(crate) mod geojson;
+pub(super) mod gpx;
+pub(super) mod kml;
+pub(super) mod mission;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Display;
+
+use crate::base::units::{distance, duration, energy};
+use crate::import::route::Read;
+use crate::io::xml;
+use crate::terrain::{Body, Crs};
+use crate::{Error, Outcome, Pose, Report, Result, RoutePoint, Stop};
+
+/// How the name of a failed trip's line starts. Its outcome follows, in brackets.
+pub(crate) const PART: &str = "part of a route";
+pub(crate) const TURNS_BACK: &str = "route that turns back";
+
+/// A report's route on the Earth.
+struct Track<'a> {
+    report: &'a Report,
+    /// One for each point of the path.
+    fixes: Vec<Fix<'a>>,
+}
+
+struct Fix<'a> {
+    at: &'a RoutePoint,
+    lon: f64,
+    lat: f64,
+    stop: Option<&'a Stop>,
+    /// What a map calls it, if it is an end, a waypoint or a stop.
+    label: Option<String>,
+}
+
+/// Refuses a terrain whose routes these formats cannot hold.
+pub(super) fn check_placed(crs: Option<&Crs>) -> Result<()> {
+    let (why, fix) = match crs.filter(|crs| crs.name().is_some()) {
+        None => ("the terrain has no projection", "Name it with `--crs`, or write .csv or .json."),
+        Some(crs) if !crs.has_degrees() => (
+            "Hillwise cannot work out degrees in the terrain's projection",
+            "Reproject the map with `gdalwarp -t_srs`, or write .csv or .json.",
+        ),
+        Some(crs) if crs.body() != Some(Body::Earth) => {
+            ("the terrain is not on the Earth", "Write .csv or .json, which hold its own degrees.")
+        }
+        Some(_) => return Ok(()),
+    };
+    Err(Error::input(format!("this format needs WGS 84 longitudes and latitudes, but {why}")).fix(fix))
+}
+
+impl<'a> Track<'a> {
+    fn new(report: &'a Report) -> Result<Self> {
+        check_placed(report.crs.as_deref())?;
+        let fix = |at: &'a RoutePoint| {
+            let [lon, lat] = report.lon_lat(at).ok_or_else(|| {
+                Error::input(format!(
+                    "cell {} has no longitude and latitude in the terrain's projection",
+                    at.cell
+                ))
+                .fix("Name the right projection with `--crs`.")
+            })?;
+            Ok(Fix { at, lon, lat, stop: None, label: None })
+        };
+        let mut fixes: Vec<Fix> = report.route.path.iter().map(fix).collect::<Result<_>>()?;
+        let turn = report.turning_point().map(|index| (index, "turned back".to_owned()));
+        let end = match report.outcome {
+            _ if turn.is_some() => "end",
+            Outcome::Reached if report.returns() => "end",
+            Outcome::Reached => "goal",
+            other => other.name(),
+        };
+        let vias =
+            report.waypoints.iter().filter_map(|via| Some((via.index?, format!("via {}", via.given + 1))));
+        let stops = report.route.stops.iter().map(|stop| {
+            (stop.index, stop.resource.name.as_deref().unwrap_or(stop.resource.kind.name()).to_owned())
+        });
+        let last = (fixes.len().saturating_sub(1), end.to_owned());
+        for (index, word) in
+            [(0, "start".to_owned())].into_iter().chain(vias).chain(stops).chain(turn).chain([last])
+        {
+            if let Some(Fix { label, .. }) = fixes.get_mut(index) {
+                *label = Some(label.iter().fold(word, |word, earlier| format!("{earlier}, {word}")));
+            }
+        }
+        for stop in &report.route.stops {
+            fixes.get_mut(stop.index).into_iter().for_each(|fix| fix.stop = Some(stop));
+        }
+        Ok(Self { report, fixes })
+    }
+
+    /// On a map, a line that stops short looks like one that arrives, so its name tells them apart.
+    fn name(&self) -> String {
+        match self.report.outcome {
+            Outcome::Reached => "route".to_owned(),
+            other if self.report.turning_point().is_some() => format!("{TURNS_BACK} ({other})"),
+            other => format!("{PART} ({other})"),
+        }
+    }
+
+    /// Longitudes, latitudes and heights, cut at the antimeridian as RFC 7946 asks. Each piece has two or more.
+    fn pieces(&self) -> Vec<Vec<[f64; 3]>> {
+        let (mut pieces, mut piece) = (Vec::new(), Vec::<[f64; 3]>::new());
+        for mut next in self.fixes.iter().map(Fix::coordinates) {
+            if let Some(&last) = piece.last().filter(|last| (next[0] - last[0]).abs() > 180.0) {
+                let side = 180f64.copysign(last[0]);
+                let (before, after) = ((side - last[0]).abs(), (side + next[0]).abs());
+                if after == 0.0 {
+                    next[0] = side;
+                } else {
+                    let [lat, z] =
+                        [1, 2].map(|at| last[at] + (next[at] - last[at]) * before / (before + after));
+                    piece.extend((before > 0.0).then_some([side, lat, z]));
+                    pieces.push(std::mem::replace(&mut piece, vec![[-side, lat, z]]));
+                }
+            }
+            piece.push(next);
+        }
+        pieces.retain(|piece| piece.len() > 1);
+        if let [only] = piece[..] {
+            piece.push(only);
+        }
+        pieces.push(piece);
+        pieces
+    }
+}
+
+impl Fix<'_> {
+    fn coordinates(&self) -> [f64; 3] {
+        [self.lon, self.lat, self.at.point.z]
+    }
+
+    /// Its figures, under the names that the CSV has. With no robot, there is no stamina.
+    fn figures(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        let RoutePoint { distance_m, time_s, stamina_wh, .. } = *self.at;
+        let own = [("distance_m", distance_m), ("time_s", time_s), ("stamina_wh", stamina_wh)];
+        let Pose { heading_deg, pitch_deg, roll_deg, .. } = self.at.pose();
+        let angles = [("heading_deg", heading_deg), ("pitch_deg", pitch_deg), ("roll_deg", roll_deg)];
+        let stop = self.stop.map(|stop| [("stop_gained_wh", stop.gained_wh), ("stop_time_s", stop.time_s)]);
+        let all = own.into_iter().chain(angles).chain(stop.into_iter().flatten());
+        all.filter(move |(name, _)| stamina_wh.is_finite() || !name.ends_with("_wh"))
+    }
+
+    fn stop_kind(&self) -> Option<&'static str> {
+        self.stop.map(|stop| stop.resource.kind.name())
+    }
+
+    fn in_words(&self) -> String {
+        let RoutePoint { distance_m, time_s, stamina_wh, .. } = *self.at;
+        let left = stamina_wh.is_finite().then(|| format!(", with {}", energy(stamina_wh.max(0.0))));
+        format!("After {} and {}{}", distance(distance_m), duration(time_s), left.unwrap_or_default())
+    }
+}
+
+/// The route in a GPX or a KML file.
+pub(crate) fn read_xml(text: &str) -> Result<Read> {
+    let (mut gpx, mut kml) = (gpx::Reader::default(), kml::Reader::default());
+    let mut is_kml = false;
+    xml::elements(text, damaged, |path, text| {
+        is_kml = path[0].is("kml");
+        match &path[0] {
+            root if root.is("gpx") => gpx.take(path, text),
+            _ if is_kml => kml.take(path, text),
+            root => Err(damaged(&"it is XML of another kind", root.line)),
+        }
+    })?;
+    if is_kml { kml.drawing } else { gpx.finish() }.into_route(None, true)
+}
+
+fn damaged(detail: &dyn Display, line: usize) -> Error {
+    Error::input(format!("this is not a route in GPX or KML: {:.200}", detail.to_string()))
+        .fix("Export it again, or convert it with `ogr2ogr -f GeoJSON OUT.geojson IN`.")
+        .at_line(line)
+}

@@ -1,0 +1,172 @@
+//! A terrain's places and resources, from its own file and from GeoJSON.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::features;
+use crate::import::terrain_file::keys;
+use crate::io::document::{Table, Value};
+use crate::{Cell, Error, Position, Resource, Result, Terrain};
+
+pub(super) struct Site {
+    /// `None` if the terrain's projection cannot place it.
+    pub at: Option<Position>,
+    pub role: Use,
+}
+
+pub(super) enum Use {
+    Place(String),
+    /// Its cell is yet to be found.
+    Resource(Resource),
+}
+
+/// The names of the places so far, and the sites that are left out.
+#[derive(Default)]
+struct Tally {
+    names: BTreeSet<String>,
+    /// Resources, then places.
+    outside: [usize; 2],
+    /// Each with the cause.
+    closed: Vec<String>,
+    /// Where the places that are left out are, for the sites that refer to them.
+    absent: std::collections::BTreeMap<String, Option<Position>>,
+}
+
+/// Those outside the part of the map that was opened, or on ground that was closed, are left out with a
+/// warning. So are those of a GeoJSON file that are off the map, since it may be of a whole region.
+pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>) -> Result<Terrain> {
+    let mut tally = Tally::default();
+    for path in files {
+        let sites = features::sites(&terrain, path).map_err(|error| error.in_file(path))?;
+        terrain.warnings.extend(
+            sites
+                .is_empty()
+                .then(|| format!("{} has no place or resource.", crate::base::names::shown_path(path))),
+        );
+        for (line, Site { at, role }) in sites {
+            let at =
+                at.filter(|at| terrain.spot_anywhere("", at).is_ok_and(|spot| terrain.grid.covers(spot)));
+            terrain =
+                tally.add(terrain, Site { at, role }).map_err(|error| error.at_line(line).in_file(path))?;
+        }
+    }
+    let get = |key| root.and_then(|root| root.get(key));
+    for value in get("places").map(|places| places.table()).transpose()?.iter().flat_map(Table::values) {
+        terrain = tally.add(terrain, place(&value)?).map_err(|error| value.place(error))?;
+    }
+    for table in get("resources").map(|resources| resources.tables()).transpose()?.iter().flatten() {
+        terrain =
+            resource(table).and_then(|site| tally.add(terrain, site)).map_err(|error| table.place(error))?;
+    }
+    tally.warn(&mut terrain);
+    Ok(terrain)
+}
+
+fn place(value: &Value) -> Result<Site> {
+    if keys().contains(&value.name) && value.as_text().is_none() {
+        return Err(value
+            .error(format!("`{}` is not a place", value.name))
+            .fix("Move it above the first [table]."));
+    }
+    Ok(Site { at: Some(value.position()?), role: Use::Place(value.name.to_owned()) })
+}
+
+fn resource(table: &Table) -> Result<Site> {
+    table.allow_only(&["kind", "name", "at", "power_w", "energy_wh"], &keys())?;
+    let (kind, at) = (table.require("kind", "\"charger\"")?, table.require("at", "\"120,85\"")?);
+    let number = |key| table.get(key).map(|value| value.number()).transpose();
+    let name = table.get("name").map(|name| name.text().map(str::to_owned)).transpose()?;
+    let role = Use::resource(kind.text()?, name, [number("power_w")?, number("energy_wh")?])?;
+    Ok(Site { at: Some(at.position()?), role })
+}
+
+impl Use {
+    pub fn resource(
+        kind: &str,
+        name: Option<String>,
+        [power_w, energy_wh]: [Option<f64>; 2],
+    ) -> Result<Self> {
+        let (kind, cell) = (kind.trim().to_lowercase(), Cell::new(0, 0));
+        let foreign = |key: &str, rule: &str| {
+            Err(Error::input(format!("a {kind} has no {key}"))
+                .fix(format!("Leave it out. {rule}"))
+                .for_key(key))
+        };
+        let resource = match (kind.as_str(), power_w, energy_wh) {
+            ("charger", _, None) => Resource::charger(cell, power_w),
+            ("charger", ..) => {
+                return foreign("energy_wh", "It fills the battery, at the rate of `power_w`.");
+            }
+            ("pickup", None, Some(energy_wh)) => Resource::pickup(cell, energy_wh),
+            ("pickup", _, Some(_)) => return foreign("power_w", "It gives its `energy_wh` at once."),
+            ("pickup", ..) => {
+                return Err(
+                    Error::input("this pickup has no energy_wh").fix("Give the watt-hours that it holds.")
+                );
+            }
+            (other, ..) => {
+                let error = Error::input(format!("there is no kind of resource `{other:.40}`"));
+                return Err(error.suggest(other, ["charger", "pickup"]).for_key("kind"));
+            }
+        };
+        Ok(Self::Resource(Resource { name, ..resource }))
+    }
+
+    fn title(&self) -> String {
+        match self {
+            Self::Place(name) => format!("the place `{name}`"),
+            Self::Resource(Resource { kind, name: Some(name), .. }) => {
+                format!("the {} `{name}`", kind.name())
+            }
+            Self::Resource(Resource { kind, .. }) => format!("the {}", kind.name()),
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, terrain: Terrain, Site { mut at, role }: Site) -> Result<Terrain> {
+        if let Use::Place(name) = &role
+            && !self.names.insert(name.clone())
+        {
+            return Err(
+                Error::input(format!("there are two places named `{name}`")).fix("Rename one of them.")
+            );
+        }
+        if let Some(Position::Place(name)) = &at
+            && let Some(own) = self.absent.get(name)
+        {
+            at.clone_from(own);
+        }
+        if let Some(at) = at.as_ref().filter(|at| !terrain.is_cut_off(at)) {
+            let title = role.title();
+            let spot = terrain.spot_on_map(&title, at).map_err(|error| error.for_key("at"))?;
+            let Some(why) = terrain.why_closed(terrain.grid.cell_holding(spot)) else {
+                terrain.locate_as(&title, at).map_err(|error| error.for_key("at"))?;
+                return match role {
+                    Use::Place(name) => terrain.with_place_at(&name, spot),
+                    Use::Resource(resource) => terrain.with_resource_at(resource, spot),
+                };
+            };
+            self.closed.push(format!("{title} at {} is {why}", terrain.grid.cell_holding(spot)));
+        } else {
+            self.outside[usize::from(matches!(role, Use::Place(_)))] += 1;
+        }
+        if let Use::Place(name) = role {
+            self.absent.insert(name, at);
+        }
+        Ok(terrain)
+    }
+
+    fn warn(self, terrain: &mut Terrain) {
+        const MOST_LISTED: usize = 5;
+        let (map, [resources, places]) =
+            (if terrain.grid.cut.is_whole() { "map" } else { "window" }, self.outside);
+        terrain.warnings.extend((resources + places > 0).then(|| {
+            format!("{resources} of the resources and {places} of the places lie outside the {map}, and are left out.")
+        }));
+        let rest = self.closed.len().saturating_sub(MOST_LISTED);
+        let rest = (rest > 0).then(|| format!("and {rest} more"));
+        let listed: Vec<_> = self.closed.into_iter().take(MOST_LISTED).chain(rest).collect();
+        terrain.warnings.extend((!listed.is_empty()).then(|| format!("Left out: {}.", listed.join("; "))));
+    }
+}

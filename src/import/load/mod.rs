@@ -1,0 +1,94 @@
+//! From rasters of any format to a terrain: where it lies, what its samples mean, and which are ground.
+
+mod bands;
+mod fill;
+mod geometry;
+mod mosaic;
+mod scale;
+#[cfg(test)]
+mod tests;
+mod true_lengths;
+mod voids;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::TerrainOptions;
+use super::raster::{Raster, Source};
+use crate::terrain::{Block, Crs, Grid, MAX_SIGMA_CELLS, Rounding, SourceCells};
+use crate::{Error, ErrorKind, Result, Terrain};
+use bands::Bands;
+use scale::Scale;
+use voids::Voids;
+
+/// Opens one raster, or the tiles of one grid. An error that the options must mend names no file.
+pub(super) fn from_files(sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrain> {
+    let paths: Vec<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
+    let layers = sources.into_iter().map(|source| source.into_layer(options)).collect::<Result<_>>()?;
+    let mut terrain = from_layer(mosaic::join(layers, &paths, options)?, Some(&paths[0]), options)?;
+    terrain.files.splice(0..0, paths);
+    Ok(terrain)
+}
+
+pub(super) fn from_layer(
+    mut layer: Raster,
+    path: Option<&Path>,
+    options: &TerrainOptions,
+) -> Result<Terrain> {
+    if layer.crs.is_none() {
+        layer.crs = options.crs.as_deref().map(Crs::parse).transpose()?;
+    }
+    let in_file = |error: Error| path.into_iter().fold(error, Error::in_file);
+    let in_file_or_key = |error: Error| if error.key().is_some() { error } else { in_file(error) };
+    scale::check_given(&layer, path, options)?;
+    let mut ambiguities = layer.ambiguities.clone();
+    let grid = geometry::grid(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;
+    let scale = Scale::new(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;
+    let (cut, doubts_degrees) = (&grid.cut, geometry::may_be_degrees(&layer, options));
+    let rounding = match (options.height_level_m, layer.coding.grey_level) {
+        (Some(level_m), _) => Some(Rounding::Known(level_m)),
+        (None, Some(level)) => Some(Rounding::Known(scale.step_m(level))),
+        // Typed heights, and a caller's own, stay as they are.
+        (None, None) => path.map(|_| Rounding::Possible(scale.step_m(1.0))),
+    };
+    let voids = Voids::new(layer.samples, &layer.coding, options, options.no_data.is_none());
+    let bands = Bands { samples: &voids, block: cut.block.clone(), progress: options.progress.as_ref() };
+    let sigma_cells = options.smooth_heights_cells.unwrap_or(0.0);
+    let read_whole = |grid: Grid, sigma_cells: f64| {
+        let heights = fill::heights(&bands, &grid, scale).map_err(in_file)?;
+        let (max_rise_m, mut terrain) = (heights.max_rise_m, Terrain::new(grid, heights));
+        terrain.rounding = rounding;
+        Ok::<_, Error>((max_rise_m, terrain.smoothed(sigma_cells)?))
+    };
+    let (max_rise_m, mut terrain) = if cut.factor == 1 {
+        read_whole(grid.clone(), sigma_cells)?
+    } else {
+        let means = fill::means(&bands, &grid).map_err(in_file)?;
+        let means = Bands { samples: &means, block: Block::whole(grid.cols, grid.rows), progress: None };
+        let heights = fill::heights(&means, &grid, scale).map_err(in_file)?;
+        let (mut max_rise_m, mut terrain) = (0.0, Terrain::new(grid.clone(), heights).smoothed(sigma_cells)?);
+        let source_sigma = (sigma_cells * f64::from(cut.factor)).min(MAX_SIGMA_CELLS);
+        match geometry::source_grid(&grid).and_then(|grid| read_whole(grid, source_sigma)) {
+            Ok((rise_m, source)) => {
+                max_rise_m = rise_m;
+                terrain.source =
+                    Some(Arc::new(SourceCells { terrain: source, means: Arc::clone(&terrain.heights) }));
+            }
+            Err(error) if error.kind() == ErrorKind::TooLarge => ambiguities.push(
+                Error::input(format!("the source's cells are needed to find cliffs, but {}", error.cause()))
+                    .fix("Take a part with `--window`."),
+            ),
+            Err(error) => return Err(error),
+        }
+        (max_rise_m, terrain)
+    };
+    if doubts_degrees {
+        geometry::check_not_degrees(&grid, &terrain.heights)?;
+    }
+    if path.is_some() && options.no_data.is_none() && layer.coding.grey_level.is_none() {
+        ambiguities.extend(voids::unknown_marker(max_rise_m, &terrain));
+    }
+    terrain.warnings = layer.warnings.into_iter().chain(voids.warning()).collect();
+    (terrain.ambiguities, terrain.files) = (ambiguities.into_iter().map(in_file).collect(), layer.sidecars);
+    Ok(terrain)
+}

@@ -1,0 +1,66 @@
+//! The unit in which the fast search counts costs.
+//!
+//! Whole numbers add exactly, so equal routes tie exactly, no cell is reopened over rounding noise, and
+//! the only error is half a unit a move. The cheapest move is a power of two units, and at least 2¹³.
+
+use crate::NavMesh;
+use crate::model::Direction;
+use crate::navmesh::Metric;
+
+/// Bounds on the base-2 logarithm of the cheapest move's cost. Past the upper one, `f32` has no more digits.
+const FINENESS: [u32; 2] = [13, 22];
+/// The most that the dearest move may cost, in cheapest moves; beyond it buckets are mostly empty.
+const MOST_SPREAD: f64 = 4096.0;
+/// Room is left for routes this many times as dear as one along two sides of the map.
+const DETOUR: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    /// The cost that one unit stands for.
+    pub unit: f64,
+    /// No move costs less than 2 to this power, but for rounding.
+    pub fineness: u32,
+    /// No move costs more units.
+    pub dearest: u32,
+}
+
+impl Scale {
+    /// `None` if the cheapest move is free, or tiny beside the dearest.
+    pub fn new(mesh: &NavMesh, metric: &Metric) -> Option<Self> {
+        let terrain = mesh.terrain();
+        let runs_m = Direction::each(mesh.moves().bits())
+            .flat_map(|direction| terrain.grid.run_bounds_m(direction.shift().map(f64::from)));
+        let (shortest_m, longest_m) =
+            runs_m.fold((f64::INFINITY, 0.0_f64), |(a, b), run| (a.min(run), b.max(run)));
+        let cheapest = metric.cost(metric.least, shortest_m, 0.0);
+        // Of all rises of one size, a fall costs most once costs are shifted.
+        let falling = |rise_m: f64| {
+            let run_per_rise = metric.run_per_rise[0].min(metric.run_per_rise[1]);
+            let fall_m = rise_m.min(longest_m / run_per_rise);
+            metric
+                .cost(metric.greatest, longest_m, -fall_m)
+                .max(metric.cost(metric.greatest, longest_m, 0.0) + metric.waste * fall_m)
+        };
+        let dearest = 1.5 * falling(3.0 * mesh.rules().heights().max_rise_m);
+        if !(cheapest > 0.0 && dearest / cheapest <= MOST_SPREAD) {
+            return None;
+        }
+        let across = f64::from(terrain.cols()) + f64::from(terrain.rows());
+        let range = DETOUR * across * falling(mesh.rules().heights().mean_rise_m) + 8.0 * dearest;
+        let fineness =
+            ((f64::from(i32::MAX) * cheapest / range) as u32).max(1).ilog2().clamp(FINENESS[0], FINENESS[1]);
+        let unit = cheapest / f64::from(1_u32 << fineness);
+        Some(Self { unit, fineness, dearest: (dearest / unit) as u32 + 1 })
+    }
+
+    /// A sure lower bound on the shifted cost that a sum of units stands for.
+    #[inline]
+    pub fn least(&self, units: u32) -> f64 {
+        f64::from(units) * (self.unit * (1.0 - self.rounding()))
+    }
+
+    /// A bound on the relative error of any sum of moves: half a unit each, and the rounding of `f32`.
+    pub fn rounding(&self) -> f64 {
+        0.5 / f64::from(1_u32 << self.fineness) + 1e-6
+    }
+}

@@ -1,0 +1,89 @@
+//! One flood, kept for all the trips that start, or end, at its cell.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, mask32x8, u32x8};
+use fearless_simd_macros::simd;
+
+use crate::base::Budget;
+use crate::model::Direction;
+use crate::search::grid::kernel::{Group, Kernel, units};
+use crate::search::grid::scale::Scale;
+use crate::search::{Found, Query, Search, SearchDirection};
+use crate::terrain::Node;
+use crate::{Cause, NavMesh};
+
+/// Stands for the direction of a cell that the flood did not reach.
+const NO_WAY: u8 = u8::MAX;
+
+pub(super) struct CachedFlood {
+    query: Query,
+    rounding: f64,
+    /// A plane: the direction in which each cell is nearer to the source.
+    ways: Vec<u8>,
+}
+
+impl CachedFlood {
+    pub const BYTES_PER_CELL: usize = 1;
+
+    pub fn new(mesh: &NavMesh, query: Query, budget: &mut Budget) -> Result<Self, Cause> {
+        let mut search = Search::new(mesh);
+        let field = search.run(query.clone(), budget)?;
+        let ways = if let Some((scale, labels)) = field.scale.zip(field.labels()) {
+            dispatch!(mesh.level(), simd => ways(simd, mesh, &query, &scale, labels))
+        } else {
+            let mut ways = vec![NO_WAY; mesh.terrain().grid.plane_len()];
+            for node in field.nodes() {
+                let parent = field.search.tree.parent(node.index());
+                ways[node.index()] = parent.map_or(0, |parent| mesh.direction(node, Node(parent as u32)).0);
+            }
+            ways
+        };
+        Ok(Self { query, rounding: field.rounding(), ways })
+    }
+
+    pub fn reaches(&self, node: Node) -> bool {
+        self.ways[node.index()] != NO_WAY
+    }
+
+    /// The best route between the hub and a cell.
+    pub fn route(&self, mesh: &NavMesh, mut node: Node) -> Option<Found> {
+        let (mut nodes, mut shifted) = (vec![self.reaches(node).then_some(node)?], 0.0);
+        while node != self.query.source {
+            let way = Direction(self.ways[node.index()]);
+            node = mesh.neighbour(node, way);
+            shifted += self.query.cost(mesh, node, way.opposite());
+            nodes.push(node);
+        }
+        if self.query.flow == SearchDirection::Forward {
+            nodes.reverse();
+        }
+        Some(Found { nodes, shifted, rounding: self.rounding })
+    }
+}
+
+/// For each cell, the neighbour that offers it the best label.
+#[simd]
+fn ways<S: Simd>(simd: S, mesh: &NavMesh, query: &Query, scale: &Scale, labels: &[u32]) -> Vec<u8> {
+    let (grid, kernel) =
+        (&mesh.terrain().grid, Kernel::new(simd, mesh, &query.metric, scale, query.flow.opposite()));
+    let allowed =
+        if query.flow == SearchDirection::Forward { mesh.entry_planes() } else { mesh.exit_planes() };
+    let (rows, mut ways) = (kernel.rows(labels), vec![NO_WAY; labels.len()]);
+    ways[query.source.index()] = 0;
+    for index in (0..grid.rows).flat_map(|row| grid.row(row)).filter(|&index| labels[index] != 0) {
+        let (node, mut best) = (Node(index as u32), 0);
+        for &group in Group::of(mesh.moves()) {
+            let around: u32x8<S> = kernel.around(group, &rows, node);
+            let is_before = mask32x8::from_bitmask(simd, allowed[group as usize][index].into())
+                & around.simd_gt(labels[index]);
+            let offers =
+                is_before.select(around - units(kernel.any_costs(group, node)), u32x8::splat(simd, 0));
+            let most = offers.reduce_max();
+            if most > best {
+                (best, ways[index]) =
+                    (most, 8 * group as u8 + offers.simd_eq(most).to_bitmask().trailing_zeros() as u8);
+            }
+        }
+    }
+    ways
+}

@@ -1,0 +1,350 @@
+//! The search over labels of cost and stamina, on any network of cells (Martins, 1984, guided like A*).
+//!
+//! Each cell keeps, for each progress, the labels that no other dominates. That is exact, but a label
+//! would have to know every pickup that it has taken. So pickups are first taken to be renewable, and
+//! only those that an answer takes twice are tracked in the next try (Righini and Salani, 2008).
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::Problem;
+use super::label::{Charging, StaminaLabel};
+use super::mission::Progress;
+use crate::model::EnergyProfile;
+use crate::terrain::Node;
+use crate::{Cause, ResourceKind};
+
+/// A way from one cell to another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub to: Node,
+    /// Which of the ways between the two it is.
+    pub choice: u32,
+    pub cost: f64,
+    pub drain: EnergyProfile,
+}
+
+/// The cells that a search visits, and the ways between them.
+pub(super) trait LinkGraph {
+    /// Whether a route may go through a cell without stopping or calling there.
+    const PASSES_THROUGH: bool;
+
+    /// Appends the ways out of a label's cell: at least those that it can afford.
+    fn links(&mut self, job: &mut Problem, label: &StaminaLabel, links: &mut Vec<Link>) -> Result<(), Cause>;
+
+    /// For [`Wanted::Cheapest`], a lower bound on what it costs to finish; for [`Wanted::Any`], one on
+    /// the energy. Infinite only if the label cannot finish.
+    fn bound(&self, label: &StaminaLabel) -> f64;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> usize;
+}
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Wanted {
+    /// Any route on which stamina lasts.
+    Any,
+    /// The cheapest, if it costs less than this.
+    Cheapest { below: f64 },
+}
+
+/// One point of a route.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hop {
+    pub node: Node,
+    /// The [`Link::choice`] that led here.
+    pub choice: u32,
+    pub stops: bool,
+}
+
+/// A label, with how it came about.
+struct Record {
+    label: StaminaLabel,
+    parent: u32,
+    choice: u32,
+    /// The next label of the same cell and progress.
+    next: u32,
+    stops: bool,
+    is_dominated: bool,
+}
+
+const NONE: u32 = u32::MAX;
+
+/// A queue entry; the least key comes first, and of equal keys the newest.
+#[derive(PartialEq)]
+struct Queued(f64, u32);
+
+impl Eq for Queued {}
+
+impl Ord for Queued {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.total_cmp(&self.0).then(self.1.cmp(&other.1))
+    }
+}
+
+impl PartialOrd for Queued {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// How a search remembers pickups.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Memory {
+    /// Only the tracked ones are gone once taken. It may return a route that cheats, but misses none.
+    Tracked,
+    /// None is taken twice, but labels are compared as if all were left. It never cheats, but may miss.
+    Hopeful,
+}
+
+/// How one try ended.
+enum PassResult {
+    Found(Vec<Hop>),
+    Nothing,
+    /// These pickups must be tracked.
+    Reused(Vec<usize>),
+}
+
+/// Finds the route wanted. `least` is raised to a lower bound on the cheapest, even if the search is stopped.
+pub(super) fn solve<N: LinkGraph>(
+    job: &mut Problem,
+    network: &mut N,
+    wanted: Wanted,
+    least: &mut f64,
+) -> Result<Option<Vec<Hop>>, Cause> {
+    if job.has_pickups()
+        && wanted == Wanted::Any
+        && let Some(hops) = guess(job, network, wanted)?
+    {
+        return Ok(Some(hops));
+    }
+    loop {
+        match Pareto::new(wanted, Memory::Tracked).run(job, network, least)? {
+            PassResult::Found(hops) => return Ok(Some(hops)),
+            PassResult::Nothing => return Ok(None),
+            PassResult::Reused(pickups) => job.tracked.extend(pickups),
+        }
+        if job.tracked.len() > u64::BITS as usize {
+            job.tracked.truncate(u64::BITS as usize);
+            return Err(Cause::PickupLimit);
+        }
+    }
+}
+
+/// Quickly finds a route that is often the one wanted. Finding none proves nothing.
+pub(super) fn guess<N: LinkGraph>(
+    job: &mut Problem,
+    network: &mut N,
+    wanted: Wanted,
+) -> Result<Option<Vec<Hop>>, Cause> {
+    match Pareto::new(wanted, Memory::Hopeful).run(job, network, &mut { f64::NEG_INFINITY })? {
+        PassResult::Found(hops) => Ok(Some(hops)),
+        _ => Ok(None),
+    }
+}
+
+struct Pareto {
+    wanted: Wanted,
+    memory: Memory,
+    records: Vec<Record>,
+    /// The first label of each cell and progress.
+    fronts: HashMap<(Node, Progress), u32>,
+    queue: BinaryHeap<Queued>,
+    /// The least key of a label dropped for costing too much.
+    least_dropped: f64,
+    /// No resources can make up for being this short of the energy to finish.
+    most_short_wh: f64,
+    /// Labels compared since the limits were last looked at.
+    comparisons: usize,
+}
+
+impl Pareto {
+    fn new(wanted: Wanted, memory: Memory) -> Self {
+        Self {
+            wanted,
+            memory,
+            records: Vec::new(),
+            fronts: HashMap::new(),
+            queue: BinaryHeap::new(),
+            least_dropped: f64::INFINITY,
+            most_short_wh: f64::INFINITY,
+            comparisons: 0,
+        }
+    }
+
+    fn run<N: LinkGraph>(
+        mut self,
+        job: &mut Problem,
+        network: &mut N,
+        least: &mut f64,
+    ) -> Result<PassResult, Cause> {
+        self.most_short_wh = job.refills_wh();
+        let start = StaminaLabel::new(job.mission.start, 0, job.battery.start_wh);
+        self.arrive(job, network, start, NONE, 0);
+        let mut links = Vec::new();
+        while let Some(Queued(key, id)) = self.queue.pop() {
+            let Record { label, is_dominated: false, .. } = self.records[id as usize] else { continue };
+            if self.wanted != Wanted::Any {
+                *least = least.max(key);
+            }
+            if job.mission.is_done(label.progress) {
+                let reused = self.reused(job, id);
+                return Ok(if reused.is_empty() {
+                    PassResult::Found(self.hops(id))
+                } else {
+                    PassResult::Reused(reused)
+                });
+            }
+            self.account(job, network.bytes())?;
+            links.clear();
+            network.links(job, &label, &mut links)?;
+            for link in &links {
+                let cost = if self.wanted == Wanted::Any { 0.0 } else { link.cost };
+                let Some(driven) = label.drive(&job.battery, link.drain, cost) else { continue };
+                if let Some(pickup) =
+                    self.arrive(job, network, StaminaLabel { node: link.to, ..driven }, id, link.choice)
+                {
+                    return Ok(PassResult::Reused(vec![pickup]));
+                }
+            }
+        }
+        if self.wanted != Wanted::Any {
+            *least = least.max(self.least_dropped);
+        }
+        Ok(PassResult::Nothing)
+    }
+
+    /// Counts one label against the budget.
+    fn account(&mut self, job: &mut Problem, held: usize) -> Result<(), Cause> {
+        // A table that grows holds its old buckets and twice as many new ones.
+        let table = 3 * self.fronts.capacity() * (size_of::<((Node, Progress), u32)>() + 1);
+        job.budget.hold(
+            held + table + self.records.len() * size_of::<Record>() + self.queue.len() * size_of::<Queued>(),
+        )?;
+        if self.records.len() > NONE as usize / 2 {
+            return Err(Cause::MemoryLimit);
+        }
+        if self.comparisons > 1 << 16 {
+            self.comparisons = 0;
+            job.budget.look()?;
+        }
+        job.budget.spend(1)
+    }
+
+    /// Offers the labels that an arrival gives: with a stop and without. Returns a pickup that the route
+    /// keeps coming back to, which must be tracked before it pumps a battery full sip by sip.
+    fn arrive<N: LinkGraph>(
+        &mut self,
+        job: &Problem,
+        network: &N,
+        arrived: StaminaLabel,
+        parent: u32,
+        choice: u32,
+    ) -> Option<usize> {
+        let mut label =
+            StaminaLabel { progress: job.mission.advance(arrived.progress, arrived.node), ..arrived };
+        let record = |label, stops| Record { label, parent, choice, next: NONE, stops, is_dominated: false };
+        if job.mission.is_done(label.progress) {
+            self.offer(job, network, record(label, false));
+            if job.mission.returns || job.mission.goals.len() == 1 {
+                return None;
+            }
+            // Another goal may lie beyond this one, and be cheaper for being downhill.
+            label.progress -= 1;
+        }
+        let mut pumped = None;
+        if let Some((id, kind)) = job.resource(label.node) {
+            let charging = if self.wanted == Wanted::Any { Charging::Free } else { job.charging };
+            let mut stopped = label.stop(&job.battery, kind, charging);
+            let bit = job
+                .tracked
+                .iter()
+                .position(|&tracked| tracked == id)
+                .filter(|_| self.memory == Memory::Tracked);
+            let is_pickup = matches!(kind, ResourceKind::Pickup { .. });
+            let times_taken = || {
+                self.chain(parent).filter(|record| record.stops && record.label.node == label.node).count()
+            };
+            let is_there = match (is_pickup, bit, self.memory) {
+                (true, Some(bit), _) => label.taken >> bit & 1 == 0,
+                (true, None, Memory::Hopeful) => times_taken() == 0,
+                _ => true,
+            };
+            let pumps = is_pickup && bit.is_none() && self.memory == Memory::Tracked && times_taken() >= 2;
+            stopped.taken |= bit.map_or(0, |bit| 1 << bit);
+            if is_there && self.offer(job, network, record(stopped, true)) && pumps {
+                pumped = Some(id);
+            }
+        }
+        if N::PASSES_THROUGH || parent == NONE || label.progress != arrived.progress {
+            self.offer(job, network, record(label, false));
+        }
+        pumped
+    }
+
+    /// Keeps a label unless it is hopeless or dominated, and drops those that it dominates.
+    fn offer(&mut self, job: &Problem, network: &impl LinkGraph, mut record: Record) -> bool {
+        let (label, place) = (record.label, (record.label.node, record.label.progress));
+        let first = self.fronts.get(&place).copied().unwrap_or(NONE);
+        let mut id = first;
+        while let Some(rival) = self.records.get(id as usize) {
+            self.comparisons += 1;
+            if rival.label.dominates(&label, &job.battery) {
+                return false;
+            }
+            id = rival.next;
+        }
+        let bound = network.bound(&label);
+        let (key, below) = match self.wanted {
+            // Stamina to spare never grows along a move, so only a stop makes a cell's best label change.
+            Wanted::Any if job.mission.is_done(label.progress) => (f64::NEG_INFINITY, f64::INFINITY),
+            Wanted::Any => (bound - label.top_wh, self.most_short_wh),
+            Wanted::Cheapest { below } => (label.cost + bound, below),
+        };
+        if key >= below {
+            self.least_dropped = self.least_dropped.min(key);
+            return false;
+        }
+        id = first;
+        while let Some(rival) = self.records.get_mut(id as usize) {
+            let next = rival.next;
+            rival.is_dominated = label.dominates(&rival.label, &job.battery);
+            if !rival.is_dominated {
+                (rival.next, record.next) = (record.next, id);
+            }
+            id = next;
+        }
+        let id = self.records.len() as u32;
+        self.records.push(record);
+        self.fronts.insert(place, id);
+        self.queue.push(Queued(key, id));
+        true
+    }
+
+    /// A label and its ancestors.
+    fn chain(&self, id: u32) -> impl Iterator<Item = &Record> {
+        std::iter::successors(self.records.get(id as usize), |record| {
+            self.records.get(record.parent as usize)
+        })
+    }
+
+    fn hops(&self, id: u32) -> Vec<Hop> {
+        let mut hops: Vec<Hop> =
+            self.chain(id).map(|r| Hop { node: r.label.node, choice: r.choice, stops: r.stops }).collect();
+        hops.reverse();
+        hops
+    }
+
+    /// The pickups that a label's route takes more than once.
+    fn reused(&self, job: &Problem, id: u32) -> Vec<usize> {
+        let stops =
+            self.chain(id).filter(|record| record.stops).filter_map(|record| job.resource(record.label.node));
+        let mut taken: Vec<usize> =
+            stops.filter(|(_, kind)| matches!(kind, ResourceKind::Pickup { .. })).map(|(id, _)| id).collect();
+        taken.sort_unstable();
+        taken.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect()
+    }
+}
