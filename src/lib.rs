@@ -17,7 +17,7 @@
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the program alone uses some items")
+    allow(unused, reason = "some items serve only modules that other features gate")
 )]
 
 mod agent;
@@ -28,12 +28,13 @@ pub mod batch;
 mod cli;
 pub mod courier;
 mod drive;
+#[cfg(feature = "cli")]
+pub mod embed;
 mod export;
+#[cfg(feature = "flags")]
+pub mod flags;
 pub mod fleet;
 mod import;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod internal;
 mod io;
 mod model;
 mod navmesh;
@@ -51,19 +52,23 @@ mod viewer;
 #[cfg(test)]
 mod worlds;
 
+pub use self::agent::TripOptions;
 pub use agent::{
-    Agent, Atlas, AtlasBuilder, Attempt, Charge, Comparison, CostMap, Finish, Navigator, Needs,
-    NetworkReport, Order, Outcome, Reach, Report, Trip, Waypoint,
+    Agent, Atlas, AtlasBuilder, Attempt, Comparison, CostMap, Finish, Navigator, Needs, NetworkReport, Order,
+    Outcome, Reach, Report, Trip, Waypoint,
 };
+pub use agent::{Change, Remedy};
+pub use agent::{OptionKind, OptionSpec, OptionValue};
 pub use base::Cause;
 pub use base::error::{Error, ErrorKind, Result};
+pub use base::names::printable;
 pub use base::{Cancel, Limits};
 pub use base::{Cell, Point, Pose, Position};
 #[cfg(feature = "cli")]
 pub use cli::run_program;
 pub use drive::{Drive, DriveReport, Intention};
 pub use import::{HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window};
-pub use model::Moves;
+pub use model::{Charge, Moves};
 pub use navmesh::{NavMesh, NavMeshBuilder, Objective, graph};
 pub use network::{Edges, Network};
 #[cfg(feature = "render")]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use serde::{Deserialize, Serialize};
 
-use crate::terrain::check_weight;
+use crate::base::check_weight;
 use crate::{Error, Result};
 
 /// Which ways the edges of a [`Network`] may be followed.

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::terrain::{Block, Extract, Grid, Heights, Node, Placement};
+use crate::terrain::{Block, Cut, Grid, Heights, Node, Placement};
 use crate::{Cell, Moves, NavMesh, NavMeshBuilder, Patch, Robot, RobotBuilder, Terrain};
 
 /// Runs `test` with `cases` different dice; a failure prints the seed.
@@ -93,7 +93,7 @@ impl Dice {
         dice.0.set_stream(1);
         let ([west, north], factor) = (dice.pick(&[[0, 0], [7, 3]]), dice.pick(&[1, 1, 2, 3]));
         let block = Block { cols: west..west + cols * factor, rows: north..north + rows * factor };
-        let cut = Extract { source: [block.cols.end + west, block.rows.end], block, factor };
+        let cut = Cut { source: [block.cols.end + west, block.rows.end], block, factor };
         let ((sine, cosine), [across, down]) =
             (dice.pick(&[0.0_f64, 0.0, 0.6]).sin_cos(), cell_size_m.map(|size_m| size_m / f64::from(factor)));
         let placement = Placement {

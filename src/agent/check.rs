@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::{Agent, Outcome, Report, words};
+use crate::base::error::Subject;
 use crate::model::cut_into_steps;
 use crate::route::{Course, PlannedStop};
 use crate::terrain::GridPoint;
-use crate::{Cause, Error, ErrorKind, Failure, Itinerary, ResourceKind, Result, Terrain};
+use crate::{Cause, Error, ErrorKind, Failure, Itinerary, Result, Terrain};
 
 /// The most steps in a checked route; its replay then takes a few gigabytes.
 const MOST_STEPS: f64 = 2e7;
@@ -79,7 +80,7 @@ fn corners(terrain: &Terrain, itinerary: &Itinerary) -> Result<Vec<GridPoint>> {
     let on_map = |(index, position)| {
         terrain
             .spot_of_route(&format!("point {} of the route", index + 1), position, itinerary.crs.as_deref())
-            .map_err(|e| e.for_key(format!("{index}")))
+            .map_err(|e| e.with_subject(Subject::Item(index)))
     };
     let corners: Vec<GridPoint> =
         itinerary.points.iter().enumerate().map(|point: (usize, _)| on_map(point)).collect::<Result<_>>()?;
@@ -127,13 +128,13 @@ fn listed_stops(
         let wrong = |why: &str| {
             Error::input(format!("the route stops at point {}, but {why}", index.saturating_add(1)))
                 .fix("Mend the stop, or list none and let the check pick them.")
-                .for_key(index.to_string())
+                .with_subject(Subject::Item(index))
         };
         let corner = corners.get(index).ok_or_else(|| wrong("it has no such point"))?;
         let id = terrain
             .resource_index(terrain.grid.cell_holding(*corner))
             .ok_or_else(|| wrong("no resource is there"))?;
-        if matches!(terrain.resources()[id].kind, ResourceKind::Pickup { .. }) && !taken.insert(id) {
+        if terrain.resources()[id].kind.effect().is_single_use() && !taken.insert(id) {
             return Err(wrong("it has already taken that pickup"));
         }
         if stops.last().is_some_and(|last| last.index == indices[index]) {

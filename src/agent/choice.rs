@@ -1,51 +1,20 @@
 //! Whether a trip's settings make sense, and which algorithm answers it.
 
-use super::{Order, Trip};
+use crate::TripOptions;
+use crate::base::error::Subject;
 use crate::navmesh::Metric;
 use crate::search::Layout;
 use crate::search::classic::Cycle;
 use crate::{Algorithm, Error, Moves, NavMesh, Network, Objective, Result};
 
-/// The most waypoints in a given order, and the most goals or waypoints to choose among.
-const MOST_WAYPOINTS: usize = 10_000;
-const MOST_CHOICES: usize = 100;
 /// The most nodes of a cycle that an error lists.
 const MOST_SHOWN: usize = 24;
-const CYCLE_KEY: &str = "negative cycle";
-
-pub(super) fn check_settings(trip: &Trip) -> Result<()> {
-    let (algorithm, is_guided) =
-        (trip.algorithm, matches!(trip.algorithm, Algorithm::Auto | Algorithm::AStar));
-    let most_waypoints = if trip.order == Order::Any { MOST_CHOICES } else { MOST_WAYPOINTS };
-    let (cause, fix) = if !(1.0..=100.0).contains(&trip.weight) {
-        (
-            format!("the weight is {}, but must be from 1 to 100", trip.weight),
-            "With 1.2, the route may cost 20% more than the best.",
-        )
-    } else if trip.weight > 1.0 && !is_guided {
-        (format!("the algorithm {algorithm} takes no weight"), "Use astar or auto.")
-    } else if trip.heuristic.is_some() && !is_guided {
-        (format!("the algorithm {algorithm} takes no heuristic"), "Use astar or auto.")
-    } else if !(0.0..=1.0).contains(&trip.gap) {
-        (format!("the gap is {}, but must be from 0 to 1", trip.gap), "It is a share: write 5% as 0.05.")
-    } else if trip.waypoints.len() > most_waypoints {
-        (
-            format!("the trip has {} waypoints, past the limit of {most_waypoints}", trip.waypoints.len()),
-            "Plan it in parts.",
-        )
-    } else if trip.goals.len() > MOST_CHOICES {
-        (format!("the trip has {} goals, past the limit of {MOST_CHOICES}", trip.goals.len()), "Give fewer.")
-    } else {
-        return Ok(());
-    };
-    Err(Error::input(cause).fix(fix))
-}
 
 /// The algorithm that a trip asks for, if it suits the map; for `Auto`, the fastest exact one.
-pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, trip: &Trip) -> Result<Algorithm> {
-    let is_guided = trip.heuristic.is_some() || trip.weight > 1.0;
+pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, options: &TripOptions) -> Result<Algorithm> {
+    let is_guided = options.steers();
     let no_jumps = metric.unevenness(mesh);
-    let algorithm = match trip.algorithm {
+    let algorithm = match options.algorithm {
         Algorithm::Auto if is_guided => Algorithm::AStar,
         Algorithm::Auto if metric.is_negative() => Algorithm::BellmanFord,
         Algorithm::Auto if no_jumps.is_some() => Algorithm::AStar,
@@ -60,7 +29,7 @@ pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, trip: &Trip) -> Result<Al
     };
     if metric.is_negative() {
         check_takes_negative(algorithm, &lightest(mesh))?;
-        if trip.goals.len() > 1 || trip.order == Order::Any {
+        if !options.or_to.is_empty() || options.any_order {
             return Err(Error::input("with negative weights, a trip cannot choose among goals or orders")
                 .fix("Give one goal, and the waypoints in their order."));
         }
@@ -79,8 +48,8 @@ pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, trip: &Trip) -> Result<Al
 }
 
 /// The same on a network.
-pub(crate) fn on_network(network: &Network, trip: &Trip) -> Result<Algorithm> {
-    let algorithm = match trip.algorithm {
+pub(crate) fn on_network(network: &Network, options: &TripOptions) -> Result<Algorithm> {
+    let algorithm = match options.algorithm {
         Algorithm::Auto if network.negative_edge().is_some() => Algorithm::BellmanFord,
         Algorithm::Auto if network.is_uniform() => Algorithm::BreadthFirst,
         Algorithm::Auto => Algorithm::Dijkstra,
@@ -91,14 +60,19 @@ pub(crate) fn on_network(network: &Network, trip: &Trip) -> Result<Algorithm> {
     if matches!(algorithm, Algorithm::Simple | Algorithm::JumpPoint) {
         return Err(placeless(algorithm.name()).fix("Use dijkstra or auto."));
     }
-    if trip.heuristic.is_some() || trip.weight > 1.0 {
+    if options.smooth {
+        return Err(
+            Error::input("an edge list has no ground to smooth a route on").fix("Leave out ‹smooth›.")
+        );
+    }
+    if options.steers() {
         return Err(placeless("an estimate").fix("Leave out the heuristic and the weight."));
     }
-    if let Some(objective) = trip.objective.filter(|&objective| objective != Objective::Cost) {
+    if let Some(objective) = options.objective.filter(|&objective| objective != Objective::Cost) {
         return Err(Error::input(format!("an edge list has weights, but no {objective}"))
             .fix("Leave out the objective."));
     }
-    if trip.order == Order::Any {
+    if options.any_order {
         return Err(Error::input("on an edge list, a trip cannot choose among orders")
             .fix("Give the waypoints in their order."));
     }
@@ -133,7 +107,7 @@ fn check_takes_negative(algorithm: Algorithm, example: &str) -> Result<()> {
             Ok(())
         }
         _ => Err(Error::input(format!("{algorithm} cannot take negative weights, and {example}"))
-            .fix("Use `--algorithm bellman-ford`, with no heuristic or weight.")),
+            .fix("Use ‹algorithm = \"bellman-ford\"›, with no heuristic or weight.")),
     }
 }
 
@@ -148,10 +122,5 @@ pub(super) fn unbounded<N>(Cycle { nodes, cost }: &Cycle<N>, name: impl Fn(&N) -
         names.join(" → "),
         crate::base::units::figure(*cost)
     ))
-    .for_key(CYCLE_KEY)
-}
-
-/// Whether an error is that of [`unbounded`].
-pub(super) fn is_unbounded(error: &Error) -> bool {
-    error.key() == Some(CYCLE_KEY)
+    .with_subject(Subject::NegativeCycle)
 }

@@ -28,7 +28,7 @@ fn random_trip(dice: &mut Dice, terrain: &Terrain) -> Trip {
 /// Holds an exact algorithm equal to Dijkstra; returns whether the trip is reached.
 fn assert_as_dijkstra(agent: &mut Agent, trip: &Trip, algorithm: Algorithm) -> bool {
     let other = agent.plan(&trip.clone().algorithm(algorithm)).unwrap();
-    let plain = Trip { heuristic: None, ..trip.clone() };
+    let plain = trip.clone().options(crate::TripOptions { heuristic: None, ..trip.options.clone() });
     let best = agent.plan(&plain.algorithm(Algorithm::Dijkstra)).unwrap();
     let objective = best.objective.unwrap();
     assert_eq!(

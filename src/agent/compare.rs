@@ -156,7 +156,7 @@ impl Agent {
     /// # Errors
     /// If no algorithm applies, or as [`Agent::plan`]; but a negative cycle is in [`Comparison::outcome`].
     pub fn compare(&mut self, trip: &Trip, algorithms: &[Algorithm]) -> Result<Comparison> {
-        let objective = self.objective(trip.objective)?;
+        let objective = self.objective(trip.options.objective)?;
         compare(&mut OnGround { agent: self, objective }, objective, trip, algorithms)
     }
 }
@@ -200,7 +200,7 @@ impl Planner for OnGround<'_> {
 
     fn choose(&self, trip: &Trip) -> Result<Algorithm> {
         let mesh = &self.agent.mesh;
-        choice::on_mesh(mesh, &Metric::new(mesh, self.objective.prices()), trip)
+        choice::on_mesh(mesh, &Metric::new(mesh, self.objective.prices()), &trip.options)
     }
 
     fn run(&mut self, trip: &Trip, attempt: &mut Attempt) -> Result<()> {
@@ -233,7 +233,7 @@ impl Planner for Network {
     }
 
     fn choose(&self, trip: &Trip) -> Result<Algorithm> {
-        choice::on_network(self, trip)
+        choice::on_network(self, &trip.options)
     }
 
     fn run(&mut self, trip: &Trip, attempt: &mut Attempt) -> Result<()> {
@@ -272,7 +272,7 @@ fn compare(
         let own = by(trip, algorithm);
         let mut attempt = Attempt::new(&own);
         match planner.run(&own, &mut attempt) {
-            Err(error) if choice::is_unbounded(&error) => {
+            Err(error) if error.is_negative_cycle() => {
                 attempt.reason = error.to_string();
                 cycle = Some(error);
             }
@@ -293,8 +293,8 @@ fn compare(
     let scene = Scene {
         map: planner.map(),
         start: planner.node(&trip.start)?,
-        waypoints: nodes(&trip.waypoints)?,
-        goals: nodes(&trip.goals)?,
+        waypoints: nodes(&trip.options.via)?,
+        goals: trip.goals().map(|goal| planner.node(goal)).collect::<Result<_>>()?,
     };
     let warnings = match &scene.map {
         Map::Ground(mesh) => mesh.all_warnings(),
@@ -313,10 +313,10 @@ fn choose(
     trip: &Trip,
     asked: &[Algorithm],
 ) -> Result<(Vec<Algorithm>, Vec<Refusal>)> {
-    choice::check_settings(&by(trip, Algorithm::AStar))?;
+    by(trip, Algorithm::AStar).options.check()?;
     let all: Vec<_> = Algorithm::ALL.iter().copied().filter(|&it| it != Algorithm::Auto).collect();
     let asked = if asked.is_empty() { &all } else { asked };
-    if (trip.heuristic.is_some() || trip.weight > 1.0) && !asked.contains(&Algorithm::AStar) {
+    if (trip.options.steers()) && !asked.contains(&Algorithm::AStar) {
         return Err(Error::input("only astar takes a heuristic or a weight, and it is not to be compared")
             .fix("Add it, or leave them out."));
     }
@@ -339,16 +339,19 @@ fn choose(
 
 /// The trip as one algorithm is timed on it.
 fn by(trip: &Trip, algorithm: Algorithm) -> Trip {
-    let own = Trip { algorithm, asks: RemediesWanted::Nothing, is_watched: false, ..trip.clone() };
-    if algorithm == Algorithm::AStar { own } else { Trip { heuristic: None, weight: 1.0, ..own } }
+    let mut options = trip.options.for_algorithm(algorithm);
+    if algorithm == Algorithm::Auto {
+        (options.heuristic, options.weight) = (None, 1.0);
+    }
+    Trip { options, asks: RemediesWanted::Nothing, is_watched: false, ..trip.clone() }
 }
 
 impl Attempt {
     fn new(trip: &Trip) -> Self {
         Self {
-            algorithm: trip.algorithm,
-            heuristic: trip.heuristic,
-            weight: trip.weight,
+            algorithm: trip.options.algorithm,
+            heuristic: trip.options.heuristic,
+            weight: trip.options.weight,
             outcome: None,
             reason: String::new(),
             proved: false,

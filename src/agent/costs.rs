@@ -2,7 +2,8 @@
 
 use super::Agent;
 use crate::base::Budget;
-use crate::search::{Field, Query, Target};
+use crate::search::grid::flood::Field;
+use crate::search::{Query, Target};
 use crate::terrain::Grid;
 use crate::{Cell, Objective, Position, Result};
 

@@ -13,6 +13,8 @@ mod navigator;
 #[cfg(test)]
 mod navigator_tests;
 mod network;
+mod option_spec;
+mod options;
 #[cfg(test)]
 pub(crate) mod oracle;
 pub(crate) mod plan;
@@ -31,18 +33,21 @@ pub(crate) mod trip;
 pub(crate) mod verdict;
 pub(crate) mod words;
 
+pub use self::options::TripOptions;
 pub use atlas::{Atlas, AtlasBuilder};
 pub use compare::{Attempt, Comparison};
 pub use costs::CostMap;
 pub use navigator::Navigator;
 pub use network::NetworkReport;
+pub use option_spec::{OptionKind, OptionSpec, OptionValue};
+pub use options::Finish;
 pub use reach::Reach;
-#[cfg(feature = "cli")]
-pub(crate) use remedy::Change;
-pub(crate) use remedy::Remedy;
+pub use remedy::Change;
+pub use remedy::Remedy;
 pub use report::{Needs, Outcome, Report, Waypoint};
-pub use trip::{Charge, Finish, Order, Trip};
+pub use trip::{Order, Trip};
 
+use crate::Robot;
 use crate::search::Search;
 use crate::{Error, NavMesh, Objective, Result};
 
@@ -77,8 +82,7 @@ impl Agent {
     }
 
     /// Moves to another navmesh of the same terrain, and keeps its memory.
-    #[cfg(feature = "cli")]
-    pub(crate) fn move_to(&mut self, mesh: &NavMesh) {
+    pub fn move_to(&mut self, mesh: &NavMesh) {
         self.mesh = mesh.clone();
         self.search.switch(mesh, None);
     }
@@ -90,14 +94,21 @@ impl Agent {
 
 /// The objective that was asked for, or the robot's default.
 fn objective(mesh: &NavMesh, asked: Option<Objective>) -> Result<Objective> {
-    match (asked, mesh.robot().is_unlimited()) {
-        (Some(Objective::Energy), true) => Err(Error::input("least energy needs a robot's profile")
-            .fix("Give a robot, or ask for the least distance or time.")),
-        (Some(objective), _) => Ok(objective),
-        (None, true) if mesh.terrain().is_weighted() => Ok(Objective::Cost),
-        (None, true) => Ok(Objective::Distance),
-        (None, false) => Ok(Objective::Energy),
+    check_objective(mesh.robot(), asked)?;
+    Ok(asked.unwrap_or(match (mesh.robot().is_unlimited(), mesh.terrain().is_weighted()) {
+        (false, _) => Objective::Energy,
+        (true, true) => Objective::Cost,
+        (true, false) => Objective::Distance,
+    }))
+}
+
+pub(crate) fn check_objective(robot: &Robot, asked: Option<Objective>) -> Result<()> {
+    if asked == Some(Objective::Energy) && robot.is_unlimited() {
+        return Err(Error::input("least energy needs a robot's profile")
+            .fix("Give a robot, or ask for the least distance or time.")
+            .for_key("objective"));
     }
+    Ok(())
 }
 
 impl std::fmt::Debug for Agent {

@@ -1,13 +1,13 @@
 //! An agent in a control loop: it is told what the robot finds, and keeps the route the best.
 
-use super::{Agent, Finish, Order, Outcome, Report, Trip, Waypoint, choice, plan, smoothing, words};
+use super::{Agent, Finish, Outcome, Report, Trip, Waypoint, plan, smoothing, words};
 use crate::base::Budget;
 use crate::navmesh::{Metric, Update};
 use crate::route::PlannedStop;
-use crate::search::stamina::Candidate;
 use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
+use crate::search::stamina::problem::Candidate;
 use crate::terrain::{GridPoint, Node};
-use crate::{Algorithm, Error, NavMesh, Patch, Position, Result};
+use crate::{Error, NavMesh, Patch, Position, Result};
 
 /// Guides a robot along one [`Trip`] while its map changes.
 ///
@@ -60,12 +60,12 @@ impl Navigator {
     /// # Errors
     /// As [`Agent::plan`].
     pub fn new(mesh: &NavMesh, trip: &Trip) -> Result<Self> {
-        choice::check_settings(trip)?;
+        trip.options.check()?;
         let mut navigator =
             Self { backs_off: true, ..Self::of_mission(mesh, trip, plan::mission(mesh, trip)?) };
         navigator.agent.search.change(&mut navigator.agent.mesh, NavMesh::unshare, |()| &[]);
         navigator.route()?;
-        navigator.lay_trails();
+        navigator.prepare_replans();
         Ok(navigator)
     }
 
@@ -191,7 +191,7 @@ impl Navigator {
         let (grid, mission) = (&self.agent.mesh.terrain().grid, &mut self.mission);
         let start = mission.start;
         let is_here = |&node: &Node| node == start || grid.run_m(spot, node) <= self.tolerance_m;
-        let open = if self.trip.order == Order::Any { usize::MAX } else { 1 };
+        let open = if self.trip.options.any_order { usize::MAX } else { 1 };
         while let Some(index) = mission.waypoints.iter().take(open).position(is_here) {
             let visited = self.given.len() - mission.waypoints.len();
             self.given[visited..=visited + index].rotate_right(1);
@@ -201,16 +201,16 @@ impl Navigator {
             |mission: &Mission| mission.waypoints.is_empty() && mission.goals.iter().any(is_here);
         if mission.returns && is_at_goal(mission) {
             (mission.goals, mission.returns) = (vec![mission.home], false);
-            self.trip.goals = vec![self.home.clone()];
+            (self.trip.goal, self.trip.options.or_to) = (self.home.clone(), Vec::new());
         }
-        mission.is_free = self.trip.order == Order::Any && mission.waypoints.len() <= MOST_EXACT;
+        mission.is_free = self.trip.options.any_order && mission.waypoints.len() <= MOST_EXACT;
         self.has_arrived = is_at_goal(mission);
     }
 
     fn replan(&mut self) -> Result<Report> {
         self.mesh().terrain().locate_as("the robot", &self.trip.start)?;
         if self.ahead.is_some() {
-            self.agent.search.keep_trails();
+            self.agent.search.keep_replanners();
         }
         let (mut trip, mut mission) = (self.trip.clone(), self.mission.clone());
         let room = self.mesh().rules().nearest_room(mission.start).filter(|_| self.backs_off);
@@ -230,8 +230,9 @@ impl Navigator {
             let index = calls.find(|&(call, _)| matches!(call, MissionStop::Goal(_))).map(|(_, index)| index);
             let index = index.filter(|&index| index < report.route.path.len());
             report.waypoints.push(Waypoint { cell: report.goal, given: self.given.len(), index });
-            let goals = std::mem::replace(&mut trip.goals, vec![self.home.clone()]);
-            trip.waypoints.extend(
+            let goals: Vec<_> = trip.goals().cloned().collect();
+            (trip.goal, trip.options.or_to) = (self.home.clone(), Vec::new());
+            trip.options.via.extend(
                 goals.into_iter().find(|it| terrain.locate(it).is_ok_and(|cell| cell == report.goal)),
             );
             (report.goal, report.finish) = (terrain.grid.cell(mission.home), Finish::AtGoal);
@@ -244,19 +245,17 @@ impl Navigator {
     }
 
     /// A limit or a cancellation only leaves the floods to the first replan.
-    fn lay_trails(&mut self) {
+    fn prepare_replans(&mut self) {
         let (Some(report), Some(ahead)) = (&self.report, &self.ahead) else { return };
         let metric = Metric::new(&self.agent.mesh, report.objective.expect("it was planned").prices());
-        let is_mended = matches!(self.trip.algorithm, Algorithm::Auto | Algorithm::AStar)
-            && self.trip.heuristic.is_none()
-            && self.trip.weight <= 1.0;
+        let is_mended = self.trip.options.algorithm.is_steered() && !self.trip.options.steers();
         if !is_mended || metric.is_negative() || report.outcome == Outcome::Blocked {
             return;
         }
-        self.agent.search.keep_trails();
+        self.agent.search.keep_replanners();
         let (mut budget, mut from) = (Budget::new(&self.trip.limits), 0);
         for (_, to) in self.mission.calls_on(&ahead.nodes) {
-            if self.agent.search.lay_trail(&metric, &ahead.nodes[from..=to], &mut budget).is_err() {
+            if self.agent.search.prepare_replan(&metric, &ahead.nodes[from..=to], &mut budget).is_err() {
                 return;
             }
             from = to;

@@ -2,10 +2,11 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::{Finish, Outcome, Trip, choice, words};
+use super::{Outcome, Trip, choice, words};
 use crate::base::Budget;
 use crate::base::units::figure;
-use crate::search::classic::{self, Cycle, Graph, Junctions, Tree};
+use crate::search::classic;
+use crate::search::classic::{Cycle, Graph, Junctions, Tree};
 use crate::{Algorithm, Cause, Error, Network, Position, Result};
 
 /// The result of planning a trip on a [`Network`].
@@ -71,23 +72,19 @@ impl Network {
     /// If a node is unknown, the trip's settings need a grid, its algorithm cannot take negative weights, or
     /// a cycle of negative cost leaves no route the best.
     pub fn plan(&self, trip: &Trip) -> Result<NetworkReport> {
-        choice::check_settings(trip)?;
-        if trip.smoothing.is_some() {
-            return Err(
-                Error::input("an edge list has no ground to smooth a route on").fix("Leave out `--smooth`.")
-            );
-        }
+        trip.options.check()?;
         let node = |role: &str, position: &Position| self.node(role, &position.to_string());
         let start = node("the start", &trip.start)?;
-        let waypoints = trip.waypoints.iter().map(|at| node("a waypoint", at)).collect::<Result<Vec<_>>>()?;
-        let goals = trip.goals.iter().map(|at| node("the goal", at)).collect::<Result<Vec<_>>>()?;
-        let (algorithm, mut budget) = (choice::on_network(self, trip)?, Budget::new(&trip.limits));
+        let waypoints =
+            trip.options.via.iter().map(|at| node("a waypoint", at)).collect::<Result<Vec<_>>>()?;
+        let goals = trip.goals().map(|at| node("the goal", at)).collect::<Result<Vec<_>>>()?;
+        let (algorithm, mut budget) = (choice::on_network(self, &trip.options)?, Budget::new(&trip.limits));
         if trip.is_watched {
             budget.watch();
         }
         let mut planner =
             Planner { network: self, algorithm, tree: Tree::default(), junctions: None, budget };
-        let home = (trip.finish == Finish::AtStart).then_some(start);
+        let home = (trip.options.returns).then_some(start);
         let found = planner.mission(start, &waypoints, &goals, home);
 
         let name = |node| self.name(node).to_owned();
@@ -148,7 +145,7 @@ impl Network {
         let error = choice::unbounded(cycle, |&node| self.name(node).to_owned()).fix(if self.is_directed() {
             "Raise a weight on the cycle."
         } else {
-            "An edge that goes both ways is a cycle by itself. If edges go one way, give `--directed`."
+            "An edge that goes both ways is a cycle by itself. If edges go one way, give ‹directed = true›."
         });
         self.place(error, None)
     }

@@ -3,14 +3,16 @@
 use super::remedy_search::RemedySearch;
 use super::trip::RemediesWanted;
 use super::verdict::Verdict;
-use super::{Agent, Charge, Finish, Needs, Order, Outcome, Report, Trip, Waypoint, choice, words};
+use super::{Agent, Needs, Outcome, Report, Trip, Waypoint, choice, words};
+use crate::Charge;
 use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::route::{Course, PlannedStop};
 use crate::search::Method;
 use crate::search::simple::Walk;
+use crate::search::stamina::Unlimited;
 use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
-use crate::search::stamina::{Candidate, Problem, Unlimited};
+use crate::search::stamina::problem::{Candidate, Problem};
 use crate::terrain::Node;
 use crate::{Algorithm, Failure, NavMesh, Result};
 
@@ -21,8 +23,8 @@ impl Agent {
     /// If an end or a waypoint is off the map or not on ground, the trip's settings make no sense, its
     /// algorithm does not suit the map, or a cycle of negative cost leaves no route the best.
     pub fn plan(&mut self, trip: &Trip) -> Result<Report> {
-        choice::check_settings(trip)?;
-        self.objective(trip.objective)?;
+        trip.options.check()?;
+        self.objective(trip.options.objective)?;
         let mission = mission(&self.mesh, trip)?;
         let (report, _) = self.plan_mission(trip, mission, None)?;
         super::smoothing::apply(&self.mesh, trip, report)
@@ -37,35 +39,36 @@ impl Agent {
         earlier: Option<&Candidate>,
     ) -> Result<(Report, Vec<Node>)> {
         let (mesh, mut budget) = (&self.mesh, Budget::new(&trip.limits));
-        let objective = self.objective(trip.objective)?;
+        let objective = self.objective(trip.options.objective)?;
         let metric = Metric::new(mesh, objective.prices());
         // Only A* mends a route, and the others would each go over the changed map first.
-        let algorithm = if earlier.is_some() && trip.algorithm == Algorithm::Auto && !metric.is_negative() {
-            Algorithm::AStar
-        } else {
-            choice::on_mesh(mesh, &metric, trip)?
-        };
+        let algorithm =
+            if earlier.is_some() && trip.options.algorithm == Algorithm::Auto && !metric.is_negative() {
+                Algorithm::AStar
+            } else {
+                choice::on_mesh(mesh, &metric, &trip.options)?
+            };
         let groundless = mission.ground(|node| mesh.terrain().heights.is_ground(node));
         if trip.is_watched {
             budget.watch();
         }
-        let mut job =
-            Problem::new(mesh, &mut self.search, &mut budget, mission).minimising(objective, trip.charge);
-        let mut given: Vec<usize> = (0..job.mission.waypoints.len()).collect();
+        let mut problem = Problem::new(mesh, &mut self.search, &mut budget, mission)
+            .minimising(objective, trip.options.charge);
+        let mut given: Vec<usize> = (0..problem.mission.waypoints.len()).collect();
 
-        let mut verdict = if let Some(cause) = mesh.rules().obstacle(job.mission.start) {
-            Verdict::cannot_start(mesh, job.mission.start, cause)
+        let mut verdict = if let Some(cause) = mesh.rules().obstacle(problem.mission.start) {
+            Verdict::cannot_start(mesh, problem.mission.start, cause)
         } else if let Some(call) = groundless {
-            Verdict::cannot_call(mesh, &job.mission, call)
+            Verdict::cannot_call(mesh, &problem.mission, call)
         } else if algorithm == Algorithm::Simple {
-            simple_path(&mut job, trip)
+            simple_path(&mut problem, trip)
         } else {
-            let method = Method { algorithm, heuristic: trip.heuristic, weight: trip.weight };
-            searched(&mut job, trip, method, &metric, &mut given, earlier)?
+            let method = Method { algorithm, heuristic: trip.options.heuristic, weight: trip.options.weight };
+            searched(&mut problem, trip, method, &metric, &mut given, earlier)?
         };
         let explored =
-            job.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
-        let (mission, least_wh) = (job.mission, job.least_wh);
+            problem.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
+        let (mission, least_wh) = (problem.mission, problem.least_wh);
         let mut remedy_search = RemedySearch {
             mesh,
             search: &mut self.search,
@@ -94,11 +97,11 @@ impl Agent {
         let tried = verdict.nodes.clone();
         let report = Report {
             algorithm: Some(algorithm),
-            heuristic: trip.heuristic,
+            heuristic: trip.options.heuristic,
             objective: Some(objective),
             moves: Some(mesh.moves()),
             margin: mesh.robot().margin(),
-            finish: trip.finish,
+            finish: trip.options.finish(),
             needs,
             expanded: budget.expanded,
             explored,
@@ -113,13 +116,13 @@ pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
     let node = |role: &str, position| terrain.locate_as(role, position).map(|cell| terrain.grid.node(cell));
     let start = node("the start", &trip.start)?;
     let waypoints =
-        (1..).zip(&trip.waypoints).map(|(number, position)| node(&format!("waypoint {number}"), position));
+        (1..).zip(&trip.options.via).map(|(number, position)| node(&format!("waypoint {number}"), position));
     Ok(Mission {
         start,
         waypoints: waypoints.collect::<Result<_>>()?,
-        is_free: trip.order == Order::Any && trip.waypoints.len() <= MOST_EXACT,
-        goals: trip.goals.iter().map(|position| node("the goal", position)).collect::<Result<_>>()?,
-        returns: trip.finish == Finish::AtStart,
+        is_free: trip.options.any_order && trip.options.via.len() <= MOST_EXACT,
+        goals: trip.goals().map(|position| node("the goal", position)).collect::<Result<_>>()?,
+        returns: trip.options.returns,
         home: start,
     })
 }
@@ -127,54 +130,54 @@ pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
 /// A search with no limit on stamina, and then the stamina rule. `given` follows any change in the order of
 /// the waypoints.
 fn searched(
-    job: &mut Problem,
+    problem: &mut Problem,
     trip: &Trip,
     method: Method,
     metric: &Metric,
     given: &mut Vec<usize>,
     earlier: Option<&Candidate>,
 ) -> Result<Verdict> {
-    let (mesh, start) = (job.mesh, job.mission.start);
+    let (mesh, start) = (problem.mesh, problem.mission.start);
     let undecided = |nodes, cause| Ok(Verdict::undecided(mesh, nodes, cause, &trip.limits));
     // With too many waypoints for every order, only one is planned, and proofs about it do not carry over.
     let mut least_in_any_order = None;
-    if trip.order == Order::Any && !job.mission.is_free {
-        match job.reorder() {
+    if trip.options.any_order && !problem.mission.is_free {
+        match problem.reorder() {
             Ok((order, least)) => (*given, least_in_any_order) = (order, Some(least)),
             Err(cause) => return undecided(vec![start], cause),
         }
     }
-    let nodes = match job.unlimited(method) {
+    let nodes = match problem.unlimited(method) {
         Ok(Unlimited::Route(nodes)) => nodes,
         Ok(Unlimited::Blocked { nodes, missed }) => {
-            return Ok(Verdict::blocked(mesh, &job.mission, nodes, missed));
+            return Ok(Verdict::blocked(mesh, &problem.mission, nodes, missed));
         }
         Ok(Unlimited::Unbounded(cycle)) => {
             return Err(choice::unbounded(&cycle, |&node| mesh.terrain().grid.cell(node).to_string())
-                .fix("Raise the negative weights with `--cell-weight`, or use `--objective distance`."));
+                .fix("Raise the negative weights with ‹cell_weights›, or use ‹objective = \"distance\"›."));
         }
         Err(cause) => return undecided(vec![start], cause),
     };
-    let course = Course::through(mesh, &nodes);
-    job.consider_course(&course, nodes.clone(), None);
+    let course = Course::new(mesh, &nodes);
+    problem.consider_course(&course, nodes.clone(), None);
     let is_bounded = method.bounds_cost(mesh, metric);
     let stopped = if matches!(method.algorithm, Algorithm::BreadthFirst | Algorithm::DepthFirst) {
-        if job.best.is_none() {
+        if problem.best.is_none() {
             return Ok(Verdict::exhausted_on_one_route(&course, nodes));
         }
         None
     } else if is_bounded && !metric.is_negative() {
-        let gap = if metric.prices.energy_wh > 0.0 { 0.0 } else { trip.gap };
-        job.solve(gap.max(trip.weight - 1.0)).err()
+        let gap = if metric.prices.energy_wh > 0.0 { 0.0 } else { trip.options.gap };
+        problem.solve(gap.max(trip.options.weight - 1.0)).err()
     } else {
-        job.solve_anyhow().err()
+        problem.solve_anyhow().err()
     };
     if let Some(earlier) = earlier {
-        job.prefer(earlier);
+        problem.prefer(earlier);
     }
-    job.least = least_in_any_order.unwrap_or(job.least);
-    let gap = job.gap().filter(|_| is_bounded);
-    Ok(match (job.best.take(), stopped) {
+    problem.least = least_in_any_order.unwrap_or(problem.least);
+    let gap = problem.gap().filter(|_| is_bounded);
+    Ok(match (problem.best.take(), stopped) {
         (Some(plan), _) => {
             let mut verdict = Verdict::reached(plan.draft.nodes, plan.replay, gap, stopped);
             let loose = method.heuristic.filter(|_| !is_bounded);
@@ -188,19 +191,19 @@ fn searched(
 }
 
 /// The simple path, leg by leg, always to the nearest call that may come next.
-fn simple_path(job: &mut Problem, trip: &Trip) -> Verdict {
-    let (mesh, mission) = (job.mesh, &job.mission);
+fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
+    let (mesh, mission) = (problem.mesh, &problem.mission);
     let mut walk = Walk::new(mesh, mission.start);
     let (mut stuck, mut missed) = (None, None);
     for call in mission.greedy_calls(&[], |here, _, call| usable_run_m(mesh, here, mission.node(call))) {
-        if let Err(violation) = walk.leg(mission.node(call), job.budget) {
+        if let Err(violation) = walk.leg(mission.node(call), problem.budget) {
             (stuck, missed) = (Some(violation), Some(call));
             break;
         }
     }
-    let course = Course::through(mesh, &walk.nodes);
+    let course = Course::new(mesh, &walk.nodes);
     let stops: Vec<_> = walk.stops.iter().map(|&index| PlannedStop::full(index)).collect();
-    let mut replay = course.replay(&if trip.charge == Charge::Needed && stuck.is_none() {
+    let mut replay = course.replay(&if trip.options.charge == Charge::Needed && stuck.is_none() {
         course.trim(&stops)
     } else {
         stops

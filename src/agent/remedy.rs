@@ -21,7 +21,7 @@ pub enum Remedy {
 
 impl Needs {
     /// Each remedy that was found, the cheapest first: a setting, then a charge, then another robot.
-    pub(crate) fn remedies(&self) -> impl Iterator<Item = Remedy> + use<> {
+    pub fn remedies(&self) -> impl Iterator<Item = Remedy> + use<> {
         let all = [
             self.moves.map(Remedy::Moves),
             self.start_wh.map(Remedy::StartWh),
@@ -33,20 +33,19 @@ impl Needs {
 }
 
 /// What to ask in place of the question that failed.
-#[cfg(feature = "cli")]
-#[derive(Default)]
-pub(crate) struct Change {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Change {
+    /// The moves to plan with.
     pub moves: Option<Moves>,
     /// Keys of the profile, with their values.
     pub set: Vec<(&'static str, f64)>,
-    /// In all, with what the robot had.
+    /// The extra incline in all, with what the robot had.
     pub extra_incline_deg: Option<f64>,
 }
 
-#[cfg(feature = "cli")]
 impl Remedy {
-    /// `added_deg` is the extra incline that the robot already has.
-    pub(crate) fn change(self, robot: &crate::Robot, added_deg: f64) -> Change {
+    /// The change that applies it. `added_deg` is the extra incline that the robot already has.
+    pub fn change(self, robot: &crate::Robot, added_deg: f64) -> Change {
         const CAPACITY: &str = "stamina.capacity_wh";
         const START: &str = "stamina.start_wh";
         // A profile that states its starting charge keeps it, whatever the battery.

@@ -8,8 +8,9 @@ use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::robot::Battery;
 use crate::route::Course;
+use crate::search::stamina::Unlimited;
 use crate::search::stamina::mission::Mission;
-use crate::search::stamina::{Plan, Problem, Unlimited};
+use crate::search::stamina::problem::{Plan, Problem};
 use crate::search::{Method, Query, Search, Target};
 use crate::terrain::Node;
 use crate::{Cause, Cell, Moves, NavMesh, Objective};
@@ -60,10 +61,10 @@ impl RemedySearch<'_> {
             |least_wh: f64, dip_wh: f64| dip_wh - least_wh <= ENERGY_PRECISION * (reserve_wh + dip_wh);
         if mesh.terrain().resources().is_empty() {
             if !is_settled(least_wh, dip_wh) {
-                let mut job = Problem::new(mesh, self.search, self.budget, self.mission.clone());
-                let (found, bound_wh) = (job.unlimited(Method::astar(1.0)), job.least_wh);
+                let mut problem = Problem::new(mesh, self.search, self.budget, self.mission.clone());
+                let (found, bound_wh) = (problem.unlimited(Method::astar(1.0)), problem.least_wh);
                 if let Unlimited::Route(nodes) = self.note(found.map(Some))? {
-                    (least_wh, dip_wh) = (bound_wh, Course::through(mesh, &nodes).drain().dip_wh);
+                    (least_wh, dip_wh) = (bound_wh, Course::new(mesh, &nodes).energy_profile().dip_wh);
                 }
             }
             // With no regeneration, the route of least energy needs the least battery.
@@ -77,8 +78,10 @@ impl RemedySearch<'_> {
     fn capacity(&mut self, nodes: &[Node]) -> Option<Enough> {
         let (mesh, battery) = (self.mesh, self.mesh.robot().battery);
         let full = |capacity_wh| Battery { capacity_wh, start_wh: capacity_wh, ..battery };
-        let spent_wh: f64 =
-            nodes.windows(2).map(|pair| mesh.drain(pair[0], mesh.direction(pair[0], pair[1])).dip_wh).sum();
+        let spent_wh: f64 = nodes
+            .windows(2)
+            .map(|pair| mesh.energy_profile(pair[0], mesh.direction(pair[0], pair[1])).dip_wh)
+            .sum();
         self.least_energy(battery.reserve_wh, (battery.reserve_wh + spent_wh) * 1.001, full)
     }
 
@@ -87,9 +90,9 @@ impl RemedySearch<'_> {
         let attempt = |extra_deg| {
             let bolder = self.rebuilt(extra_deg, mesh.moves())?;
             let mut search = Search::new(&bolder);
-            let mut job =
+            let mut problem =
                 Problem::new(&bolder, &mut search, self.budget, self.mission.clone()).for_any_route();
-            Ok(match job.unlimited(Method::astar(2.0))? {
+            Ok(match problem.unlimited(Method::astar(2.0))? {
                 Unlimited::Route(nodes) => Some((excess_deg(mesh, &nodes), nodes)),
                 _ => None,
             })
@@ -117,10 +120,10 @@ impl RemedySearch<'_> {
     fn capacity_with_incline(&mut self, extra_deg: f64, nodes: &[Node]) -> Result<Option<f64>, Cause> {
         let mesh = self.rebuilt(extra_deg, self.mesh.moves())?;
         let mut search = Search::new(&mesh);
-        let mut job = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
-        job.consider(nodes.to_vec(), None);
-        job.solve(f64::INFINITY)?;
-        if job.best.is_some() {
+        let mut problem = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
+        problem.consider(nodes.to_vec(), None);
+        problem.solve(f64::INFINITY)?;
+        if problem.best.is_some() {
             return Ok(None);
         }
         let mut bolder = RemedySearch {
@@ -176,10 +179,10 @@ impl RemedySearch<'_> {
             high_wh,
             |need_wh| ENERGY_PRECISION * need_wh,
             |amount_wh| {
-                let mut job = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
-                job.battery = battery(amount_wh);
-                job.solve(f64::INFINITY)?;
-                Ok(job.best.map(|plan| tightest(self.mesh, &plan, [low_wh, amount_wh], &battery)))
+                let mut problem = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
+                problem.battery = battery(amount_wh);
+                problem.solve(f64::INFINITY)?;
+                Ok(problem.best.map(|plan| tightest(self.mesh, &plan, [low_wh, amount_wh], &battery)))
             },
         );
         self.note(found)
@@ -201,11 +204,11 @@ impl RemedySearch<'_> {
     fn gets_there_with(&mut self, moves: Moves) -> Result<Option<Moves>, Cause> {
         let mesh = self.rebuilt(0.0, moves)?;
         let mut search = Search::new(&mesh);
-        let mut job = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
-        let Unlimited::Route(nodes) = job.unlimited(Method::astar(2.0))? else { return Ok(None) };
-        job.consider(nodes, None);
-        job.solve(f64::INFINITY)?;
-        Ok(job.best.map(|_| moves))
+        let mut problem = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
+        let Unlimited::Route(nodes) = problem.unlimited(Method::astar(2.0))? else { return Ok(None) };
+        problem.consider(nodes, None);
+        problem.solve(f64::INFINITY)?;
+        Ok(problem.best.map(|_| moves))
     }
 }
 
@@ -239,7 +242,7 @@ fn tightest(
     [mut low_wh, mut high_wh]: [f64; 2],
     battery: impl Fn(f64) -> Battery,
 ) -> Enough {
-    let mut course = Course::through(mesh, &plan.draft.nodes);
+    let mut course = Course::new(mesh, &plan.draft.nodes);
     for _ in 0..24 {
         let middle_wh = low_wh.midpoint(high_wh);
         course = course.with_battery(battery(middle_wh));

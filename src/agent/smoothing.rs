@@ -1,6 +1,7 @@
 //! Smooths the route of a report, and brings the rest of the report into line with it.
 
-use super::{Charge, Finish, Outcome, Report, Trip, words};
+use super::{Finish, Outcome, Report, Trip, words};
+use crate::Charge;
 use crate::route::{Anchor, GridRoute, Smoothed};
 use crate::terrain::GridPoint;
 use crate::{NavMesh, Position, Result, Terrain};
@@ -22,7 +23,7 @@ type Call<'a> = (usize, Role, Option<&'a Position>);
 /// The report as it is, unless the trip asks for smoothing. A failure keeps its grid route, since its
 /// figures, its proof and its remedies are about that.
 pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<Report> {
-    let (Some(smoothing), terrain) = (&trip.smoothing, mesh.terrain()) else { return Ok(report) };
+    let (Some(smoothing), terrain) = (&trip.options.smoothing(), mesh.terrain()) else { return Ok(report) };
     smoothing.check(terrain, report.route.distance_m)?;
     if report.outcome != Outcome::Reached {
         return Ok(report);
@@ -38,11 +39,16 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
             Some(position) => terrain.spot_on_map("the position", position)?,
             None => resource.map_or(spots[index], |resource| terrain.resource_point(resource.cell)),
         };
-        Ok(Anchor { index, spot, stop: resource.map(|resource| resource.kind) })
+        Ok(Anchor { index, spot, stop: resource.map(|resource| resource.kind.effect()) })
     });
     let anchors: Vec<Anchor> = anchors.collect::<Result<_>>()?;
-    let rough =
-        GridRoute { mesh, spots: &spots, anchors: &anchors, objective, trims: trip.charge == Charge::Needed };
+    let rough = GridRoute {
+        mesh,
+        spots: &spots,
+        anchors: &anchors,
+        objective,
+        trims: trip.options.charge == Charge::Needed,
+    };
     let Some(Smoothed { replay, anchors }) = rough.smooth(smoothing) else {
         report.reason.push_str(" The route could not be smoothed.");
         return Ok(report);
@@ -74,11 +80,11 @@ fn calls<'a>(terrain: &Terrain, trip: &'a Trip, report: &Report) -> Vec<Call<'a>
     let (path, returns) = (&report.route.path, report.finish == Finish::AtStart);
     let mut calls = vec![(0, Role::Start, Some(&trip.start))];
     calls.extend(report.waypoints.iter().enumerate().filter_map(|(place, waypoint)| {
-        Some((waypoint.index?, Role::Waypoint(place), trip.waypoints.get(waypoint.given)))
+        Some((waypoint.index?, Role::Waypoint(place), trip.options.via.get(waypoint.given)))
     }));
     let (last, after) = (path.len() - 1, calls[calls.len() - 1].0);
     let turn = (after..last).find(|&index| returns && path[index].cell == report.goal);
-    let goal = trip.goals.iter().find(|goal| terrain.locate(goal).is_ok_and(|cell| cell == report.goal));
+    let goal = trip.goals().find(|goal| terrain.locate(goal).is_ok_and(|cell| cell == report.goal));
     calls.push((turn.unwrap_or(last), Role::Goal, goal));
     calls.extend(returns.then_some((last, Role::Home, Some(&trip.start))));
     let is_new = |index: &usize| calls.binary_search_by_key(index, |call| call.0).is_err();

@@ -236,7 +236,7 @@ fn every_smoothed_route_passes_the_check_and_keeps_its_calls() {
             assert!(map(at.point.x, at.point.y) == *position || report.reason.contains("cell's centre"));
         }
         let used = |route: &Route| route.stops.iter().map(|stop| stop.resource.cell).collect::<Vec<_>>();
-        if trip.charge == Charge::Full {
+        if trip.options.charge == Charge::Full {
             assert_eq!(used(route), used(&grid.route));
         }
         with_stops.set(with_stops.get() + usize::from(!route.stops.is_empty()));

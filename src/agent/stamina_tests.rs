@@ -316,7 +316,7 @@ fn a_check_finds_stops_just_when_some_choice_of_them_finishes() {
             let ways: Vec<_> = crate::model::Direction::each(case.mesh.exits(here)).collect();
             nodes.extend((!ways.is_empty()).then(|| case.mesh.neighbour(here, dice.pick(&ways))));
         }
-        let course = crate::route::Course::through(&case.mesh, &nodes);
+        let course = crate::route::Course::new(&case.mesh, &nodes);
         let visits: Vec<_> =
             (0..nodes.len()).filter_map(|index| Some((index, course.resource_at(index)?))).collect();
         let finishes = |chosen: u32| {

@@ -1,22 +1,8 @@
 //! A question for an agent: from where, to where, and what counts as best.
 
-use serde::{Deserialize, Serialize};
-
-use crate::base::names::named;
+use super::{Finish, TripOptions};
+use crate::Charge;
 use crate::{Algorithm, Heuristic, Limits, Objective, Position, Smoothing};
-
-/// How much a stop at a charger takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Charge {
-    /// It fills the battery.
-    #[default]
-    Full,
-    /// It takes only what the rest of the route needs, at the fastest chargers that it can.
-    Needed,
-}
-
-named!(Charge, "way to charge", { Full => "full", Needed => "needed" });
 
 /// The order in which waypoints are visited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,17 +13,6 @@ pub enum Order {
     Given,
     /// The best order: exactly for up to 12 waypoints, and a good one for up to 100.
     Any,
-}
-
-/// Where a trip ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Finish {
-    /// At the goal.
-    #[default]
-    AtGoal,
-    /// Back at the start, after the goal.
-    AtStart,
 }
 
 /// A trip to plan: from the start, through any waypoints, to a goal, and perhaps home again.
@@ -58,21 +33,12 @@ pub enum Finish {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Trip {
-    pub(super) start: Position,
-    pub(super) waypoints: Vec<Position>,
-    pub(super) goals: Vec<Position>,
-    pub(super) order: Order,
-    pub(super) finish: Finish,
-    pub(super) objective: Option<Objective>,
-    pub(super) algorithm: Algorithm,
-    pub(super) heuristic: Option<Heuristic>,
-    pub(super) weight: f64,
-    pub(super) gap: f64,
-    pub(crate) charge: Charge,
+    pub(crate) start: Position,
+    pub(crate) goal: Position,
+    pub(crate) options: TripOptions,
     pub(crate) limits: Limits,
-    pub(super) asks: RemediesWanted,
+    pub(crate) asks: RemediesWanted,
     pub(crate) is_watched: bool,
-    pub(crate) smoothing: Option<Smoothing>,
 }
 
 /// Which needs to find after a proved failure.
@@ -88,64 +54,68 @@ impl Trip {
     pub fn new(start: impl Into<Position>, goal: impl Into<Position>) -> Self {
         Self {
             start: start.into(),
-            waypoints: Vec::new(),
-            goals: vec![goal.into()],
-            order: Order::Given,
-            finish: Finish::AtGoal,
-            objective: None,
-            algorithm: Algorithm::Auto,
-            heuristic: None,
-            weight: 1.0,
-            gap: 0.01,
-            charge: Charge::Full,
+            goal: goal.into(),
+            options: TripOptions::default(),
             limits: Limits::new(),
             asks: RemediesWanted::Nothing,
             is_watched: false,
-            smoothing: None,
         }
+    }
+
+    /// Replaces all of its options. The methods below each set one.
+    pub fn options(self, options: TripOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Its goal, and any others that would do as well.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = &Position> {
+        std::iter::once(&self.goal).chain(&self.options.or_to)
     }
 
     /// Adds a waypoint to visit before the goal.
     pub fn via(mut self, waypoint: impl Into<Position>) -> Self {
-        self.waypoints.push(waypoint.into());
+        self.options.via.push(waypoint.into());
         self
     }
 
     /// Adds another goal that would do as well. The trip goes to the cheapest that it can reach.
     pub fn or_to(mut self, goal: impl Into<Position>) -> Self {
-        self.goals.push(goal.into());
+        self.options.or_to.push(goal.into());
         self
     }
 
     /// The order of the waypoints; by default, as given.
     pub fn order(mut self, order: Order) -> Self {
-        self.order = order;
+        self.options.any_order = order == Order::Any;
         self
     }
 
     /// Where the trip ends; by default, at the goal.
     pub fn finish(mut self, finish: Finish) -> Self {
-        self.finish = finish;
+        self.options.returns = finish == Finish::AtStart;
         self
     }
 
     /// Where stamina binds, accepts a time or distance that is proved within this share of the best.
     /// The default is 0.01, and 0 asks for the optimum. Least energy is always exact.
     pub fn gap(mut self, gap: f64) -> Self {
-        self.gap = gap;
+        self.options.gap = gap;
         self
     }
 
     /// How much a stop at a charger takes; by default, all that fits.
     pub fn charge(mut self, charge: Charge) -> Self {
-        self.charge = charge;
+        self.options.charge = charge;
         self
     }
 
     /// Makes a route that reaches its goal drivable: straight at any angle, with round corners, and through
     /// the exact points of positions in map coordinates or degrees. It still keeps every limit.
     pub fn smoothed(mut self, smoothing: Smoothing) -> Self {
-        self.smoothing = Some(smoothing);
+        let options = &mut self.options;
+        (options.smooth, options.tension) = (true, Some(smoothing.tension));
+        (options.spacing_m, options.clearance_m) =
+            (Some(smoothing.spacing_m).filter(|&it| it != f64::INFINITY), Some(smoothing.clearance_m));
         self
     }
 
@@ -163,7 +133,6 @@ impl Trip {
     }
 
     /// Finds only [`Needs::capacity_wh`](crate::Needs::capacity_wh), which often takes no search.
-    #[cfg(any(test, feature = "batch"))]
     pub(crate) fn asking_for_battery(self) -> Self {
         Self { asks: RemediesWanted::Battery, ..self }
     }
@@ -171,19 +140,19 @@ impl Trip {
     /// What to minimise. The default is energy. For [`Robot::unlimited`](crate::Robot::unlimited) it is
     /// distance or, on a terrain with weights, cost.
     pub fn objective(mut self, objective: Objective) -> Self {
-        self.objective = Some(objective);
+        self.options.objective = Some(objective);
         self
     }
 
     /// How to search.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
-        self.algorithm = algorithm;
+        self.options.algorithm = algorithm;
         self
     }
 
     /// Steers A* by a textbook estimate. One that can overestimate proves no gap.
     pub fn heuristic(mut self, heuristic: Heuristic) -> Self {
-        self.heuristic = Some(heuristic);
+        self.options.heuristic = Some(heuristic);
         self
     }
 
@@ -195,7 +164,7 @@ impl Trip {
 
     /// Lets A* answer sooner, with a route that costs at most `weight` times the best. The default is 1.
     pub fn weight(mut self, weight: f64) -> Self {
-        self.weight = weight;
+        self.options.weight = weight;
         self
     }
 }

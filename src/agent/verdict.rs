@@ -24,7 +24,7 @@ pub(crate) struct Verdict {
 
 /// Drives as much of a route as any stops allow.
 fn drivable(mesh: &NavMesh, nodes: &[Node]) -> Replay {
-    let course = Course::through(mesh, nodes);
+    let course = Course::new(mesh, nodes);
     course.replay(&course.pick_stops().stops)
 }
 
@@ -52,7 +52,7 @@ impl Verdict {
         let replay = course.replay(&course.pick_stops().stops);
         let reason = format!("Out of stamina after {}.", distance(replay.route.distance_m));
         Self {
-            dip_wh: course.drain().dip_wh,
+            dip_wh: course.energy_profile().dip_wh,
             ..Self::new(Outcome::Exhausted, reason, nodes, replay).proved()
         }
     }

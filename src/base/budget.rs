@@ -76,6 +76,11 @@ impl Limits {
         self
     }
 
+    /// What is left of them after some time has been spent.
+    pub fn after(self, spent: Duration) -> Self {
+        Self { time: self.time.saturating_sub(spent), ..self }
+    }
+
     /// A flag to watch.
     pub fn cancel(mut self, cancel: &Cancel) -> Self {
         self.cancel = Some(cancel.clone());

@@ -1,5 +1,12 @@
 //! Enums whose variants have one name each in files, flags and results.
 
+/// An enum that [`named`] has given its names.
+pub(crate) trait Named: std::fmt::Display + std::str::FromStr<Err = crate::Error> {
+    const NAMES: &'static [&'static str];
+
+    fn as_name(&self) -> &'static str;
+}
+
 /// Gives a plain enum `ALL`, `name`, `Display`, `FromStr` and serde's traits from one list of names.
 macro_rules! named {
     ($type:ident, $what:literal, { $($variant:ident => $name:literal),+ $(,)? }) => {
@@ -12,6 +19,14 @@ macro_rules! named {
                 match self {
                     $(Self::$variant => $name),+
                 }
+            }
+        }
+
+        impl $crate::base::names::Named for $type {
+            const NAMES: &'static [&'static str] = &[$($name),+];
+
+            fn as_name(&self) -> &'static str {
+                self.name()
             }
         }
 
@@ -53,7 +68,7 @@ pub(crate) fn folded(name: &str) -> String {
 }
 
 /// A path as results give it. Results are shared, so one that is absolute is cut down to its file's name.
-pub(crate) fn shown_path(path: &std::path::Path) -> String {
+pub fn shown_path(path: &std::path::Path) -> String {
     let name = path.file_name().filter(|_| path.has_root());
     name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

@@ -23,8 +23,7 @@ pub(crate) fn prefer_huge<T>(_: &mut [T]) {}
 /// Under a limit on address space, has all threads share one heap.
 ///
 /// glibc reserves 64 MiB of addresses for each thread's own, so a batch that touches 36 MB would claim over 500.
-#[cfg(feature = "cli")]
-pub(crate) fn share_heap_if_limited() {
+pub fn share_heap_if_limited() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if std::fs::read_to_string("/proc/self/limits").is_ok_and(|all| {
         all.lines()

@@ -80,6 +80,7 @@ pub struct Pose {
 /// assert_eq!("depot".parse(), Ok(Position::Place("depot".into())));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 #[non_exhaustive]
 pub enum Position {
     /// A column and a row.
@@ -143,6 +144,26 @@ impl fmt::Display for Position {
             Self::LonLat { lon, lat } => write!(f, "lonlat:{lon},{lat}"),
             Self::Place(name) => f.write_str(name),
         }
+    }
+}
+
+/// In a format for people, such as JSON, a position is its text.
+impl Serialize for Position {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            Self::serialize(self, serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom);
+        }
+        Self::deserialize(deserializer)
     }
 }
 

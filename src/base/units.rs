@@ -48,7 +48,6 @@ pub(crate) fn excess(share: f64) -> String {
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is not below a positive value.
-#[cfg(any(feature = "batch", feature = "render"))]
 pub(crate) fn round_up(value: f64) -> f64 {
     let power = 10.0_f64.powf(value.log10().floor());
     power * [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= value * (1.0 - 1e-9)).unwrap_or(10.0)

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::source::{Map, Site, TerrainSource, TripSource};
-use super::trips::{Choice, End, TripPlan};
+use super::source::{End, Map, MapReading, Site, TerrainSource, TripSource};
+use super::trips::{Choice, TripPlan};
 use super::{Driving, Input, Shard, Sweep, Uncertainty};
+use crate::TripOptions;
 use crate::{
     Algorithm, Charge, Edges, Finish, Generator, Heuristic, Moves, Network, Objective, Position, Robot,
     Setting, Terrain, TerrainOptions,
@@ -53,13 +54,9 @@ pub struct Experiment {
     #[serde(skip)]
     pub(crate) trips: TripPlan,
     pub(crate) seed: u64,
-    pub(crate) objective: Option<Objective>,
+    /// Its algorithm is not used.
+    pub(crate) options: TripOptions,
     pub(crate) moves: Moves,
-    pub(crate) heuristic: Option<Heuristic>,
-    pub(crate) weight: f64,
-    pub(crate) gap: f64,
-    pub(crate) charge: Charge,
-    pub(crate) finish: Finish,
     pub(crate) work_limit: Option<u64>,
     pub(crate) memory_limit_bytes: Option<usize>,
     pub(crate) needs: bool,
@@ -105,13 +102,8 @@ impl Default for Experiment {
             algorithms: Vec::new(),
             trips: TripPlan::default(),
             seed: 0,
-            objective: None,
+            options: TripOptions::default(),
             moves: Moves::default(),
-            heuristic: None,
-            weight: 1.0,
-            gap: 0.01,
-            charge: Charge::default(),
-            finish: Finish::default(),
             work_limit: None,
             memory_limit_bytes: None,
             needs: true,
@@ -171,7 +163,7 @@ impl Experiment {
     }
 
     /// Drops the robots added so far.
-    pub(crate) fn without_robots(self) -> Self {
+    pub fn without_robots(self) -> Self {
         Self { robots: Vec::new(), ..self }
     }
 
@@ -250,10 +242,22 @@ impl Experiment {
         Self { seed, ..self }
     }
 
+    /// Replaces the options of every trip, such as its waypoints and its smoothing. Their algorithm is not used: see
+    /// [`Experiment::algorithms`].
+    pub fn trip_options(self, options: TripOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The options of every trip so far.
+    pub fn given_trip_options(&self) -> &TripOptions {
+        &self.options
+    }
+
     /// What to minimise. The default is energy. If a robot has no limits it is distance, or cost if a map
     /// has weights.
-    pub fn objective(self, objective: Objective) -> Self {
-        Self { objective: Some(objective), ..self }
+    pub fn objective(mut self, objective: Objective) -> Self {
+        self.options.objective = Some(objective);
+        self
     }
 
     /// As [`NavMeshBuilder::moves`](crate::NavMeshBuilder::moves).
@@ -262,28 +266,33 @@ impl Experiment {
     }
 
     /// As [`Trip::heuristic`](crate::Trip::heuristic), for the algorithms that take one.
-    pub fn heuristic(self, heuristic: Heuristic) -> Self {
-        Self { heuristic: Some(heuristic), ..self }
+    pub fn heuristic(mut self, heuristic: Heuristic) -> Self {
+        self.options.heuristic = Some(heuristic);
+        self
     }
 
     /// As [`Trip::weight`](crate::Trip::weight), for the algorithms that take one.
-    pub fn weight(self, weight: f64) -> Self {
-        Self { weight, ..self }
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.options.weight = weight;
+        self
     }
 
     /// As [`Trip::gap`](crate::Trip::gap).
-    pub fn gap(self, gap: f64) -> Self {
-        Self { gap, ..self }
+    pub fn gap(mut self, gap: f64) -> Self {
+        self.options.gap = gap;
+        self
     }
 
     /// As [`Trip::charge`](crate::Trip::charge).
-    pub fn charge(self, charge: Charge) -> Self {
-        Self { charge, ..self }
+    pub fn charge(mut self, charge: Charge) -> Self {
+        self.options.charge = charge;
+        self
     }
 
     /// As [`Trip::finish`](crate::Trip::finish).
-    pub fn finish(self, finish: Finish) -> Self {
-        Self { finish, ..self }
+    pub fn finish(mut self, finish: Finish) -> Self {
+        self.options.returns = finish == Finish::AtStart;
+        self
     }
 
     /// Each trial's [`Limits::work`](crate::Limits::work); by default, 100 million and 20 more for each
@@ -308,7 +317,7 @@ impl Experiment {
     }
 
     /// The uncertainty that it has so far.
-    pub(crate) fn given_uncertainty(&self) -> Option<Uncertainty> {
+    pub fn given_uncertainty(&self) -> Option<Uncertainty> {
         self.uncertainty
     }
 
@@ -319,12 +328,17 @@ impl Experiment {
     }
 
     /// The way to drive that it has so far.
-    pub(crate) fn given_driving(&self) -> Option<&Driving> {
+    pub fn given_driving(&self) -> Option<&Driving> {
         self.driving.as_ref()
     }
 
+    pub(super) fn map_reading(&self) -> MapReading<'_> {
+        let (has_robots, names_an_end) = (!self.robots.is_empty(), self.trips.names_an_end());
+        MapReading { scale: &self.scale, edges: self.edges, has_robots, names_an_end }
+    }
+
     /// What its file says of how to run it.
-    pub(crate) fn delivery(&self) -> &Delivery {
+    pub fn delivery(&self) -> &Delivery {
         &self.delivery
     }
 }

@@ -105,6 +105,9 @@ pub struct Party {
 }
 
 impl Manifest {
+    /// A key that is among the settings of every study that drives.
+    pub(super) const DRIVEN_KEY: &str = "drive.turn_back";
+
     /// How many trials the whole experiment has.
     pub fn trials(&self) -> u64 {
         self.terrains.iter().map(|terrain| terrain.trips).sum::<u64>() * self.parties.len() as u64
@@ -117,7 +120,7 @@ impl Manifest {
 
     /// Whether its robots learn the ground as they go.
     pub(crate) fn is_driven(&self) -> bool {
-        self.settings.iter().any(|(key, _)| key == super::Driving::KEY)
+        self.settings.iter().any(|(key, _)| key == Self::DRIVEN_KEY)
     }
 
     /// Whether its trips have published lengths.

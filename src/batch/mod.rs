@@ -3,8 +3,11 @@
 //! A *party* is one robot with one algorithm and one value of each sweep. A *trial* is one party on one
 //! trip. Trials are numbered by terrain, then by trip, then by party, and always come in that order.
 
+pub(crate) mod columns;
 mod digest;
+mod driver;
 mod driving;
+mod exemptions;
 mod experiment;
 pub(crate) mod file;
 mod manifest;
@@ -28,6 +31,7 @@ mod study;
 pub(crate) mod summary;
 mod sweep;
 mod trial;
+mod trial_options;
 mod trips;
 mod trips_csv;
 mod uncertainty;
@@ -36,7 +40,7 @@ pub use rows::RowFile;
 
 pub(crate) use digest::Digest;
 pub use driving::Driving;
-pub(crate) use experiment::Delivery;
+pub use experiment::Delivery;
 pub use experiment::Experiment;
 pub(crate) use manifest::Relief;
 pub use manifest::{Input, Manifest, Party, TerrainNote};
@@ -44,10 +48,10 @@ pub(crate) use parties::Parties;
 pub(crate) use published::Published;
 pub use run::{Ending, Run};
 pub use shard::Shard;
+pub(crate) use source::End;
 pub(crate) use source::{Map, TerrainSource, TripSource};
 pub use study::Study;
 pub use summary::{Rate, Summary, Tally};
 pub use sweep::Sweep;
 pub use trial::{Driven, Drives, Totals, Trial};
-pub(crate) use trips::End;
 pub use uncertainty::Uncertainty;

@@ -51,7 +51,11 @@ impl NodeTrips {
             }
             Some(Choice::Random(count)) => (*count, drawn),
             None if !fixed.contains(&None) => (1, drawn),
-            _ => return Err(no_trips().fix("Give --pairs CSV, --random N, or --from and --to.")),
+            _ => {
+                return Err(
+                    no_trips().fix("Give ‹trips.pairs›, ‹trips.random›, or ‹trips.from› and ‹trips.to›.")
+                );
+            }
         };
         Ok(Self { network: network.clone(), count, kind })
     }
@@ -95,7 +99,7 @@ fn check_needs_no_ground(experiment: &Experiment) -> Result<()> {
         (experiment.robots.iter().any(|(robot, _)| !robot.is_unlimited()), "the robots"),
         (experiment.moves != Moves::default(), "the moves"),
         (experiment.uncertainty.is_some(), "the uncertainty"),
-        (experiment.driving.is_some(), "--drive"),
+        (experiment.driving.is_some(), "‹drive›"),
         (experiment.scale.settings().next().is_some(), "the options for a terrain"),
         (trips.span_m.is_some(), "the span"),
         (matches!(trips.choice, Some(Choice::Places(_))), "the places"),

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::planner_pool::Terms;
+use super::trial_options::TrialOptions;
 use super::{Experiment, Party};
+use crate::TripOptions;
 use crate::{Algorithm, Error, ErrorKind, Objective, Result, Robot};
 
 /// The most parties in one experiment.
@@ -17,7 +18,7 @@ pub(crate) struct Parties {
     pub variants: Vec<Robot>,
     /// For each party, an index into `variants`.
     pub variant_of: Vec<usize>,
-    pub terms: Terms,
+    pub options: TrialOptions,
 }
 
 impl Parties {
@@ -33,7 +34,7 @@ impl Parties {
             algorithms.push(Algorithm::Auto);
         }
         let combinations = combinations(experiment, robots.len() * algorithms.len())?;
-        let terms = terms(experiment, &robots, &algorithms)?;
+        let options = options(experiment, &robots, &algorithms)?;
 
         let mut variants = Vec::new();
         for robot in &robots {
@@ -55,7 +56,7 @@ impl Parties {
                 }
             }
         }
-        Ok(Self { list, variants, variant_of, terms })
+        Ok(Self { list, variants, variant_of, options })
     }
 }
 
@@ -87,17 +88,13 @@ fn combinations(experiment: &Experiment, parties_each: usize) -> Result<Vec<Vec<
     }))
 }
 
-fn terms(experiment: &Experiment, robots: &[Robot], algorithms: &[Algorithm]) -> Result<Terms> {
+fn options(experiment: &Experiment, robots: &[Robot], algorithms: &[Algorithm]) -> Result<TrialOptions> {
     let unlimited = robots.iter().find(|robot| robot.is_unlimited());
     // The study makes this distance if no map turns out to have weights.
     let usual = if unlimited.is_some() { Objective::Cost } else { Objective::Energy };
-    let terms = Terms {
-        objective: experiment.objective.unwrap_or(usual),
-        heuristic: experiment.heuristic,
-        weight: experiment.weight,
-        gap: experiment.gap,
-        charge: experiment.charge,
-        finish: experiment.finish,
+    let options = TrialOptions {
+        objective: experiment.options.objective.unwrap_or(usual),
+        trip: experiment.options.clone(),
         needs: experiment.needs
             && experiment.driving.is_none()
             && robots.iter().any(|robot| !robot.is_unlimited()),
@@ -108,18 +105,10 @@ fn terms(experiment: &Experiment, robots: &[Robot], algorithms: &[Algorithm]) ->
         return Err(Error::input(cause).fix("Give it in degrees.").for_key("extra_incline_deg"));
     }
     // A weight or a heuristic needs one algorithm that takes it; the others go without.
-    let algorithm =
-        algorithms.iter().find(|&&algorithm| Terms::is_steered(algorithm)).unwrap_or(&algorithms[0]);
-    terms.check(unlimited.unwrap_or(&robots[0]), *algorithm).map_err(|error| {
-        let message = error.to_string();
-        error.for_key(
-            ["weight", "heuristic", "gap"]
-                .into_iter()
-                .find(|key| message.contains(key))
-                .unwrap_or("objective"),
-        )
-    })?;
-    Ok(terms)
+    let algorithm = *algorithms.iter().find(|algorithm| algorithm.is_steered()).unwrap_or(&algorithms[0]);
+    TripOptions { algorithm, ..options.trip.clone() }.check()?;
+    crate::agent::check_objective(unlimited.unwrap_or(&robots[0]), Some(options.objective))?;
+    Ok(options)
 }
 
 fn variant(experiment: &Experiment, robot: &Robot, swept: &[f64]) -> Result<Robot> {

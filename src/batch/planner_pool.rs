@@ -5,28 +5,12 @@
 
 use std::sync::Arc;
 
-use super::driving::Driver;
+use super::driver::Driver;
+use super::trial_options::TrialOptions;
 use super::trips::TripList;
-use crate::agent::choice;
 use crate::navmesh::Metric;
 use crate::search::index::{Demand, SearchIndex, Uses};
-use crate::{
-    Agent, Algorithm, Cell, Charge, DriveReport, Error, Finish, Heuristic, Limits, NavMesh, Objective,
-    Position, Report, Result, Robot, Terrain, Trip,
-};
-
-/// What every trial of a study asks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
-    pub objective: Objective,
-    pub heuristic: Option<Heuristic>,
-    pub weight: f64,
-    pub gap: f64,
-    pub charge: Charge,
-    pub finish: Finish,
-    /// Whether a proved `exhausted` comes with [`Needs::capacity_wh`](crate::Needs::capacity_wh).
-    pub needs: bool,
-}
+use crate::{Agent, Algorithm, Cell, DriveReport, Error, Limits, NavMesh, Report, Result, Trip};
 
 /// A party on one terrain.
 pub(super) struct Member {
@@ -38,7 +22,7 @@ pub(super) struct Member {
 pub(super) struct PlannerPool {
     /// Each with what was prepared for it.
     members: Vec<(Member, Option<Arc<SearchIndex>>)>,
-    terms: Terms,
+    options: TrialOptions,
     limits: Limits,
 }
 
@@ -56,59 +40,22 @@ struct PartyGroup {
     uses: Uses,
 }
 
-impl Terms {
-    /// Whether it takes a weight and a heuristic.
-    pub fn is_steered(algorithm: Algorithm) -> bool {
-        matches!(algorithm, Algorithm::Auto | Algorithm::AStar)
-    }
-
-    /// Refuses what the planner would on any map, by asking it for a trip that goes nowhere.
-    pub fn check(&self, robot: &Robot, algorithm: Algorithm) -> Result<()> {
-        let mesh = NavMesh::builder(&Terrain::from_heights(1, 1, [1.0; 2], &[0.0])?, robot).build()?;
-        Agent::new(&mesh).plan(&self.steer(self.any_trip(algorithm))).map(drop)
-    }
-
-    /// The algorithm that will run on a navmesh, if the one that is asked for suits it.
-    pub fn algorithm_on(&self, mesh: &NavMesh, algorithm: Algorithm) -> Result<Algorithm> {
-        choice::on_mesh(mesh, &Metric::new(mesh, self.objective.prices()), &self.any_trip(algorithm))
-    }
-
-    /// For questions in which the ends do not matter.
-    pub fn any_trip(&self, algorithm: Algorithm) -> Trip {
-        self.trip(algorithm, [Cell::new(0, 0); 2])
-    }
-
-    fn steer(&self, trip: Trip) -> Trip {
-        self.heuristic.into_iter().fold(trip.weight(self.weight), Trip::heuristic)
-    }
-
-    pub fn trip(&self, algorithm: Algorithm, [from, to]: [impl Into<Position>; 2]) -> Trip {
-        let trip = Trip::new(from, to);
-        (if Self::is_steered(algorithm) { self.steer(trip) } else { trip })
-            .algorithm(algorithm)
-            .objective(self.objective)
-            .gap(self.gap)
-            .charge(self.charge)
-            .finish(self.finish)
-    }
-}
-
 impl PlannerPool {
     /// Prepares what repays itself on `trips`, which are all that the terrain has, in every shard.
     /// `members` are in the order of the parties. It keeps about `bytes` at most.
     pub fn new(
         members: Vec<Member>,
-        terms: Terms,
+        options: TrialOptions,
         limits: Limits,
         trips: &TripList,
         mut bytes: usize,
     ) -> Result<Self> {
         let mut groups = Vec::new();
-        let squad_of: Vec<Option<usize>> =
-            members.iter().map(|member| PartyGroup::join(&mut groups, member, &terms)).collect();
+        let group_of: Vec<Option<usize>> =
+            members.iter().map(|member| PartyGroup::join(&mut groups, member, &options)).collect();
         let grid = &members[0].mesh.terrain().grid;
         let legs = |[from, to]: [Cell; 2]| {
-            [[from, to], [to, from]].into_iter().take(1 + usize::from(terms.finish == Finish::AtStart))
+            [[from, to], [to, from]].into_iter().take(1 + usize::from(options.trip.returns))
         };
         let demand = if groups.is_empty() {
             Demand::default()
@@ -119,7 +66,7 @@ impl PlannerPool {
 
         let (mut prepared, unlimited) = (Vec::new(), limits.clone().work(u64::MAX));
         for (waiting, group) in (0..groups.len()).rev().zip(groups) {
-            // The squads that are still waiting keep enough for their landmarks, or else an even share.
+            // The groups that are still waiting keep enough for their landmarks, or else an even share.
             let kept =
                 waiting * (bytes / (waiting + 1)).min(SearchIndex::MODEST_BYTES_PER_CELL * grid.plane_len());
             let recipe = demand.recipe(&group.mesh, group.uses, bytes - kept);
@@ -130,19 +77,23 @@ impl PlannerPool {
         }
         let members = members
             .into_iter()
-            .zip(squad_of)
+            .zip(group_of)
             .map(|(member, group)| (member, group.map(|group| Arc::clone(&prepared[group]))));
-        Ok(Self { members: members.collect(), terms, limits })
+        Ok(Self { members: members.collect(), options, limits })
     }
 }
 
 impl PartyGroup {
-    /// Adds a member to its squad, and returns that squad's place. One that can use nothing prepared has none.
-    fn join(groups: &mut Vec<Self>, Member { mesh, algorithm }: &Member, terms: &Terms) -> Option<usize> {
-        let metric = Some(Metric::new(mesh, terms.objective.prices())).filter(|it| !it.is_negative())?;
-        let count: fn(&mut Uses) = match terms.algorithm_on(mesh, *algorithm).ok()? {
-            Algorithm::AStar if terms.heuristic.is_some() => return None,
-            Algorithm::AStar if terms.weight <= 1.0 => |uses| uses.guided += 1,
+    /// Adds a member to its group, and returns that group's place. One that can use nothing prepared has none.
+    fn join(
+        groups: &mut Vec<Self>,
+        Member { mesh, algorithm }: &Member,
+        options: &TrialOptions,
+    ) -> Option<usize> {
+        let metric = Some(Metric::new(mesh, options.objective.prices())).filter(|it| !it.is_negative())?;
+        let count: fn(&mut Uses) = match options.algorithm_on(mesh, *algorithm).ok()? {
+            Algorithm::AStar if options.trip.heuristic.is_some() => return None,
+            Algorithm::AStar if options.trip.weight <= 1.0 => |uses| uses.guided += 1,
             Algorithm::Dijkstra => |uses| uses.unguided += 1,
             Algorithm::AStar | Algorithm::JumpPoint | Algorithm::Junction => |uses| uses.weighted += 1,
             _ => return None,
@@ -173,7 +124,7 @@ impl Worker {
     /// Plans from one ground cell to another.
     pub fn plan(&mut self, party: usize, ends: [Cell; 2]) -> Result<Report> {
         let trip = self.turn_to(party, ends);
-        self.agent.plan(&if self.pool.terms.needs { trip.asking_for_battery() } else { trip })
+        self.agent.plan(&if self.pool.options.needs { trip.asking_for_battery() } else { trip })
     }
 
     /// Drives from one ground cell to another.
@@ -186,7 +137,7 @@ impl Worker {
     fn turn_to(&mut self, party: usize, ends: [Cell; 2]) -> Trip {
         let (pool, (member, prepared)) = (&*self.pool, &self.pool.members[party]);
         self.agent.switch(&member.mesh, prepared.as_ref());
-        pool.terms.trip(member.algorithm, ends).limits(pool.limits.clone())
+        pool.options.trip(member.algorithm, ends).limits(pool.limits.clone())
     }
 }
 
@@ -202,10 +153,10 @@ mod tests {
         let experiment = experiment.random_trips(2000);
         let trips = TripList::new(&experiment.trips, &terrain, 0, 0).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap();
-        let terms = Parties::new(&experiment).unwrap().terms;
+        let options = Parties::new(&experiment).unwrap().options;
         let pool = PlannerPool::new(
             vec![Member { mesh, algorithm }],
-            terms,
+            options,
             Limits::new(),
             &trips,
             SearchIndex::BYTES,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::driving::Driver;
+use super::driver::Driver;
 use super::source::Site;
 use super::trips::{Choice, TripPlan, pages};
 use super::{End, Experiment, Input, Manifest, Map, Parties, Published, Study, TripSource};
@@ -109,7 +109,7 @@ impl Portable {
             experiment.driving = experiment.driving.map(|driving| driving.believing(belief));
         }
         let (mut parties, driver) = (Parties::new(&experiment)?, Driver::of(&experiment)?);
-        parties.terms.objective = manifest.objective;
+        parties.options.objective = manifest.objective;
         Ok(Study { experiment, parties, driver, has_costs, manifest, terrains, files: Vec::new() })
     }
 }

@@ -61,7 +61,7 @@ impl Ground {
             .map(|(party, &mesh_id)| Member { mesh: meshes[mesh_id].clone(), algorithm: party.algorithm });
         let pool = Arc::new(PlannerPool::new(
             members.collect(),
-            parties.terms,
+            parties.options.clone(),
             limits,
             &trips,
             preparation_bytes(study, terrain)?,
@@ -195,8 +195,9 @@ impl<'a> PreparedMap<'a> {
             return Ok(());
         }
         let parties = &self.study.parties;
-        let trip =
-            parties.terms.trip(parties.list[trial.party].algorithm, named.names.clone().map(Position::Place));
+        let trip = parties
+            .options
+            .trip(parties.list[trial.party].algorithm, named.names.clone().map(Position::Place));
         let report = timed(&mut trial.plan_ms, || trips.network.plan(&trip.limits(limits.clone())))?;
         trial.algorithm_used = Some(report.algorithm);
         trial.outcome = report.outcome;

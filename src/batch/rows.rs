@@ -4,10 +4,13 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::columns;
+use super::columns::{Column, Field};
+use crate::Result;
 use crate::batch::{Manifest, Trial};
-use crate::io::file::{self, AtomicFile};
+use crate::io::file;
+use crate::io::file::AtomicFile;
 use crate::io::table::as_text;
-use crate::{Algorithm, Cause, Result};
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -34,31 +37,9 @@ enum Out {
     JsonLines(AtomicFile, Vec<String>),
 }
 
-pub(crate) enum Field<'a> {
-    Empty(Kind),
-    Flag(bool),
-    Whole(i128),
-    Number(f64),
-    Text(&'a str),
-}
-
-/// What an empty field would hold.
-pub(crate) enum Kind {
-    Flag,
-    Number,
-    Text,
-}
-
-pub(crate) type Getter = dyn for<'a> Fn(&'a Manifest, &'a Trial) -> Field<'a> + Send;
-
-pub(crate) struct Column {
-    pub name: String,
-    pub get: Box<Getter>,
-}
-
 impl RowFile {
     /// The extensions that [`RowFile::create`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 
@@ -67,7 +48,7 @@ impl RowFile {
     /// # Errors
     /// If the extension is not `csv`, `jsonl` or `ndjson`, or the file cannot be written.
     pub fn create(path: impl AsRef<Path>, manifest: &Manifest) -> Result<Self> {
-        let (path, columns) = (path.as_ref(), columns(manifest));
+        let (path, columns) = (path.as_ref(), columns::shown(manifest));
         let format = file::writer_for(path, &FORMATS, "trials")?;
         let names = columns.iter().map(|column| column.name.as_str());
         let start = |draft| match format {
@@ -90,7 +71,7 @@ impl RowFile {
     /// # Errors
     /// If the file cannot be written.
     pub fn write(&mut self, trial: &Trial) -> Result<()> {
-        let fields = self.columns.iter().map(|column| (column.get)(&self.manifest, trial));
+        let fields = self.columns.iter().map(|column| column.get(&self.manifest, trial));
         let written = match &mut self.out {
             Out::Csv(writer, scratch) => csv_row(writer, scratch, fields),
             Out::JsonLines(draft, keys) => json_line(draft, keys, fields),
@@ -119,7 +100,7 @@ fn csv_row<'a>(
     for field in fields {
         scratch.clear();
         let printed = match field {
-            Field::Empty(_) => Ok(()),
+            Field::Empty => Ok(()),
             Field::Flag(flag) => write!(scratch, "{flag}"),
             Field::Whole(whole) => write!(scratch, "{whole}"),
             Field::Number(number) => write!(scratch, "{number}"),
@@ -139,7 +120,7 @@ fn json_line<'a>(
     for (index, (key, field)) in keys.iter().zip(fields).enumerate() {
         write!(out, "{}{key}:", if index == 0 { '{' } else { ',' })?;
         match field {
-            Field::Empty(_) => out.write_all(b"null")?,
+            Field::Empty => out.write_all(b"null")?,
             Field::Flag(flag) => write!(out, "{flag}")?,
             Field::Whole(whole) => write!(out, "{whole}")?,
             Field::Number(number) => serde_json::to_writer(&mut *out, &number)?,
@@ -147,98 +128,6 @@ fn json_line<'a>(
         }
     }
     out.write_all(b"}\n")
-}
-
-fn column(name: &str, get: impl for<'a> Fn(&'a Manifest, &'a Trial) -> Field<'a> + Send + 'static) -> Column {
-    Column { name: name.to_owned(), get: Box::new(get) }
-}
-
-fn whole(value: Option<impl Into<i128>>) -> Field<'static> {
-    value.map_or(Field::Empty(Kind::Number), |value| Field::Whole(value.into()))
-}
-
-fn text(value: Option<&str>) -> Field<'_> {
-    value.map_or(Field::Empty(Kind::Text), Field::Text)
-}
-
-fn number(value: Option<f64>) -> Field<'static> {
-    value.filter(|value| value.is_finite()).map_or(Field::Empty(Kind::Number), Field::Number)
-}
-
-pub(crate) fn columns(manifest: &Manifest) -> Vec<Column> {
-    let mut all = vec![
-        column("trial", |_, trial| whole(Some(trial.number))),
-        column("terrain", |study, trial| Field::Text(&study.terrains[trial.terrain].name)),
-        column("trip", |_, trial| whole(Some(trial.trip))),
-    ];
-    if manifest.has_edge_lists() {
-        all.extend([("from", 0), ("to", 1)].map(|(name, end)| {
-            column(name, move |_, trial| text(trial.nodes.as_ref().map(|nodes| nodes[end].as_str())))
-        }));
-    } else {
-        all.extend([
-            column("from_col", |_, trial| whole(trial.from.map(|[col, _]| col))),
-            column("from_row", |_, trial| whole(trial.from.map(|[_, row]| row))),
-            column("to_col", |_, trial| whole(trial.to.map(|[col, _]| col))),
-            column("to_row", |_, trial| whole(trial.to.map(|[_, row]| row))),
-        ]);
-    }
-    all.extend([
-        column("span_m", |_, trial| number(trial.span_m)),
-        column("robot", |study, trial| Field::Text(&study.parties[trial.party].robot)),
-        column("algorithm", |study, trial| Field::Text(study.parties[trial.party].algorithm.name())),
-    ]);
-    for (index, key) in manifest.sweeps.iter().enumerate() {
-        all.push(column(key, move |study, trial| Field::Number(study.parties[trial.party].swept[index])));
-    }
-    all.extend([
-        column("algorithm_used", |_, trial| text(trial.algorithm_used.map(Algorithm::name))),
-        column("outcome", |_, trial| Field::Text(trial.outcome.name())),
-        column("proved", |_, trial| Field::Flag(trial.proved)),
-        column("cause", |_, trial| text(trial.cause.map(Cause::name))),
-        column("stopped_col", |_, trial| whole(trial.stopped_at.map(|cell| cell.col))),
-        column("stopped_row", |_, trial| whole(trial.stopped_at.map(|cell| cell.row))),
-        column("distance_m", |_, trial| number(trial.totals.map(|totals| totals.distance_m))),
-        column("time_s", |_, trial| number(trial.totals.map(|totals| totals.time_s))),
-        column("energy_wh", |_, trial| number(trial.totals.map(|totals| totals.energy_wh))),
-        column("ascent_m", |_, trial| number(trial.totals.map(|totals| totals.ascent_m))),
-        column("min_stamina_wh", |_, trial| number(trial.totals.and_then(|totals| totals.min_stamina_wh))),
-        column("stops", |_, trial| whole(trial.totals.map(|totals| totals.stops))),
-        column("cost", |_, trial| number(trial.weighted_cost)),
-        column("optimality_gap", |_, trial| number(trial.optimality_gap)),
-        column("needs_capacity_wh", |_, trial| number(trial.needs_capacity_wh)),
-    ]);
-    if manifest.has_scenarios() {
-        all.push(column("published_length", |_, trial| number(trial.published_length)));
-        all.push(column("matches_published", |_, trial| {
-            trial.matches_published.map_or(Field::Empty(Kind::Flag), Field::Flag)
-        }));
-    }
-    if manifest.is_driven() {
-        all.extend([
-            column("replans", |_, trial| whole(trial.driven.map(|it| it.replans))),
-            column("turned_back", |_, trial| {
-                trial.driven.map_or(Field::Empty(Kind::Flag), |it| Field::Flag(it.turned_back))
-            }),
-            column("informed_outcome", |_, trial| text(trial.driven.map(|it| it.informed_outcome.name()))),
-            column("excess", |_, trial| number(trial.driven.and_then(|it| it.excess))),
-        ]);
-    }
-    if manifest.drives > 0 {
-        all.push(column("drives", |_, trial| whole(trial.drives.as_ref().map(crate::batch::Drives::count))));
-        all.push(column("survived", |_, trial| whole(trial.drives.as_ref().map(|drives| drives.survived))));
-        for cause in [Cause::Stamina, Cause::Climb, Cause::Descent, Cause::Side] {
-            all.push(column(&format!("stopped_by_{cause}"), move |_, trial| {
-                whole(trial.drives.as_ref().map(|drives| drives.stopped_by.get(&cause).copied().unwrap_or(0)))
-            }));
-        }
-    }
-    all.extend([
-        column("reason", |_, trial| Field::Text(&trial.reason)),
-        column("expanded", |_, trial| whole(Some(trial.expanded))),
-        column("plan_ms", |_, trial| Field::Number(trial.plan_ms)),
-    ]);
-    all
 }
 
 impl fmt::Debug for RowFile {

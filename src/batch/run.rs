@@ -199,3 +199,10 @@ impl Drop for StopOnPanic<'_, '_> {
 fn no_threads(threads: usize, error: &dyn std::error::Error) -> Error {
     Error::new(ErrorKind::TooLarge, format!("{threads} threads cannot be started: {error}")).fix("Use fewer.")
 }
+
+impl Study {
+    /// A run of every trial, on all cores.
+    pub fn run(&self) -> Run<'_> {
+        Run::new(self)
+    }
+}

@@ -6,11 +6,11 @@ use std::fmt::Display;
 use super::Experiment;
 use super::parties::Parties;
 use super::trips::Choice;
-use crate::{Edges, Finish, Setting};
+use crate::{Edges, Setting};
 
 /// Each key with its value in TOML. No file's name is among them.
 pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, String)> {
-    let (terms, trips) = (&parties.terms, &experiment.trips);
+    let (options, trips) = (&parties.options, &experiment.trips);
     let mut algorithms = Vec::new();
     for party in &parties.list {
         if !algorithms.contains(&party.algorithm) {
@@ -23,16 +23,20 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
         Some(Choice::Places(names)) => ("trips.places", Some(list(names.iter().map(quoted)))),
         Some(Choice::Listed(..)) | None => ("trips.pairs", None),
     };
-    let plain = [
+    let of_search = [
         ("algorithms", Some(list(algorithms.iter().map(quoted)))),
         ("moves", Some(experiment.moves.to_string())),
         ("directed", (experiment.edges == Edges::Directed).then(|| true.to_string())),
-        ("heuristic", terms.heuristic.map(quoted)),
-        ("weight", Some(terms.weight.to_string())),
-        ("gap", Some(terms.gap.to_string())),
-        ("charge", Some(quoted(terms.charge))),
-        ("return", Some((terms.finish == Finish::AtStart).to_string())),
-        ("needs", Some(terms.needs.to_string())),
+    ];
+    // Every run has listed these, so a stored one is still known by its fingerprint. A manifest has the objective apart.
+    let always = ["weight", "gap", "charge", "return"];
+    let changed: Vec<_> = options.trip.changes().map(|(spec, _)| spec.key).collect();
+    let is_listed =
+        |key| (always.contains(&key) || changed.contains(&key)) && !["algorithm", "objective"].contains(&key);
+    let of_trips = options.trip.values().filter(|(spec, _)| is_listed(spec.key));
+    let of_trips = of_trips.map(|(spec, value)| (spec.key, value.map(|value| value.to_string())));
+    let of_study = [
+        ("needs", Some(options.needs.to_string())),
         (
             "extra_incline_deg",
             (experiment.extra_incline_deg > 0.0).then(|| experiment.extra_incline_deg.to_string()),
@@ -48,17 +52,15 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
         ("trips.span_m", trips.span_m.map(list)),
     ];
     let set = experiment.overrides.iter().map(|(key, setting)| {
-        let value = match setting {
-            Setting::Number(number) => number.to_string(),
-            Setting::Flag(flag) => flag.to_string(),
-            Setting::Text(text) => quoted(text),
-        };
+        let value = if let Setting::Text(text) = setting { quoted(text) } else { setting.to_string() };
         (format!("set.{key}"), value)
     });
     let swept =
         experiment.sweeps.iter().map(|sweep| (format!("sweep.{}", sweep.key()), list(sweep.values())));
-    plain
+    of_search
         .into_iter()
+        .chain(of_trips)
+        .chain(of_study)
         .filter_map(|(key, value)| Some((key.to_owned(), value?)))
         .chain(
             experiment

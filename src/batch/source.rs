@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{End, Experiment, Input, Published, Relief};
+use super::{Input, Published, Relief};
 use crate::terrain::GridCell;
-use crate::{Generator, Network, Result, Terrain};
+use crate::{Edges, Generator, Network, Position, Result, Terrain, TerrainOptions};
 
 /// What trips are made on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,9 +19,18 @@ pub(crate) enum Map {
     Network(Network),
 }
 
+/// What an experiment says of how to read its maps.
+pub(crate) struct MapReading<'a> {
+    pub scale: &'a TerrainOptions,
+    pub edges: Edges,
+    pub has_robots: bool,
+    /// Whether the first trip has an end that is a name, and no position on a grid.
+    pub names_an_end: bool,
+}
+
 /// A map that can be opened again and again.
 pub(crate) trait TerrainSource: Debug + Send + Sync {
-    fn open(&self, experiment: &Experiment) -> Result<Map>;
+    fn open(&self, reading: &MapReading) -> Result<Map>;
 
     /// Its file, if it has one. Only files take the experiment's options for a terrain.
     fn path(&self) -> Option<&Path> {
@@ -29,7 +38,6 @@ pub(crate) trait TerrainSource: Debug + Send + Sync {
     }
 
     /// What makes it, if it is generated.
-    #[cfg(feature = "cli")]
     fn generator(&self) -> Option<&Generator> {
         None
     }
@@ -82,17 +90,16 @@ impl Map {
 }
 
 impl TerrainSource for Map {
-    fn open(&self, _: &Experiment) -> Result<Map> {
+    fn open(&self, _: &MapReading) -> Result<Map> {
         Ok(self.clone())
     }
 }
 
 impl TerrainSource for Generator {
-    fn open(&self, _: &Experiment) -> Result<Map> {
+    fn open(&self, _: &MapReading) -> Result<Map> {
         self.generate().map(Map::from)
     }
 
-    #[cfg(feature = "cli")]
     fn generator(&self) -> Option<&Generator> {
         Some(self)
     }
@@ -133,4 +140,17 @@ impl Relief {
         let levels = (0..rows).flat_map(|row| (0..cols).map(move |col| level(col, row))).collect();
         Self { cols, rows, range_m, levels }
     }
+}
+
+/// One end of a listed trip. The usual kinds are small, since a list may be long.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum End {
+    /// A column and a row, perhaps off the map.
+    Cell([i64; 2]),
+    Map([f64; 2]),
+    Other(Box<Position>),
+    /// A position or a node's name as it was typed, and its line.
+    Text(Box<(String, usize)>),
+    /// Why it could not be read.
+    Unreadable(Box<str>),
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::digest::Digest;
-use super::driving::Driver;
+use super::driver::Driver;
 use super::network::NodeTrips;
 use super::parties::{Parties, distinct};
 use super::trips::{Choice, TripList, pages};
-use super::{Experiment, Input, Manifest, Map, Relief, Run, TerrainNote, Uncertainty, published, settings};
+use super::{Experiment, Input, Manifest, Map, Relief, TerrainNote, Uncertainty, settings};
+use crate::TripOptions;
 use crate::agent::choice;
 use crate::base::names::shown_path;
 use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain};
@@ -57,28 +58,28 @@ impl Study {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             fingerprint: String::new(),
             seed: experiment.seed,
-            objective: parties.terms.objective,
+            objective: parties.options.objective,
             settings: settings::of(experiment, &parties),
             inputs: Vec::new(),
             terrains: Vec::new(),
             sweeps: experiment.sweeps.iter().map(|sweep| sweep.key().to_owned()).collect(),
             parties: parties.list.clone(),
             drives: experiment.uncertainty.map_or(0, |uncertainty| uncertainty.drives),
-            needs: parties.terms.needs,
+            needs: parties.options.needs,
             warnings: Vec::new(),
         };
         let mut study = Self {
             experiment: experiment.clone(),
             parties,
             driver: Driver::of(experiment)?,
-            has_costs: experiment.objective == Some(Objective::Cost),
+            has_costs: experiment.options.objective == Some(Objective::Cost),
             manifest,
             terrains: Vec::new(),
             files: experiment.files.clone(),
         };
         let (mut digest, mut surfaces, mut cells) = (study.begin_digest(), BTreeSet::new(), 0);
         for (site, name) in experiment.sites.iter().zip(names) {
-            let map = site.source.open(experiment)?;
+            let map = site.source.open(&experiment.map_reading())?;
             let whole =
                 Input { role: "terrain".to_owned(), name: name.clone(), sha256: Digest::of_map(&map) };
             digest.text(&whole.sha256);
@@ -102,7 +103,7 @@ impl Study {
         }
         study.add_belief(&mut digest)?;
         if !study.has_costs && study.manifest.objective == Objective::Cost {
-            (study.manifest.objective, study.parties.terms.objective) =
+            (study.manifest.objective, study.parties.options.objective) =
                 (Objective::Distance, Objective::Distance);
         }
         digest.text(&format!("{} {:?}", study.manifest.objective, study.manifest.parties));
@@ -125,13 +126,8 @@ impl Study {
     }
 
     /// Every file that it read.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(AsRef::as_ref)
-    }
-
-    /// A run of every trial, on all cores.
-    pub fn run(&self) -> Run<'_> {
-        Run::new(self)
     }
 
     /// A map, as it was when it was checked.
@@ -140,7 +136,7 @@ impl Study {
         if let Some(map) = kept {
             return Ok(map.clone());
         }
-        let map = self.experiment.sites[index].source.open(&self.experiment)?;
+        let map = self.experiment.sites[index].source.open(&self.experiment.map_reading())?;
         if Digest::of_map(&map) == *digest {
             return Ok(map);
         }
@@ -165,7 +161,7 @@ impl Study {
         if !self.terrains.is_empty() && is_edge_list != self.manifest.has_edge_lists() {
             Err(Error::input("edge lists and terrains cannot be in one study").fix("Run them apart."))
         } else if !is_edge_list && self.experiment.edges == Edges::Directed {
-            Err(Error::input("only an edge list can be directed").fix("Leave out --directed."))
+            Err(Error::input("only an edge list can be directed").fix("Leave out ‹directed›."))
         } else {
             Ok(())
         }
@@ -174,8 +170,12 @@ impl Study {
     fn add_network(&mut self, name: &str, network: &Network, digest: &mut Digest) -> Result<()> {
         let trips = NodeTrips::new(&self.experiment, network, self.terrains.len())?;
         for party in &self.parties.list {
-            choice::on_network(network, &self.parties.terms.any_trip(party.algorithm))?;
+            choice::on_network(network, &self.parties.options.of(party.algorithm))?;
         }
+        let TripOptions { via, or_to, .. } = &self.experiment.options;
+        via.iter()
+            .chain(or_to)
+            .try_for_each(|at| network.node("a waypoint or a goal", &at.to_string()).map(drop))?;
         self.has_costs = true;
         self.manifest.warnings.extend(network.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
         let mut invalid = Invalid::default();
@@ -203,7 +203,7 @@ impl Study {
 
     /// Refuses an algorithm that does not suit a terrain. Only jumps and negative weights need a navmesh to tell.
     fn check_algorithms(&self, terrain: &Terrain) -> Result<()> {
-        let Parties { list, variants, variant_of, terms } = &self.parties;
+        let Parties { list, variants, variant_of, options } = &self.parties;
         let is_negative = terrain.surface_names().iter().any(|surface| terrain.weight(surface) < 0.0);
         if !is_negative && list.iter().all(|party| party.algorithm != Algorithm::JumpPoint) {
             return Ok(());
@@ -211,7 +211,7 @@ impl Study {
         variants.iter().enumerate().try_for_each(|(index, robot)| {
             let mesh = NavMesh::builder(terrain, robot).moves(self.experiment.moves).build()?;
             let mut own = list.iter().zip(variant_of).filter(|&(_, &variant)| variant == index);
-            own.try_for_each(|(party, _)| terms.algorithm_on(&mesh, party.algorithm).map(drop))
+            own.try_for_each(|(party, _)| options.algorithm_on(&mesh, party.algorithm).map(drop))
         })
     }
 
@@ -222,8 +222,8 @@ impl Study {
             // The tolerance comes from a power, whose last bits may differ between platforms.
             digest.text(&format!("{} {:.3e}", published.length, published.tolerance));
         }
-        let Parties { variants, variant_of, terms, .. } = &self.parties;
-        let exemptions = published::exemptions(&self.experiment, terms, terrain, variants)?;
+        let Parties { variants, variant_of, options, .. } = &self.parties;
+        let exemptions = super::exemptions::exemptions(&self.experiment, options, terrain, variants)?;
         for (party, &variant) in self.manifest.parties.iter_mut().zip(variant_of) {
             party.exemption.clone_from(&exemptions[variant]);
         }
@@ -265,6 +265,7 @@ impl Study {
     fn add_terrain(&mut self, name: &str, terrain: &Terrain, digest: &mut Digest) -> Result<()> {
         self.parties.variants.iter().try_for_each(|robot| NavMesh::check(terrain, robot))?;
         self.add_limits(terrain, digest)?;
+        self.experiment.options.check_on(terrain)?;
         self.check_algorithms(terrain)?;
         self.check_scenarios(terrain, digest)?;
         self.has_costs |= terrain.is_weighted();

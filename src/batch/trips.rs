@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::random::Sampler;
-use super::{Input, TripSource};
+use super::{End, Input, TripSource};
 use crate::terrain::noise::random;
 use crate::{Cell, Error, ErrorKind, Position, Result, Terrain};
 
@@ -35,19 +33,6 @@ pub(crate) enum Choice {
     /// With no names, all.
     Places(Vec<String>),
     Listed(Arc<dyn TripSource>, Option<Input>),
-}
-
-/// One end of a listed trip. The usual kinds are small, since a list may be long.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum End {
-    /// A column and a row, perhaps off the map.
-    Cell([i64; 2]),
-    Map([f64; 2]),
-    Other(Box<Position>),
-    /// A position or a node's name as it was typed, and its line.
-    Text(Box<(String, usize)>),
-    /// Why it could not be read.
-    Unreadable(Box<str>),
 }
 
 /// A trip on one terrain.
@@ -203,9 +188,8 @@ pub(super) fn pages(count: u64) -> impl Iterator<Item = Range<u64>> {
 }
 
 pub(super) fn no_trips() -> Error {
-    Error::input("the experiment has no trips").fix(
-        "Give --pairs CSV, --scen FILE, --random N or --places, or in a file one of those keys under [trips].",
-    )
+    Error::input("the experiment has no trips")
+        .fix("Give ‹trips.pairs›, ‹trips.scen›, ‹trips.random› or ‹trips.places›.")
 }
 
 fn shown(cell: Cell) -> [i64; 2] {

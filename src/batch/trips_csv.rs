@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::batch::{Digest, End, Input, TripSource};
 use crate::io::file;
-use crate::io::spool::{self, Spool};
+use crate::io::spool;
+use crate::io::spool::Spool;
 use crate::io::table::{Column, Row, Table, Text};
 use crate::io::text::not_utf8;
 use crate::{Error, Position, Result};

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::outputs::ReportArgs;
 use super::robot::{MarginArgs, RobotArgs};
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::{Result, Status};
 use crate::{Agent, Itinerary, Moves};
 
 const EXAMPLES: &str = "\

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console;
 use super::limits::LimitArgs;
 use super::outputs::{ANIMATION, PICTURE, check_writable, has_extension, spare};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
 use super::values::one_of;
-use super::{Result, Status, console};
-use crate::{Agent, Algorithm, Animation, Comparison, Picture, Trip};
+use crate::{Agent, Algorithm, Animation, Comparison, Picture};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.
@@ -32,7 +33,7 @@ Exit status: 0 some algorithm reached the goal, 1 none did, 2 a negative cycle, 
 #[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[command(flatten)]
-    trip: TripArgs,
+    trip: TripArgs<false>,
     #[command(flatten)]
     robot: RobotArgs,
     #[command(flatten)]
@@ -80,7 +81,7 @@ impl Compare {
     fn compare(&self) -> Result<Comparison> {
         let robot = self.robot.open(&self.margin)?;
         let (map, trip) = self.trip.open(&self.terrain)?;
-        let trip: Trip = self.search.apply(if self.out.is_empty() { trip } else { trip.watched() });
+        let trip = if self.out.is_empty() { trip } else { trip.watched() };
         Ok(match map {
             Map::Terrain(terrain) => {
                 spare(&self.out, terrain.files().chain(self.robot.file()))?;

@@ -1,9 +1,10 @@
 //! `hillwise completions`: a script with which a shell completes commands and flags.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use super::{Cli, Result, Status, console};
+use super::console;
+use super::status::{Result, Status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,10 +20,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self) -> Result<Status> {
+    pub fn run(&self, mut program: clap::Command) -> Result<Status> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "hillwise", &mut script);
+        clap_complete::generate(self.shell, &mut program, "hillwise", &mut script);
         console::print(&String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }

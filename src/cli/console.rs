@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::Result;
-use crate::base::names::printable;
+use super::status::Result;
+use crate::printable;
 
 thread_local! {
     static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };

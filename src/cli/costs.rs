@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Result, Status, console};
+use super::console;
+use super::status::{Result, Status};
 use crate::{Agent, NavMesh, Objective, Position};
 
 /// Prints the figures, and writes the rasters.

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::outputs::{self, PICTURE};
-use super::values::{self, one_of};
-use super::{Result, Status, console};
+use super::console;
+use super::outputs;
+use super::outputs::PICTURE;
+use super::status::{Result, Status};
+use super::values;
+use super::values::one_of;
 use crate::courier::{City, Day, Routes, Routing};
 use crate::{Algorithm, Cell, Outcome, Picture, Position};
 
@@ -104,9 +107,9 @@ impl Courier {
         let routing = Routing::new().algorithm(self.algorithm.unwrap_or_default());
         let routing = if self.nearest { routing.nearest() } else { routing };
         let routes = city.routes(&self.from.into_iter().fold(routing, Routing::nearest_to));
-        // This command has no such flag.
+        let raise = "Raise the negative weights with ‹cell_weights›.";
         let routes =
-            routes.map_err(|error| error.to_string().replace(", or use `--objective distance`", ""))?;
+            routes.map_err(|error| if error.is_negative_cycle() { error.fix(raise) } else { error })?;
         console::print(&if self.json { routes.to_json() } else { routes.to_string() })?;
         for path in &self.out {
             if outputs::has_extension(path, PICTURE) {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::progress::Progress;
-use super::{Result, console, outputs, secrets};
+use super::status::Result;
+use super::{console, outputs, secrets};
 use crate::batch::{Ending, Manifest, Run, Shard, Trial};
 use crate::store::{Database, Store, StoredRun};
 

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console;
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
-use super::outputs::{self, ANIMATION, PICTURE, has_extension};
+use super::outputs;
+use super::outputs::{ANIMATION, PICTURE, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
-use super::values::one_of;
-use super::{Result, Status, console};
-use crate::{Agent, Algorithm, Animation, Drive, DriveReport, NavMesh, Picture, Report};
+use crate::{Agent, Animation, Drive, DriveReport, NavMesh, Picture, Report};
 
 const EXAMPLES: &str = "\
 TERRAIN is the true ground. The robot senses around it, replans, and makes one move at a time. The flags for a
@@ -37,11 +38,6 @@ pub struct DriveArgs {
     robot: RobotArgs,
     #[command(flatten)]
     margin: MarginArgs,
-
-    /// How to search
-    #[arg(long, default_value_t, value_parser = one_of(Algorithm::ALL, Algorithm::name))]
-    #[arg(ignore_case = true, help_heading = "Search")]
-    algorithm: Algorithm,
 
     #[command(flatten)]
     search: SearchArgs,
@@ -77,7 +73,6 @@ impl DriveArgs {
         outputs::spare(&self.out, maps.chain(self.robot.file()))?;
 
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;
-        let trip = self.search.apply(trip).algorithm(self.algorithm);
         let trip = if pictures.is_empty() { trip } else { trip.watched() };
         let mut driven = self.limits.within(|limits| {
             let drive = belief.iter().fold(Drive::new(trip.limits(limits)), Drive::believing);

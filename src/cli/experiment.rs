@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Result;
 use super::driving::DrivingArgs;
 use super::robot::{MarginArgs, Override, robot_help};
+use super::status::Result;
 use super::terrain::ScaleArgs;
+use super::trip::{node, of_flag};
 use super::uncertainty::UncertaintyArgs;
-use super::values::{self, one_of};
+use super::values;
+use super::values::one_of;
 use crate::batch::{Experiment, Sweep};
-use crate::{Algorithm, Charge, Edges, Finish, Heuristic, Moves, Network, Objective, Position, Robot};
+use crate::flags::TripFlags;
+use crate::{Algorithm, Edges, Moves, Network, Position, Robot};
 
 #[derive(Args)]
 pub struct ExperimentArgs {
@@ -38,7 +41,7 @@ pub struct ExperimentArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Trips")]
+#[command(next_help_heading = "Trip")]
 struct TripsArgs {
     /// A table of trips, with the columns from_col,from_row,to_col,to_row, or from_x…, or from,to
     #[expect(clippy::doc_markdown, reason = "this is help text")]
@@ -73,14 +76,8 @@ struct TripsArgs {
     #[arg(long, value_parser = values::count, allow_negative_numbers = true)]
     seed: Option<u64>,
 
-    /// End each trip back at its start
-    #[arg(long = "return")]
-    returns: bool,
-
-    /// What a stop at a charger takes [default: full]
-    #[arg(long, value_parser = one_of(Charge::ALL, Charge::name), ignore_case = true)]
-    charge: Option<Charge>,
-
+    #[command(flatten)]
+    options: TripFlags<false>,
     /// Follow the edges of an edge list only from their first node to their second
     #[arg(long)]
     directed: bool,
@@ -118,25 +115,9 @@ struct SearchArgs {
     #[arg(long, value_parser = one_of(Algorithm::ALL, Algorithm::name), ignore_case = true, value_delimiter = ',')]
     algorithm: Vec<Algorithm>,
 
-    /// What to minimise [default: energy; with no robot, distance, or cost if a map has weights]
-    #[arg(long, value_parser = one_of(Objective::ALL, Objective::name), ignore_case = true)]
-    objective: Option<Objective>,
-
-    /// Steer A* by a textbook estimate, in place of its own
-    #[arg(long, value_parser = one_of(Heuristic::ALL, Heuristic::name), ignore_case = true)]
-    heuristic: Option<Heuristic>,
-
     /// The directions in which to move from a cell [default: 8]
     #[arg(long, value_parser = one_of(Moves::ALL, Moves::name))]
     moves: Option<Moves>,
-
-    /// Let A* answer sooner, with a route that costs at most this many times the best [default: 1]
-    #[arg(long, value_parser = values::number, allow_negative_numbers = true)]
-    weight: Option<f64>,
-
-    /// Where stamina binds, accept a time or distance within this share of the best [default: 0.01]
-    #[arg(long, value_parser = values::number, allow_negative_numbers = true)]
-    gap: Option<f64>,
 
     /// Give up on a trial after this many cells and labels, or inf [default: 100 million, and 20 a cell]
     #[arg(long, value_name = "N", value_parser = work, allow_negative_numbers = true)]
@@ -208,14 +189,12 @@ fn is_other_file(word: &Path) -> bool {
 impl TripsArgs {
     fn apply(&self, experiment: Experiment, maps: &[&PathBuf]) -> Result<Experiment> {
         // A node may have any name.
+        let position = |text: &str| match text.parse::<Position>() {
+            Err(_) if self.directed || maps.iter().all(Network::recognises) => node(text),
+            parsed => parsed,
+        };
         let end = |flag: &str, text: Option<&str>| {
-            let position = text.map(|text| match text.parse::<Position>() {
-                Err(_) if self.directed || maps.iter().all(Network::recognises) => {
-                    Ok(Position::Place(text.trim().to_owned()))
-                }
-                parsed => parsed.map_err(|error| format!("{flag}: {error}")),
-            });
-            position.transpose()
+            text.map(position).transpose().map_err(|error| format!("{flag}: {error}"))
         };
         let mut experiment = self.pairs.iter().try_fold(experiment, Experiment::trips_file)?;
         experiment = self.scen.iter().try_fold(experiment, Experiment::scenario_file)?;
@@ -227,8 +206,9 @@ impl TripsArgs {
         experiment = given(experiment, end("--to", self.to.as_deref())?, Experiment::goal);
         experiment = given(experiment, self.span, Experiment::span_m);
         experiment = given(experiment, self.seed, Experiment::seed);
-        experiment = given(experiment, self.returns.then_some(Finish::AtStart), Experiment::finish);
-        Ok(given(experiment, self.charge, Experiment::charge))
+        let options =
+            self.options.over_with(experiment.given_trip_options().clone(), &position).map_err(of_flag)?;
+        Ok(experiment.trip_options(options))
     }
 }
 
@@ -258,11 +238,7 @@ impl SearchArgs {
         if !self.algorithm.is_empty() {
             experiment = experiment.algorithms(self.algorithm.iter().copied());
         }
-        experiment = given(experiment, self.objective, Experiment::objective);
         experiment = given(experiment, self.moves, Experiment::moves);
-        experiment = given(experiment, self.heuristic, Experiment::heuristic);
-        experiment = given(experiment, self.weight, Experiment::weight);
-        experiment = given(experiment, self.gap, Experiment::gap);
         experiment = given(experiment, self.work_limit, Experiment::work_limit);
         experiment = given(experiment, self.memory_limit, Experiment::memory_limit_bytes);
         given(experiment, (self.needs || self.no_needs).then_some(self.needs), Experiment::needs)

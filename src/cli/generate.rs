@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Result, Status, console, outputs, values};
-use crate::io::shell;
+use super::status::{Result, Status};
+use super::{console, outputs, values};
+use crate::embed::shell;
 use crate::{Generator, Terrain};
 
 const EXAMPLES: &str = "\

@@ -1,11 +1,12 @@
 //! `hillwise info`: what a terrain holds, as Hillwise reads it.
 
 use clap::Args;
-use serde_json::{Map, Value, json};
 
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::{Result, Status, console, values};
-use crate::{Cell, Position, Resource, ResourceKind, Terrain};
+use super::{console, values};
+use crate::embed::{describe, refusals};
+use crate::{Cell, Position, Resource, Terrain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,54 +37,12 @@ impl Info {
         refusals(&terrain).for_each(console::warn);
         let at = self.at.as_ref().map(|at| terrain.locate(at)).transpose()?;
         console::print(&if self.json {
-            format!("{:#}", document(&terrain, at))
+            format!("{:#}", describe(&terrain, at))
         } else {
             format!("{}\n{}", self.terrain.files(), summary(&terrain, at))
         })?;
         Ok(Status::Done)
     }
-}
-
-/// Why no trip can be planned on a terrain as it was opened.
-fn refusals(terrain: &Terrain) -> impl Iterator<Item = String> {
-    terrain.ambiguities.iter().map(|error| format!("Planning is refused, as {}", error.clone().unplaced()))
-}
-
-pub fn document(terrain: &Terrain, at: Option<Cell>) -> Value {
-    let [min_height_m, max_height_m] = terrain.height_range_m();
-    let first = terrain.cells().next().expect("it has cells");
-    let place =
-        |(name, Cell { col, row }): (&str, Cell)| (name.to_owned(), json!({ "col": col, "row": row }));
-    let resource = |Resource { cell, kind, name, .. }: &Resource| {
-        let mut keys = json!({ "kind": kind.name(), "name": name, "col": cell.col, "row": cell.row });
-        match kind {
-            ResourceKind::Charger { power_w, .. } => keys["power_w"] = json!(power_w),
-            ResourceKind::Pickup { energy_wh, .. } => keys["energy_wh"] = json!(energy_wh),
-        }
-        keys
-    };
-    let mut document = json!({
-        "cols": terrain.cols(),
-        "rows": terrain.rows(),
-        "cell_size_m": terrain.cell_size_m(),
-        "min_height_m": min_height_m,
-        "max_height_m": max_height_m,
-        "no_data_cells": terrain.no_data_cells(),
-        "crs": terrain.crs(),
-        "first_cell": { "col": first.col, "row": first.row },
-        "first_centre": terrain.centre(first),
-        "resample": terrain.resample(),
-        "gravity_mps2": terrain.gravity_mps2(),
-        "surfaces": terrain.surface_names(),
-        "places": terrain.places().map(place).collect::<Map<_, _>>(),
-        "resources": terrain.resources().iter().map(resource).collect::<Value>(),
-        "warnings": terrain.warnings().iter().cloned().chain(refusals(terrain)).collect::<Value>(),
-    });
-    if let Some(cell) = at {
-        let (z, surface) = (terrain.height_m(cell), terrain.surface(cell));
-        document["at"] = json!({ "col": cell.col, "row": cell.row, "z": z, "surface": surface });
-    }
-    document
 }
 
 fn summary(terrain: &Terrain, at: Option<Cell>) -> String {
@@ -106,7 +65,7 @@ fn summary(terrain: &Terrain, at: Option<Cell>) -> String {
         lines.push(("no ground", format!("{} of {all} cells", terrain.no_data_cells())));
     }
     lines.extend(listed("place", terrain.places().map(|(name, cell)| format!("{name} at {cell}")).collect()));
-    lines.extend(listed("resource", terrain.resources().iter().map(describe).collect()));
+    lines.extend(listed("resource", terrain.resources().iter().map(resource_line).collect()));
     lines.extend(at.map(|cell| match terrain.height_m(cell).zip(terrain.surface(cell)) {
         Some((z, surface)) => ("at", format!("{cell}: {} m high, {surface}", short(z))),
         None => ("at", format!("{cell}: no ground")),
@@ -120,13 +79,11 @@ fn listed(label: &str, items: Vec<String>) -> impl Iterator<Item = (&str, String
     items.into_iter().take(MOST_LISTED).map(move |item| (label, item)).chain(rest)
 }
 
-fn describe(resource: &Resource) -> String {
+fn resource_line(resource: &Resource) -> String {
     let name = resource.name.as_ref().map_or_else(String::new, |name| format!(" {name:?}"));
-    let amount = match resource.kind {
-        ResourceKind::Charger { power_w: Some(power_w), .. } => format!(": {power_w} W"),
-        ResourceKind::Pickup { energy_wh, .. } => format!(": {energy_wh} Wh"),
-        _ => String::new(),
-    };
+    let (key, amount) = resource.kind.amount();
+    let unit = if key.ends_with("_wh") { "Wh" } else { "W" };
+    let amount = amount.map(|amount| format!(": {amount} {unit}")).unwrap_or_default();
     format!("{}{name} at {}{amount}", resource.kind.name(), resource.cell)
 }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Result, Status, console};
-use crate::io::shell;
+use super::console;
+use super::status::{Result, Status};
+use crate::embed::shell;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  hillwise init samples")]
@@ -17,7 +18,7 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self) -> Result<Status> {
-        let written = crate::export::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
+        let written = crate::embed::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
         let inside = |name: &str| shell::path(&self.folder.clone().unwrap_or_default().join(name));
         console::print(&format!(
             "The {} sample files are in {} and {}. Try:\n\n  \

@@ -6,9 +6,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::robot::{MarginArgs, RobotArgs};
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::values::one_of;
-use super::{Result, Status, console, outputs};
+use super::{console, outputs};
 use crate::petgraph::visit::IntoNeighbors;
 use crate::{Moves, NavMesh};
 

@@ -22,6 +22,8 @@ mod outputs;
 mod plan;
 mod progress;
 mod reach;
+#[cfg(test)]
+mod reference;
 mod remedies;
 mod report;
 mod results;
@@ -29,7 +31,8 @@ mod robot;
 mod scenario;
 mod search;
 mod secrets;
-mod smoothing;
+mod spelling;
+mod status;
 mod terrain;
 mod trip;
 mod uncertainty;
@@ -38,12 +41,9 @@ mod view;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Outcome;
-
-/// Its error is a whole message: the place, the cause and the fix.
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use status::{Result, Status};
 
 const EXAMPLES: &str = "\
 Get started:
@@ -95,41 +95,20 @@ enum Command {
     Completions(completions::Completions),
 }
 
-pub(crate) use info::document as describe_terrain;
-
-/// How the program ends.
-#[derive(Clone, Copy)]
-pub enum Status {
-    Done = 0,
-    NotReached = 1,
-    Error = 2,
-    Undecided = 3,
-}
-
-impl From<Outcome> for Status {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Reached => Self::Done,
-            Outcome::Undecided => Self::Undecided,
-            _ => Self::NotReached,
-        }
-    }
-}
-
 /// Runs the `hillwise` program, and returns its exit status. The first of `args` is the program's name.
 ///
 /// It prints to standard output and standard error, and may take over Ctrl-C.
 pub fn run_program(args: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::base::pages::share_heap_if_limited();
+    crate::embed::share_heap_if_limited();
     console::take_warnings();
     let status = dispatch(secrets::hide(args.into_iter().collect())).unwrap_or_else(|error| {
-        console::note(format_args!("error: {error}"));
+        console::note(format_args!("error: {}", spelling::message(&*error)));
         Status::Error
     });
     status as u8
 }
 
-fn dispatch(args: Vec<OsString>) -> Result<Status> {
+pub(crate) fn dispatch(args: Vec<OsString>) -> Result<Status> {
     let command = match Cli::try_parse_from(args) {
         Ok(cli) => cli.command,
         // Help and the version arrive here too.
@@ -153,6 +132,6 @@ fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Info(info) => info.run(),
         Command::Init(init) => init.run(),
         Command::Generate(generate) => generate.run(),
-        Command::Completions(completions) => completions.run(),
+        Command::Completions(completions) => completions.run(Cli::command()),
     }
 }

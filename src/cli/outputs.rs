@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Result, Status, console};
-use crate::base::names::shown_path;
-use crate::io::file::check_spared;
+use super::console;
+use super::status::{Result, Status};
+use crate::embed::check_spared;
+use crate::embed::shown_path;
 use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 const HEADING: &str = "Output";

@@ -4,14 +4,13 @@ use clap::Args;
 
 use super::limits::LimitArgs;
 use super::outputs::ReportArgs;
+use super::remedies;
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
-use super::smoothing::SmoothingArgs;
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
-use super::values::one_of;
-use super::{Result, Status, remedies};
-use crate::{Agent, Algorithm, Network, Trip};
+use crate::{Agent, Network, Trip};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.
@@ -39,15 +38,8 @@ pub struct Plan {
     #[command(flatten)]
     margin: MarginArgs,
 
-    /// How to search
-    #[arg(long, default_value_t, value_parser = one_of(Algorithm::ALL, Algorithm::name))]
-    #[arg(ignore_case = true, help_heading = "Search")]
-    algorithm: Algorithm,
-
     #[command(flatten)]
     search: SearchArgs,
-    #[command(flatten)]
-    smoothing: SmoothingArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -61,7 +53,7 @@ impl Plan {
         self.report.check()?;
         let robot = self.robot.open(&self.margin)?;
         let (map, trip) = self.trip.open(&self.terrain)?;
-        let trip = self.smoothing.apply(self.search.apply(trip)).algorithm(self.algorithm).explained();
+        let trip = trip.explained();
         let terrain = match map {
             Map::Terrain(terrain) => terrain,
             Map::Network(network) => return self.on_network(&network, trip),

@@ -6,7 +6,8 @@ use std::fmt::Write;
 use clap::Args;
 
 use super::results::{ResultArgs, Results, judge};
-use super::{Result, Status, console, database, outputs};
+use super::status::{Result, Status};
+use super::{console, database, outputs};
 use crate::batch::Delivery;
 use crate::store::{Store, StoredRun};
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Result, Status, console, outputs, values};
+use super::status::{Result, Status};
+use super::{console, outputs, values};
 use crate::batch::{Delivery, Manifest, Party, RowFile, Summary, Tally, Trial};
 
 #[derive(Args)]

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Result, console, values};
+use super::status::Result;
+use super::{console, values};
 use crate::{Moves, NavMesh, Robot, Setting, Terrain};
 
 const HEADING: &str = "Robot";
@@ -91,7 +92,7 @@ impl RobotArgs {
             }
             let builder =
                 overrides.iter().fold(robot.to_builder(), |all, set| all.set(&set.key, set.setting()));
-            robot = builder.build().map_err(|error| Self::blame(overrides, &error.to_string()))?;
+            robot = builder.build().map_err(|error| Self::blame(overrides, &error))?;
         }
         Ok(robot.with_extra_incline(self.extra_incline_deg()))
     }
@@ -123,13 +124,13 @@ impl RobotArgs {
         }
     }
 
-    /// Puts the flags at fault before a message: those whose keys it names, or else all.
-    fn blame(overrides: &[Override], message: &str) -> String {
-        let named = |set: &Override| message.contains(&set.key);
+    /// Puts the flags at fault before an error: those whose keys it is about, or else all.
+    fn blame(overrides: &[Override], error: &crate::Error) -> String {
+        let named = |set: &Override| error.keys().any(|key| key == set.key);
         let any_named = overrides.iter().any(named);
         let flags: Vec<_> =
             overrides.iter().filter(|set| named(set) || !any_named).map(|set| &*set.flag).collect();
-        format!("{}: {message}", flags.join(" "))
+        format!("{}: {error}", flags.join(" "))
     }
 }
 

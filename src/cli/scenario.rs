@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Result, values};
+use super::status::Result;
+use super::values;
 use crate::fleet::Fleet;
 use crate::{Robot, Terrain};
 

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Result, console, progress, values};
+use super::status::Result;
+use super::{console, progress, values};
 use crate::courier::City;
-use crate::io::shell;
+use crate::embed::shell;
 use crate::{
     Edges, HeightEncoding, HeightUnit, Network, SurfacePreset, Terrain, TerrainOptions, UnknownCells, Window,
 };
@@ -278,7 +279,7 @@ impl TerrainArgs {
 
     /// The city and its orders, if the terrain is the whole of one.
     pub fn city(&self, terrain: &Terrain) -> Option<City> {
-        let is_whole = terrain.is_symbolic() && terrain.grid.cut.is_whole();
+        let is_whole = terrain.is_symbolic() && terrain.is_whole();
         let path = self.paths.first().filter(|path| is_whole && path.is_file())?;
         City::open_weighted(path, &self.scale.cell_weight).ok()
     }

@@ -2,15 +2,18 @@
 
 use clap::Args;
 
+use super::console;
+use super::status::Result;
 use super::terrain::TerrainArgs;
-use super::values::{self, one_of};
-use super::{Result, console};
-use crate::{Charge, Edges, Finish, Network, Order, Position, Terrain, Trip};
+use super::values;
+use crate::TripOptions;
+use crate::flags::TripFlags;
+use crate::{Edges, Network, Position, Terrain, Trip};
 
 const HEADING: &str = "Trip";
 
 #[derive(Args)]
-pub struct TripArgs {
+pub struct TripArgs<const HAS_ALGORITHM: bool = true> {
     /// The start [default: A, in a maze]
     #[arg(long, value_name = "POSITION", value_parser = values::position_text)]
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
@@ -22,24 +25,8 @@ pub struct TripArgs {
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     to: Vec<String>,
 
-    /// A waypoint to visit on the way; may be repeated
-    #[arg(long, value_name = "POSITION", value_parser = values::position_text)]
-    #[arg(allow_hyphen_values = true, help_heading = HEADING)]
-    via: Vec<String>,
-
-    /// Visit the waypoints in the best order, not as given
-    #[arg(long, requires = "via", help_heading = HEADING)]
-    any_order: bool,
-
-    /// End back at the start
-    #[arg(long = "return", help_heading = HEADING)]
-    returns: bool,
-
-    /// What a stop at a charger takes: a full battery, or only what the rest of the route needs
-    #[arg(long, default_value_t, value_parser = one_of(Charge::ALL, Charge::name))]
-    #[arg(ignore_case = true, help_heading = HEADING)]
-    charge: Charge,
-
+    #[command(flatten)]
+    options: TripFlags<HAS_ALGORITHM>,
     /// Follow the edges of an edge list only from their first node to their second
     #[arg(long, help_heading = HEADING)]
     directed: bool,
@@ -50,18 +37,18 @@ pub enum Map {
     Network(Network),
 }
 
-impl TripArgs {
+impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
     /// Opens the map, prints its warnings, and makes the trip on it.
     pub fn open(&self, map: &TerrainArgs) -> Result<(Map, Trip)> {
         if let Some(path) = map.edge_list(self.directed, self.from.as_deref())? {
             let network =
                 Network::open(path, if self.directed { Edges::Directed } else { Edges::Undirected })?;
             network.warnings().iter().for_each(console::warn);
-            let trip = self.trip(|_, name| Ok(Position::Place(name.trim().to_owned())))?;
+            let trip = self.trip(&node)?;
             self.check_ends(false)?;
             return Ok((Map::Network(network), trip));
         }
-        let trip = self.trip(|flag, text| Ok(text.parse().map_err(|error| format!("{flag}: {error}"))?))?;
+        let trip = self.trip(&str::parse)?;
         let terrain = map.open()?;
         self.check_ends(
             terrain.is_symbolic()
@@ -72,18 +59,20 @@ impl TripArgs {
 
     /// "dock to summit via 2 waypoints and back".
     pub fn in_words(&self) -> String {
-        let to = match &self.goals()[..] {
+        let options = self.as_typed();
+        let others = options.or_to.iter().map(Position::to_string);
+        let to = match &self.goals().into_iter().map(str::to_owned).chain(others).collect::<Vec<_>>()[..] {
             _ if self.is_round() => String::new(),
             [goal] => format!(" to {goal}"),
             [first, second] => format!(" to {first} or {second}"),
             goals => format!(" to one of {} goals", goals.len()),
         };
-        let via = match &self.via[..] {
+        let via = match &options.via[..] {
             [] => String::new(),
             [waypoint] => format!(" via {waypoint}"),
             waypoints => format!(" via {} waypoints", waypoints.len()),
         };
-        format!("{}{to}{via}{}", self.start(), if self.returns { " and back" } else { "" })
+        format!("{}{to}{via}{}", self.start(), if options.returns { " and back" } else { "" })
     }
 
     fn start(&self) -> &str {
@@ -91,7 +80,8 @@ impl TripArgs {
     }
 
     fn is_round(&self) -> bool {
-        self.to.is_empty() && self.returns && !self.via.is_empty()
+        let options = self.as_typed();
+        self.to.is_empty() && options.returns && !options.via.is_empty()
     }
 
     fn goals(&self) -> Vec<&str> {
@@ -112,15 +102,32 @@ impl TripArgs {
         }
     }
 
-    fn trip(&self, position: impl Fn(&str, &str) -> Result<Position>) -> Result<Trip> {
-        let goals = self.goals();
-        let mut trip = Trip::new(position("--from", self.start())?, position("--to", goals[0])?)
-            .finish(if self.returns && !self.is_round() { Finish::AtStart } else { Finish::AtGoal })
-            .order(if self.any_order { Order::Any } else { Order::Given })
-            .charge(self.charge);
-        for goal in &goals[1..] {
-            trip = trip.or_to(position("--to", goal)?);
-        }
-        self.via.iter().try_fold(trip, |trip, waypoint| Ok(trip.via(position("--via", waypoint)?)))
+    /// The options, with each position as the text that was typed.
+    fn as_typed(&self) -> TripOptions {
+        self.options.over_with(TripOptions::default(), &node).expect("any text names a node")
     }
+
+    fn trip(&self, position: &dyn Fn(&str) -> crate::Result<Position>) -> Result<Trip> {
+        let end = |flag: &str, text| position(text).map_err(|error| format!("{flag}: {error}"));
+        let mut options = self.options.over_with(TripOptions::default(), position).map_err(of_flag)?;
+        if options.any_order && options.via.is_empty() {
+            return Err("--any-order needs waypoints to put in order. Add --via, or leave it out.".into());
+        }
+        options.returns &= !self.is_round();
+        let goals = self.goals();
+        let trip = Trip::new(end("--from", self.start())?, end("--to", goals[0])?).options(options);
+        goals[1..].iter().try_fold(trip, |trip, goal| Ok(trip.or_to(end("--to", goal)?)))
+    }
+}
+
+/// Any text as the name of a node.
+#[expect(clippy::unnecessary_wraps, reason = "it stands in for a parser of positions")]
+pub fn node(name: &str) -> crate::Result<Position> {
+    Ok(Position::Place(name.trim().to_owned()))
+}
+
+/// Puts the flag of the option at fault before an error.
+#[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
+pub fn of_flag(error: crate::Error) -> String {
+    format!("--{}: {error}", error.keys().next().unwrap_or_default().replace('_', "-"))
 }

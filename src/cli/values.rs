@@ -7,6 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::Position;
 
+pub use crate::flags::{number, position_text};
+
 /// One of an enum's names, which help and completions then list.
 pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
 where
@@ -17,15 +19,6 @@ where
 
 pub fn position(text: &str) -> Result<Position, String> {
     parsed(&position_text(text)?)
-}
-
-/// A position, or the name of a node, as it was typed.
-pub fn position_text(text: &str) -> Result<String, String> {
-    // These flags take `-1,2` so as to say what is wrong with it, and so may take the next flag too.
-    if text.starts_with("--") {
-        return Err("the position is missing. Give one, such as 120,85.".to_owned());
-    }
-    Ok(text.to_owned())
 }
 
 /// `O=3`, or `O=wall`. The symbol may be `=` or a space.
@@ -64,10 +57,6 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
 pub fn span(text: &str) -> Result<[f64; 2], &'static str> {
     let ends = text.split_once(',').and_then(|(low, high)| Some([amount(low)?, amount(high)?]));
     ends.ok_or("it is not a span. Give the least and the most metres, such as 500,2000 or 500,inf.")
-}
-
-pub fn number(text: &str) -> Result<f64, String> {
-    finite(text).ok_or_else(|| "it is not a number. Write it with a decimal point and no unit.".to_owned())
 }
 
 /// Seconds, or `inf`.

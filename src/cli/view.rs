@@ -7,9 +7,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::scenario::ScenarioArgs;
+use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::{Result, Status, console, interrupt, robot};
-use crate::viewer::{self, Hosts, Map, Profile, Server, Source};
+use super::{console, interrupt, robot};
+use crate::viewer;
+use crate::viewer::{Hosts, Map, Profile, Server, Source};
 use crate::{Robot, Terrain};
 
 const HEADING: &str = "Server";

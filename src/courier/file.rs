@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use crate::courier::City;
 use crate::courier::contest::{Contest, DeliveryOrder, Rules};
-use crate::import::symbols::{Line, city, filled};
+use crate::import::symbols::city;
+use crate::import::symbols::format::{Line, filled};
 use crate::io::text;
 use crate::{Cell, Error, ErrorKind, Result, TerrainOptions};
 
@@ -29,7 +30,7 @@ impl City {
     ///
     /// # Errors
     /// As [`City::open`], or if a weight is wrong.
-    pub(crate) fn open_weighted(path: impl AsRef<Path>, weights: &[(String, f64)]) -> Result<Self> {
+    pub fn open_weighted(path: impl AsRef<Path>, weights: &[(String, f64)]) -> Result<Self> {
         let weigh =
             |options: TerrainOptions, (symbol, weight): &(String, f64)| options.cell_weight(symbol, *weight);
         let options = weights.iter().fold(TerrainOptions::new(), weigh);
@@ -98,7 +99,7 @@ fn read(text: &str, options: &TerrainOptions) -> Result<City> {
     if announced_orders != orders.len() as u64
         && let Some(last) = warnings.last_mut()
     {
-        last.push_str(" Unless `--robots` is given, the header sets the fleet's size.");
+        last.push_str(" Unless the number of robots is given, the header sets the fleet's size.");
     }
     let (side, max_tips, minutes) = (side as u32, max_tips as u32, minutes.max(counts.len() as u64) as u32);
     let rules = Rules { side, is_open, max_tips, robot_cost, minutes, announced_orders };

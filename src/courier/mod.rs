@@ -16,7 +16,7 @@ pub(crate) mod contest;
 mod dispatch;
 mod file;
 #[cfg(feature = "cli")]
-pub(crate) mod playback;
+pub mod playback;
 mod referee;
 mod results;
 mod rounds;
@@ -37,7 +37,7 @@ use dispatch::Dispatcher;
 use streets::Streets;
 
 pub use referee::Score;
-pub(crate) use routes::{OrderRoute, Routes, Routing};
+pub use routes::{OrderRoute, Routes, Routing};
 
 /// The most skipped orders that get a warning each.
 const MOST_NAMED: usize = 10;

@@ -1,35 +1,52 @@
 //! A log as the referee follows it: what each robot does in each second, and what becomes of each order.
 
 use super::City;
-use super::referee::{self, Event};
+use super::referee;
+use super::referee::Event;
 use crate::{Cell, Result};
 
-pub(crate) struct Playback {
+/// A day of deliveries, second by second.
+#[derive(Debug)]
+pub struct Playback {
+    /// The length of the day.
     pub duration_s: u64,
+    /// In the order in which they were hired.
     pub robots: Vec<Shift>,
     /// In the order of the city's file.
     pub orders: Vec<OrderTimes>,
 }
 
 /// One robot's day.
-pub(crate) struct Shift {
+#[derive(Debug)]
+pub struct Shift {
     start: Cell,
     /// A letter for each second.
     pub actions: String,
 }
 
 /// What becomes of an order. A time is that at the end of an action.
-pub(crate) struct OrderTimes {
+#[derive(Debug)]
+pub struct OrderTimes {
+    /// Its pickup and its destination.
     pub ends: [Cell; 2],
+    /// When it can first be taken.
     pub appears_s: u64,
+    /// When a robot takes it, if any does.
     pub taken_s: Option<u64>,
+    /// When it is delivered, if it is.
     pub delivered_s: Option<u64>,
+    /// The index of that robot.
     pub robot: Option<usize>,
+    /// What its delivery earns.
     pub tip: Option<u64>,
 }
 
 impl City {
-    pub(crate) fn play_back(&self, log: &str) -> Result<Playback> {
+    /// Follows an action log.
+    ///
+    /// # Errors
+    /// If the log breaks a rule.
+    pub fn play_back(&self, log: &str) -> Result<Playback> {
         let orders = self.contest.orders.iter().map(|order| OrderTimes {
             ends: [order.from, order.to],
             appears_s: u64::from(order.minute) * 60,

@@ -41,7 +41,7 @@ impl Day {
     }
 
     /// The extensions that [`Day::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         DAY.into_iter().map(|(extension, _)| extension)
     }
 
@@ -93,7 +93,7 @@ impl Routes {
     }
 
     /// The extensions that [`Routes::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         ROUTES.into_iter().map(|(extension, _)| extension)
     }
 

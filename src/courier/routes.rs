@@ -62,7 +62,6 @@ pub struct OrderRoute {
 /// The routes of a city's orders.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[expect(clippy::struct_field_names, reason = "it is the key in the JSON")]
 pub struct Routes {
     /// In the order of the file, without the orders that are skipped.
     pub routes: Vec<OrderRoute>,
@@ -81,7 +80,7 @@ impl City {
     ///
     /// # Errors
     /// As [`Agent::plan`]: if the algorithm does not suit the weights, or they make a negative cycle.
-    pub(crate) fn routes(&self, routing: &Routing) -> Result<Routes> {
+    pub fn routes(&self, routing: &Routing) -> Result<Routes> {
         let mesh = NavMesh::builder(&self.terrain, &Robot::unlimited()).moves(Moves::Four).build()?;
         let numbered = (1..).zip(&self.contest.orders);
         let mut orders: Vec<(usize, &DeliveryOrder)> = numbered

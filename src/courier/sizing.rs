@@ -5,7 +5,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::contest::{DeliveryOrder, MOST_ROBOTS, Rules};
 use super::dispatch::Dispatcher;
-use super::shift::{self, MINUTE_S};
+use super::shift;
+use super::shift::MINUTE_S;
 use super::streets::{APART_S, Node, Streets};
 use crate::base::parallel;
 

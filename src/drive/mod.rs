@@ -5,10 +5,8 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-use super::{Agent, Outcome, Report, Trip};
-use crate::agent::plan;
+use super::{Outcome, Report, Trip};
 use crate::{Cell, Error, Result, Terrain};
-use simulation::Simulation;
 
 /// A trip for a robot that does not know the true ground. [`Agent::drive`] checks its values.
 ///
@@ -93,7 +91,7 @@ impl Drive {
     }
 
     fn check(&self) -> Result<()> {
-        if self.trip.smoothing.is_some() {
+        if self.trip.options.smooth {
             return Err(Error::input("a drive moves from cell to cell, so it cannot be smoothed")
                 .fix("Leave out the smoothing."));
         }
@@ -116,24 +114,5 @@ impl DriveReport {
             self.informed.objective.filter(|_| is_reached(&self.report) && is_reached(&self.informed))?;
         let [cost, least] = [&self.report, &self.informed].map(|report| report.route.cost(objective));
         Some((cost - least) / least.abs()).filter(|excess| excess.is_finite())
-    }
-}
-
-impl Agent {
-    /// Drives a trip with this navmesh as the true ground. The robot senses, replans and makes one move at a
-    /// time. It never makes a move that is not allowed, and it always ends.
-    ///
-    /// # Errors
-    /// As [`Agent::plan`]; if the believed map has other cells, or a surface that the robot's profile does not
-    /// name; if the range of its senses is negative; or if the trip is smoothed.
-    pub fn drive(&mut self, drive: &Drive) -> Result<DriveReport> {
-        drive.check()?;
-        self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(drive.turns_back))?;
-        let trip = Trip { is_watched: false, ..drive.trip.clone() };
-        let informed = self.plan(&trip)?;
-        // The robot's own map need not have the true one's places.
-        let drive =
-            Drive { trip: Trip { start: informed.start.into(), ..drive.trip.clone() }, ..drive.clone() };
-        Simulation::new(&self.mesh, &drive, plan::mission(&self.mesh, &trip)?)?.run(informed)
     }
 }

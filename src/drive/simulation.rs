@@ -10,11 +10,10 @@ use super::{Drive, DriveReport, Intention};
 use crate::agent::trip::RemediesWanted;
 use crate::agent::verdict::Verdict;
 use crate::agent::{Navigator, plan, words};
-use crate::model::refill_wh;
 use crate::route::{Course, PlannedStop};
 use crate::search::stamina::mission::Mission;
 use crate::terrain::{Node, Trust};
-use crate::{Agent, Cause, Cell, Failure, NavMesh, Outcome, Patch, Report, ResourceKind, Result, Trip};
+use crate::{Agent, Cause, Cell, Failure, NavMesh, Outcome, Patch, Report, Result, Trip};
 
 pub(super) struct Simulation<'a> {
     truth: &'a NavMesh,
@@ -238,7 +237,8 @@ impl<'a> Simulation<'a> {
             belief.resources().iter().filter(|it| is_near(it.cell) && !self.errands.contains(&it.cell));
         for (cell, kind) in near.map(|resource| (resource.cell, resource.kind)).collect::<Vec<_>>() {
             let report = self.plan_errand(cell)?;
-            let gained_wh = refill_wh(&battery, kind, report.route.final_stamina_wh, f64::INFINITY);
+            let gained_wh =
+                kind.effect().apply(&battery, report.route.final_stamina_wh, f64::INFINITY).gained_wh;
             if report.outcome == Outcome::Reached && gained_wh > 2.0 * report.route.energy_wh.max(0.0) {
                 self.errand = Some(cell);
                 self.errands.insert(cell);
@@ -280,7 +280,7 @@ impl<'a> Simulation<'a> {
             (self.cell(self.here()), self.after_move_wh(self.stamina_wh + self.gain_wh(most_wh), next));
         let Some((homeward, _)) = &mut self.homeward else { return Ok(None) };
         let pickup = homeward.mesh().terrain().resource_at(cell).cloned();
-        let pickup = pickup.filter(|it| most_wh.is_some() && matches!(it.kind, ResourceKind::Pickup { .. }));
+        let pickup = pickup.filter(|it| most_wh.is_some() && it.kind.effect().is_single_use());
         if pickup.is_some() {
             homeward.observe(&Patch::new().no_resource(cell))?;
         }
@@ -308,12 +308,12 @@ impl<'a> Simulation<'a> {
         let resource = belief.resource_at(self.cell(self.here()));
         resource
             .zip(most_wh)
-            .map_or(0.0, |(it, most_wh)| refill_wh(&battery, it.kind, self.stamina_wh, most_wh))
+            .map_or(0.0, |(it, most_wh)| it.kind.effect().apply(&battery, self.stamina_wh, most_wh).gained_wh)
     }
 
     fn after_move_wh(&self, stamina_wh: f64, next: Node) -> f64 {
         let (truth, here) = (self.truth, self.here());
-        truth.drain(here, truth.direction(here, next)).left_wh(&truth.robot().battery, stamina_wh)
+        truth.energy_profile(here, truth.direction(here, next)).left_wh(&truth.robot().battery, stamina_wh)
     }
 
     fn stop(&mut self, most_wh: f64) -> Result<()> {
@@ -325,12 +325,7 @@ impl<'a> Simulation<'a> {
         self.stamina_wh = (self.stamina_wh + gained_wh).min(self.truth.robot().capacity_wh());
         let before_wh = self.stops.pop_if(|stop| stop.index == index).map_or(0.0, |stop| stop.most_wh);
         self.stops.push(PlannedStop { index, most_wh: before_wh + gained_wh });
-        if self
-            .truth
-            .terrain()
-            .resource_at(cell)
-            .is_some_and(|it| matches!(it.kind, ResourceKind::Pickup { .. }))
-        {
+        if self.truth.terrain().resource_at(cell).is_some_and(|it| it.kind.effect().is_single_use()) {
             for navigator in [&mut self.outward].into_iter().chain(self.homeward.as_mut().map(|it| &mut it.0))
             {
                 navigator.observe(&Patch::new().no_resource(cell))?;
@@ -350,7 +345,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn report(&self, setback: Option<Setback>, informed: &Report) -> Report {
-        let mut replay = Course::through(self.truth, &self.nodes).replay(&self.stops);
+        let mut replay = Course::new(self.truth, &self.nodes).replay(&self.stops);
         // The replay has the last word, though the robot has seen all that each move depends on.
         let refused = |failure: Failure| {
             (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Blocked }, failure)
@@ -381,5 +376,26 @@ impl<'a> Simulation<'a> {
 /// A trip for the least energy, or with no battery the robot's default, within the drive's limits.
 fn side_trip(truth: &NavMesh, drive: &Drive, from: Node, to: Node) -> Trip {
     let grid = &truth.terrain().grid;
-    Trip::new(grid.cell(from), grid.cell(to)).charge(drive.trip.charge).limits(drive.trip.limits.clone())
+    Trip::new(grid.cell(from), grid.cell(to))
+        .charge(drive.trip.options.charge)
+        .limits(drive.trip.limits.clone())
+}
+
+impl Agent {
+    /// Drives a trip with this navmesh as the true ground. The robot senses, replans and makes one move at a
+    /// time. It never makes a move that is not allowed, and it always ends.
+    ///
+    /// # Errors
+    /// As [`Agent::plan`]; if the believed map has other cells, or a surface that the robot's profile does not
+    /// name; if the range of its senses is negative; or if the trip is smoothed.
+    pub fn drive(&mut self, drive: &Drive) -> Result<DriveReport> {
+        drive.check()?;
+        self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(drive.turns_back))?;
+        let trip = Trip { is_watched: false, ..drive.trip.clone() };
+        let informed = self.plan(&trip)?;
+        // The robot's own map need not have the true one's places.
+        let drive =
+            Drive { trip: Trip { start: informed.start.into(), ..drive.trip.clone() }, ..drive.clone() };
+        Simulation::new(&self.mesh, &drive, plan::mission(&self.mesh, &trip)?)?.run(informed)
+    }
 }

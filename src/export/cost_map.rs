@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::value_map::{ValueMap, WRITERS};
+use super::rasters::WRITERS;
+use super::value_map::ValueMap;
 use crate::io::file;
 use crate::{CostMap, Objective, Result};
 
 impl CostMap<'_> {
     /// The extensions that [`CostMap::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 

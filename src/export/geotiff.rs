@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::value_map::ValueMap;
 use crate::io::tiff_tags as tag;
-use crate::terrain::crs::geokeys::GeoKeys;
+use crate::terrain::crs::proj::geokeys::keys::GeoKeys;
 use crate::terrain::{Grid, GridCell, Placement};
 
 /// About so many cells go in a strip.

@@ -7,18 +7,18 @@ mod drive;
 mod geotiff;
 mod mesh;
 mod network;
+#[cfg(feature = "images")]
+mod png;
 #[cfg(feature = "cli")]
 mod profile;
+mod rasters;
 mod reach;
 mod results;
 pub(crate) mod route_csv;
 pub(crate) mod route_json;
-pub(crate) mod samples;
 mod sketch;
 pub(crate) mod summary;
 mod terrain;
 #[cfg(feature = "gis")]
 pub(crate) mod track;
 mod value_map;
-
-pub(crate) use samples::write_samples;

@@ -78,7 +78,7 @@ impl NetworkReport {
     }
 
     /// The extensions that [`NetworkReport::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::rasters::WRITERS;
 use super::route_json::MarginKeys;
-use super::value_map::{ValueMap, WRITERS};
+use super::value_map::ValueMap;
 use crate::base::units::percent;
 use crate::io::file;
 use crate::{Cause, Cell, Finish, Reach, Result};
@@ -54,7 +55,7 @@ impl Reach {
     }
 
     /// The extensions that [`Reach::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         ["json"].into_iter().chain(WRITERS.iter().map(|&(extension, _)| extension))
     }
 

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
+use crate::base::with_feature;
 use crate::io::file;
 use crate::terrain::Crs;
 use crate::{Report, Result, Terrain};
-
-#[cfg(feature = "gis")]
-use super::track;
 
 struct Format {
     /// Whether it can hold a route on a terrain with this projection.
@@ -18,19 +16,39 @@ struct Format {
 const FORMATS: &[(&str, Format)] = &[
     ("json", Format { check: |_| Ok(()), write: |report| Ok(report.to_json()) }),
     ("csv", Format { check: |_| Ok(()), write: |report| Ok(report.to_csv()) }),
-    #[cfg(feature = "gis")]
-    ("geojson", Format { check: track::check_placed, write: track::geojson::write }),
-    #[cfg(feature = "gis")]
-    ("gpx", Format { check: track::check_placed, write: track::gpx::write }),
-    #[cfg(feature = "gis")]
-    ("kml", Format { check: track::check_placed, write: track::kml::write }),
-    #[cfg(feature = "gis")]
-    ("plan", Format { check: track::check_placed, write: track::mission::write }),
+    (
+        "geojson",
+        Format {
+            check: check_placed,
+            write: |report| with_feature!("gis", "write this format", super::track::geojson::write(report)),
+        },
+    ),
+    (
+        "gpx",
+        Format {
+            check: check_placed,
+            write: |report| with_feature!("gis", "write this format", super::track::gpx::write(report)),
+        },
+    ),
+    (
+        "kml",
+        Format {
+            check: check_placed,
+            write: |report| with_feature!("gis", "write this format", super::track::kml::write(report)),
+        },
+    ),
+    (
+        "plan",
+        Format {
+            check: check_placed,
+            write: |report| with_feature!("gis", "write this format", super::track::mission::write(report)),
+        },
+    ),
 ];
 
 impl Report {
     /// The extensions that [`Report::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 
@@ -39,7 +57,7 @@ impl Report {
     /// # Errors
     /// If the extension is not one of [`Report::extensions`], or its format needs WGS 84 degrees and the
     /// terrain has none.
-    pub(crate) fn check_format(path: impl AsRef<Path>, terrain: &Terrain) -> Result<()> {
+    pub fn check_format(path: impl AsRef<Path>, terrain: &Terrain) -> Result<()> {
         let path = path.as_ref();
         let format = file::writer_for(path, FORMATS, "a report")?;
         (format.check)(terrain.grid.crs.as_deref()).map_err(|error| error.in_file(path))
@@ -60,23 +78,31 @@ impl Report {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Report {
     /// As [`Report::check_format`], by the extension alone.
-    pub(crate) fn check_extension(extension: &str, terrain: &Terrain) -> Result<()> {
+    ///
+    /// # Errors
+    /// As [`Report::check_format`].
+    pub fn check_extension(extension: &str, terrain: &Terrain) -> Result<()> {
         (format_named(extension)?.check)(terrain.grid.crs.as_deref())
     }
 
     /// What [`Report::save`] writes to a file with this extension.
-    pub(crate) fn to_text(&self, extension: &str) -> Result<String> {
+    ///
+    /// # Errors
+    /// As [`Report::save`].
+    pub fn to_text(&self, extension: &str) -> Result<String> {
         (format_named(extension)?.write)(self)
     }
 }
 
-#[cfg(feature = "cli")]
 fn format_named(extension: &str) -> Result<&'static Format> {
     FORMATS.iter().find(|(own, _)| *own == extension).map(|(_, format)| format).ok_or_else(|| {
         crate::Error::input(format!("there is no format `{extension:.40}`"))
             .suggest(extension, Report::extensions())
     })
+}
+
+fn check_placed(crs: Option<&Crs>) -> Result<()> {
+    with_feature!("gis", "write this format", super::track::check_placed(crs))
 }

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::import::route::{Read, failed_as, stop_wh};
-use crate::io::table::{Row, Table, as_text};
-use crate::{Cell, Error, Itinerary, Position, Report, Result};
+use crate::Report;
+use crate::io::table::as_text;
 
 /// `lon` and `lat` are there only where degrees are known.
 const HEADER: [&str; 14] = [
@@ -26,9 +25,6 @@ const HEADER: [&str; 14] = [
 
 /// The trip's outcome is on every row, so that no part of the table passes for a route to the goal.
 const LAST: [&str; 5] = ["heading_deg", "pitch_deg", "roll_deg", "turns_on_spot", "outcome"];
-
-/// The columns that can give a point. `x,y` comes first, since it is exact where a cell is not.
-const POSITIONS: [&[&str]; 4] = [&["x", "y"], &["col", "row"], &["lon", "lat"], &["easting", "northing"]];
 
 impl Report {
     /// The route as CSV, one row a point, with each stop on the row of its point and the outcome on
@@ -71,41 +67,4 @@ impl Report {
         String::from_utf8(writer.into_inner().expect("memory takes every write"))
             .expect("every field is text")
     }
-}
-
-/// The route in a table, and the line of each point.
-pub(crate) fn read(text: &str) -> Result<Read> {
-    let table = Table::new(&text, &POSITIONS)?;
-    let (kind, gained) = (table.column("stop_kind")?, table.column("stop_gained_wh")?);
-    let (outcome, robot) = (table.column("outcome")?, table.column("robot")?);
-    let (mut itinerary, mut lines, mut first_robot) = (Itinerary::default(), Vec::new(), None);
-    for row in table.rows() {
-        let row = row?;
-        let own_robot = robot.map(|column| row.text(column)).filter(|name| !name.is_empty());
-        if own_robot.is_some_and(|name| first_robot.get_or_insert_with(|| name.to_owned()) != name) {
-            return Err(Error::input("the table has the routes of several robots")
-                .fix("Keep the rows of one.")
-                .at_line(row.line));
-        }
-        itinerary.stops_short =
-            itinerary.stops_short.or(outcome.and_then(|column| failed_as(row.text(column))));
-        let gained_wh =
-            gained.filter(|&column| !row.text(column).is_empty()).map(|column| row.number(column));
-        let stop = stop_wh(kind.map_or("", |column| row.text(column)), gained_wh.transpose()?);
-        if let Some(most_wh) = stop.map_err(|error| error.at_line(row.line))? {
-            itinerary = itinerary.stop_for(lines.len(), most_wh);
-        }
-        itinerary.points.push(position(&table, &row)?);
-        lines.push(row.line);
-    }
-    Ok((itinerary, lines))
-}
-
-fn position(table: &Table, row: &Row) -> Result<Position> {
-    let (first, second) = (table.keys()[0], table.keys()[1]);
-    Ok(match first.name {
-        "x" | "easting" => Position::Map { x: row.number(first)?, y: row.number(second)? },
-        "col" => Cell { col: row.whole(first)?, row: row.whole(second)? }.into(),
-        _ => Position::LonLat { lon: row.number(first)?, lat: row.number(second)? },
-    })
 }

@@ -11,7 +11,7 @@ const MOST_ROWS: u32 = 40;
 impl Report {
     /// The map that it was planned on as lines of text, with the route drawn in and a key. `None` unless the
     /// map [is typed in symbols](Terrain::is_symbolic), and has at most 78 columns and 40 rows.
-    pub(crate) fn sketch(&self, terrain: &Terrain) -> Option<String> {
+    pub fn sketch(&self, terrain: &Terrain) -> Option<String> {
         if !terrain.is_symbolic() || terrain.cols() > MOST_COLS || terrain.rows() > MOST_ROWS {
             return None;
         }

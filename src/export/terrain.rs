@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::import::cell_weights;
-use crate::import::raster::encode_grey_png;
-use crate::io::document::quoted;
+use crate::base::with_feature;
+use crate::io::document::{inline_table, quoted};
 use crate::io::{file, text};
 use crate::terrain::{GridPoint, Placement};
-use crate::{Cell, Error, ResourceKind, Result, Terrain};
+use crate::{Cell, Error, Result, Terrain};
 
 /// The coarsest step between saved heights, as a share of a cell.
 const MAX_STEP: f64 = 0.1;
@@ -34,7 +33,7 @@ impl Terrain {
     }
 
     /// A file that [`Terrain::save`] would replace, and that an earlier save did not leave just as it is.
-    pub(crate) fn foreign_file(toml_path: &Path) -> Option<PathBuf> {
+    pub fn foreign_file(toml_path: &Path) -> Option<PathBuf> {
         if !toml_path.is_file() {
             let images = ["heights.png", "surfaces.png"].map(|ending| toml_path.with_extension(ending));
             return images.into_iter().find(|image| image.is_file());
@@ -92,9 +91,8 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     lines.extend(terrain.stated_gravity_mps2().map(|gravity| format!("gravity_mps2 = {gravity:?}")));
     lines.extend((x != 0.0 || y != 0.0).then(|| format!("origin = [{x:?}, {y:?}]")));
     let weights = terrain.surface_names().into_iter().filter(|_| terrain.is_weighted());
-    let weights =
-        cell_weights::to_toml(&weights.map(|name| (name.to_owned(), terrain.weight(name))).collect());
-    lines.extend(weights.map(|weights| format!("{} = {weights}", cell_weights::KEY)));
+    let weights = inline_table(&weights.map(|name| (name.to_owned(), terrain.weight(name))).collect());
+    lines.extend(weights.map(|weights| format!("cell_weights = {weights}")));
     let mut files = vec![(path.with_file_name(name), heights)];
     if terrain.surfaces.is_some() {
         let name = format!("{stem}.surfaces.png");
@@ -148,9 +146,16 @@ fn add_sites(terrain: &Terrain, lines: &mut Vec<String>) {
             position(resource.cell, terrain.resource_point(resource.cell))
         ));
         lines.extend(resource.name.as_ref().map(|name| format!("name = {}", quoted(name))));
-        lines.extend(match resource.kind {
-            ResourceKind::Charger { power_w } => power_w.map(|power_w| format!("power_w = {power_w:?}")),
-            ResourceKind::Pickup { energy_wh } => Some(format!("energy_wh = {energy_wh:?}")),
-        });
+        let (key, amount) = resource.kind.amount();
+        lines.extend(amount.map(|amount| format!("{key} = {amount:?}")));
     }
+}
+
+fn encode_grey_png<const N: usize>(
+    cols: u32,
+    rows: u32,
+    hole: Option<[u8; N]>,
+    sample: impl Fn(crate::Cell) -> [u8; N],
+) -> Result<Vec<u8>> {
+    with_feature!("images", "write images", super::png::encode_grey_png(cols, rows, hole, sample))
 }

@@ -3,22 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::with_feature;
 use crate::io::file;
-use crate::terrain::Grid;
+use crate::terrain::{Crs, Grid};
 use crate::{Cell, Error, Result};
 
 pub(super) type Writer = fn(&ValueMap, &mut dyn Write) -> io::Result<()>;
-
-pub(super) const WRITERS: &[(&str, Writer)] = &[
-    #[cfg(feature = "gis")]
-    ("tif", super::geotiff::write),
-    #[cfg(feature = "gis")]
-    ("tiff", super::geotiff::write),
-    ("asc", esri_ascii),
-    ("csv", csv),
-    ("npy", numpy),
-];
-const NO_DATA: &str = "-9999";
 
 pub(super) struct ValueMap<'a> {
     pub grid: &'a Grid,
@@ -35,10 +25,8 @@ impl ValueMap<'_> {
             .extension()
             .is_some_and(|own| own.eq_ignore_ascii_case("asc"))
             .then(|| path.with_extension("prj"));
-        #[cfg(feature = "gis")]
-        let wkt = self.grid.crs.as_ref().filter(|crs| crs.name().is_some()).map(|crs| crs.wkt());
-        #[cfg(not(feature = "gis"))]
-        let wkt: Option<String> = None;
+        let wkt = |crs: &Crs| -> Result<String> { with_feature!("gis", "write projections", Ok(crs.wkt())) };
+        let wkt = self.grid.crs.as_deref().filter(|crs| crs.name().is_some()).map(wkt).transpose()?;
         if let Some(prj) = prj.as_ref().filter(|prj| prj.exists() && path.with_extension("shp").exists()) {
             return Err(Error::input(
                 "this file belongs to a shapefile, and an ASCII grid of that name would replace it",
@@ -61,51 +49,4 @@ impl ValueMap<'_> {
         prj.zip(wkt)
             .map_or(Ok(()), |(prj, wkt)| file::write_atomically(&prj, |out| out.write_all(wkt.as_bytes())))
     }
-}
-
-fn esri_ascii(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {
-    let grid = map.grid;
-    let placement = grid.own_placement();
-    if !placement.is_upright() {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidData,
-            "an ASCII grid cannot hold a map that is turned from north",
-        ));
-    }
-    let ([x, y], [east_m, north_m]) = (placement.xy([0.0, grid.rows.into()]), placement.steps());
-    writeln!(out, "ncols {}\nnrows {}\nxllcorner {x}\nyllcorner {y}", grid.cols, grid.rows)?;
-    if east_m.total_cmp(&north_m).is_eq() {
-        writeln!(out, "cellsize {east_m}")?;
-    } else {
-        writeln!(out, "dx {east_m}\ndy {north_m}")?;
-    }
-    writeln!(out, "NODATA_value {NO_DATA}")?;
-    rows(map, out, ' ', NO_DATA)
-}
-
-fn csv(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {
-    // Readers skip a blank line, so a lone empty field is quoted.
-    rows(map, out, ',', if map.grid.cols == 1 { "\"\"" } else { "" })
-}
-
-fn rows(map: &ValueMap, out: &mut dyn Write, separator: char, missing: &str) -> io::Result<()> {
-    map.grid.cells().try_for_each(|cell| {
-        let end = if map.grid.local(cell).col + 1 == map.grid.cols { '\n' } else { separator };
-        match (map.value)(cell) {
-            Some(value) => write!(out, "{value}{end}"),
-            None => write!(out, "{missing}{end}"),
-        }
-    })
-}
-
-/// Version 1.0 of the format, whose data starts at a multiple of 64 bytes.
-fn numpy(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {
-    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-    const HEADER_LEN: usize = 128 - MAGIC.len() - 2;
-    let (rows, cols) = (map.grid.rows, map.grid.cols);
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
-    out.write_all(MAGIC)?;
-    out.write_all(&(HEADER_LEN as u16).to_le_bytes())?;
-    writeln!(out, "{header:<0$}", HEADER_LEN - 1)?;
-    map.grid.cells().try_for_each(|cell| out.write_all(&(map.value)(cell).unwrap_or(f32::NAN).to_le_bytes()))
 }

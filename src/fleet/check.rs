@@ -1,16 +1,17 @@
-//! Replays a joint plan. Every figure that a user sees comes from here.
+//! Checks a joint plan: the replay drives each robot by its timetable, and no two may then collide.
 //!
-//! It takes nothing from the planner but the times of each robot: moves are judged by the rule for a step, and
-//! collisions by comparing the paths as they are reported.
+//! It takes nothing from the planner but the times of each robot: collisions are found by
+//! comparing the paths as they are reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::member::Member;
 use super::timetable::{Stay, Timed};
 use super::{Journey, Visit};
-use crate::model::{refill_wh, seconds_per_wh};
-use crate::robot::JOULES_PER_WH;
-use crate::{Cell, Moves, Outcome, ResourceKind, Stop};
+use crate::model::{Direction, is_before};
+use crate::route::{Course, Event, PlannedStop};
+use crate::{Cause, Failure, Route};
+use crate::{Cell, Outcome, Stop};
 
 /// Each robot's journey, or what is wrong with the plan. One with no route stays at its start, `Undecided`.
 pub(super) fn replay(members: &[Member], routes: &[Option<Timed>]) -> Result<Vec<Journey>, String> {
@@ -21,14 +22,9 @@ pub(super) fn replay(members: &[Member], routes: &[Option<Timed>]) -> Result<Vec
     keep_apart(&journeys).map(|()| journeys)
 }
 
-/// Whether one time is before another by more than rounding.
-fn is_before(a_s: f64, b_s: f64) -> bool {
-    a_s + 4e-9 + 1e-14 * a_s.abs() < b_s
-}
-
 fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
     let (mesh, terrain, robot) = (&member.mesh, member.mesh.terrain(), member.mesh.robot());
-    let (grid, battery) = (&terrain.grid, robot.battery);
+    let grid = &terrain.grid;
     let visit = |stay: &Stay, time_s, stamina_wh| Visit {
         cell: grid.cell(stay.node),
         point: terrain.point_at(grid.centre(stay.node)),
@@ -40,7 +36,7 @@ fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
         outcome: if route.is_some() { Outcome::Reached } else { Outcome::Undecided },
         reason: String::new(),
         goal: grid.cell(member.goal),
-        path: vec![visit(&Stay::at_start(member.start, 0.0), 0.0, battery.start_wh)],
+        path: vec![visit(&Stay::at_start(member.start, 0.0), 0.0, robot.start_wh())],
         stops: Vec::new(),
         least_s: member.least_s,
         waited_s: 0.0,
@@ -53,51 +49,46 @@ fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
     {
         return Err("does not go from its start to its goal".to_owned());
     }
-    for pair in route.windows(2) {
-        let (stay, next) = (&pair[0], &pair[1]);
-        let Visit { cell, mut time_s, mut stamina_wh, .. } = journey.path[journey.path.len() - 1];
-        let fault = |what: &str| format!("{what} at {cell}");
-        if stay.stops {
-            let resource = terrain.resource_at(cell).ok_or_else(|| fault("finds no resource"))?;
-            let gained_wh = refill_wh(&battery, resource.kind, stamina_wh, f64::INFINITY);
-            let (index, takes_s) = (journey.path.len() - 1, gained_wh * seconds_per_wh(resource.kind));
-            journey.stops.push(Stop { index, resource: resource.clone(), gained_wh, time_s: takes_s });
-            (time_s, stamina_wh) = (time_s + takes_s, (stamina_wh + gained_wh).min(battery.capacity_wh));
-            journey.path.truncate(if takes_s > 0.0 { index + 1 } else { index });
-            journey.path.push(visit(stay, time_s, stamina_wh));
-        }
-        let mut spend = |energy_wh: f64| {
-            journey.energy_wh += energy_wh;
-            stamina_wh = battery.after(stamina_wh, energy_wh).ok_or_else(|| fault("runs out of stamina"))?;
-            Ok::<_, String>(stamina_wh)
-        };
-        if is_before(time_s, stay.leave_s) {
-            journey.waited_s += stay.leave_s - time_s;
-            journey.path.push(visit(
-                stay,
-                stay.leave_s,
-                spend(robot.idle_w * (stay.leave_s - time_s) / JOULES_PER_WH)?,
-            ));
-            time_s = stay.leave_s;
-        }
-        let (from, to) = (grid.local(stay.node), grid.local(next.node));
-        let apart = [from.col.abs_diff(to.col), from.row.abs_diff(to.row)];
-        if !(apart[0] + apart[1] == 1 || (apart == [1, 1] && mesh.moves() == Moves::Eight)) {
-            return Err(fault("jumps"));
-        }
-        let step = mesh
-            .rules()
-            .step(grid.centre(from), grid.centre(to))
-            .map_err(|_| fault("makes a move that is not allowed"))?;
-        if is_before(time_s + step.effort.time_s, next.arrive_s)
-            || is_before(next.arrive_s, time_s + step.effort.time_s)
+    let fault = |index: usize, what: &str| Err(format!("{what} at {}", grid.cell(route[index].node)));
+    let mut stops = Vec::new();
+    for (index, pair) in route.windows(2).enumerate() {
+        if !Direction::each(mesh.moves().bits()).any(|way| mesh.neighbour(pair[0].node, way) == pair[1].node)
         {
-            return Err(fault("does not keep its own speed"));
+            return fault(index, "jumps");
         }
-        journey.distance_m += step.effort.length_m;
-        journey.path.push(visit(next, next.arrive_s, spend(step.effort.energy_wh)?));
+        if pair[0].stops && terrain.resource_at(grid.cell(pair[0].node)).is_none() {
+            return fault(index, "finds no resource");
+        }
+        stops.extend(pair[0].stops.then(|| PlannedStop::full(index)));
     }
-    Ok(journey)
+    let (path, mut stop_places, mut off_schedule) = (&mut journey.path, Vec::new(), None);
+    let replay = Course::new(mesh, route).replay_watched(&stops, |index, event, [time_s, stamina_wh]| {
+        let (stay, last) = (&route[index], path.len() - 1);
+        match event {
+            Event::Arrived if index == 0 => return,
+            Event::Arrived if is_before(time_s, stay.arrive_s) || is_before(stay.arrive_s, time_s) => {
+                off_schedule.get_or_insert(index - 1);
+            }
+            Event::Arrived => {}
+            Event::Stopped => {
+                stop_places.push(last);
+                path.pop_if(|arrival| arrival.time_s >= time_s);
+            }
+            Event::Waited => journey.waited_s += time_s - path[last].time_s,
+        }
+        path.push(visit(stay, if event == Event::Arrived { stay.arrive_s } else { time_s }, stamina_wh));
+    });
+    match (replay.failure, off_schedule) {
+        (_, Some(index)) => return fault(index, "does not keep its own speed"),
+        (Some(Failure { cause: Cause::Stamina, index, .. }), _) => {
+            return fault(index, "runs out of stamina");
+        }
+        (Some(Failure { index, .. }), _) => return fault(index, "makes a move that is not allowed"),
+        (None, None) => {}
+    }
+    let Route { stops, distance_m, energy_wh, .. } = replay.route;
+    let stops = stops.into_iter().zip(stop_places).map(|(stop, index)| Stop { index, ..stop }).collect();
+    Ok(Journey { stops, distance_m, energy_wh, ..journey })
 }
 
 /// What no two robots may use at once.
@@ -130,8 +121,7 @@ pub(super) fn keep_apart(journeys: &[Journey]) -> Result<(), String> {
         }
         let end = journey.path[journey.path.len() - 1].cell;
         uses.entry(Space::Cell(end)).or_default().push((since_s, f64::INFINITY, robot, None));
-        let mut pickups =
-            journey.stops.iter().filter(|stop| matches!(stop.resource.kind, ResourceKind::Pickup { .. }));
+        let mut pickups = journey.stops.iter().filter(|stop| stop.resource.kind.effect().is_single_use());
         if let Some(stop) = pickups.find(|stop| !taken.insert(stop.resource.cell)) {
             return Err(format!("`{}` finds the pickup at {} gone", journey.name, stop.resource.cell));
         }

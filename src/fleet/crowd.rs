@@ -20,7 +20,10 @@ const WORK_PER_CELL: u64 = 50;
 impl Fleet {
     /// So many robots of the agent's profile. The first goes between `ends`. The others have ends of their own
     /// near those, and can each make their trip alone.
-    pub(crate) fn crowd(
+    ///
+    /// # Errors
+    /// If an end is not on ground, the robot is wider than a cell, or too few such trips are found.
+    pub fn crowd(
         agent: &mut Agent,
         ends: &[Position; 2],
         count: usize,

@@ -40,7 +40,7 @@ impl Fleet {
 fn read_moving_ai(terrain: &Terrain, path: &Path, agents: usize, profile: &Robot) -> Result<Fleet> {
     let text = text::read_lossy(file::open_text(path)?, path)?;
     if text.contains("[[robots]]") {
-        return Err(Error::input("this is a scenario in TOML").fix("Give it as `--scenario`."));
+        return Err(Error::input("this is a scenario in TOML").fix("Give it as ‹scenario›."));
     }
     let (all, mut fleet) = (scenarios::read(&text)?, Fleet::new(terrain));
     all.iter().take(agents).try_for_each(|scenario| scenario.check_size(terrain))?;
@@ -60,7 +60,7 @@ fn read_moving_ai(terrain: &Terrain, path: &Path, agents: usize, profile: &Robot
 fn read(terrain: &Terrain, path: &Path, default: &Robot) -> Result<Fleet> {
     let text = text::read(path)?;
     if text.trim_start().starts_with("version 1") {
-        return Err(Error::input("this is a Moving AI scenario").fix("Give it as `--scen`, with `--agents`."));
+        return Err(Error::input("this is a Moving AI scenario").fix("Give it as ‹scen›, with ‹agents›."));
     }
     let document = Document::parse(&text)?;
     document.root().allow_only(&["robots"], &[])?;

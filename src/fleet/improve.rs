@@ -1,8 +1,8 @@
 //! Shortens a joint plan by planning a few robots again at a time: large neighbourhood search (Li, Chen,
 //! Harabor, Stuckey and Koenig, 2021).
 
-use super::planner::{Planner, Routes};
-use super::timetable::{Timed, Timetable, arrival_s};
+use super::planner::Planner;
+use super::timetable::{Routes, Timed, Timetable, arrival_s};
 use crate::Cause;
 
 /// The most robots that are planned again together.

@@ -9,8 +9,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::member::Member;
-use super::planner::Routes;
-use super::timetable::Stay;
+use super::timetable::{Routes, Stay};
 use crate::Cause;
 use crate::base::Budget;
 use crate::model::Direction;

@@ -7,9 +7,7 @@ use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::search::{Query, Search, SearchDirection, Target};
 use crate::terrain::{Node, Trust};
-use crate::{
-    Agent, Cause, Cell, Limits, NavMesh, Objective, Outcome, Patch, Report, ResourceKind, Result, Trip,
-};
+use crate::{Agent, Cause, Cell, Limits, NavMesh, Objective, Outcome, Patch, Report, Result, Trip};
 
 pub(super) struct Member {
     pub name: String,
@@ -133,10 +131,7 @@ impl Member {
             .flat_map(|track| track.nodes.iter().zip(&track.stops))
             .filter(|(_, stops)| **stops);
         let resources = stops.filter_map(|(&node, _)| terrain.resource_at(terrain.grid.cell(node)));
-        resources
-            .filter(|it| matches!(it.kind, ResourceKind::Pickup { .. }))
-            .map(|resource| resource.cell)
-            .collect()
+        resources.filter(|it| it.kind.effect().is_single_use()).map(|resource| resource.cell).collect()
     }
 
     /// Whether it has a route of its own, but none that leaves others their pickups.
@@ -164,7 +159,7 @@ impl Member {
 
 fn pickups(report: &Report) -> impl Iterator<Item = Cell> {
     let resources = report.route.stops.iter().map(|stop| &stop.resource);
-    resources.filter(|it| matches!(it.kind, ResourceKind::Pickup { .. })).map(|resource| resource.cell)
+    resources.filter(|it| it.kind.effect().is_single_use()).map(|resource| resource.cell)
 }
 
 impl Track {

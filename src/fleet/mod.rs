@@ -34,6 +34,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::Subject;
 use crate::terrain::Node;
 use crate::{Error, ErrorKind, Limits, Moves, NavMesh, Position, Result, Robot, Terrain};
 use member::Member;
@@ -71,12 +72,10 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// Gives an error whose key is a robot's index that robot's line.
+    /// Gives an error about one robot that robot's line.
     fn place(&self, error: Error) -> Error {
-        match error.key().and_then(|key| self.lines.get(key.parse::<usize>().ok()?)) {
-            Some(&line) => error.at_line(line).in_file(&self.files[0]),
-            None => error,
-        }
+        let error = error.at_line_of_item(&self.lines);
+        if error.line().is_some() { self.files.iter().take(1).fold(error, Error::in_file) } else { error }
     }
 }
 
@@ -140,7 +139,7 @@ impl Fleet {
     }
 
     /// The profiles of its robots. One that several were given comes once.
-    pub(crate) fn profiles(&self) -> impl Iterator<Item = &Robot> {
+    pub fn profiles(&self) -> impl Iterator<Item = &Robot> {
         self.profiles.iter()
     }
 
@@ -148,16 +147,13 @@ impl Fleet {
     ///
     /// # Errors
     /// The first that `change` gives.
-    pub(crate) fn change_profiles<E>(
-        mut self,
-        change: impl FnMut(Robot) -> Result<Robot, E>,
-    ) -> Result<Self, E> {
+    pub fn change_profiles<E>(mut self, change: impl FnMut(Robot) -> Result<Robot, E>) -> Result<Self, E> {
         self.profiles = self.profiles.into_iter().map(change).collect::<Result<_, E>>()?;
         Ok(self)
     }
 
     /// The files that it was read from: its scenario, and the profiles that this names.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.origin.files.iter().map(PathBuf::as_path)
     }
 
@@ -181,18 +177,16 @@ impl Fleet {
     }
 
     /// The same robots on a changed terrain.
-    #[cfg(feature = "cli")]
-    pub(crate) fn on(&self, terrain: &Terrain) -> Self {
+    pub fn on(&self, terrain: &Terrain) -> Self {
         Self { terrain: terrain.clone(), ..self.clone() }
     }
 
     /// Each robot's profile, start and goal.
-    #[cfg(feature = "cli")]
-    pub(crate) fn trips(&self) -> impl Iterator<Item = (&Robot, &[Position; 2])> {
+    pub fn trips(&self) -> impl Iterator<Item = (&Robot, &[Position; 2])> {
         self.entries.iter().map(|entry| (&self.profiles[entry.profile], &entry.ends))
     }
 
-    /// An error about one robot has its index as its key.
+    /// An error about one robot has that robot's index as its subject.
     fn members(&self) -> Result<Vec<Member>> {
         let (terrain, count) = (&self.terrain, self.entries.len());
         if count == 0 {
@@ -207,7 +201,7 @@ impl Fleet {
         let mut taken: [BTreeMap<Node, &str>; 2] = Default::default();
         let mut members = Vec::new();
         for (index, Entry { name, profile, ends }) in self.entries.iter().enumerate() {
-            let keyed = |error: Error| error.for_key(index.to_string());
+            let keyed = |error: Error| error.with_subject(Subject::Item(index));
             if names.insert(name, index).is_some() {
                 return Err(keyed(
                     Error::input(format!("two robots are called `{name}`")).fix("Rename one."),
@@ -243,7 +237,7 @@ impl Fleet {
         if width_m > size_m * (1.0 + 1e-9) {
             let factor = (f64::from(self.terrain.resample()) * width_m / size_m - 1e-9).ceil();
             let or = if self.terrain.is_symbolic() {
-                format!(", or `--cell-size {width_m}`")
+                format!(", or ‹cell_size_m = {width_m}›")
             } else {
                 String::new()
             };
@@ -251,7 +245,7 @@ impl Fleet {
                 "`{name}` is {width_m} m wide, but in a fleet a robot must fit in a cell, of {} m",
                 crate::base::units::figure(size_m)
             );
-            return Err(Error::input(cause).fix(format!("Use larger cells: `--resample {factor}`{or}.")));
+            return Err(Error::input(cause).fix(format!("Use larger cells: ‹resample = {factor}›{or}.")));
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::member::Member;
-use super::sipp::{self, Ways};
-use super::timetable::{Stay, Timed, Timetable};
+use super::sipp;
+use super::sipp::Ways;
+use super::timetable::{Routes, Stay, Timed, Timetable};
 use super::{Method, check, lacam};
 use crate::base::Budget;
 use crate::model::Direction;
@@ -17,9 +18,6 @@ const MOST_ORDERS: usize = 30;
 const MOST_LABELS: u64 = 5_000_000;
 /// With more than one robot to this many cells of ground, priorities seldom work.
 const CROWDED: u64 = 4;
-
-/// A route for each robot that gets there.
-pub(super) type Routes = Vec<Option<Timed>>;
 
 pub(super) struct Planner {
     pub members: Vec<Member>,

@@ -141,7 +141,7 @@ impl FleetReport {
     }
 
     /// The extensions that [`FleetReport::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         FORMATS.iter().map(|&(extension, _)| extension)
     }
 

@@ -10,8 +10,7 @@ use super::member::{Member, Track};
 use super::timetable::{Gap, INSTANT_S, Stay, Timed, Timetable};
 use crate::Cause;
 use crate::base::Budget;
-use crate::model::{Direction, refill_wh, seconds_per_wh};
-use crate::robot::JOULES_PER_WH;
+use crate::model::Direction;
 use crate::terrain::Node;
 
 /// Estimates are raised by more than their rounding, so that the search does not stop to weigh ties.
@@ -120,9 +119,7 @@ impl Sipp<'_> {
                 let swaps = gap.before.is_some()
                     && gap.before == label.gap.after
                     && label.gap.until_s <= gap.from_s + INSTANT_S;
-                let waited_wh = robot
-                    .battery
-                    .after(label.stamina_wh, robot.idle_w * (leave_s - label.ready_s) / JOULES_PER_WH);
+                let waited_wh = robot.battery.after(label.stamina_wh, robot.idle_wh(leave_s - label.ready_s));
                 let left_wh =
                     waited_wh.and_then(|stamina_wh| robot.battery.after(stamina_wh, effort.energy_wh));
                 if let Some(stamina_wh) = left_wh.filter(|_| !swaps && arrive_s < gap.until_s) {
@@ -166,17 +163,16 @@ impl Sipp<'_> {
         if label.stops {
             let terrain = mesh.terrain();
             let kind = terrain.resource_at(terrain.grid.cell(node)).expect("stops are at resources").kind;
-            let gained_wh = refill_wh(&mesh.robot().battery, kind, label.stamina_wh, f64::INFINITY);
-            label.ready_s += gained_wh * seconds_per_wh(kind);
-            label.stamina_wh += gained_wh;
+            let refill = kind.effect().apply(&mesh.robot().battery, label.stamina_wh, f64::INFINITY);
+            (label.ready_s, label.stamina_wh) = (label.ready_s + refill.time_s, refill.stamina_wh);
         }
         let least_s = (label.ready_s + left_s).max(self.window_s[0]);
         if least_s > self.window_s[1] || least_s.is_infinite() {
             return;
         }
-        let idle_w = mesh.robot().idle_w;
+
         let beats = |a: &IntervalLabel, b: &IntervalLabel| {
-            let waited_wh = idle_w * (b.ready_s - a.ready_s).max(0.0) / JOULES_PER_WH;
+            let waited_wh = mesh.robot().idle_wh((b.ready_s - a.ready_s).max(0.0));
             a.ready_s <= b.ready_s + INSTANT_S
                 && (most_rivals == 1 || a.stamina_wh - waited_wh >= b.stamina_wh - 1e-9)
         };

@@ -2,6 +2,9 @@
 
 use foldhash::HashMap;
 
+use crate::model::State;
+use crate::terrain::Grid;
+use crate::terrain::GridPoint;
 use crate::terrain::Node;
 
 /// Times this close are the same.
@@ -19,6 +22,16 @@ pub(super) struct Stay {
 }
 
 pub(super) type Timed = Vec<Stay>;
+
+impl State for Stay {
+    fn point(self, grid: &Grid) -> GridPoint {
+        grid.centre(self.node)
+    }
+
+    fn times_s(self) -> Option<[f64; 2]> {
+        Some([self.arrive_s, self.leave_s])
+    }
+}
 
 impl Stay {
     /// From the start on, until it must leave.
@@ -128,3 +141,6 @@ impl Timetable {
         claims
     }
 }
+
+/// A route for each robot that gets there.
+pub(super) type Routes = Vec<Option<Timed>>;

@@ -1,6 +1,7 @@
 //! Has the checker replay a joint plan, and says how it ends.
 
-use super::planner::{Planner, Routes};
+use super::planner::Planner;
+use super::timetable::Routes;
 use super::{FleetReport, Journey, Method, check};
 use crate::Outcome;
 use crate::agent::words::stopped;

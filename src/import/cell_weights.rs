@@ -2,24 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::TerrainOptions;
+use crate::base::check_weight;
 use crate::io::document::Table;
-use crate::terrain::check_weight;
 use crate::{Result, Terrain};
 
 pub(crate) const KEY: &str = "cell_weights";
 
 /// By symbol or surface. An infinite one makes a wall.
 pub(super) type CellWeights = BTreeMap<String, f64>;
-
-impl TerrainOptions {
-    /// Sets the [weight](Terrain::with_weight) of a symbol in a maze, a Moving AI map or a city map, where
-    /// it may be a wall or a new symbol, and infinity makes a wall. On any other terrain, it names a surface.
-    pub fn cell_weight(mut self, symbol: impl Into<String>, weight: f64) -> Self {
-        self.cell_weights.insert(symbol.into(), weight);
-        self
-    }
-}
 
 pub(super) fn from_table(root: &Table) -> Result<CellWeights> {
     let values = root.get(KEY).map(|value| value.table()).transpose()?.map(|table| table.values());
@@ -34,14 +24,6 @@ pub(super) fn from_table(root: &Table) -> Result<CellWeights> {
 pub(super) fn check(weights: &CellWeights) -> Result<()> {
     let mut grounds = weights.iter().filter(|&(_, &weight)| weight != f64::INFINITY);
     grounds.try_for_each(|(name, &weight)| check_weight(name, weight).map_err(|error| error.for_key(KEY)))
-}
-
-/// As an inline table of TOML.
-pub(crate) fn to_toml(weights: &CellWeights) -> Option<String> {
-    let pairs = weights
-        .iter()
-        .map(|(name, weight)| format!("{} = {weight:?}", serde_json::Value::from(name.as_str())));
-    (!weights.is_empty()).then(|| format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", ")))
 }
 
 /// Weighs a terrain's surfaces. A typed map took its weights as it was read.

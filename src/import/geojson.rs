@@ -52,7 +52,7 @@ struct Object<'a> {
 }
 
 /// The features of a collection, or the one that a feature or a bare geometry makes.
-pub(crate) fn read(text: &str) -> Result<Vec<Feature>> {
+pub(super) fn read(text: &str) -> Result<Vec<Feature>> {
     let (mut reader, mut features) = (Reader { text, counted: 0, line: 1 }, Vec::new());
     reader.add(text, &Frame::LonLat, true, &mut features)?;
     Ok(features)
@@ -215,7 +215,7 @@ impl Frame {
                 "the file is in {name}, but the terrain has no projection"
             ))
             .fix(format!(
-                "Name the terrain's with `--crs`. If the file is in the terrain's own coordinates, {OWN}."
+                "Name the terrain's with ‹crs›. If the file is in the terrain's own coordinates, {OWN}."
             ))),
             None if is_projected => {
                 Err(Error::input("the file's `crs` is tied to no place, but the terrain is")

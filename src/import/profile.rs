@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::export::samples;
+use super::samples;
 use crate::io::document::{Document, Table, Value};
 use crate::io::text;
 use crate::{Error, Result, Robot, RobotBuilder, Setting};

@@ -2,21 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::keys::keys;
 use super::raster::{Dense, Raster, Source, how_to_convert};
+use super::text_grid;
+use super::text_grid::TextGrid;
 use super::{TerrainOptions, cell_weights, edge_list, layers, load, symbols};
 use crate::io::document::{Document, Table, Value};
 use crate::io::text;
-use crate::io::text_grid::{self, TextGrid};
 use crate::{Error, ErrorKind, Result, Terrain};
 
 /// How many terrain files may build on one another.
 const MOST_NESTED: usize = 16;
-
-/// The keys at the top of a terrain's file.
-pub(super) fn keys() -> Vec<&'static str> {
-    let own = ["heightmap", "heights", "resources", "places", "blocks"];
-    own.into_iter().chain(TerrainOptions::keys()).collect()
-}
 
 impl Terrain {
     /// Reads a terrain's TOML file, or a heightmap that has its own scale. For any other, use [`Terrain::open_with`].
@@ -182,7 +178,6 @@ fn with_gravity(terrain: Terrain, options: &TerrainOptions) -> Result<Terrain> {
 }
 
 /// The options among the keys of a terrain's file that has no heights of its own.
-#[cfg(feature = "cli")]
 fn options_alone(root: &Table) -> Result<TerrainOptions> {
     let known: Vec<_> = keys().into_iter().filter(|key| !["heightmap", "heights"].contains(key)).collect();
     root.allow_only(&known, &[])?;
@@ -190,7 +185,6 @@ fn options_alone(root: &Table) -> Result<TerrainOptions> {
 }
 
 /// As if a file with this `text` named `paths` as its heightmap.
-#[cfg(feature = "cli")]
 pub(crate) fn amended(paths: &[PathBuf], text: &str) -> Result<Terrain> {
     let document = Document::parse(text)?;
     let root = document.root();
@@ -198,7 +192,6 @@ pub(crate) fn amended(paths: &[PathBuf], text: &str) -> Result<Terrain> {
 }
 
 /// As if a file with this `text` held the samples. `paint` may give the ground its surfaces.
-#[cfg(feature = "cli")]
 pub(crate) fn of_samples(
     [cols, rows]: [u32; 2],
     samples: Vec<f64>,

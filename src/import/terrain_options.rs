@@ -6,10 +6,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::Window;
-use super::cell_weights::{self, CellWeights};
-use super::layers::Overlays;
+use super::cell_weights;
+use super::cell_weights::CellWeights;
+use super::keys::{HEIGHT_KEYS, LAYER_KEYS};
+use super::layers::Layers;
 use crate::base::names::named;
-use crate::io::document::{Table, Value};
+use crate::io::document::{Table, Value, inline_table};
 use crate::terrain::{Crs, Grid, check_gravity, check_smoothing};
 use crate::{Error, Result};
 
@@ -42,7 +44,7 @@ pub struct TerrainOptions {
     pub(super) resample: Option<u32>,
     pub(super) smooth_heights_cells: Option<f64>,
     pub(super) gravity_mps2: Option<f64>,
-    pub(super) layers: Overlays,
+    pub(super) layers: Layers,
     /// Whether samples are classes, so that an image gives its indices or colours, not its greys.
     pub(super) reads_classes: bool,
     pub(crate) cell_weights: CellWeights,
@@ -95,25 +97,6 @@ impl fmt::Debug for Progress {
 }
 
 impl TerrainOptions {
-    /// Those of [`Self::keys`] that are about the heights.
-    const KEYS: [&str; 15] = [
-        "cell_size_m",
-        "origin",
-        "crs",
-        "height_range_m",
-        "encoding",
-        "height_scale",
-        "height_offset",
-        "height_unit",
-        "height_level_m",
-        "no_data",
-        "window",
-        "resample",
-        "smooth_heights_cells",
-        "gravity_mps2",
-        cell_weights::KEY,
-    ];
-
     /// Options that change nothing.
     pub fn new() -> Self {
         Self::default()
@@ -200,9 +183,14 @@ impl TerrainOptions {
         Self { progress: Some(Progress(Arc::new(report))), ..self }
     }
 
+    /// The same options, less those that only an image can take.
+    pub(crate) fn not_for_images(self) -> Self {
+        Self { height_range_m: None, encoding: None, ..self }
+    }
+
     /// Their keys in a terrain's file, and in an experiment's.
     pub(crate) fn keys() -> Vec<&'static str> {
-        [&Self::KEYS[..], &Overlays::KEYS].concat()
+        [&HEIGHT_KEYS[..], &LAYER_KEYS].concat()
     }
 
     pub(crate) fn from_table(root: &Table, folder: &Path) -> Result<Self> {
@@ -239,7 +227,7 @@ impl TerrainOptions {
             resample: root.get("resample").map(resample).transpose()?,
             smooth_heights_cells: number("smooth_heights_cells")?,
             gravity_mps2: number("gravity_mps2")?,
-            layers: Overlays::from_table(root, folder)?,
+            layers: Layers::from_table(root, folder)?,
             reads_classes: false,
             cell_weights: cell_weights::from_table(root)?,
             progress: None,
@@ -249,7 +237,6 @@ impl TerrainOptions {
     }
 
     /// Each of [`Self::keys`] that is set, with its value in TOML.
-    #[cfg(feature = "batch")]
     pub(crate) fn settings(&self) -> impl Iterator<Item = (&'static str, String)> {
         let pair = |pair: Option<[f64; 2]>| pair.map(|[first, second]| format!("[{first}, {second}]"));
         let number = |number: Option<f64>| number.map(|number| number.to_string().to_lowercase());
@@ -269,9 +256,9 @@ impl TerrainOptions {
             number(self.resample.map(f64::from)),
             number(self.smooth_heights_cells),
             number(self.gravity_mps2),
-            cell_weights::to_toml(&self.cell_weights),
+            inline_table(&self.cell_weights),
         ];
-        Self::KEYS
+        HEIGHT_KEYS
             .into_iter()
             .zip(values)
             .filter_map(|(key, value)| Some((key, value?)))
@@ -279,7 +266,6 @@ impl TerrainOptions {
     }
 
     /// Whether a key of [`Self::settings`] holds paths.
-    #[cfg(feature = "batch")]
     pub(crate) fn names_files(key: &str) -> bool {
         ["surface_map.file", "keep_out", "obstacles", "sites"].contains(&key)
     }
@@ -365,5 +351,14 @@ impl TerrainOptions {
             _ => return Ok(()),
         };
         Err(Error::input(cause).fix(fix).for_key(key))
+    }
+}
+
+impl TerrainOptions {
+    /// Sets the [weight](Terrain::with_weight) of a symbol in a maze, a Moving AI map or a city map, where
+    /// it may be a wall or a new symbol, and infinity makes a wall. On any other terrain, it names a surface.
+    pub fn cell_weight(mut self, symbol: impl Into<String>, weight: f64) -> Self {
+        self.cell_weights.insert(symbol.into(), weight);
+        self
     }
 }

@@ -1,11 +1,13 @@
 //! What all TOML files share: `format`, `[meta]`, typed values, and errors that point at a line.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::base::error::Subject;
 use crate::{Error, Position, Result};
 
 /// The newest `format` that can be read.
@@ -84,6 +86,11 @@ impl<'a> Table<'a> {
             return Ok(());
         };
         let error = stray.error(format!("{} cannot have the key `{}`", self.title(), stray.name));
+        let error = if self.parent.is_none() {
+            error.with_subject(Subject::UnknownKey(stray.name.to_owned()))
+        } else {
+            error
+        };
         Err(if root_keys.contains(&stray.name) {
             error.fix("Move it above the first [table].")
         } else {
@@ -154,7 +161,6 @@ impl<'a> Value<'a> {
     }
 
     /// A whole number from 0, with every digit, as a seed needs.
-    #[cfg(feature = "batch")]
     pub fn as_count(&self) -> Option<u64> {
         if let DeValue::Integer(whole) = self.parsed.get_ref() {
             return u64::from_str_radix(whole.as_str(), whole.radix()).ok();
@@ -245,6 +251,12 @@ impl<'a> Value<'a> {
 pub(crate) fn quoted(text: &str) -> String {
     // JSON has the same escapes, but leaves this one character bare.
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// Named numbers as an inline table of TOML; `None` if there are none.
+pub(crate) fn inline_table(numbers: &BTreeMap<String, f64>) -> Option<String> {
+    let pairs = numbers.iter().map(|(name, number)| format!("{} = {number:?}", quoted(name)));
+    (!numbers.is_empty()).then(|| format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", ")))
 }
 
 fn check_format(format: &Value) -> Result<()> {

@@ -201,7 +201,6 @@ impl Write for AtomicFile {
 }
 
 /// Whether the name of a database was meant as a URL or a connection string, however mistyped, not as a path.
-#[cfg(feature = "batch")]
 pub(crate) fn is_like_url(text: &str) -> bool {
     const STARTS: [&str; 5] = ["postgres:", "postgresql:", "postgres//", "postgresql//", "sqlite:"];
     let lower = text.trim().to_ascii_lowercase();
@@ -222,6 +221,11 @@ pub(crate) fn writer_for<'a, W>(path: &Path, writers: &'a [(&str, W)], what: &st
                 .in_file(path)
         },
     )
+}
+
+/// A path that holds in any folder.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 #[cfg(test)]

@@ -4,12 +4,11 @@ pub(crate) mod decimal;
 pub(crate) mod document;
 pub(crate) mod file;
 #[cfg(feature = "cli")]
-pub(crate) mod shell;
+pub mod shell;
 #[cfg(feature = "batch")]
 pub(crate) mod spool;
 pub(crate) mod table;
 pub(crate) mod text;
-pub(crate) mod text_grid;
 #[cfg(feature = "gis")]
 pub(crate) mod tiff_tags;
 #[cfg(feature = "gis")]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Any text as one word, in quotes if it needs them.
-pub(crate) fn word(text: &str) -> String {
+pub fn word(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./:,=".contains(c) || c == std::path::MAIN_SEPARATOR;
     if text.chars().all(is_plain) && !text.is_empty() && !text.starts_with('=') {
         text.to_owned()
@@ -15,7 +15,7 @@ pub(crate) fn word(text: &str) -> String {
 }
 
 /// A path as one word, which no program takes for a flag.
-pub(crate) fn path(path: &Path) -> String {
+pub fn path(path: &Path) -> String {
     let text = path.display().to_string();
     word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }

@@ -8,7 +8,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use csv::StringRecord;
 
-use super::decimal::{self, Mark, Unreadable};
+use super::decimal;
+use super::decimal::{Mark, Unreadable};
 use crate::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -136,7 +137,6 @@ impl<'a> Table<'a> {
 
     /// Refuses a quote that hides rows, for a reader that goes on after a bad row. Where the keys hold
     /// `names`, any line that has them all counts as a row.
-    #[cfg(feature = "batch")]
     pub fn check_quotes(&self, names: bool) -> Result<()> {
         let has_keys = |line: &StringRecord| self.keys.iter().all(|key| key.index < line.len());
         let is_row = |line: &StringRecord| if names { has_keys(line) } else { self.is_data(line) };

@@ -120,5 +120,5 @@ pub(crate) fn check_size(terrain: &Terrain, robot: &Robot) -> Result<()> {
     Err(Error::input(format!(
         "cells of {size_m:.3} m are much smaller than a robot, and the profile of {name} does not give its size, so {danger}"
     ))
-    .fix(format!("Give it {keys}. If it is to count as a point, say so with `--set footprint_m=0`.")))
+    .fix(format!("Give it {keys}. If it is to count as a point, say so with ‹footprint_m = 0›.")))
 }

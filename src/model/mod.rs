@@ -1,14 +1,24 @@
 //! Every rule of `docs/model.md`, each written once: a step, a stop and stamina.
 
+mod cell_costs;
 mod clearance;
+pub(crate) mod effort;
 pub(crate) mod footprint;
 mod ledge;
 mod moves;
 mod rules;
 mod source;
+pub(crate) mod stairs;
 mod stamina;
+mod state;
+mod stop;
 
+pub(crate) use cell_costs::CellCosts;
+pub(crate) use effort::{Effort, Lift, Rate};
 pub(crate) use moves::Direction;
 pub use moves::Moves;
 pub(crate) use rules::{Rules, Step, cut_into_steps};
-pub(crate) use stamina::{EnergyProfile, refill_wh, seconds_per_wh};
+pub(crate) use stamina::{EnergyProfile, SLACK_WH};
+pub(crate) use state::{State, is_before};
+pub use stop::Charge;
+pub(crate) use stop::{Refill, StopEffect};

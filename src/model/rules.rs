@@ -9,11 +9,13 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use nalgebra::Vector2;
 
+use super::CellCosts;
+use super::effort::{Effort, StepMeasures};
 use super::footprint::Footprint;
 use super::{Direction, clearance};
 use crate::base::Violation;
-use crate::robot::{Effort, Incline, StepMeasures, SurfaceModel};
-use crate::terrain::{GridCell, GridPoint, Ground, Heights, Node, ON_THE_LINE, PLAIN, Trust};
+use crate::robot::{Incline, SurfaceModel};
+use crate::terrain::{GridCell, GridPoint, Ground, Heights, Node, ON_THE_LINE};
 use crate::{Cause, Moves, Result, Robot, Terrain};
 
 /// A robot on a terrain.
@@ -22,8 +24,7 @@ pub(crate) struct Rules {
     pub terrain: Terrain,
     pub robot: Robot,
     pub gravity_mps2: f64,
-    /// By surface id.
-    pub surface_models: Vec<SurfaceModel>,
+    pub costs: CellCosts,
     footprint: Footprint,
     /// The mean of the ground under the robot; `None` if cells are as large as its footprint.
     pub averaged: Option<Arc<Heights>>,
@@ -83,7 +84,7 @@ impl Rules {
         let mut rules = Self {
             gravity_mps2: terrain.gravity_or(robot.gravity_mps2).unwrap_or(terrain.gravity_mps2()),
             source: Self::of_source(&terrain, &robot)?,
-            surface_models: Vec::new(),
+            costs: CellCosts::default(),
             averaged: footprint.average(&terrain)?.map(Arc::new),
             ledges: footprint.ledges(&terrain, &robot).map(Arc::new),
             crowded: None,
@@ -91,7 +92,7 @@ impl Rules {
             terrain,
             robot,
         };
-        rules.name_surfaces()?;
+        rules.costs.extend(&rules.terrain, &rules.robot)?;
         let is_usable = |node| rules.obstacle(node).is_none();
         rules.crowded =
             clearance::crowded(&rules.terrain.grid, rules.robot.radius_m, is_usable).map(Arc::new);
@@ -101,30 +102,9 @@ impl Rules {
     /// The same by the robot's true limits. It takes no pass over the map.
     pub fn without_margin(&self) -> Self {
         let mut rules =
-            Self { robot: self.robot.without_margin().clone(), surface_models: Vec::new(), ..self.clone() };
-        rules.name_surfaces().expect("it has the same surfaces");
+            Self { robot: self.robot.without_margin().clone(), costs: CellCosts::default(), ..self.clone() };
+        rules.costs.extend(&rules.terrain, &rules.robot).expect("it has the same surfaces");
         rules
-    }
-
-    /// Gives a footing to each of the terrain's surfaces that has none yet.
-    pub(crate) fn name_surfaces(&mut self) -> Result<()> {
-        for (id, name) in self.terrain.surface_names().into_iter().enumerate().skip(self.surface_models.len())
-        {
-            let surface_model = self.footing_of(name)?;
-            self.surface_models.push(match self.terrain.trust(id) {
-                Trust::Sure => surface_model,
-                Trust::Hopeful => SurfaceModel { incline: Incline::NONE, ..surface_model },
-                Trust::Wary => SurfaceModel { passable: false, ..surface_model },
-            });
-        }
-        Ok(())
-    }
-
-    /// A symbol of a typed map is plain ground to a robot whose profile does not name it.
-    pub(crate) fn footing_of(&self, name: &str) -> Result<SurfaceModel> {
-        let is_symbol = self.terrain.is_symbolic() && name.chars().count() == 1 && !self.robot.knows(name);
-        let surface_model = self.robot.surface_model(if is_symbol { PLAIN } else { name })?;
-        Ok(SurfaceModel { weight: self.terrain.weight(name), ..surface_model })
     }
 
     /// How many columns and rows away a height can bear on a cell's slopes, or on whether it is at a ledge.
@@ -147,7 +127,7 @@ impl Rules {
 
     #[inline]
     pub fn surface_model(&self, node: Node) -> &SurfaceModel {
-        &self.surface_models[usize::from(self.terrain.surface_id(node))]
+        self.costs.at(&self.terrain, node)
     }
 
     /// Why a cell is not passable.

@@ -1,7 +1,7 @@
-//! What driving and stopping do to stamina, in a form that searches can add up.
+//! The stamina rule, [`Battery::after`], and its sum over many steps, which searches add up.
 
-use crate::ResourceKind;
-use crate::robot::{Battery, Effort, JOULES_PER_WH};
+use super::effort::Effort;
+use crate::robot::Battery;
 
 /// What a run of steps does to any battery: all that the stamina rule needs to know of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +27,9 @@ impl EnergyProfile {
     /// The one or two steps of a move.
     #[inline]
     pub fn of_move(first: Effort, second: Option<Effort>) -> Self {
-        second.iter().fold(Self::step(first.energy_wh), |drain, step| drain.then(Self::step(step.energy_wh)))
+        second
+            .iter()
+            .fold(Self::step(first.energy_wh), |profile, step| profile.then(Self::step(step.energy_wh)))
     }
 
     /// These steps, and then those.
@@ -60,19 +62,15 @@ impl EnergyProfile {
     }
 }
 
-/// The seconds that a resource takes for each watt-hour that it gives.
-pub(crate) fn seconds_per_wh(kind: ResourceKind) -> f64 {
-    match kind {
-        ResourceKind::Charger { power_w: Some(power_w) } => JOULES_PER_WH / power_w,
-        _ => 0.0,
-    }
-}
+/// Stamina this far below the reserve is still at it.
+pub(crate) const SLACK_WH: f64 = 1e-9;
 
-/// The stamina that a stop gains: at a charger, no more than `most_wh`.
-pub(crate) fn refill_wh(battery: &Battery, kind: ResourceKind, stamina_wh: f64, most_wh: f64) -> f64 {
-    let room_wh = if battery.capacity_wh.is_finite() { battery.capacity_wh - stamina_wh } else { 0.0 };
-    match kind {
-        ResourceKind::Pickup { energy_wh } => room_wh.min(energy_wh),
-        ResourceKind::Charger { .. } => room_wh.min(most_wh),
+impl Battery {
+    /// The stamina left after spending `energy_wh`, or `None` if that is below the reserve.
+    /// Negative energy charges the battery, until it is full.
+    #[inline]
+    pub fn after(&self, stamina_wh: f64, energy_wh: f64) -> Option<f64> {
+        let left_wh = (stamina_wh - energy_wh).min(self.capacity_wh);
+        (left_wh >= self.reserve_wh - SLACK_WH).then_some(left_wh)
     }
 }

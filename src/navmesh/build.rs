@@ -153,7 +153,7 @@ impl Band {
 }
 
 fn by_surface(rules: &Rules, value: impl Fn(&crate::robot::SurfaceModel) -> f32) -> [f32; 256] {
-    std::array::from_fn(|id| rules.surface_models.get(id).map_or(0.0, &value))
+    std::array::from_fn(|id| rules.costs.by_surface.get(id).map_or(0.0, &value))
 }
 
 /// Central differences, one-sided beside a gap. `around` starts `step` before the first cell.
@@ -227,7 +227,7 @@ impl DirectionLimits {
                 (0.25 * step_rows * north_m / east_m) as f32,
                 (-0.25 * step_cols * east_m / north_m) as f32,
             ],
-            limits: rules.surface_models[0]
+            limits: rules.costs.by_surface[0]
                 .incline
                 .tangents
                 .map(|tangent| (tangent.min(STEEPEST) * half_run_m) as f32),

@@ -117,7 +117,7 @@ impl NavMesh {
         move |cell| match (mesh.ground_node(cell), goal) {
             // The metric shifts by all of `lift`; edges shift only by the part that braking wins back.
             (Some(from), Some(to)) => {
-                (metric.estimate(&mesh, from, to) + metric.waste * mesh.rise_m(from, to)).max(0.0)
+                (metric.estimate(&mesh, from, to) + metric.lift.waste * mesh.rise_m(from, to)).max(0.0)
             }
             _ => 0.0,
         }

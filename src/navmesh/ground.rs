@@ -2,10 +2,9 @@
 
 use super::NavMesh;
 use crate::model::footprint;
+use crate::model::stairs::{level_that_matters_m, without_stairs};
 use crate::{Error, Result, Robot, Terrain};
 
-/// Rounding matters where one level alone makes a slope of over this share of the robot's lowest limit.
-const LEVEL_SHARE: f64 = 1.0 / 3.0;
 /// The most by which storing heights as `f32` may put a slope out.
 const MOST_ERROR_DEG: f64 = 0.1;
 
@@ -42,23 +41,10 @@ impl NavMesh {
         let level_m = level_that_matters_m(finest, robot.gentlest_deg(&terrain.surface_names()));
         Vec::from_iter(level_m.map(|level_m| {
             format!(
-                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is \
-                 planned on the smoothest ground within half a level. If the heights are exact, give \
-                 `--height-level 0` (`height_level_m` in a terrain file)."
+                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is planned on the smoothest ground within half a level. If the heights are exact, give a height level of 0 (`height_level_m`)."
             )
         }))
     }
-}
-
-/// Takes out the stairs that rounding made, if they matter to a robot whose lowest incline limit is `limit_deg`.
-pub(crate) fn without_stairs(terrain: Terrain, limit_deg: f64) -> Result<Terrain> {
-    level_that_matters_m(&terrain, limit_deg).into_iter().try_fold(terrain, Terrain::without_stairs)
-}
-
-fn level_that_matters_m(terrain: &Terrain, limit_deg: f64) -> Option<f64> {
-    let [east_m, north_m] = terrain.cell_size_m();
-    let least_m = (LEVEL_SHARE * limit_deg).to_radians().tan() * east_m.min(north_m);
-    (limit_deg < 90.0).then(|| terrain.level_over_m(least_m))?
 }
 
 fn check_precision(terrain: &Terrain) -> Result<()> {
@@ -73,5 +59,5 @@ fn check_precision(terrain: &Terrain) -> Result<()> {
         "heights from {low_m} to {high_m} m are too far apart for cells of {size_m} m: they are kept to seven \
          digits, so a slope could be out by {error_deg:.2}°"
     ))
-    .fix("If the lowest or the highest stands for no data, say so with `--no-data`. If not, take a part with `--window`."))
+    .fix("If the lowest or the highest stands for no data, say so with ‹no_data›. If not, take a part with ‹window›."))
 }

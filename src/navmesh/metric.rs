@@ -9,7 +9,9 @@ use super::NavMesh;
 use crate::Moves;
 use crate::base::names::named;
 use crate::model::Direction;
-use crate::robot::{Effort, JOULES_PER_WH};
+use crate::model::Lift;
+use crate::model::Rate;
+use crate::model::effort::Effort;
 use crate::terrain::Node;
 
 /// What the best route has least of.
@@ -41,14 +43,6 @@ impl Objective {
     }
 }
 
-/// How one surface prices a move.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rate {
-    /// The cost of a metre of length: distance, weight, time and idle power.
-    pub per_metre: f64,
-    pub rolling_resistance: f64,
-}
-
 /// A weighted sum of length, time and energy on one navmesh. Its costs are shifted by `−lift × rise`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Metric {
@@ -58,10 +52,7 @@ pub(crate) struct Metric {
     /// The least and the greatest of each rate, over the passable surfaces.
     pub least: Rate,
     pub greatest: Rate,
-    /// The cost of driving up one metre.
-    pub lift: f64,
-    /// The part of `lift` that braking down one metre does not win back.
-    pub waste: f64,
+    pub lift: Lift,
     /// The least run for each metre climbed, and for each metre descended.
     pub run_per_rise: [f64; 2],
     /// The least run across some columns and rows is the greatest of these weighted sums of the two.
@@ -70,15 +61,8 @@ pub(crate) struct Metric {
 
 impl Metric {
     pub fn new(mesh: &NavMesh, prices: Effort) -> Self {
-        let (robot, surface_models) = (mesh.robot(), &mesh.rules().surface_models);
-        let per_second = prices.time_s + prices.energy_wh * robot.idle_w / JOULES_PER_WH;
-        let rates: Vec<Rate> = surface_models
-            .iter()
-            .map(|f| Rate {
-                per_metre: prices.length_m + prices.cost * f.weight + per_second * f.pace_spm,
-                rolling_resistance: f.rolling_resistance,
-            })
-            .collect();
+        let (robot, surface_models) = (mesh.robot(), &mesh.rules().costs.by_surface);
+        let rates: Vec<Rate> = surface_models.iter().map(|ground| Rate::new(robot, prices, ground)).collect();
         let passable =
             || surface_models.iter().zip(&rates).filter(|(surface_model, _)| surface_model.passable);
         let extreme = |pick: fn(f64, f64) -> f64| {
@@ -90,25 +74,22 @@ impl Metric {
         };
         // A limit of zero is taken as a very shallow one, which keeps the bound finite.
         let steepest = |kind: usize| passable().map(|(f, _)| f.incline.tangents[kind]).fold(1e-3, f64::max);
-        let lift = prices.energy_wh * mesh.lift_wh();
+
         Self {
             prices,
             least: extreme(f64::min),
             greatest: extreme(f64::max),
-            lift,
-            waste: lift * (1.0 - robot.drive_efficiency * robot.regen_efficiency),
+            lift: Lift::new(robot, mesh.gravity_mps2(), prices),
             run_per_rise: [1.0 / steepest(0), 1.0 / steepest(1)],
             facets: facets(mesh),
             rates,
         }
     }
 
-    /// The shifted cost of a step. It is convex in run and rise, and grows with the run and each rate.
+    /// The shifted cost of a step.
     #[inline]
     pub fn cost(&self, rate: Rate, run_m: f64, rise_m: f64) -> f64 {
-        let rolling_m = rate.rolling_resistance * run_m;
-        let length_m = (run_m * run_m + rise_m * rise_m).sqrt();
-        rate.per_metre * length_m + self.lift * rolling_m + self.waste * (-rolling_m - rise_m).max(0.0)
+        self.lift.shifted_cost(rate, run_m, rise_m)
     }
 
     /// The shifted cost of an allowed move.
@@ -155,7 +136,7 @@ impl Metric {
     /// What to add to the shifted cost of any route between two cells to get its true cost.
     #[inline]
     pub fn shift(&self, mesh: &NavMesh, from: Node, to: Node) -> f64 {
-        self.lift * mesh.rise_m(from, to)
+        self.lift.per_metre * mesh.rise_m(from, to)
     }
 
     /// A consistent lower bound on the shifted cost between two cells.

@@ -10,24 +10,28 @@ pub mod graph;
 pub(crate) mod ground;
 mod metric;
 mod runs;
+mod source;
 #[cfg(test)]
 mod tests;
 mod update;
 #[cfg(test)]
 mod update_tests;
 
+use std::any::Any;
+use std::convert::Infallible;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError};
 
 use fearless_simd::Level;
 
+use crate::model::effort::{Effort, StepMeasures};
 use crate::model::{Direction, EnergyProfile, Rules};
-use crate::robot::{Effort, JOULES_PER_WH, StepMeasures, SurfaceModel};
+use crate::robot::SurfaceModel;
 use crate::terrain::{Block, Node};
 use crate::{Cell, Moves, Result, Robot, Terrain};
 
+pub(crate) use metric::Metric;
 pub use metric::Objective;
-pub(crate) use metric::{Metric, Rate};
 pub(crate) use runs::Runs;
 pub(crate) use update::Update;
 
@@ -176,7 +180,6 @@ impl NavMesh {
     /// Whether ground is too steep to take head on.
     ///
     /// A central difference halves a cliff, so the rise to each side neighbour counts too.
-    #[cfg(feature = "render")]
     pub(crate) fn is_steep(&self, node: Node) -> bool {
         use crate::terrain::Ground;
         let (grid, heights) = (&self.terrain().grid, self.rules().heights());
@@ -253,11 +256,6 @@ impl NavMesh {
             .expect("they are one move apart")
     }
 
-    /// The energy that it takes to drive up one metre.
-    pub(crate) fn lift_wh(&self) -> f64 {
-        self.robot().mass_kg * self.gravity_mps2() / self.robot().drive_efficiency / JOULES_PER_WH
-    }
-
     /// What an allowed move takes.
     #[inline]
     pub(crate) fn effort(&self, node: Node, direction: Direction) -> Effort {
@@ -267,7 +265,7 @@ impl NavMesh {
 
     /// What an allowed move does to stamina.
     #[inline]
-    pub(crate) fn drain(&self, node: Node, direction: Direction) -> EnergyProfile {
+    pub(crate) fn energy_profile(&self, node: Node, direction: Direction) -> EnergyProfile {
         let (first, second) = self.step_efforts(node, direction);
         EnergyProfile::of_move(first, second)
     }
@@ -325,5 +323,30 @@ impl fmt::Debug for NavMesh {
             .field("robot", &self.robot().name())
             .field("moves", &self.moves())
             .finish_non_exhaustive()
+    }
+}
+
+impl NavMesh {
+    /// The value of this type that `fits`, made first if there is none.
+    pub(crate) fn derived<T: Any + Send + Sync, E>(
+        &self,
+        fits: impl Fn(&T) -> bool,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        let mut kept = self.0.derived.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) =
+            kept.iter().filter_map(|value| value.clone().downcast().ok()).find(|value| fits(value))
+        {
+            return Ok(value);
+        }
+        let value = Arc::new(make()?);
+        kept.push(value.clone());
+        Ok(value)
+    }
+
+    /// The same, for a type that has one value, which cannot fail to be made.
+    pub(crate) fn derived_surely<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let Ok(value) = self.derived(|_| true, || Ok::<_, Infallible>(make()));
+        value
     }
 }

@@ -16,7 +16,7 @@ fn assert_agrees_with_the_replay(mesh: &NavMesh) -> usize {
         let (node, [cols, rows]) = (grid.node(cell), direction.shift());
         let end = GridCell::new(cell.col.wrapping_add_signed(cols), cell.row.wrapping_add_signed(rows));
         let exists = end.col < grid.cols && end.row < grid.rows && mesh.moves().bits() & direction.bit() != 0;
-        let replay = exists.then(|| Course::through(mesh, &[node, grid.node(end)]).replay(&[]));
+        let replay = exists.then(|| Course::new(mesh, &[node, grid.node(end)]).replay(&[]));
         let replay = replay.filter(|replay| replay.failure.is_none());
         assert_eq!(mesh.exits(node) & direction.bit() != 0, replay.is_some(), "{cell:?} to {end:?}");
         if let Some(replay) = replay {

@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::derived::Derived;
 use super::{Mesh, NavMesh, NavMeshBuilder, bits};
+use crate::model::CellCosts;
 use crate::model::Direction;
 use crate::terrain::{Block, Changes, GridCell};
 use crate::{Moves, Patch, Result, Robot, Terrain};
@@ -53,11 +54,13 @@ impl NavMesh {
     }
 
     pub(crate) fn patch(&mut self, patch: &Patch) -> Result<Update> {
-        patch.surface_names().try_for_each(|name| self.rules().footing_of(name).map(drop))?;
+        patch
+            .surface_names()
+            .try_for_each(|name| CellCosts::of_surface(self.terrain(), self.robot(), name).map(drop))?;
         let mesh = Arc::make_mut(&mut self.0);
         let Changes { cells, has_resources } = mesh.rules.terrain.apply(patch)?;
         if !cells.is_empty() {
-            mesh.rules.name_surfaces()?;
+            mesh.rules.costs.extend(&mesh.rules.terrain, &mesh.rules.robot)?;
             mesh.derived = Derived::default();
         }
         let (reach, mut clusters) = (mesh.reach(), BTreeMap::new());
@@ -86,8 +89,8 @@ impl NavMesh {
     }
 
     /// A copy for a robot that differs from its own in the battery alone, on which no move depends.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_battery_of(&self, robot: &Robot) -> Self {
+    #[must_use]
+    pub fn with_battery_of(&self, robot: &Robot) -> Self {
         let mut mesh = Mesh::clone(&self.0);
         mesh.rules.robot = robot.clone();
         Self(Arc::new(mesh))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::geometry::share_of;
+use super::geometry::{Xy, share_of};
 use crate::terrain::PLAIN;
 
 /// Red, green and blue, each from 0 to 255.
@@ -154,6 +154,32 @@ impl Scale {
         let place = share_of(self.range, value).clamp(0.0, 1.0) * (self.ramp.len() - 1) as f64;
         let below = (place as usize).min(self.ramp.len() - 2);
         self.ramp[below].mix(self.ramp[below + 1], place - below as f64)
+    }
+}
+
+/// What is laid over the ground's own colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tint {
+    None,
+    Steep,
+    Impassable,
+    /// The robot gets there, but not home again.
+    OneWay,
+    /// A driving robot has not seen it.
+    Veil,
+}
+
+impl Tint {
+    pub fn over(self, ground: Colour, at: Xy) -> Colour {
+        match self {
+            Self::None => ground,
+            Self::Steep => ground.mix(STEEP, 0.4),
+            Self::Impassable => ground.mix(INK, if (at.x + at.y) as u32 % 8 < 2 { 0.6 } else { 0.06 }),
+            Self::Veil => {
+                ground.mix(VEIL, if at.x as u32 % 7 < 2 && at.y as u32 % 7 < 2 { 0.25 } else { 0.66 })
+            }
+            Self::OneWay => ground.mix(PAPER, if (at.x - at.y).rem_euclid(9.0) < 3.0 { 0.5 } else { 0.0 }),
+        }
     }
 }
 

@@ -6,17 +6,16 @@ use std::ops::Range;
 
 use super::board::{NEVER, draw_route};
 use super::canvas::{Bitmap, Canvas};
-use super::colour::{Colour, INFORMED, INK, ROUTE};
+use super::colour::{Colour, INFORMED, INK, ROUTE, Tint};
 use super::frame::{Frame, Window};
 use super::geometry::Xy;
 use super::legend::Entry;
 use super::marks::Marks;
 use super::page::Page;
-use super::relief::{self, Tint};
 use super::symbol::Symbol;
 use super::text::Style;
 use super::track::Track;
-use super::{gif, trip};
+use super::{gif, relief, trip, unseen_mask};
 use crate::base::units::{distance, energy, excess};
 use crate::{Cell, DriveReport, Error, Intention, NavMesh, Outcome, Report, Result};
 
@@ -36,7 +35,7 @@ pub(super) struct Film<'a> {
     clear: Bitmap,
     veiled: Bitmap,
     frame: Frame,
-    /// Runs of pixels, each with its turn from [`veil::turns`].
+    /// Runs of pixels, each with its turn from [`unseen_mask::turns`].
     runs: Vec<(Range<usize>, u32)>,
     /// As [`replans`].
     replans: Vec<usize>,
@@ -49,7 +48,8 @@ pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) ->
     let (track, first) =
         (Track::new(mesh, &report.route), &driven.intentions[..driven.intentions.len().min(1)]);
     page.map(&mesh.terrain().grid, window(mesh, driven, first), |canvas, frame| {
-        let ((colours, ground), turns) = (relief::paint(mesh, frame, None), veil::turns(frame, driven));
+        let ((colours, ground), turns) =
+            (relief::paint(mesh, frame, None), unseen_mask::turns(frame, driven));
         let veiled = |((colour, &turn), at)| if turn == NEVER { Tint::Veil.over(colour, at) } else { colour };
         canvas.patch(frame.map, colours.into_iter().zip(&turns).zip(frame.map.pixels()).map(veiled));
         let mut own = Vec::new();
@@ -63,7 +63,7 @@ pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) ->
         }
         let replans = replans(driven);
         own.extend((!replans.is_empty()).then(|| Entry::symbol(Symbol::Replan)));
-        own.extend(turns.contains(&NEVER).then(|| veil::entry("Never seen")));
+        own.extend(turns.contains(&NEVER).then(|| unseen_mask::entry("Never seen")));
         let dots = |canvas: &mut Canvas| draw_replans(canvas, frame, report, &replans);
         [trip::draw_route(canvas, frame, mesh, report, &track, dots), own, ground].concat()
     });
@@ -85,7 +85,7 @@ impl<'a> Film<'a> {
             own.extend(replans.first().map(|_| Entry::symbol(Symbol::Replan)));
             own.extend(report.failure.map(|_| Entry::symbol(Symbol::Failure)));
             own.extend(informed_route(driven).map(|_| Entry::line(INFORMED, THIN, INFORMED_ROUTE)));
-            own.push(veil::entry("Not yet seen"));
+            own.push(unseen_mask::entry("Not yet seen"));
             let mut marks = Marks::new(mesh.terrain(), frame);
             calls(report).for_each(|(cell, symbol)| marks.add(cell, symbol, ""));
             [own, marks.draw(canvas).0, ground].concat()
@@ -97,7 +97,9 @@ impl<'a> Film<'a> {
             let pixel = &mut veiled.pixels[at.y as usize * width + at.x as usize];
             *pixel = Tint::Veil.over(Colour(pixel.map(f32::from)), at).bytes();
         }
-        for (row, turns) in (map.top as usize..).zip(veil::turns(&frame, driven).chunks(map.width as usize)) {
+        for (row, turns) in
+            (map.top as usize..).zip(unseen_mask::turns(&frame, driven).chunks(map.width as usize))
+        {
             let mut first = row * width + map.left as usize;
             for run in turns.chunk_by(|a, b| a == b) {
                 runs.push((first..first + run.len(), run[0]));

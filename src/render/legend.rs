@@ -1,9 +1,8 @@
 //! The legend: entries that whatever draws on the map hands back, set in one or more columns.
 
 use super::canvas::{Canvas, Paint};
-use super::colour::{Colour, MUTED, Scale};
+use super::colour::{Colour, MUTED, Scale, Tint};
 use super::geometry::{Rect, Xy, lerp, share_of, xy};
-use super::relief::Tint;
 use super::symbol::{Symbol, draw_hint};
 use super::text::{Anchor, Style};
 use crate::base::units::Unit;

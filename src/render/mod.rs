@@ -17,6 +17,7 @@ mod frame;
 mod geometry;
 mod gif;
 mod graph;
+mod ground_paint;
 mod lane;
 mod layout;
 mod legend;
@@ -117,7 +118,7 @@ impl Picture {
     }
 
     /// A picture of the routes of a city's orders.
-    pub(crate) fn of_orders(routes: &Routes) -> Self {
+    pub fn of_orders(routes: &Routes) -> Self {
         Self { subject: Subject::Orders(Box::new(routes.clone())), title: None }
     }
 
@@ -125,7 +126,7 @@ impl Picture {
     ///
     /// # Errors
     /// If it has more than 500 nodes or 5000 edges.
-    pub(crate) fn check_network(network: &Network) -> Result<()> {
+    pub fn check_network(network: &Network) -> Result<()> {
         graph::check(network)
     }
 
@@ -168,8 +169,7 @@ impl Picture {
 }
 
 /// The colour of each of a terrain's surfaces, as `#rrggbb`. Plain ground has that of a middling height.
-#[cfg(feature = "cli")]
-pub(crate) fn surface_colours(terrain: &crate::Terrain) -> Vec<String> {
+pub fn surface_colours(terrain: &crate::Terrain) -> Vec<String> {
     if terrain.is_symbolic() {
         return tiles::tints(terrain).iter().map(ToString::to_string).collect();
     }

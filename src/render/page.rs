@@ -3,9 +3,11 @@
 use super::canvas::{Canvas, Paint};
 use super::chart;
 use super::colour::{Colour, DOUBT, FAILURE, MUTED, PAPER, RULE, SUCCESS};
-use super::frame::{self, Frame, Window};
+use super::frame;
+use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, xy};
-use super::legend::{self, COLUMN_WIDTH, Entry};
+use super::legend;
+use super::legend::{COLUMN_WIDTH, Entry};
 use super::text::{Anchor, Style};
 use crate::Outcome;
 use crate::terrain::Grid;

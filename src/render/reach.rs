@@ -1,15 +1,18 @@
 //! The picture of a robot's reach: stamina on arrival over the relief, and the point of no return.
 
 use super::canvas::Canvas;
-use super::colour::{Colour, DOUBT, FAILURE, INK, PAPER, STAMINA, SUCCESS, Scale};
-use super::contour::{self, Field};
+use super::colour::{Colour, DOUBT, FAILURE, INK, PAPER, STAMINA, SUCCESS, Scale, Tint};
+use super::contour;
+use super::contour::Field;
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, range_of};
+use super::ground_paint::GroundPaint;
 use super::legend::Entry;
 use super::marks::Marks;
 use super::numbers::{brief, round_up};
 use super::page::Page;
-use super::relief::{self, CRISP_CELL, GroundPaint, Tint};
+use super::relief;
+use super::relief::CRISP_CELL;
 use super::symbol::Symbol;
 use super::text::{Anchor, Style};
 use crate::base::units::{Unit, area, distance, energy, percent};

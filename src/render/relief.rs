@@ -3,11 +3,10 @@
 //! It is sampled for each pixel, so the work does not grow with the map.
 
 use super::canvas::Canvas;
-use super::colour::{
-    Colour, EARTH, HEIGHTS, INK, NO_GROUND, PAPER, SHADOW, STEEP, Scale, VEIL, surface_tints,
-};
+use super::colour::{Colour, EARTH, HEIGHTS, NO_GROUND, PAPER, SHADOW, Scale, Tint, surface_tints};
 use super::frame::Frame;
 use super::geometry::{Xy, range_of, xy};
+use super::ground_paint::{GroundPaint, MOST_SURFACES_LISTED};
 use super::legend::Entry;
 use super::numbers::{brief, round_up};
 use super::{contour, tiles};
@@ -19,51 +18,15 @@ use crate::{Cell, NavMesh};
 pub(super) const CRISP_CELL: f64 = 20.0;
 /// Blended cells of at least this many pixels look blurred without contours.
 const CONTOURED_CELL: f64 = 4.0;
-pub(super) const MOST_SURFACES_LISTED: usize = 16;
-
-/// What is laid over the ground's own colour.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tint {
-    None,
-    Steep,
-    Impassable,
-    /// The robot gets there, but not home again.
-    OneWay,
-    /// A driving robot has not seen it.
-    Veil,
-}
-
-impl Tint {
-    pub fn over(self, ground: Colour, at: Xy) -> Colour {
-        match self {
-            Self::None => ground,
-            Self::Steep => ground.mix(STEEP, 0.4),
-            Self::Impassable => ground.mix(INK, if (at.x + at.y) as u32 % 8 < 2 { 0.6 } else { 0.06 }),
-            Self::Veil => {
-                ground.mix(VEIL, if at.x as u32 % 7 < 2 && at.y as u32 % 7 < 2 { 0.25 } else { 0.66 })
-            }
-            Self::OneWay => ground.mix(PAPER, if (at.x - at.y).rem_euclid(9.0) < 3.0 { 0.5 } else { 0.0 }),
-        }
-    }
-}
-
-/// Something that is painted on the ground, in place of its own colours.
-pub(super) trait GroundPaint {
-    /// The colour of a cell at a point of the page, before shading. `None` leaves the ground bare.
-    fn tint(&self, cell: Cell, at: Xy) -> Option<Colour>;
-
-    /// A shaded pixel with the wash's lines over it. They stand in for the height contours.
-    fn lined(&self, colour: Colour, at: Xy) -> Colour;
-}
 
 /// Paints the ground, and returns the legend's entries for what came into view.
 pub(super) fn draw(
     canvas: &mut Canvas,
     mesh: &NavMesh,
     frame: &Frame,
-    paint: Option<&dyn GroundPaint>,
+    overlaid: Option<&dyn GroundPaint>,
 ) -> Vec<Entry> {
-    let (colours, entries) = paint(mesh, frame, paint);
+    let (colours, entries) = paint(mesh, frame, overlaid);
     canvas.patch(frame.map, colours);
     entries
 }

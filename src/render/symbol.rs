@@ -33,10 +33,7 @@ pub(super) enum Symbol {
 
 impl Symbol {
     pub fn of_resource(kind: ResourceKind) -> Self {
-        match kind {
-            ResourceKind::Charger { .. } => Self::Charger,
-            ResourceKind::Pickup { .. } => Self::Pickup,
-        }
+        if kind.effect().is_single_use() { Self::Pickup } else { Self::Charger }
     }
 
     pub fn of_stop(kind: ResourceKind) -> Self {

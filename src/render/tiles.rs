@@ -1,10 +1,10 @@
 //! The ground of a typed map: walls, open ground and symbols, as flat tiles.
 
-use super::colour::{Colour, NO_GROUND, OPEN, SHADOW, SYMBOLS, surface_tints};
+use super::colour::{Colour, NO_GROUND, OPEN, SHADOW, SYMBOLS, Tint, surface_tints};
 use super::frame::Frame;
 use super::geometry::{Xy, range_of};
+use super::ground_paint::{GroundPaint, MOST_SURFACES_LISTED};
 use super::legend::Entry;
-use super::relief::{GroundPaint, MOST_SURFACES_LISTED, Tint};
 use crate::base::units::figure;
 use crate::terrain::PLAIN;
 use crate::{NavMesh, Terrain};

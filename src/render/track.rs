@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::canvas::{Canvas, Paint};
-use super::chart::{self, Axis, Chart, thinned};
+use super::chart;
+use super::chart::{Axis, Chart, thinned};
 use super::colour::{EARTH, FAILURE, Scale, VIRIDIS};
 use super::frame::Frame;
 use super::geometry::{Rect, Xy, range_of, xy};

@@ -1,11 +1,10 @@
 //! The ground that a driving robot has not yet seen.
 
 use super::board::NEVER;
-use super::colour::OPEN;
+use super::colour::{OPEN, Tint};
 use super::frame::Frame;
 use super::geometry::xy;
 use super::legend::Entry;
-use super::relief::Tint;
 use crate::DriveReport;
 use crate::terrain::Grid;
 

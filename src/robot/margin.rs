@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Incline, Robot, SLACK_WH, SurfaceModel};
+use super::{Incline, Robot, SurfaceModel};
+use crate::model::SLACK_WH;
 use crate::{Error, Result};
 
 pub(super) const SLOPE_KEY: &str = "margin.slope_deg";
@@ -102,7 +103,7 @@ impl Robot {
                 margin.energy_wh, battery.reserve_wh, battery.start_wh
             ))
             .fix("Give a smaller margin, or more charge.")
-            .for_key(ENERGY_KEY));
+            .for_key("stamina.reserve_wh").for_key("stamina.start_wh").for_key(ENERGY_KEY));
         }
         self.battery.reserve_wh = floor_wh.min(battery.start_wh);
         Ok(self)

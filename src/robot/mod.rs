@@ -1,10 +1,10 @@
-//! A robot: what one step costs it, how steep a step may be, and its battery. It knows nothing of maps.
+//! A robot: its mass and drive, its limits on each surface, and its battery. It knows nothing of maps.
 //!
 //! A `Robot` is checked as it is built, so code that holds one trusts it.
 
 mod battery;
 mod margin;
-mod settings;
+pub(crate) mod settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-pub(crate) use battery::{Battery, SLACK_WH};
+pub(crate) use battery::Battery;
 pub use margin::Margin;
 pub use settings::{RobotBuilder, Setting};
 
@@ -106,50 +106,6 @@ impl Incline {
     }
 }
 
-/// What a step or a move takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Effort {
-    pub length_m: f64,
-    pub time_s: f64,
-    pub energy_wh: f64,
-    /// Its length times the map's weight.
-    pub cost: f64,
-}
-
-impl Effort {
-    /// The cost of `amounts`, taking `self` as the price of one unit of each.
-    #[inline]
-    pub fn dot(self, amounts: Self) -> f64 {
-        self.length_m * amounts.length_m
-            + self.time_s * amounts.time_s
-            + self.energy_wh * amounts.energy_wh
-            + self.cost * amounts.cost
-    }
-}
-
-impl std::ops::Add for Effort {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            length_m: self.length_m + other.length_m,
-            time_s: self.time_s + other.time_s,
-            energy_wh: self.energy_wh + other.energy_wh,
-            cost: self.cost + other.cost,
-        }
-    }
-}
-
-/// A step as its cost depends on it. Resistance, pace and weight are means over its cells.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StepMeasures {
-    pub run_m: f64,
-    pub rise_m: f64,
-    pub rolling_resistance: f64,
-    pub pace_spm: f64,
-    pub weight: f64,
-}
-
 impl Robot {
     /// An empty profile. It needs `mass_kg`, `speed_mps`, `rolling_resistance`, `incline.climb_deg` and
     /// `stamina.capacity_wh`.
@@ -212,6 +168,21 @@ impl Robot {
         self.without_margin().battery.reserve_wh
     }
 
+    /// Its limits on climb, descent and side slope on plain ground, with no margin.
+    pub fn incline_deg(&self) -> [f64; 3] {
+        self.without_margin().plain.incline.degrees
+    }
+
+    /// The width over which it rides on the mean of the ground; 0 for a point.
+    pub fn footprint_m(&self) -> f64 {
+        self.footprint_m
+    }
+
+    /// Whether it can be planned for on a surface of this name.
+    pub fn suits(&self, surface: &str) -> bool {
+        self.surface_model(surface).is_ok()
+    }
+
     /// The same robot with so many degrees added to every incline limit, on every surface, up to 90°.
     /// Less than 0, or NaN, adds nothing. [`Robot::to_builder`] still gives the profile's own limits.
     #[must_use]
@@ -234,7 +205,8 @@ impl Robot {
         }
     }
 
-    pub(crate) fn is_unlimited(&self) -> bool {
+    /// Whether it is [`Robot::unlimited`].
+    pub fn is_unlimited(&self) -> bool {
         self.battery.capacity_wh.is_infinite()
     }
 
@@ -284,21 +256,5 @@ impl Robot {
         let Some(&surface_model) = self.surfaces.get(surface) else { return Ok(self.plain) };
         self.margin.check_leaves_slope(&surface_model, format_args!("{surface} for {}", self.name))?;
         Ok(surface_model)
-    }
-
-    #[inline]
-    pub(crate) fn effort(&self, gravity_mps2: f64, stride: StepMeasures) -> Effort {
-        let StepMeasures { run_m, rise_m, rolling_resistance, pace_spm, weight } = stride;
-        let length_m = (run_m * run_m + rise_m * rise_m).sqrt();
-        let time_s = length_m * pace_spm;
-        let work_j = self.mass_kg * gravity_mps2 * (rolling_resistance * run_m + rise_m);
-        let drive_j =
-            if work_j > 0.0 { work_j / self.drive_efficiency } else { work_j * self.regen_efficiency };
-        Effort {
-            length_m,
-            time_s,
-            energy_wh: (drive_j + self.idle_w * time_s) / JOULES_PER_WH,
-            cost: length_m * weight,
-        }
     }
 }

@@ -22,6 +22,16 @@ pub enum Setting {
     Text(String),
 }
 
+impl std::fmt::Display for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
 impl From<f64> for Setting {
     fn from(value: f64) -> Self {
         Self::Number(value)
@@ -42,7 +52,7 @@ impl From<&str> for Setting {
 
 /// What a key may hold.
 #[derive(Clone, Copy)]
-enum Kind {
+pub(crate) enum Kind {
     Text,
     Flag,
     Positive,
@@ -161,14 +171,12 @@ impl RobotBuilder {
     }
 
     /// Each key that is set, with its value.
-    #[cfg(feature = "cli")]
     pub(crate) fn values(&self) -> impl Iterator<Item = (&str, &Setting)> {
         self.values.iter().map(|(key, value)| (key.as_str(), value))
     }
 
     /// The same with so many degrees added to each incline limit that it states, up to 90°.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_extra_incline(mut self, extra_deg: f64) -> Self {
+    pub fn with_extra_incline(mut self, extra_deg: f64) -> Self {
         for (key, value) in &mut self.values {
             if let Setting::Number(deg) = value
                 && [".climb_deg", ".descent_deg", ".side_deg"].iter().any(|limit| key.ends_with(limit))
@@ -238,6 +246,7 @@ impl RobotBuilder {
                     "{low_key} is {low}, more than {high_key}, which is {high}"
                 ))
                 .fix("Lower the one or raise the other.")
+                .for_key(high_key)
                 .for_key(low_key));
             }
         }

@@ -5,50 +5,49 @@
 //! (Lin, Gertsch and Russell, 2007).
 
 use super::replay::{Course, PlannedStop};
-use crate::ResourceKind;
-use crate::model::{refill_wh, seconds_per_wh};
 
 impl Course {
     /// The least amounts for stops that finish the course when they take all that fits.
     pub fn trim(&self, stops: &[PlannedStop]) -> Vec<PlannedStop> {
         let kind = |stop: &PlannedStop| self.resource_at(stop.index).expect("stops are at resources").1.kind;
-        let is_charger = |stop: &PlannedStop| matches!(kind(stop), ResourceKind::Charger { .. });
+        let is_charger = |stop: &PlannedStop| !kind(stop).effect().is_single_use();
         let (mut trimmed, mut here, mut stamina_wh) = (Vec::new(), 0, self.battery.start_wh);
         for (position, stop) in stops.iter().enumerate() {
             let Some(arrived_wh) = self.drive(stamina_wh, here, stop.index) else { return stops.to_vec() };
             let later = &stops[position + 1..];
             let is_no_slower = |next: &PlannedStop| {
-                is_charger(next) && seconds_per_wh(kind(next)) <= seconds_per_wh(kind(stop))
+                is_charger(next) && kind(next).effect().seconds_per_wh <= kind(stop).effect().seconds_per_wh
             };
             let until = later.iter().position(is_no_slower).unwrap_or(later.len());
             let (mut need_wh, mut at) =
                 (self.battery.reserve_wh, later.get(until).map_or(self.len() - 1, |next| next.index));
             for next in later[..until].iter().rev() {
                 need_wh = self.need_wh(need_wh, next.index, at);
-                if let ResourceKind::Pickup { energy_wh } = kind(next) {
-                    need_wh = (need_wh - energy_wh).max(self.battery.reserve_wh);
+                if !is_charger(next) {
+                    need_wh = kind(next).effect().least_before_wh(&self.battery, need_wh);
                 }
                 at = next.index;
             }
             need_wh = self.need_wh(need_wh, stop.index, at);
             // A hair more covers the rounding of adding the steps up in the other direction.
             let most_wh = if need_wh > arrived_wh { need_wh * (1.0 + 1e-12) - arrived_wh } else { 0.0 };
-            let gained_wh = refill_wh(&self.battery, kind(stop), arrived_wh, most_wh);
-            trimmed.extend((gained_wh > 0.0).then_some(PlannedStop { index: stop.index, most_wh }));
-            (here, stamina_wh) = (stop.index, arrived_wh + gained_wh);
+            let refill = kind(stop).effect().apply(&self.battery, arrived_wh, most_wh);
+            trimmed.extend((refill.gained_wh > 0.0).then_some(PlannedStop { index: stop.index, most_wh }));
+            (here, stamina_wh) = (stop.index, refill.stamina_wh);
         }
         if self.finishes(&trimmed) { trimmed } else { stops.to_vec() }
     }
 
     /// Stops that charge to the same levels as a plan's did, whatever the robot arrives with.
-    #[cfg(feature = "batch")]
     pub fn stops_like(&self, plan: &super::Route) -> Vec<PlannedStop> {
         let (mut here, mut stamina_wh) = (0, self.battery.start_wh);
         let stops = plan.stops.iter().take_while(|stop| stop.index < self.len()).map_while(|stop| {
             let arrived_wh = self.drive(stamina_wh, here, stop.index)?;
             let most_wh = (plan.path[stop.index].stamina_wh - arrived_wh).max(0.0);
-            let gained_wh = refill_wh(&self.battery, stop.resource.kind, arrived_wh, most_wh);
-            (here, stamina_wh) = (stop.index, arrived_wh + gained_wh);
+            (here, stamina_wh) = (
+                stop.index,
+                stop.resource.kind.effect().apply(&self.battery, arrived_wh, most_wh).stamina_wh,
+            );
             Some(PlannedStop { index: stop.index, most_wh })
         });
         stops.collect()

@@ -40,12 +40,14 @@ impl Itinerary {
         self
     }
 
-    /// Names the file in an error, and the line of the point whose index is the error's key.
+    /// Names the file in an error, and the line of the point that it is about.
     pub(crate) fn place(&self, error: Error) -> Error {
         let Some((file, lines)) = &self.source else { return error };
-        match error.key().and_then(|key| lines.get(key.parse::<usize>().ok()?)) {
-            Some(&line) => error.at_line(line).in_file(file),
-            None => error.in_file(file),
-        }
+        error.at_line_of_item(lines).in_file(file)
     }
 }
+
+/// How the name of a failed trip's line starts. Its outcome follows, in brackets.
+pub(crate) const PART: &str = "part of a route";
+
+pub(crate) const TURNS_BACK: &str = "route that turns back";

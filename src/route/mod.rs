@@ -1,16 +1,17 @@
 //! A route, and the replay that judges it. Every figure that a user sees comes from the replay.
 
 mod amounts;
-mod itinerary;
+pub(crate) mod itinerary;
 mod pose;
 mod replay;
 mod smooth;
 mod stops;
 
 pub use itinerary::Itinerary;
-pub(crate) use replay::{Course, PlannedStop, Replay};
+pub(crate) use replay::{Course, Event, PlannedStop, Replay};
+pub(crate) use smooth::Smoothed;
 pub use smooth::Smoothing;
-pub(crate) use smooth::{Anchor, GridRoute, Smoothed};
+pub(crate) use smooth::grid_route::{Anchor, GridRoute};
 
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,7 @@ pub struct RoutePoint {
     /// Whether the route bends too sharply here to be driven through: by more than 12°, or more tightly than
     /// the robot's `turn_radius_m`.
     pub turns_on_spot: bool,
-    bearing: pose::Bearing,
+    bearing: Bearing,
 }
 
 /// A use of a charger or a pickup.
@@ -108,4 +109,14 @@ pub struct Failure {
     pub value: Option<f64>,
     /// The limit that `value` breaks, in the same unit; for a limit on time, seconds, and on work, cells and labels.
     pub limit: Option<f64>,
+}
+
+/// What the angles of a pose are worked out from, when they are asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Bearing {
+    /// A step's run along the map's x and y.
+    pub run_m: [f64; 2],
+    pub rise_m: f64,
+    /// The ground's rise for each metre to the right.
+    pub tilt: f64,
 }

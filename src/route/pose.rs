@@ -1,24 +1,12 @@
 //! Which way the robot faces at a point of its route, and how it leans.
 
-use serde::{Deserialize, Serialize};
-
-use super::RoutePoint;
+use super::{Bearing, RoutePoint};
 use crate::Pose;
 
 /// The most that a heading may change at one point while the robot drives on.
 pub(super) const MOST_BEND_DEG: f64 = 12.0;
 /// The square of its cosine.
 const LEAST_COSINE_SQUARED: f64 = 0.956_772_728_821_3;
-
-/// What the angles of a pose are worked out from, when they are asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Bearing {
-    /// A step's run along the map's x and y.
-    pub run_m: [f64; 2],
-    pub rise_m: f64,
-    /// The ground's rise for each metre to the right.
-    pub tilt: f64,
-}
 
 impl RoutePoint {
     /// The robot's pose on the step that leaves this point; at the end, on the step that arrives.

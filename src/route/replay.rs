@@ -1,11 +1,12 @@
 //! Drives a polyline step by step, in `f64`, and stops at the first step that fails.
 
-use super::pose::{Bearing, is_too_sharp};
-use super::{Failure, Route, RoutePoint, Stop};
+use super::pose::is_too_sharp;
+use super::{Bearing, Failure, Route, RoutePoint, Stop};
 use crate::base::Violation;
-use crate::model::{EnergyProfile, Rules, Step, cut_into_steps, refill_wh, seconds_per_wh};
+use crate::model::{Effort, Refill, State, is_before};
+use crate::model::{EnergyProfile, Rules, Step, cut_into_steps};
 use crate::robot::Battery;
-use crate::terrain::{GridPoint, Ground, Node};
+use crate::terrain::{GridPoint, Ground};
 use crate::{Cause, NavMesh, Resource};
 
 /// A polyline whose steps have been measured, as far as the first that is not allowed.
@@ -20,6 +21,8 @@ pub(crate) struct Course {
     steps: Vec<Step>,
     /// What stops the robot at the last of `spots`, if the polyline goes on.
     violation: Option<Violation>,
+    /// For each point, when the robot arrives and leaves; empty unless the route has a timetable.
+    times_s: Vec<[f64; 2]>,
 }
 
 /// A stop to make at a point that holds a resource.
@@ -36,6 +39,15 @@ impl PlannedStop {
     }
 }
 
+/// What the robot has just done at a point of its route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Arrived,
+    Stopped,
+    /// It stood still until its timetable let it leave.
+    Waited,
+}
+
 /// The verdict on a route.
 #[derive(Clone, Debug)]
 pub(crate) struct Replay {
@@ -44,20 +56,21 @@ pub(crate) struct Replay {
 }
 
 impl Course {
-    /// Measures a polyline of at least one point, all on the map.
-    pub fn new(mesh: &NavMesh, polyline: &[GridPoint]) -> Self {
+    /// Measures a route of at least one state, all on the map.
+    pub fn new(mesh: &NavMesh, polyline: &[impl State]) -> Self {
         Self::judged_by(mesh, mesh.rules(), mesh.rules().heights(), polyline)
     }
 
     /// The same by other rules and heights than the navmesh's own, on the same grid.
-    pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[GridPoint]) -> Self {
+    pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[impl State]) -> Self {
         let mut course = Self {
             mesh: mesh.clone(),
             battery: rules.robot.battery,
-            spots: vec![polyline[0]],
+            spots: vec![polyline[0].point(&mesh.terrain().grid)],
             steps_before: vec![0],
             steps: Vec::with_capacity(polyline.len()),
             violation: None,
+            times_s: polyline.iter().map_while(|state| state.times_s()).collect(),
         };
         course.spots.reserve(polyline.len());
         course.steps_before.reserve(polyline.len());
@@ -65,16 +78,10 @@ impl Course {
         course
     }
 
-    /// Measures a route through cell centres.
-    pub fn through(mesh: &NavMesh, nodes: &[Node]) -> Self {
-        let polyline: Vec<GridPoint> = nodes.iter().map(|&node| mesh.terrain().grid.centre(node)).collect();
-        Self::new(mesh, &polyline)
-    }
-
-    fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[GridPoint]) -> Result<(), Violation> {
+    fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[impl State]) -> Result<(), Violation> {
         let mut here = self.spots[0];
         rules.obstacle_at(here).map_or(Ok(()), Err)?;
-        for &next in rest {
+        for next in rest.iter().map(|state| state.point(&rules.terrain.grid)) {
             for (from, to) in cut_into_steps(here, next) {
                 self.steps.push(rules.step_on(ground, from, to)?);
             }
@@ -113,14 +120,23 @@ impl Course {
     }
 
     /// What all its steps do to any battery, with no stop.
-    pub fn drain(&self) -> EnergyProfile {
-        self.steps.iter().fold(EnergyProfile::default(), |drain, step| {
-            drain.then(EnergyProfile::step(step.effort.energy_wh))
+    pub fn energy_profile(&self) -> EnergyProfile {
+        self.steps.iter().fold(EnergyProfile::default(), |profile, step| {
+            profile.then(EnergyProfile::step(step.effort.energy_wh))
         })
     }
 
     /// Drives the course. `stops` are in order, and use no pickup twice.
     pub fn replay(&self, stops: &[PlannedStop]) -> Replay {
+        self.replay_watched(stops, |_, _, _| {})
+    }
+
+    /// Drives the course, and tells `watch` the index of the point, the time and the stamina after each event.
+    pub fn replay_watched(
+        &self,
+        stops: &[PlannedStop],
+        mut watch: impl FnMut(usize, Event, [f64; 2]),
+    ) -> Replay {
         let (terrain, battery) = (self.mesh.terrain(), self.battery);
         let mut path = Vec::with_capacity(self.len());
         let (mut made, mut stops) = (Vec::new(), stops.iter().peekable());
@@ -140,18 +156,34 @@ impl Course {
                     break;
                 }
             }
+            watch(index, Event::Arrived, [tally.time_s, tally.stamina_wh]);
+            let [arrives_s, leaves_s] = self.times_s.get(index).copied().unwrap_or([tally.time_s; 2]);
+            tally.time_s = arrives_s;
             if let Some(stop) = stops.next_if(|stop| stop.index == index) {
                 let (_, resource) = self.resource_at(index).expect("stops are planned at resources");
-                let gained_wh = refill_wh(&battery, resource.kind, tally.stamina_wh, stop.most_wh);
-                let time_s = gained_wh * seconds_per_wh(resource.kind);
-                tally.stamina_wh = (tally.stamina_wh + gained_wh).min(battery.capacity_wh);
-                tally.time_s += time_s;
+                let Refill { gained_wh, time_s, stamina_wh } =
+                    resource.kind.effect().apply(&battery, tally.stamina_wh, stop.most_wh);
+                (tally.time_s, tally.stamina_wh) = (tally.time_s + time_s, stamina_wh);
+                watch(index, Event::Stopped, [tally.time_s, tally.stamina_wh]);
                 made.push(Stop { index, resource: resource.clone(), gained_wh, time_s });
+            }
+            let mut flat = None;
+            if leaves_s.is_finite() && is_before(tally.time_s, leaves_s) {
+                let energy_wh = self.mesh.robot().idle_wh(leaves_s - tally.time_s);
+                match tally.spend(&battery, Effort { energy_wh, ..Effort::default() }) {
+                    Ok(waited) => tally = Tally { time_s: leaves_s, ..waited },
+                    Err(short) => flat = Some(short),
+                }
+                watch(index, Event::Waited, [tally.time_s, tally.stamina_wh]);
             }
             let Tally { distance_m, time_s, stamina_wh, .. } = tally;
             let (cell, point) = (terrain.grid.cell_holding(spot), terrain.point_at(spot));
             let (bearing, turns_on_spot) = (self.bearing(index, axes), self.turns_on_spot(index));
             path.push(RoutePoint { cell, point, distance_m, time_s, stamina_wh, turns_on_spot, bearing });
+            if flat.is_some() {
+                violation = flat;
+                break;
+            }
         }
         let failure = violation.map(|violation| Failure::new(violation, path.len() - 1));
         Replay { route: tally.into_route(path, made, terrain.is_weighted()), failure }
@@ -205,21 +237,29 @@ struct Tally {
 
 impl Tally {
     fn after(self, battery: &Battery, step: &Step) -> Result<Self, Violation> {
-        let unbounded_wh = self.stamina_wh - step.effort.energy_wh;
-        let flat = Violation { cause: Cause::Stamina, excess: Some((unbounded_wh, battery.reserve_wh)) };
-        let stamina_wh = battery.after(self.stamina_wh, step.effort.energy_wh).ok_or(flat)?;
         Ok(Self {
-            distance_m: self.distance_m + step.effort.length_m,
-            time_s: self.time_s + step.effort.time_s,
-            energy_wh: self.energy_wh + step.effort.energy_wh,
-            cost: self.cost + step.effort.cost,
             ascent_m: self.ascent_m + step.rise_m.max(0.0),
             descent_m: self.descent_m + (-step.rise_m).max(0.0),
             slopes: std::array::from_fn(|kind| self.slopes[kind].max(step.slopes[kind])),
+            ..self.spend(battery, step.effort)?
+        })
+    }
+
+    #[inline]
+    fn spend(self, battery: &Battery, effort: Effort) -> Result<Self, Violation> {
+        let unbounded_wh = self.stamina_wh - effort.energy_wh;
+        let flat = Violation { cause: Cause::Stamina, excess: Some((unbounded_wh, battery.reserve_wh)) };
+        let stamina_wh = battery.after(self.stamina_wh, effort.energy_wh).ok_or(flat)?;
+        Ok(Self {
+            distance_m: self.distance_m + effort.length_m,
+            time_s: self.time_s + effort.time_s,
+            energy_wh: self.energy_wh + effort.energy_wh,
+            cost: self.cost + effort.cost,
             stamina_wh,
             min_stamina_wh: self.min_stamina_wh.min(stamina_wh),
             regen_lost_wh: self.regen_lost_wh
                 + if unbounded_wh > stamina_wh { unbounded_wh - stamina_wh } else { 0.0 },
+            ..self
         })
     }
 

@@ -6,8 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::replay::{Course, PlannedStop};
-use crate::ResourceKind;
-use crate::model::{EnergyProfile, refill_wh};
+use crate::model::EnergyProfile;
 
 /// The most choices tried along one course, which bounds the time. It covers a dozen pickups that are
 /// each passed twice.
@@ -55,19 +54,19 @@ impl Course {
         let mut choices = vec![(BTreeSet::new(), Choice { stamina_wh: self.battery.start_wh, last: None })];
         let (mut here, mut certain) = (0, true);
         for (index, (id, resource)) in visits {
-            let drain = self.steps(here, index).iter().fold(EnergyProfile::default(), |drain, step| {
-                drain.then(EnergyProfile::step(step.effort.energy_wh))
+            let profile = self.steps(here, index).iter().fold(EnergyProfile::default(), |profile, step| {
+                profile.then(EnergyProfile::step(step.effort.energy_wh))
             });
-            let recurs = matches!(resource.kind, ResourceKind::Pickup { .. }) && last_visit[&id] > index;
+            let recurs = resource.kind.effect().is_single_use() && last_visit[&id] > index;
             let mut next: BTreeMap<BTreeSet<usize>, Choice> = BTreeMap::new();
             let mut keep = |taken, choice: Choice| {
                 let rival = next.entry(taken).or_insert(choice);
                 *rival = if rival.stamina_wh < choice.stamina_wh { choice } else { *rival };
             };
             for (taken, choice) in
-                choices.iter().filter(|(_, choice)| drain.is_affordable(&self.battery, choice.stamina_wh))
+                choices.iter().filter(|(_, choice)| profile.is_affordable(&self.battery, choice.stamina_wh))
             {
-                let stamina_wh = drain.left_wh(&self.battery, choice.stamina_wh);
+                let stamina_wh = profile.left_wh(&self.battery, choice.stamina_wh);
                 let mut after = taken.clone();
                 if !recurs {
                     after.remove(&id);
@@ -77,7 +76,7 @@ impl Course {
                     after.extend(recurs.then_some(id));
                     stops.push((index, choice.last));
                     let stamina_wh =
-                        stamina_wh + refill_wh(&self.battery, resource.kind, stamina_wh, f64::INFINITY);
+                        resource.kind.effect().apply(&self.battery, stamina_wh, f64::INFINITY).stamina_wh;
                     keep(after, Choice { stamina_wh, last: Some(stops.len() - 1) });
                 }
             }
@@ -117,9 +116,8 @@ impl Course {
         let battery = self.battery;
         let last_stop = stops.iter().try_fold((0, battery.start_wh), |(here, stamina_wh), stop| {
             let stamina_wh = self.drive(stamina_wh, here, stop.index)?;
-            let gained_wh =
-                refill_wh(&battery, self.resource_at(stop.index)?.1.kind, stamina_wh, stop.most_wh);
-            Some((stop.index, stamina_wh + gained_wh))
+            let effect = self.resource_at(stop.index)?.1.kind.effect();
+            Some((stop.index, effect.apply(&battery, stamina_wh, stop.most_wh).stamina_wh))
         });
         last_stop.and_then(|(here, stamina_wh)| self.drive(stamina_wh, here, self.len() - 1)).is_some()
     }

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use super::classic::{self, Cycle, Junctions, ROUNDING, TIE_BREAK};
+use super::classic;
+use super::classic::{Cycle, Junctions, ROUNDING, TIE_BREAK};
+use super::grid::flood::GridSearch;
 use super::grid::jump::JumpPoints;
 use super::grid::layout::ConnectedAreas;
 use super::grid::priced::Priced;
 use super::{Algorithm, Found, Method, Search};
 use crate::Cause;
 use crate::base::Budget;
+use crate::model::effort::Effort;
 use crate::navmesh::Metric;
-use crate::robot::Effort;
 use crate::terrain::Node;
 
 pub(crate) enum LegResult {
@@ -28,7 +30,7 @@ impl Search {
         budget: &mut Budget,
     ) -> Result<LegResult, Cause> {
         budget.look()?;
-        let Self { mesh, tree, prepared, .. } = self;
+        let Self { grid: GridSearch { mesh, tree, .. }, prepared, .. } = self;
         let graph = Priced { mesh, metric };
         let known_end = || prepared.as_ref().and_then(|prepared| prepared.nearest(ends)).unwrap_or(goal);
         match (algorithm, heuristic) {

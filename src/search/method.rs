@@ -42,6 +42,13 @@ named!(Algorithm, "algorithm", {
     Junction => "junction",
 });
 
+impl Algorithm {
+    /// Whether it takes a weight and a heuristic.
+    pub(crate) fn is_steered(self) -> bool {
+        matches!(self, Self::Auto | Self::AStar)
+    }
+}
+
 /// How A* reckons the distance to the goal, in place of its own estimate, which also knows the slope limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -11,43 +11,37 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
+use super::Found;
 use super::classic::{Next, Tree, best_first};
 use super::grid::labels::{Labels, SOURCE};
 use super::grid::priced::Priced;
 use super::grid::scale::Scale;
-use super::{Found, Query, Search, SearchDirection, Target};
 use crate::base::Budget;
 use crate::model::Direction;
 use crate::navmesh::Metric;
 use crate::terrain::{Block, Node};
 use crate::{Cause, NavMesh};
 
-/// The most goals that keep a flood, at four bytes a cell each.
-const MOST_TRAILS: usize = 4;
-/// A flood expands this many cells in the time that mending takes for one.
-const FLOOD_SPEED: u64 = 5;
-const LEAST_PATIENCE: u64 = 1000;
-
 pub(super) struct Replanner {
-    goal: Node,
-    metric: Metric,
-    scale: Scale,
-    labels: Labels,
+    pub(crate) goal: Node,
+    pub(crate) metric: Metric,
+    pub(crate) scale: Scale,
+    pub(crate) labels: Labels,
     /// No level is above this, in the scale's units.
-    radius: f64,
+    pub(crate) radius: f64,
     /// Where moves have changed since levels were last looked at.
-    changed: Vec<Block>,
+    pub(crate) changed: Vec<Block>,
     /// The cells whose levels were lowered, but not yet those of the cells before them.
-    lowered: Vec<Node>,
-    tail: UnchangedTail,
+    pub(crate) lowered: Vec<Node>,
+    pub(crate) tail: UnchangedTail,
     /// The cells that it may still expand.
-    patience: u64,
-    is_used: bool,
+    pub(crate) patience: u64,
+    pub(crate) is_used: bool,
 }
 
 /// The end of the last route, as far back as no change has touched it.
 #[derive(Default)]
-struct UnchangedTail {
+pub(crate) struct UnchangedTail {
     /// From the goal on, each with its cost to there.
     rests: Vec<(Node, f64)>,
     /// Indices into those, some of them out of date.
@@ -55,7 +49,7 @@ struct UnchangedTail {
 }
 
 /// Why a route was not mended.
-enum RepairFailure {
+pub(crate) enum RepairFailure {
     NoRoute,
     Impatient,
     Stopped(Cause),
@@ -64,109 +58,6 @@ enum RepairFailure {
 /// Lowered cells, by the least that a route through each could cost.
 type Queue = BinaryHeap<Reverse<(u64, Node)>>;
 
-impl Search {
-    /// From now on, an exact A* mends the last route to its goal. Floods that have not served since the last
-    /// call are dropped.
-    pub fn keep_trails(&mut self) {
-        self.replanners
-            .get_or_insert_default()
-            .retain_mut(|replanner| std::mem::take(&mut replanner.is_used));
-    }
-
-    /// Changes the navmesh, of which `mesh` is the only other clone. `change` says where moves have changed.
-    pub fn change<T>(
-        &mut self,
-        mesh: &mut NavMesh,
-        change: impl FnOnce(&mut NavMesh) -> T,
-        blocks: impl Fn(&T) -> &[Block],
-    ) -> T {
-        (self.mesh, self.prepared) = (NavMesh::placeholder(), None);
-        let done = change(mesh);
-        self.mesh = mesh.clone();
-        for replanner in self.replanners.iter_mut().flatten() {
-            replanner.changed.extend_from_slice(blocks(&done));
-        }
-        done
-    }
-
-    /// Floods from the end of a best route as far as its start, so that mending it will be quick.
-    pub fn lay_trail(&mut self, metric: &Metric, route: &[Node], budget: &mut Budget) -> Result<(), Cause> {
-        let ends = [route[0], route[route.len() - 1]];
-        let has_room = |replanners: &Vec<Replanner>| {
-            replanners.len() < MOST_TRAILS && replanners.iter().all(|it| it.goal != ends[1])
-        };
-        if self.replanners.as_ref().is_some_and(has_room)
-            && let Some(mut replanner) = self.flood(metric, ends, budget)?
-        {
-            replanner.tail.graft(&self.mesh, metric, 0, route);
-            // The first replan is not to wait for its memory.
-            self.tree.clear(petgraph::visit::NodeIndexable::node_bound(&Priced { mesh: &self.mesh, metric }));
-            self.replanners.get_or_insert_default().push(replanner);
-        }
-        Ok(())
-    }
-
-    /// The best route; `None` if there is none, or no trail can be kept for it.
-    pub(super) fn mend(
-        &mut self,
-        metric: &Metric,
-        ends: [Node; 2],
-        budget: &mut Budget,
-    ) -> Result<Option<Found>, Cause> {
-        let Some(replanners) = &mut self.replanners else { return Ok(None) };
-        let own = replanners
-            .iter()
-            .position(|replanner| replanner.goal == ends[1])
-            .map(|index| replanners.swap_remove(index));
-        let (mut replanner, mut may_flood) =
-            (own.filter(|replanner| replanner.metric == *metric), replanners.len() < MOST_TRAILS);
-        loop {
-            if replanner.is_none() && std::mem::take(&mut may_flood) {
-                replanner = self.flood(metric, ends, budget)?;
-            }
-            let Some(mut own) = replanner.take() else { return Ok(None) };
-            let found = match own.mend(&self.mesh, &mut self.tree, ends[0], budget) {
-                Ok(found) => Some(found),
-                Err(RepairFailure::NoRoute) => None,
-                Err(RepairFailure::Impatient) => continue,
-                Err(RepairFailure::Stopped(cause)) => return Err(cause),
-            };
-            self.replanners.get_or_insert_default().push(Replanner { is_used: true, ..own });
-            return Ok(found);
-        }
-    }
-
-    /// `None` if costs do not fit whole numbers.
-    fn flood(
-        &mut self,
-        metric: &Metric,
-        [start, goal]: [Node; 2],
-        budget: &mut Budget,
-    ) -> Result<Option<Replanner>, Cause> {
-        if Scale::new(&self.mesh, metric).is_none() {
-            return Ok(None);
-        }
-        let (query, before) = (Query::new(metric, goal, Target::Until(vec![start])), budget.expanded);
-        let field = self.run(Query { flow: SearchDirection::Backward, ..query }, budget)?;
-        let Some(scale) = field.scale else { return Ok(None) };
-        let (radius, mut tail) = (field.radius / scale.unit, UnchangedTail::default());
-        let route: Vec<Node> = field.path(start).unwrap_or(vec![goal]).into_iter().rev().collect();
-        tail.graft(&self.mesh, metric, 0, &route);
-        Ok(Some(Replanner {
-            goal,
-            metric: metric.clone(),
-            scale,
-            labels: std::mem::take(&mut self.fast.labels),
-            radius,
-            changed: Vec::new(),
-            lowered: Vec::new(),
-            tail,
-            patience: LEAST_PATIENCE + (budget.expanded - before) / FLOOD_SPEED,
-            is_used: true,
-        }))
-    }
-}
-
 impl Replanner {
     /// In the scale's units; infinite if the cell has no route.
     #[inline]
@@ -174,7 +65,7 @@ impl Replanner {
         self.labels.cost(node).map_or(self.radius, |units| f64::from(units).min(self.radius))
     }
 
-    fn mend(
+    pub(crate) fn mend(
         &mut self,
         mesh: &NavMesh,
         tree: &mut Tree,
@@ -300,7 +191,7 @@ impl UnchangedTail {
     }
 
     /// Puts a route that ends at a place before it, in place of what was.
-    fn graft(&mut self, mesh: &NavMesh, metric: &Metric, place: usize, route: &[Node]) {
+    pub(crate) fn graft(&mut self, mesh: &NavMesh, metric: &Metric, place: usize, route: &[Node]) {
         let mut last = self.rests.get(place).copied();
         self.rests.truncate(place);
         for &node in route.iter().rev() {

@@ -1,25 +1,11 @@
 //! The best route between two cells, by the least work that what was prepared allows.
 
-use super::grid::scale::Scale;
+use super::found::Found;
 use super::{Query, Search, SearchDirection, Target};
 use crate::Cause;
 use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::terrain::Node;
-
-/// A route that a search proposes.
-pub(crate) struct Found {
-    pub nodes: Vec<Node>,
-    /// Its shifted cost, and the share by which that may be out.
-    pub shifted: f64,
-    pub rounding: f64,
-}
-
-impl Found {
-    pub(super) fn new(nodes: Vec<Node>, units: u32, scale: &Scale) -> Self {
-        Self { nodes, shifted: f64::from(units) * scale.unit, rounding: scale.rounding() }
-    }
-}
 
 impl Search {
     /// The route to a goal or, if there is none, to the reachable cell nearest to it: by A* with a
@@ -45,7 +31,7 @@ impl Search {
                 return Ok(found);
             }
             if weight.is_some() {
-                if let Some(found) = prepared.overlay_route(metric, ends, budget)? {
+                if let Some(found) = prepared.partition_route(metric, ends, budget)? {
                     return Ok(found);
                 }
                 // Only a forward search finds the nearest cell, where that is still to be done.

@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use nalgebra::Vector3;
 
 use crate::base::{Budget, Violation};
-use crate::model::{Direction, refill_wh};
+use crate::model::Direction;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, ResourceKind};
+use crate::{Cause, NavMesh};
 
 /// Clockwise from north, the short moves first: the order in which ties are broken.
 const PREFERENCE: [u8; 16] = [1, 2, 7, 6, 5, 4, 3, 0, 14, 15, 8, 9, 10, 11, 12, 13];
@@ -74,11 +74,10 @@ impl<'a> Walk<'a> {
         let terrain = self.mesh.terrain();
         self.stamina_wh = stamina_wh;
         if let Some(id) = terrain.resource_index(terrain.grid.cell(node)) {
-            let kind = terrain.resources()[id].kind;
-            let gained_wh = refill_wh(&self.mesh.robot().battery, kind, stamina_wh, f64::INFINITY);
-            let there = !matches!(kind, ResourceKind::Pickup { .. }) || self.taken.insert(id);
-            if there && gained_wh > 0.0 {
-                self.stamina_wh += gained_wh;
+            let effect = terrain.resources()[id].kind.effect();
+            let refill = effect.apply(&self.mesh.robot().battery, stamina_wh, f64::INFINITY);
+            if (!effect.is_single_use() || self.taken.insert(id)) && refill.gained_wh > 0.0 {
+                self.stamina_wh = refill.stamina_wh;
                 self.stops.push(self.nodes.len());
             }
         }

@@ -99,3 +99,8 @@ impl dyn Connection + '_ {
 fn unexpected(sql: &str) -> Fault {
     damaged(&format!("`{sql}` gives an answer that Hillwise cannot have stored")).into()
 }
+
+/// A database on a server. It prints with no password.
+pub(super) trait Server: std::fmt::Display + Send + Sync {
+    fn connect(&self) -> Attempt<Box<dyn Connection>>;
+}

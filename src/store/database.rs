@@ -3,8 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::connection::{Attempt, Connection, Opening};
+use super::connection::{Attempt, Connection, Opening, Server};
+use crate::base::with_feature;
 use crate::io::file;
 use crate::{Error, Result};
 
@@ -25,34 +27,27 @@ pub struct Database(Place);
 #[derive(Clone)]
 enum Place {
     File(PathBuf),
-    #[cfg(feature = "postgres")]
-    Server(super::postgres::Url),
+    Server(Arc<dyn Server>),
 }
 
 impl Database {
     /// An SQLite file, whatever its name looks like.
-    pub(crate) fn file(path: impl Into<PathBuf>) -> Self {
+    pub fn file(path: impl Into<PathBuf>) -> Self {
         Self(Place::File(path.into()))
     }
 
     /// The file, if it is one.
-    pub(crate) fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         match &self.0 {
             Place::File(path) => Some(path),
-            #[cfg(feature = "postgres")]
             Place::Server(_) => None,
         }
     }
 
-    #[cfg_attr(not(feature = "sqlite"), expect(unused_variables, reason = "only a file can be created"))]
     pub(super) fn connect(&self, opening: Opening) -> Attempt<Box<dyn Connection>> {
         match &self.0 {
-            #[cfg(feature = "sqlite")]
-            Place::File(path) => super::sqlite::connect(path, opening),
-            #[cfg(not(feature = "sqlite"))]
-            Place::File(_) => Err(not_built("sqlite").into()),
-            #[cfg(feature = "postgres")]
-            Place::Server(url) => super::postgres::connect(url),
+            Place::File(path) => with_feature!("sqlite", "use SQLite", super::sqlite::connect(path, opening)),
+            Place::Server(server) => server.connect(),
         }
     }
 
@@ -68,10 +63,11 @@ impl FromStr for Database {
     fn from_str(text: &str) -> Result<Self> {
         let lower = text.trim().to_ascii_lowercase();
         if lower.starts_with("postgres://") || lower.starts_with("postgresql://") {
-            #[cfg(feature = "postgres")]
-            return super::postgres::Url::parse(text.trim()).map(|url| Self(Place::Server(url)));
-            #[cfg(not(feature = "postgres"))]
-            return Err(not_built("postgres"));
+            return with_feature!(
+                "postgres",
+                "use PostgreSQL",
+                super::postgres::Url::parse(text.trim()).map(|url| Self(Place::Server(Arc::new(url))))
+            );
         }
         if lower.is_empty() {
             return Err(Error::input("the name of the database is empty").fix(FORMS));
@@ -84,17 +80,10 @@ impl FromStr for Database {
     }
 }
 
-#[cfg(not(all(feature = "sqlite", feature = "postgres")))]
-fn not_built(feature: &str) -> Error {
-    Error::input("this build cannot use that kind of database")
-        .fix(format!("Turn on the feature `{feature}`."))
-}
-
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Place::File(path) => write!(f, "{}", path.display()),
-            #[cfg(feature = "postgres")]
             Place::Server(url) => write!(f, "{url}"),
         }
     }

@@ -92,7 +92,7 @@ impl Store {
 
     /// Calls `listener` with the cause whenever such a wait begins.
     #[must_use]
-    pub(crate) fn on_wait(mut self, listener: impl Fn(&Error) + Send + 'static) -> Self {
+    pub fn on_wait(mut self, listener: impl Fn(&Error) + Send + 'static) -> Self {
         self.on_wait = Box::new(listener);
         self
     }

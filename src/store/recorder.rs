@@ -32,7 +32,7 @@ impl Store {
     ///
     /// # Errors
     /// As [`Store::append`].
-    pub(crate) fn record<T>(&mut self, run: &StoredRun, work: impl FnOnce(&Recorder) -> T) -> Result<T> {
+    pub fn record<T>(&mut self, run: &StoredRun, work: impl FnOnce(&Recorder) -> T) -> Result<T> {
         let (sender, receiver) = mpsc::sync_channel(BATCH);
         thread::scope(|scope| {
             let writer = thread::Builder::new().spawn_scoped(scope, move || self.drain(run, &receiver));

@@ -12,9 +12,7 @@ pub(super) fn prepare(connection: &mut dyn Connection, opening: Opening) -> Atte
         return Ok(());
     }
     if opening == Opening::Existing {
-        return Err(Error::input("this database is empty")
-            .fix("Store a run with `hillwise batch --db`.")
-            .into());
+        return Err(Error::input("this database is empty").fix("Store a batch's trials in it first.").into());
     }
     connection.execute(connection.dialect().begin_alone)?;
     // Another shard may have got there first.

@@ -3,28 +3,22 @@
 use std::ops::Range;
 
 use super::connection::{Attempt, Connection};
-use super::runs::{self, StoredRun};
+use super::runs;
+use super::runs::StoredRun;
 use super::value::{Fields, Table, Value, row};
-use crate::batch::{Driven, Drives, Manifest, Totals, Trial};
-use crate::{Cell, Result};
+use crate::Result;
+use crate::batch::columns;
+use crate::batch::columns::{Field, Kind};
+use crate::batch::{Manifest, Trial};
+use std::sync::LazyLock;
 
 /// How many trials are read at once. No lock is held between two pages.
 pub(super) const PAGE: usize = 2000;
 
-#[rustfmt::skip]
-const TRIALS: Table = Table {
-    name: "trials",
-    columns: &[
-        "run", "trial", "terrain", "trip", "party", "from_col", "from_row", "to_col", "to_row",
-        "from_node", "to_node", "span_m", "algorithm_used",
-        "outcome", "proved", "cause", "reason", "stopped_col", "stopped_row",
-        "distance_m", "time_s", "energy_wh", "ascent_m", "min_stamina_wh", "stops",
-        "cost", "published_length", "matches_published",
-        "optimality_gap", "needs_capacity_wh", "drives", "survived",
-        "replans", "turned_back", "informed_outcome", "excess", "expanded", "plan_ms",
-    ],
-    key: "trial",
-};
+static NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| ["run"].into_iter().chain(columns::stored().map(|it| it.name)).collect());
+static TRIALS: LazyLock<Table> = LazyLock::new(|| Table { name: "trials", columns: &NAMES, key: "trial" });
+
 const FAILED_DRIVES: Table =
     Table { name: "failed_drives", columns: &["run", "trial", "cause", "drives"], key: "trial" };
 
@@ -67,38 +61,6 @@ pub(super) fn append(connection: &mut dyn Connection, run: &StoredRun, trials: &
     connection.execute("COMMIT")
 }
 
-#[rustfmt::skip]
-fn trial_row(run: u64, trial: &Trial) -> Vec<Value> {
-    // Naming every field makes a new one a compile error here, not a loss.
-    let &Trial {
-        number, terrain, trip, party, from, to, ref nodes, span_m, algorithm_used,
-        outcome, proved, cause, ref reason, stopped_at, totals, weighted_cost, published_length, matches_published,
-        optimality_gap, needs_capacity_wh, ref drives, driven, expanded, plan_ms,
-    } = trial;
-    let totals = totals.map_or_else(
-        || vec![Value::Null; 6],
-        |Totals { distance_m, time_s, energy_wh, ascent_m, min_stamina_wh, stops }| {
-            row![distance_m, time_s, energy_wh, ascent_m, min_stamina_wh, stops]
-        },
-    );
-    let mut row = row![
-        run, number, terrain, trip, party,
-        from.map(|at| at[0]), from.map(|at| at[1]), to.map(|at| at[0]), to.map(|at| at[1]),
-        nodes.as_ref().map(|nodes| &*nodes[0]), nodes.as_ref().map(|nodes| &*nodes[1]),
-        span_m, algorithm_used.map(crate::Algorithm::name),
-        outcome.name(), proved, cause.map(crate::Cause::name), &**reason,
-        stopped_at.map(|cell| cell.col), stopped_at.map(|cell| cell.row),
-    ];
-    row.extend(totals);
-    row.extend(row![
-        weighted_cost, published_length, matches_published, optimality_gap, needs_capacity_wh,
-        drives.as_ref().map(Drives::count), drives.as_ref().map(|drives| drives.survived),
-        driven.map(|it| it.replans), driven.map(|it| it.turned_back), driven.map(|it| it.informed_outcome.name()),
-        driven.and_then(|it| it.excess), expanded, plan_ms,
-    ]);
-    row
-}
-
 /// The first [`PAGE`] stored trials among `numbers`.
 pub(super) fn page(
     connection: &mut dyn Connection,
@@ -122,51 +84,34 @@ pub(super) fn page(
     Ok(trials)
 }
 
+fn trial_row(run: u64, trial: &Trial) -> Vec<Value> {
+    let values = columns::stored().map(|column| match (column.get)(trial) {
+        Field::Empty => Value::Null,
+        Field::Flag(flag) => flag.into(),
+        Field::Whole(whole) => i64::try_from(whole).unwrap_or(i64::MAX).into(),
+        Field::Number(number) => number.into(),
+        Field::Text(text) => text.into(),
+    });
+    [run.into()].into_iter().chain(values).collect()
+}
+
 fn read(row: Fields, manifest: &Manifest) -> Result<Trial> {
-    let row = &mut row.skip(1);
-    Ok(Trial {
-        number: row.take()?,
-        terrain: row.index(manifest.terrains.len())?,
-        trip: row.take()?,
-        party: row.index(manifest.parties.len())?,
-        from: Option::zip(row.take()?, row.take()?).map(<[i64; 2]>::from),
-        to: Option::zip(row.take()?, row.take()?).map(<[i64; 2]>::from),
-        nodes: Option::zip(row.take()?, row.take()?).map(<[String; 2]>::from),
-        span_m: row.take()?,
-        algorithm_used: row.parse_optional()?,
-        outcome: row.parse()?,
-        proved: row.take()?,
-        cause: row.parse_optional()?,
-        reason: row.take()?,
-        stopped_at: Option::zip(row.take()?, row.take()?).map(|(col, row)| Cell::new(col, row)),
-        totals: read_totals(row)?,
-        weighted_cost: row.take()?,
-        published_length: row.take()?,
-        matches_published: row.take()?,
-        optimality_gap: row.take()?,
-        needs_capacity_wh: row.take()?,
-        drives: Option::<u32>::and(row.take()?, row.take()?)
-            .map(|survived| Drives { survived, ..Drives::default() }),
-        driven: read_driven(row)?,
-        expanded: row.take()?,
-        plan_ms: row.take()?,
-    })
-}
-
-fn read_totals(row: &mut Fields) -> Result<Option<Totals>> {
-    Ok(match (row.take()?, row.take()?, row.take()?, row.take()?, row.take()?, row.take()?) {
-        (Some(distance_m), Some(time_s), Some(energy_wh), Some(ascent_m), min_stamina_wh, Some(stops)) => {
-            Some(Totals { distance_m, time_s, energy_wh, ascent_m, min_stamina_wh, stops })
+    let (mut row, mut trial) = (row.skip(1), Trial::blank());
+    for column in columns::stored() {
+        let text;
+        let field = match column.kind {
+            Kind::Flag => row.take::<Option<_>>()?.map(Field::Flag),
+            Kind::Whole => row.take::<Option<i64>>()?.map(|whole| Field::Whole(whole.into())),
+            Kind::Number => row.take::<Option<_>>()?.map(Field::Number),
+            Kind::Text => {
+                text = row.take::<Option<String>>()?;
+                text.as_deref().map(Field::Text)
+            }
+        };
+        let is_read = (column.set)(&mut trial, field.unwrap_or(Field::Empty)).is_some();
+        if !is_read || trial.terrain >= manifest.terrains.len() || trial.party >= manifest.parties.len() {
+            return Err(row.unreadable());
         }
-        _ => None,
-    })
-}
-
-fn read_driven(row: &mut Fields) -> Result<Option<Driven>> {
-    Ok(match (row.take()?, row.take()?, row.parse_optional()?, row.take()?) {
-        (Some(replans), Some(turned_back), Some(informed_outcome), excess) => {
-            Some(Driven { replans, turned_back, informed_outcome, excess })
-        }
-        _ => None,
-    })
+    }
+    Ok(trial)
 }

@@ -50,7 +50,12 @@ impl Terrain {
         }
     }
 
-    pub(crate) fn check_same_cells(&self, map: &Self) -> Result<()> {
+    /// Checks that another map has the same cells, as one that a robot believes must.
+    ///
+    /// # Errors
+    /// If their sizes or their places differ.
+    #[expect(clippy::missing_panics_doc, reason = "a terrain has cells")]
+    pub fn check_same_cells(&self, map: &Self) -> Result<()> {
         let describe = |terrain: &Self| {
             let [east_m, north_m] = terrain.cell_size_m();
             format!(

@@ -1,23 +1,14 @@
 //! Ground that is taken away, as by a keep-out zone. It is then no ground at all, but errors can say why.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
 
-use super::{Heights, Terrain};
+use super::{Closure, Heights, Terrain};
 use crate::{Cell, Error, Result};
 
 /// The one reason for closing ground that no sensor can lift.
 pub(crate) const KEPT_OUT: &str = "in a keep-out zone";
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Closure {
-    /// Follows "it is", as in "in a keep-out zone".
-    why: Cow<'static, str>,
-    cells: Arc<FixedBitSet>,
-}
 
 impl Terrain {
     /// An empty set of its cells, which go by [`Grid::index`](super::Grid::index).

@@ -1,12 +1,9 @@
 //! The crate's own ways to name a place. They count in the terrain as it was loaded, from its top left,
-//! whereas a [`Cell`] counts in the whole source grid. Only a [`Grid`] converts between them.
+//! whereas a [`Cell`] counts in the whole source grid. Only a [`Grid`](super::Grid) converts between them.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-
-use super::Grid;
-use crate::Cell;
 
 /// A cell's index in a plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,16 +28,6 @@ pub(crate) struct GridPoint {
 pub(crate) struct Block {
     pub cols: Range<u32>,
     pub rows: Range<u32>,
-}
-
-/// A cell that is on the map.
-pub(crate) trait AnyCell: Copy {
-    fn local(self, grid: &Grid) -> GridCell;
-}
-
-/// A point, or a cell's centre.
-pub(crate) trait AnyPoint: Copy {
-    fn spot(self, grid: &Grid) -> GridPoint;
 }
 
 impl Node {
@@ -87,14 +74,6 @@ impl Block {
         Self { cols: either(&self.cols, &other.cols), rows: either(&self.rows, &other.rows) }
     }
 
-    /// With so many more columns and rows on each side, as far as the map goes.
-    pub fn grown(&self, [cols, rows]: [u32; 2], grid: &Grid) -> Self {
-        let wider = |span: &Range<u32>, by: u32, end: u32| {
-            span.start.saturating_sub(by)..span.end.saturating_add(by).min(end)
-        };
-        Self { cols: wider(&self.cols, cols, grid.cols), rows: wider(&self.rows, rows, grid.rows) }
-    }
-
     /// Its cells, row by row.
     pub fn locals(&self) -> impl Iterator<Item = GridCell> + use<> {
         let cols = self.cols.clone();
@@ -109,38 +88,5 @@ impl Block {
     }
 }
 
-impl AnyCell for GridCell {
-    #[inline(always)]
-    fn local(self, _: &Grid) -> GridCell {
-        self
-    }
-}
-
-impl AnyCell for Node {
-    #[inline(always)]
-    fn local(self, grid: &Grid) -> GridCell {
-        grid.local_of_node(self)
-    }
-}
-
-impl AnyCell for Cell {
-    #[inline(always)]
-    fn local(self, grid: &Grid) -> GridCell {
-        grid.cut.local(self)
-    }
-}
-
-impl AnyPoint for GridPoint {
-    #[inline(always)]
-    fn spot(self, _: &Grid) -> GridPoint {
-        self
-    }
-}
-
-impl<T: AnyCell> AnyPoint for T {
-    #[inline(always)]
-    fn spot(self, grid: &Grid) -> GridPoint {
-        let GridCell { col, row } = self.local(grid);
-        GridPoint { col: col.into(), row: row.into() }
-    }
-}
+/// A point this close to a line between cells, in cells, is on it. Absorbs decimal rounding.
+pub(crate) const ON_THE_LINE: f64 = 1e-9;

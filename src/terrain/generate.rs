@@ -123,7 +123,7 @@ impl Generator {
     /// If a setting is out of range, or the terrain would not fit in memory.
     pub fn generate(&self) -> Result<Terrain> {
         let grid = self.checked_grid()?;
-        crate::base::check_fits(self.cols, self.rows)?;
+        super::memory::check_fits(self.cols, self.rows)?;
         let mut terrain = self.ground(&grid)?;
         if self.surfaces {
             let cover = self.cover(&terrain)?;
@@ -142,7 +142,6 @@ impl Generator {
     }
 
     /// Its settings, as an experiment's file gives them.
-    #[cfg(feature = "batch")]
     pub(crate) fn describe(&self) -> String {
         let Self { cols, rows, seed, cell_size_m, relief_m, feature_size_m, surfaces, chargers, pickups } =
             self;

@@ -3,12 +3,12 @@
 //! Every per-cell array ("plane") has the same padded layout, so a move is a fixed offset and no
 //! search tests for the map's edge.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::lengths::RowSizes;
-use super::{AnyCell, AnyPoint, Crs, Extract, GridCell, GridPoint, Node, Placement};
+use super::{Block, Crs, Cut, GridCell, GridPoint, Node, Placement};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// The most cells that a terrain may have. Padded, their indices still fit an `i32`.
@@ -20,8 +20,6 @@ pub(crate) const PAD: usize = 2;
 pub(super) const LEAST_CELL_M: f64 = 1e-6;
 /// Spare cells after the last row, so that a vector load from any cell stays in the plane.
 const TAIL: usize = 16;
-/// A point this close to a line between cells, in cells, is on it. Absorbs decimal rounding.
-pub(crate) const ON_THE_LINE: f64 = 1e-9;
 
 /// The size and place of a raster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +29,7 @@ pub(crate) struct Grid {
     /// East, north; in the middle row, if rows differ.
     pub cell_size_m: [f64; 2],
     pub(super) row_sizes: Option<Arc<RowSizes>>,
-    pub cut: Extract,
+    pub cut: Cut,
     /// That of the source grid.
     pub placement: Placement,
     pub crs: Option<Arc<Crs>>,
@@ -42,14 +40,10 @@ pub(crate) struct Grid {
 impl Grid {
     /// A whole grid with its lower left corner at 0, 0.
     pub fn new(cols: u32, rows: u32, cell_size_m: [f64; 2]) -> Result<Self> {
-        Self::placed(
-            Extract::whole(cols, rows),
-            Placement::north_up([0.0; 2], cell_size_m, rows),
-            cell_size_m,
-        )
+        Self::placed(Cut::whole(cols, rows), Placement::north_up([0.0; 2], cell_size_m, rows), cell_size_m)
     }
 
-    pub fn placed(cut: Extract, placement: Placement, cell_size_m: [f64; 2]) -> Result<Self> {
+    pub fn placed(cut: Cut, placement: Placement, cell_size_m: [f64; 2]) -> Result<Self> {
         let [cols, rows] = cut.size();
         Self::check_size(cols.into(), rows.into())?;
         if let Some(size) = cell_size_m.iter().find(|size| !(LEAST_CELL_M..=1e6).contains(*size)) {
@@ -236,12 +230,76 @@ impl Grid {
     }
 }
 
+/// A cell that is on the map.
+pub(crate) trait AnyCell: Copy {
+    fn local(self, grid: &Grid) -> GridCell;
+}
+
+/// A point, or a cell's centre.
+pub(crate) trait AnyPoint: Copy {
+    fn spot(self, grid: &Grid) -> GridPoint;
+}
+
+impl AnyCell for GridCell {
+    #[inline(always)]
+    fn local(self, _: &Grid) -> GridCell {
+        self
+    }
+}
+
+impl AnyCell for Node {
+    #[inline(always)]
+    fn local(self, grid: &Grid) -> GridCell {
+        grid.local_of_node(self)
+    }
+}
+
+impl AnyCell for Cell {
+    #[inline(always)]
+    fn local(self, grid: &Grid) -> GridCell {
+        grid.cut.local(self)
+    }
+}
+
+impl AnyPoint for GridPoint {
+    #[inline(always)]
+    fn spot(self, _: &Grid) -> GridPoint {
+        self
+    }
+}
+
+impl<T: AnyCell> AnyPoint for T {
+    #[inline(always)]
+    fn spot(self, grid: &Grid) -> GridPoint {
+        let GridCell { col, row } = self.local(grid);
+        GridPoint { col: col.into(), row: row.into() }
+    }
+}
+
+impl Block {
+    /// With so many more columns and rows on each side, as far as the map goes.
+    pub fn grown(&self, [cols, rows]: [u32; 2], grid: &Grid) -> Self {
+        let wider = |span: &Range<u32>, by: u32, end: u32| {
+            span.start.saturating_sub(by)..span.end.saturating_add(by).min(end)
+        };
+        Self { cols: wider(&self.cols, cols, grid.cols), rows: wider(&self.rows, rows, grid.rows) }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct RowSizes {
+    /// East and north, for each row. Between rows they are linear.
+    pub(crate) sizes_m: Vec<[f64; 2]>,
+    /// The least on each axis, and the greatest.
+    pub(crate) bounds_m: [[f64; 2]; 2],
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn oblong() -> Grid {
-        Grid::placed(Extract::whole(4, 3), Placement::north_up([100.0, -40.0], [0.1, 2.0], 3), [0.1, 2.0])
+        Grid::placed(Cut::whole(4, 3), Placement::north_up([100.0, -40.0], [0.1, 2.0], 3), [0.1, 2.0])
             .unwrap()
     }
 

@@ -2,18 +2,8 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::grid::LEAST_CELL_M;
+use super::grid::{LEAST_CELL_M, RowSizes};
 use super::{AnyPoint, Grid, GridCell, Node};
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct RowSizes {
-    /// East and north, for each row. Between rows they are linear.
-    sizes_m: Vec<[f64; 2]>,
-    /// The least on each axis, and the greatest.
-    bounds_m: [[f64; 2]; 2],
-}
 
 impl RowSizes {
     /// It keeps the bounds of the whole.

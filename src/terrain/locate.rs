@@ -10,7 +10,15 @@ impl Terrain {
     /// # Errors
     /// If the position is off the map or names no place.
     pub fn locate(&self, position: &Position) -> Result<Cell> {
-        self.spot_on_map("the position", position).map(|spot| self.grid.cell_holding(spot))
+        self.locate_named("the position", position)
+    }
+
+    /// As [`Terrain::locate`], but an error calls the position by `role`, such as "the goal".
+    ///
+    /// # Errors
+    /// As [`Terrain::locate`].
+    pub fn locate_named(&self, role: &str, position: &Position) -> Result<Cell> {
+        self.spot_on_map(role, position).map(|spot| self.grid.cell_holding(spot))
     }
 
     /// The ground cell that holds a position. `role` says in errors what the position is for.
@@ -145,7 +153,7 @@ impl Terrain {
                 let error = Error::input(format!(
                     "{role} is `{name}`, but the map, in lines {first} to {last}, has no {name}"
                 ))
-                .fix("Give the ends as `--from COL,ROW --to COL,ROW`. In a maze, A and B can mark them.");
+                .fix("Give the start and the goal as COL,ROW. In a maze, A and B can mark them.");
                 Err(self.files.last().into_iter().fold(error.at_line(first), Error::in_file))
             }
             _ => Err(Error::input(format!("{role} is `{name}`, but the terrain has no place of that name"))
@@ -175,19 +183,18 @@ pub(crate) fn xy_of(
     let wrong = |why: &str| Error::input(format!("{role} is lonlat:{lon},{lat}, but {why}"));
     let Some(crs) = crs.filter(|crs| crs.name().is_some()) else {
         return Err(wrong("the terrain has no projection")
-            .fix("Give it as COL,ROW or map:X,Y, or name the projection with `--crs`."));
+            .fix("Give it as COL,ROW or map:X,Y, or name the projection with ‹crs›."));
     };
     if lat.abs() > 90.0 {
         return Err(wrong("no latitude is past 90°").fix("Give the longitude first."));
     }
     if !crs.has_degrees() {
         return Err(wrong("Hillwise cannot work out degrees to within 5 m in the terrain's projection and datum").fix(
-            "Give it as COL,ROW or map:X,Y; or give `--crs` a PROJ string with the local `+towgs84`; or reproject the \
-             map with `gdalwarp -t_srs`.",
+            "Give it as COL,ROW or map:X,Y; or give ‹crs› a PROJ string with the local `+towgs84`; or reproject the map with `gdalwarp -t_srs`.",
         ));
     }
     crs.xy(lon_lat).map(|xy| crs.wrapped(xy, middle_x)).ok_or_else(|| {
         wrong("the terrain's projection cannot place that")
-            .fix("Give the longitude first; or give COL,ROW or map:X,Y; or name the projection with `--crs`.")
+            .fix("Give the longitude first; or give COL,ROW or map:X,Y; or name the projection with ‹crs›.")
     })
 }

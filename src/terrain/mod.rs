@@ -7,15 +7,16 @@ mod blocks;
 mod body;
 pub(crate) mod closures;
 mod coordinates;
-#[cfg_attr(not(feature = "gis"), path = "crs/lean.rs")]
 pub(crate) mod crs;
-mod extract;
+mod cut;
 mod generate;
+mod gravity;
 mod grid;
 mod ground;
 mod heights;
 mod lengths;
 mod locate;
+mod memory;
 pub(crate) mod noise;
 pub(crate) mod outline;
 mod part;
@@ -27,23 +28,29 @@ mod smooth;
 mod surfaces;
 mod weights;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Error, Point, Position, Result};
 
-pub(crate) use body::{Body, check_gravity};
-pub(crate) use coordinates::{AnyCell, AnyPoint, Block, GridCell, GridPoint, Node};
+pub(crate) use body::Body;
+pub(crate) use coordinates::ON_THE_LINE;
+pub(crate) use coordinates::{Block, GridCell, GridPoint, Node};
 pub(crate) use crs::Crs;
-pub(crate) use extract::Extract;
+pub(crate) use cut::Cut;
 pub use generate::Generator;
-pub(crate) use grid::{Grid, ON_THE_LINE, PAD};
+pub(crate) use gravity::check_gravity;
+pub(crate) use grid::{AnyCell, AnyPoint};
+pub(crate) use grid::{Grid, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;
 pub(crate) use locate::xy_of;
+pub(crate) use memory::check_fits;
 pub(crate) use patch::Changes;
 pub use patch::Patch;
 pub(crate) use placement::Placement;
@@ -51,7 +58,6 @@ pub use resource::{Resource, ResourceKind};
 pub(crate) use rounding::Rounding;
 pub(crate) use smooth::{MAX_SIGMA_CELLS, check_smoothing};
 pub(crate) use surfaces::{Surfaces, Trust};
-pub(crate) use weights::check_weight;
 
 /// The surface on which a robot's own values apply.
 pub(crate) const PLAIN: &str = "plain";
@@ -86,7 +92,7 @@ pub struct Terrain {
     /// The files that it was read from.
     pub(crate) files: Vec<std::path::PathBuf>,
     pub(crate) warnings: Vec<String>,
-    closures: Vec<closures::Closure>,
+    closures: Vec<Closure>,
     /// If it is a map typed in symbols: the first and the last of its file's lines that hold rows.
     pub(crate) symbol_lines: Option<[usize; 2]>,
     /// By surface.
@@ -307,7 +313,7 @@ impl Terrain {
     }
 
     /// Whether it is a map typed in symbols, such as a maze: level ground between walls.
-    pub(crate) fn is_symbolic(&self) -> bool {
+    pub fn is_symbolic(&self) -> bool {
         self.symbol_lines.is_some()
     }
 
@@ -339,6 +345,21 @@ impl Terrain {
     /// The map coordinates `[x, y]` of a cell's centre, ground or not.
     pub fn centre(&self, cell: Cell) -> [f64; 2] {
         self.grid.map_xy(self.grid.centre_anywhere([cell.col.into(), cell.row.into()]))
+    }
+
+    /// The longitude and the latitude of some map coordinates, where the projection gives them.
+    pub fn lon_lat(&self, xy: [f64; 2]) -> Option<[f64; 2]> {
+        self.grid.crs.as_ref()?.lon_lat(xy)
+    }
+
+    /// A cell's place among [`Terrain::cells`]; `None` if it is off the map.
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        self.grid.contains(cell).then(|| self.grid.index(cell))
+    }
+
+    /// Whether it has all of its source's cells, as opposed to being cropped or resampled.
+    pub fn is_whole(&self) -> bool {
+        self.grid.cut.is_whole()
     }
 
     /// A cell's surface, `"plain"` unless a surface map says otherwise; `None` if it is not ground.
@@ -401,4 +422,11 @@ impl fmt::Debug for Terrain {
             .field("height_range_m", &self.height_range_m())
             .finish_non_exhaustive()
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Closure {
+    /// Follows "it is", as in "in a keep-out zone".
+    why: Cow<'static, str>,
+    cells: Arc<FixedBitSet>,
 }

@@ -29,7 +29,6 @@ impl CellMask {
     }
 
     /// The same for a line, or a single point.
-    #[cfg(any(test, feature = "gis"))]
     pub fn line(&mut self, points: &[Point]) -> bool {
         let mut line = self.nearby(points);
         line.extend(line.last().copied());

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Block, Extract, Grid, GridCell, Heights, Surfaces, Terrain};
+use super::{Block, Cut, Grid, GridCell, Heights, Surfaces, Terrain};
 use crate::Result;
 
 impl Terrain {
     /// It has the same heights, surface ids and lengths, but no resources and no place on a map.
     pub(crate) fn part(&self, block: &Block) -> Result<Self> {
-        let cut = Extract::whole(block.cols.len() as u32, block.rows.len() as u32);
+        let cut = Cut::whole(block.cols.len() as u32, block.rows.len() as u32);
         let mut grid = Grid::placed(cut, self.grid.placement, self.grid.cell_size_m)?;
         grid.row_sizes = self.grid.row_sizes.as_ref().map(|sizes| Arc::new(sizes.part(&block.rows)));
         let offsets_m = self.cut_plane(&self.heights.offsets_m, block, &grid, f32::NAN)?;

@@ -73,7 +73,6 @@ impl Placement {
     }
 
     /// How far the rows are turned from the x axis, anticlockwise.
-    #[cfg(feature = "render")]
     pub fn turn_rad(&self) -> f64 {
         self.across[1].atan2(self.across[0])
     }

@@ -23,6 +23,17 @@ pub enum ResourceKind {
 }
 
 impl ResourceKind {
+    /// Every [`name`](Self::name).
+    pub(crate) const NAMES: [&str; 2] = ["charger", "pickup"];
+
+    /// The key that says how much it gives, in files and results, and the value of that key.
+    pub fn amount(&self) -> (&'static str, Option<f64>) {
+        match *self {
+            Self::Charger { power_w } => ("power_w", power_w),
+            Self::Pickup { energy_wh } => ("energy_wh", Some(energy_wh)),
+        }
+    }
+
     /// `charger` or `pickup`, as in files and results.
     pub fn name(&self) -> &'static str {
         match self {
@@ -63,11 +74,7 @@ impl Resource {
     }
 
     pub(super) fn check_amount(&self) -> Result<()> {
-        let (key, amount) = match self.kind {
-            ResourceKind::Charger { power_w: None } => return Ok(()),
-            ResourceKind::Charger { power_w: Some(power_w) } => ("power_w", power_w),
-            ResourceKind::Pickup { energy_wh } => ("energy_wh", energy_wh),
-        };
+        let (key, Some(amount)) = self.kind.amount() else { return Ok(()) };
         if (1e-9..=1e12).contains(&amount) {
             return Ok(());
         }

@@ -1,10 +1,8 @@
 //! Weights: what a map itself says that a metre of each surface costs, whatever the robot.
 
 use super::Terrain;
+use crate::base::check_weight;
 use crate::{Error, Result};
-
-/// Sums of larger weights would swallow the smaller ones.
-const MOST_WEIGHT: f64 = 1e12;
 
 impl Terrain {
     /// Gives a surface a weight, which may be negative; any other weighs 1. A step's
@@ -33,12 +31,4 @@ impl Terrain {
     pub fn is_weighted(&self) -> bool {
         !self.weights.is_empty()
     }
-}
-
-pub(crate) fn check_weight(what: impl std::fmt::Display, weight: f64) -> Result<()> {
-    if weight.abs() <= MOST_WEIGHT {
-        return Ok(());
-    }
-    Err(Error::input(format!("the weight of `{what}` is {weight:e}, but must be within ±{MOST_WEIGHT:e}"))
-        .fix("Give a smaller number."))
 }

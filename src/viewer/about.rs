@@ -5,24 +5,28 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Refusal, Reply, cell_keys};
 use super::app_state::AppState;
 use super::export::PICTURE;
-use super::tiles::{TILE_CELLS, slope_deg};
 use super::{Map, Profile};
-use crate::terrain::GridCell;
-use crate::{Algorithm, Cell, Objective, Report, Resource, ResourceKind, Terrain, render};
+use crate::embed::{TILE_CELLS, cell_slope_deg};
+use crate::{Algorithm, Cell, Objective, Report, Resource, Terrain};
 
-pub(super) fn index(shop: &AppState) -> Answer {
+pub(super) fn index(app: &AppState) -> Answer {
     Answer::json(&json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "maps": shop.maps.iter().map(|map| json!({ "id": map.id, "name": map.id })).collect::<Value>(),
+        "maps": app.maps.iter().map(|map| json!({ "id": map.id, "name": map.id })).collect::<Value>(),
         "algorithms": Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect::<Value>(),
         "objectives": Objective::ALL.iter().map(|objective| objective.name()).collect::<Value>(),
-        "robots": shop.profiles.iter().map(profile_keys).collect::<Value>(),
+        "trip_options": crate::TripOptions::default().values().map(option_keys).collect::<Value>(),
+        "robots": app.profiles.iter().map(profile_keys).collect::<Value>(),
     }))
+}
+
+fn option_keys((spec, usual): (&crate::OptionSpec, Option<crate::OptionValue>)) -> Value {
+    json!({ "key": spec.key, "group": spec.group, "help": spec.help.trim(), "kind": spec.kind, "default": usual })
 }
 
 fn profile_keys(Profile { id, robot, is_given, .. }: &Profile) -> Value {
     let limited = |number: f64| (!robot.is_unlimited()).then_some(number);
-    let [climb_deg, descent_deg, side_deg] = robot.without_margin().plain.incline.degrees.map(limited);
+    let [climb_deg, descent_deg, side_deg] = robot.incline_deg().map(limited);
     json!({
         "id": id,
         "name": robot.name(),
@@ -38,7 +42,7 @@ fn profile_keys(Profile { id, robot, is_given, .. }: &Profile) -> Value {
 
 pub(super) fn map(map: &Map) -> Answer {
     let terrain = &map.terrain;
-    let surfaces = terrain.surface_names().into_iter().zip(render::surface_colours(terrain));
+    let surfaces = terrain.surface_names().into_iter().zip(crate::embed::surface_colours(terrain));
     let surface = |(name, colour)| json!({ "name": name, "colour": colour, "weight": terrain.weight(name) });
     let place = |(name, cell): (&str, Cell)| json!({ "name": name, "col": cell.col, "row": cell.row });
     let refusals =
@@ -51,7 +55,7 @@ pub(super) fn map(map: &Map) -> Answer {
         "name": map.id,
         "cols": terrain.cols(),
         "rows": terrain.rows(),
-        "first_cell": cell_keys(terrain.grid.cell(GridCell::new(0, 0))),
+        "first_cell": terrain.cells().next().map(cell_keys),
         "resample": terrain.resample(),
         "cell_size_m": terrain.cell_size_m(),
         "min_height_m": terrain.height_range_m()[0],
@@ -72,25 +76,17 @@ pub(super) fn map(map: &Map) -> Answer {
     }))
 }
 
-fn resource_keys(Resource { cell, kind, name }: &Resource) -> Value {
-    let (power_w, energy_wh) = match *kind {
-        ResourceKind::Charger { power_w } => (power_w, None),
-        ResourceKind::Pickup { energy_wh } => (None, Some(energy_wh)),
-    };
-    json!({ "kind": kind.name(), "name": name, "col": cell.col, "row": cell.row, "power_w": power_w, "energy_wh": energy_wh })
+fn resource_keys(Resource { cell, kind, name, .. }: &Resource) -> Value {
+    let mut keys = json!({ "kind": kind.name(), "name": name, "col": cell.col, "row": cell.row, "power_w": null, "energy_wh": null });
+    let (key, amount) = kind.amount();
+    keys[key] = json!(amount);
+    keys
 }
 
 pub(super) fn cell(terrain: &Terrain, cell: Cell) -> Reply {
-    let grid = &terrain.grid;
-    if !grid.contains(cell) {
-        return Err(Refusal::not_found(format!(
-            "cell {cell} is off the map. Give one from {}.",
-            grid.cut.extent()
-        )));
-    }
-    let cell = grid.cell(cell);
+    let cell = terrain.locate(&cell.into()).map_err(Refusal::not_found)?;
     let ([x, y], z) = (terrain.centre(cell), terrain.height_m(cell));
-    let lon_lat = grid.crs.as_ref().and_then(|crs| crs.lon_lat([x, y]));
+    let lon_lat = terrain.lon_lat([x, y]);
     Ok(Answer::json(&json!({
         "col": cell.col,
         "row": cell.row,
@@ -99,7 +95,7 @@ pub(super) fn cell(terrain: &Terrain, cell: Cell) -> Reply {
         "lon": lon_lat.map(|[lon, _]| lon),
         "lat": lon_lat.map(|[_, lat]| lat),
         "z": z,
-        "slope_deg": z.map(|_| slope_deg(terrain, grid.node(cell))),
+        "slope_deg": cell_slope_deg(terrain, cell),
         "surface": terrain.surface(cell),
     })))
 }

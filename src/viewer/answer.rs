@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use axum::body::Body;
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -67,8 +67,10 @@ impl Answer {
             ..self
         }
     }
+}
 
-    pub fn into_response(self) -> Response {
+impl IntoResponse for Answer {
+    fn into_response(self) -> Response {
         let mut response = Response::new(Body::from(self.body));
         *response.status_mut() = self.status;
         let headers = response.headers_mut();
@@ -105,10 +107,11 @@ impl From<Error> for Refusal {
     }
 }
 
-impl From<Refusal> for Answer {
-    fn from(Refusal { status, message, header }: Refusal) -> Self {
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let Self { status, message, header } = self;
         let header = header.map(|(name, value)| (name, value.to_owned()));
-        Self { status, header, ..Self::json(&json!({ "error": message })) }
+        Answer { status, header, ..Answer::json(&json!({ "error": message })) }.into_response()
     }
 }
 

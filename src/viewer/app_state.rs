@@ -124,8 +124,8 @@ impl AppState {
             self.builds.wait(scene.cancel).ok_or_else(|| Error::input("the request was cancelled"))?;
         let [east_m, north_m] = scene.map.terrain.cell_size_m();
         // It has moves out and in. It may keep averaged heights, and an edited terrain.
-        let height_planes =
-            usize::from(scene.robot.footprint_m > east_m.min(north_m)) + usize::from(!scene.edits.is_empty());
+        let height_planes = usize::from(scene.robot.footprint_m() > east_m.min(north_m))
+            + usize::from(!scene.edits.is_empty());
         self.meshes.get_or_make(shape, (4 + 4 * height_planes) * scene.map.cells(), || {
             NavMesh::builder(&self.terrain(scene)?, &scene.robot).moves(scene.moves).build()
         })

@@ -21,6 +21,7 @@ const FILES: &[(&str, &str)] = embed![
     "panels/export.js",
     "panels/legend.js",
     "panels/limits.js",
+    "panels/options.js",
     "panels/pins.js",
     "panels/player.js",
     "panels/profiles.js",
@@ -50,14 +51,16 @@ const FILES: &[(&str, &str)] = embed![
     "state.js",
 ];
 
-/// The media type and the text of one of the page's files.
-pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
-    let &(name, text) = FILES.iter().find(|(own, _)| *own == name)?;
-    let media_type = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    Some((media_type, text))
+/// The path, the media type and the text of each of the page's files.
+pub(super) fn all() -> impl Iterator<Item = (String, &'static str, &'static str)> {
+    let index = FILES.iter().filter(|(name, _)| *name == "index.html").map(|&(name, text)| ("", name, text));
+    FILES.iter().map(|&(name, text)| (name, name, text)).chain(index).map(|(path, name, text)| {
+        let media_type = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
+        };
+        (format!("/{path}"), media_type, text)
+    })
 }

@@ -3,8 +3,9 @@
 use super::answer::Reply;
 use super::scene::Scene;
 use super::trip::TripKeys;
-use crate::io::shell;
-use crate::{Algorithm, Charge, Moves, Position, Setting};
+use crate::OptionValue;
+use crate::embed::shell;
+use crate::{Moves, Setting};
 
 /// It is for a shell in the folder where the viewer was started.
 pub(super) fn line(scene: &Scene, trip: &TripKeys) -> Reply<String> {
@@ -21,21 +22,16 @@ pub(super) fn line(scene: &Scene, trip: &TripKeys) -> Reply<String> {
         );
     }
     let [from, to] = trip.ends()?;
-    words.push(position("from", &from));
-    words.extend(trip.via()?.iter().map(|waypoint| position("via", waypoint)));
-    words.push(position("to", &to));
-    let switches =
-        [("--any-order", trip.is_any_order()), ("--return", trip.returns()), ("--smooth", trip.is_smooth())];
-    words.extend(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.to_owned()));
-
-    for (name, value, default) in [
-        ("algorithm", trip.algorithm.as_deref(), Algorithm::default().name()),
-        ("objective", trip.objective.as_deref(), ""),
-        ("charge", trip.charge.as_deref(), Charge::default().name()),
-        ("moves", Some(scene.moves.name()), Moves::default().name()),
-    ] {
-        words.extend(value.filter(|&value| value != default).map(|value| flag(name, value.trim())));
+    words.extend([position("from", &from.to_string()), position("to", &to.to_string())]);
+    for (spec, value) in trip.options()?.changes() {
+        match value {
+            OptionValue::Flag(_) => words.push(format!("--{}", spec.flag())),
+            OptionValue::Number(number) => words.push(format!("--{} {number}", spec.flag())),
+            OptionValue::Text(name) => words.push(flag(&spec.flag(), &name)),
+            OptionValue::List(all) => words.extend(all.iter().map(|text| position(&spec.flag(), text))),
+        }
     }
+    words.extend((scene.moves != Moves::default()).then(|| flag("moves", scene.moves.name())));
     words.extend(trip.time_limit_s.map(|time_s| format!("--time-limit {time_s}")));
     Ok(words.join(" "))
 }
@@ -44,16 +40,11 @@ fn flag(name: &str, value: &str) -> String {
     format!("--{name} {}", shell::word(value))
 }
 
-fn position(name: &str, position: &Position) -> String {
-    let text = position.to_string();
+fn position(name: &str, text: &str) -> String {
     // A space, which is then trimmed, keeps a place's name from passing for a flag.
-    flag(name, &if text.starts_with("--") { format!(" {text}") } else { text })
+    flag(name, &if text.starts_with("--") { format!(" {text}") } else { text.to_owned() })
 }
 
 fn setting(value: &Setting) -> String {
-    match value {
-        Setting::Number(number) => number.to_string(),
-        Setting::Flag(flag) => flag.to_string(),
-        Setting::Text(text) => format!("\"{text}\""),
-    }
+    if let Setting::Text(text) = value { format!("\"{text}\"") } else { value.to_string() }
 }

@@ -24,15 +24,15 @@ pub(super) struct Request {
     order: Option<usize>,
 }
 
-pub(super) fn answer(shop: &AppState, request: &Request) -> Reply {
-    let map = shop.map(request.map.as_deref())?;
+pub(super) fn answer(app: &AppState, request: &Request) -> Reply {
+    let map = app.map(request.map.as_deref())?;
     let city = map.city.as_ref().ok_or_else(|| {
         Refusal::bad(format!(
             "the map `{}` is not the whole of a city with orders. Choose one that is.",
             map.id
         ))
     })?;
-    let day = shop.days.get_or_make((map.id.clone(), request.robots), DAY_BYTES, || {
+    let day = app.days.get_or_make((map.id.clone(), request.robots), DAY_BYTES, || {
         let day = city.dispatch(request.robots)?;
         Ok(Arc::new(Day { json: day.to_json(), playback: city.play_back(&day.log)? }))
     })?;
@@ -43,13 +43,13 @@ pub(super) fn answer(shop: &AppState, request: &Request) -> Reply {
         json!({ "col": cell.col, "row": cell.row, "actions": shift.actions[from_s as usize..to_s as usize] })
     };
     let is_live =
-        |fate: &OrderTimes| fate.appears_s < to_s && fate.delivered_s.is_none_or(|time_s| time_s > from_s);
-    let mut orders: Vec<_> = (1..).zip(&playback.orders).filter(|(_, fate)| is_live(fate)).collect();
+        |times: &OrderTimes| times.appears_s < to_s && times.delivered_s.is_none_or(|time_s| time_s > from_s);
+    let mut orders: Vec<_> = (1..).zip(&playback.orders).filter(|(_, times)| is_live(times)).collect();
     let left_out = orders.len().saturating_sub(MOST_ORDERS);
     if left_out > 0 {
         // The one that was asked for stays, then those that are carried in this time, then the newest.
-        let is_carried = |fate: &OrderTimes| fate.taken_s.is_some_and(|time_s| time_s <= to_s);
-        orders.sort_by_key(|&(number, fate)| (Some(number) == request.order, is_carried(fate), number));
+        let is_carried = |times: &OrderTimes| times.taken_s.is_some_and(|time_s| time_s <= to_s);
+        orders.sort_by_key(|&(number, times)| (Some(number) == request.order, is_carried(times), number));
         orders.drain(..left_out);
         orders.sort_by_key(|&(number, _)| number);
     }
@@ -67,15 +67,15 @@ pub(super) fn answer(shop: &AppState, request: &Request) -> Reply {
 /// The start and the end of the part that is asked for.
 fn part(Playback { duration_s, orders, .. }: &Playback, request: &Request) -> Reply<[u64; 2]> {
     let (from_s, end_s) = if let Some(number) = request.order {
-        let fate = number.checked_sub(1).and_then(|index| orders.get(index)).ok_or_else(|| {
+        let times = number.checked_sub(1).and_then(|index| orders.get(index)).ok_or_else(|| {
             Refusal::bad(format!(
                 "there is no order {number}. The city has {}, counted from 1.",
                 orders.len()
             ))
         })?;
         // Of a very long life, the delivery is the part to see.
-        let from_s = fate.appears_s.max(fate.delivered_s.unwrap_or(0).saturating_sub(LONGEST_PART_S));
-        (from_s, fate.delivered_s.unwrap_or(from_s + LONGEST_PART_S))
+        let from_s = times.appears_s.max(times.delivered_s.unwrap_or(0).saturating_sub(LONGEST_PART_S));
+        (from_s, times.delivered_s.unwrap_or(from_s + LONGEST_PART_S))
     } else {
         let from_s = request.from_s.unwrap_or(0.0);
         if !(0.0..=*duration_s as f64).contains(&from_s) {
@@ -86,15 +86,15 @@ fn part(Playback { duration_s, orders, .. }: &Playback, request: &Request) -> Re
     Ok([from_s, end_s.max(from_s + HOUR_S)].map(|time_s| time_s.min(*duration_s)))
 }
 
-fn order_keys((number, fate): (usize, &OrderTimes)) -> Value {
+fn order_keys((number, times): (usize, &OrderTimes)) -> Value {
     json!({
         "order": number,
-        "from": cell_keys(fate.ends[0]),
-        "to": cell_keys(fate.ends[1]),
-        "appears_s": fate.appears_s,
-        "taken_s": fate.taken_s,
-        "delivered_s": fate.delivered_s,
-        "robot": fate.robot,
-        "tip": fate.tip,
+        "from": cell_keys(times.ends[0]),
+        "to": cell_keys(times.ends[1]),
+        "appears_s": times.appears_s,
+        "taken_s": times.taken_s,
+        "delivered_s": times.delivered_s,
+        "robot": times.robot,
+        "tip": times.tip,
     })
 }

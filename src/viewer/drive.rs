@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Reply, robot_keys};
 use super::app_state::AppState;
-use super::scene::SceneKeys;
+use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::{Cancel, Cell, Drive, Intention};
+use crate::{Cancel, Cell, Drive};
 
 /// The bends of all intentions together. Past this, intentions are left out evenly.
 const MOST_BENDS: usize = 100_000;
@@ -22,26 +22,26 @@ pub(super) struct Request {
     turn_back: Option<bool>,
 }
 
-pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
-    let scene = request.scene.check(shop, cancel)?;
+pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
+    let scene = request.scene.check(app, cancel)?;
     let drive = Drive::new(request.trip.unsmoothed(cancel)?.watched());
     let drive = request
         .sense_m
         .into_iter()
         .fold(scene.map.belief.iter().fold(drive, Drive::believing), Drive::sense_m);
     let drive = if request.turn_back == Some(true) { drive.turning_back() } else { drive };
-    let driven = shop.with_agent(&scene, |agent| agent.drive(&drive))?;
-    let rest =
-        json!({ "robot": robot_keys(&scene.robot), "intentions": thinned(&driven.intentions, MOST_BENDS) });
+    let driven = app.with_agent(&scene, |agent| agent.drive(&drive))?;
+    let intentions: Vec<_> = driven.intentions.iter().map(|it| (it.index, &it.cells[..])).collect();
+    let rest = json!({ "robot": robot_keys(&scene.robot), "intentions": thinned(&intentions, MOST_BENDS) });
     Ok(Answer::report("report", &driven.to_json(), &rest))
 }
 
 /// The first intention, and as many of the others as fit, evenly spaced.
-fn thinned(intentions: &[Intention], most_bends: usize) -> Value {
-    let counts: Vec<usize> = intentions.iter().map(|intention| bends(&intention.cells).count()).collect();
+fn thinned(intentions: &[(usize, &[Cell])], most_bends: usize) -> Value {
+    let counts: Vec<usize> = intentions.iter().map(|(_, cells)| bends(cells).count()).collect();
     let fits = |&every: &usize| counts.iter().step_by(every).sum::<usize>() <= most_bends;
     let every = (1..counts.len()).find(fits).unwrap_or(counts.len().max(1));
-    let keys = |Intention { index, cells }: &Intention| json!({ "index": index, "cells": bends(cells).collect::<Vec<_>>() });
+    let keys = |(index, cells): &(usize, &[Cell])| json!({ "index": index, "cells": bends(cells).collect::<Vec<_>>() });
     intentions.iter().step_by(every).map(keys).collect()
 }
 
@@ -61,7 +61,7 @@ mod tests {
     #[test]
     fn intentions_keep_their_bends_and_are_thinned_evenly() {
         let cells = [(4, 0), (3, 0), (2, 0), (1, 1), (0, 2)].map(|(col, row)| Cell::new(col, row)).to_vec();
-        let all: Vec<_> = (0..6).map(|index| Intention { index, cells: cells.clone() }).collect();
+        let all: Vec<_> = (0..6).map(|index| (index, &cells[..])).collect();
         let keys = |index| json!({ "index": index, "cells": [[4, 0], [2, 0], [0, 2]] });
         assert_eq!(thinned(&all, 18), (0..6).map(keys).collect::<Value>());
         assert_eq!(thinned(&all, 17), json!([keys(0), keys(2), keys(4)]));

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::answer::{Answer, JSON, Refusal, Reply};
 use super::app_state::AppState;
 use super::maps::file_stem;
-use super::scene::{Scene, SceneKeys};
+use super::scene::Scene;
+use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
 use crate::{Cancel, Error, Picture, Report};
 
@@ -21,18 +22,18 @@ pub(super) struct Request {
     format: String,
 }
 
-pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
-    let scene = request.scene.check(shop, cancel)?;
+pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
+    let scene = request.scene.check(app, cancel)?;
     match request.format.as_str() {
         "robot" => robot(&scene),
         "terrain" => {
             // A file that could not be read back is refused.
-            shop.terrain(&scene)?;
+            app.terrain(&scene)?;
             let text = format!("{}{}", scene.map.source.head, scene.edits);
             Ok(Answer::new(TOML, text).named(&scene.map.edited_file()))
         }
         format if format == PICTURE || Report::extensions().any(|known| known == format) => {
-            route(shop, &scene, request.trip.as_ref().unwrap_or(&TripKeys::default()), format, cancel)
+            route(app, &scene, request.trip.as_ref().unwrap_or(&TripKeys::default()), format, cancel)
         }
         format => {
             let (format, known) =
@@ -50,12 +51,12 @@ fn robot(scene: &Scene) -> Reply {
     Ok(Answer::new(TOML, text).named(&format!("{}-robot.toml", file_stem(&scene.profile.id))))
 }
 
-fn route(shop: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
+fn route(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
     if format != PICTURE {
         Report::check_extension(format, &scene.map.terrain)?;
     }
     let trip = keys.to_plan(cancel)?;
-    let (report, mesh) = shop.with_agent(scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
+    let (report, mesh) = app.with_agent(scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
     let answer = if format == PICTURE {
         let [from, to] = keys.ends()?;
         let picture = Picture::of_trip(&mesh, &report).title(format!("{}: {from} to {to}", scene.map.id));

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply};
 use super::app_state::AppState;
-use super::scene::SceneKeys;
+use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::base::Budget;
 use crate::fleet::Fleet;
 use crate::{Cancel, Moves};
 
@@ -23,24 +22,24 @@ pub(super) struct Request {
     seed: Option<u64>,
 }
 
-pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
-    let (mut scene, no_trip) = (request.scene.check(shop, cancel)?, TripKeys::default());
+pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
+    let (mut scene, no_trip) = (request.scene.check(app, cancel)?, TripKeys::default());
     if scene.moves == Moves::Sixteen {
         scene.moves = Moves::Eight;
     }
     let (trip, seed) = (request.trip.as_ref().unwrap_or(&no_trip), request.seed.unwrap_or(0));
-    let budget = Budget::new(&trip.limits(cancel)?);
+    let (limits, began) = (trip.limits(cancel)?, std::time::Instant::now());
     let fleet = match (request.count, &scene.map.fleet) {
         (Some(count @ 1..=MOST_ROBOTS), _) => {
             let ends = trip.ends()?;
-            shop.with_agent(&scene, |agent| Fleet::crowd(agent, &ends, count, seed, &budget.limits_left()))?
+            app.with_agent(&scene, |agent| Fleet::crowd(agent, &ends, count, seed, &limits))?
         }
         (Some(count), _) => {
             return Err(Refusal::bad(format!(
                 "count is {count}. Give a number of robots from 1 to {MOST_ROBOTS}."
             )));
         }
-        (None, Some(fleet)) => fleet.on(&shop.terrain(&scene)?).moves(scene.moves).seed(seed),
+        (None, Some(fleet)) => fleet.on(&app.terrain(&scene)?).moves(scene.moves).seed(seed),
         (None, None) => {
             return Err(Refusal::bad(
                 "this map has no scenario. Give a `count` and a `trip`, or start the viewer with --scenario.",
@@ -49,6 +48,6 @@ pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Rep
     };
     let capacities_wh: Value =
         fleet.trips().map(|(robot, _)| (!robot.is_unlimited()).then(|| robot.capacity_wh())).collect();
-    let report = fleet.limits(budget.limits_left()).plan()?;
+    let report = fleet.limits(limits.after(began.elapsed())).plan()?;
     Ok(Answer::report("report", &report.to_json(), &json!({ "capacities_wh": capacities_wh })))
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::Profile;
 use super::suggestion::Suggestion;
 use crate::courier::City;
+use crate::embed::edits;
 use crate::fleet::Fleet;
-use crate::import::terrain_edits;
 use crate::{Terrain, TerrainOptions};
 
 pub(crate) struct Map {
@@ -55,14 +55,13 @@ impl Map {
 
 impl Source {
     pub fn of_files(paths: &[PathBuf], options: TerrainOptions, typed: String) -> Self {
-        let paths: Vec<_> = paths.iter().map(|path| terrain_edits::absolute(path)).collect();
-        Self { typed, head: terrain_edits::head(&paths, &options.with_absolute_paths()), is_sample: false }
+        Self { typed, head: edits::head_anywhere(paths, options), is_sample: false }
     }
 
     pub(super) fn of_sample(path: &str) -> Self {
         let head = format!(
             "# This builds on a sample. Run `hillwise init` in the folder of this file to write it.\n{}",
-            terrain_edits::head(&[path.into()], &TerrainOptions::new())
+            edits::head(&[path.into()], &TerrainOptions::new())
         );
         Self { typed: path.to_owned(), head, is_sample: true }
     }

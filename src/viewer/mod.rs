@@ -1,7 +1,7 @@
 //! The viewer's server: the page, and the API of `docs/api.md`. It holds no planning logic.
 //!
-//! `server` takes a request, `guard` may refuse it, and `routes` hands it to the file of its route. Those share
-//! the `app`, which has the `maps`, the `profiles`, and what was built for recent scenes.
+//! `routes` hands each request that `guard` lets in to the file of its route. Those share the `app_state`, which has the
+//! `maps`, the `profiles`, and what was built for recent scenes.
 
 mod about;
 mod answer;
@@ -22,10 +22,12 @@ mod reach;
 mod routes;
 mod samples;
 mod scene;
+mod scene_keys;
 mod server;
 mod suggestion;
 mod tiles;
 mod trip;
+mod work;
 mod work_lock;
 
 pub(crate) use guard::Hosts;

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Reply, robot_keys};
 use super::app_state::AppState;
 use super::command;
-use super::scene::{Scene, SceneKeys};
+use super::scene::Scene;
+use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
 use crate::Cancel;
-use crate::agent::{Change, Remedy};
+use crate::{Change, Remedy};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,11 +23,11 @@ pub(super) struct Request {
     watch: Option<bool>,
 }
 
-pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Reply {
-    let (scene, trip) = (request.scene.check(shop, cancel)?, request.trip.to_plan(cancel)?);
+pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
+    let (scene, trip) = (request.scene.check(app, cancel)?, request.trip.to_plan(cancel)?);
     let is_watched = request.watch == Some(true);
     let trip = if is_watched { trip.watched() } else { trip };
-    let (report, taken, mesh) = shop.with_agent(&scene, |agent| {
+    let (report, taken, mesh) = app.with_agent(&scene, |agent| {
         let began = Instant::now();
         Ok((agent.plan(&trip)?, began.elapsed(), agent.mesh().clone()))
     })?;
@@ -43,8 +44,9 @@ pub(super) fn answer(shop: &AppState, request: &Request, cancel: &Cancel) -> Rep
     if is_watched {
         let last = report.explored.len().saturating_sub(1).max(1) as f64;
         let cells = report.explored.iter().enumerate();
-        let shares = cells.map(|(turn, &cell)| (mesh.terrain().grid.index(cell), turn as f64 / last));
-        rest["field"] = shop.fields.keep(scene.map, shares, cancel).into();
+        let shares =
+            cells.filter_map(|(turn, &cell)| Some((mesh.terrain().index(cell)?, turn as f64 / last)));
+        rest["field"] = app.fields.keep(scene.map, shares, cancel).into();
     }
     Ok(Answer::report("report", &report.to_json(), &rest))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::io::shell;
+use crate::embed::shell;
 use crate::{Result, Robot};
 
 /// The id of the robot that has no limits.

@@ -1,91 +1,114 @@
-//! Which route a path names, and who answers it.
+//! The routes of the page and of the API.
 
-use percent_encoding::percent_decode_str;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{FromRequestParts, RawPathParams, Request, State};
+use axum::http::{Method, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::routing::{self, MethodRouter};
 use serde::de::DeserializeOwned;
 
 use super::answer::{Answer, Refusal, Reply};
 use super::app_state::AppState;
-use super::{about, assets, courier, drive, export, fleet, plan, reach, tiles};
+use super::guard;
+use super::guard::Hosts;
+use super::work;
+use super::work::{Lane, Workers};
+use super::{Map, about, assets, courier, drive, export, fleet, plan, reach, tiles};
 use crate::{Cancel, Cell};
 
-type Handler = fn(&AppState, &[u8], &Cancel) -> Reply;
+type Route = MethodRouter<Arc<Workers>>;
 
-/// A map goes by its id.
-pub(super) enum Route {
-    /// Its media type and its text.
-    Asset(&'static str, &'static str),
-    Index,
-    Map(String),
-    Cell(String, Cell),
-    Tile(String, [u32; 3]),
-    Post(Lane, Handler),
+pub(super) fn router(app: AppState, hosts: Hosts) -> Router {
+    let search = |answer| post(Lane::Searches, answer);
+    let api = Router::new()
+        .route("/maps/{map}", get(|app, path| Ok(about::map(map(app, path)?))))
+        .route(
+            "/maps/{map}/cells/{col}/{row}",
+            get(|app, path| {
+                let [col, row] = counts(path)?;
+                about::cell(&map(app, path)?.terrain, Cell::new(col, row))
+            }),
+        )
+        .route(
+            "/maps/{map}/tiles/{level}/{x}/{y}",
+            get(|app, path| {
+                let tile = counts(path)?;
+                tiles::ground(&map(app, path)?.terrain, tile)
+            }),
+        )
+        .route("/layers", post(Lane::Layers, |app, body, cancel| tiles::layers(app, &parse(body)?, cancel)))
+        .route("/plan", search(|app, body, cancel| plan::answer(app, &parse(body)?, cancel)))
+        .route("/reach", search(|app, body, cancel| reach::answer(app, &parse(body)?, cancel)))
+        .route("/drive", search(|app, body, cancel| drive::answer(app, &parse(body)?, cancel)))
+        .route("/fleet", search(|app, body, cancel| fleet::answer(app, &parse(body)?, cancel)))
+        .route("/courier", search(|app, body, _| courier::answer(app, &parse(body)?)))
+        .route("/export", search(|app, body, cancel| export::answer(app, &parse(body)?, cancel)));
+    let mut router = Router::new().nest("/api/v1", api);
+    for path in ["/api/v1", "/api/v1/"] {
+        router = router.route(path, get(|app, _| Ok(about::index(app))));
+    }
+    for (path, media_type, text) in assets::all() {
+        router = router.route(&path, only_get(routing::get(async move || Answer::new(media_type, text))));
+    }
+    let unknown = async |uri: Uri| {
+        Refusal::not_found(format!("there is nothing at {:.200}. The API starts at /api/v1.", uri.path()))
+    };
+    let check_host = async |State(hosts): State<Arc<Hosts>>, request: Request, next: Next| {
+        hosts.check(request.headers())?;
+        Reply::Ok(next.run(request).await)
+    };
+    router
+        .fallback(unknown)
+        .layer(middleware::from_fn_with_state(Arc::new(hosts), check_host))
+        .with_state(Arc::new(Workers::new(app)))
 }
 
-/// The requests with which one waits for its turn.
-#[derive(Clone, Copy)]
-pub(super) enum Lane {
-    Free,
-    Layers,
-    Searches,
+/// A route that is answered from the parameters in its path.
+fn get(answer: fn(&AppState, &[String]) -> Reply) -> Route {
+    only_get(routing::get(move |State(workers): State<Arc<Workers>>, request: Request| async move {
+        let path = RawPathParams::from_request_parts(&mut request.into_parts().0, &())
+            .await
+            .map_err(Refusal::bad)?;
+        let path: Vec<_> = path.iter().map(|(_, value)| value.to_owned()).collect();
+        workers.run(Lane::Free, Box::new(move |app, _| answer(app, &path))).await
+    }))
 }
 
-impl Route {
-    pub fn find(path: &str) -> Reply<Self> {
-        let unknown =
-            || Refusal::not_found(format!("there is nothing at {path:.200}. The API starts at /api/v1."));
-        let Some(rest) = path.strip_prefix("/api/v1").filter(|rest| rest.is_empty() || rest.starts_with('/'))
-        else {
-            let name = path.strip_prefix('/').map(|name| if name.is_empty() { "index.html" } else { name });
-            let (media_type, text) = name.and_then(assets::find).ok_or_else(unknown)?;
-            return Ok(Self::Asset(media_type, text));
-        };
-        let id = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let number = |text: &str| {
-            text.parse().map_err(|_| {
-                Refusal::bad(format!("`{text:.40}` is not a count. Give a whole number from 0."))
-            })
-        };
-        let search = |handler| Self::Post(Lane::Searches, handler);
-        Ok(match rest.split('/').skip(1).collect::<Vec<_>>()[..] {
-            [] | [""] => Self::Index,
-            ["maps", map] => Self::Map(id(map)),
-            ["maps", map, "cells", col, row] => Self::Cell(id(map), Cell::new(number(col)?, number(row)?)),
-            ["maps", map, "tiles", level, x, y] => {
-                Self::Tile(id(map), [number(level)?, number(x)?, number(y)?])
-            }
-            ["layers"] => {
-                Self::Post(Lane::Layers, |shop, body, cancel| tiles::layers(shop, &parse(body)?, cancel))
-            }
-            ["plan"] => search(|shop, body, cancel| plan::answer(shop, &parse(body)?, cancel)),
-            ["reach"] => search(|shop, body, cancel| reach::answer(shop, &parse(body)?, cancel)),
-            ["drive"] => search(|shop, body, cancel| drive::answer(shop, &parse(body)?, cancel)),
-            ["fleet"] => search(|shop, body, cancel| fleet::answer(shop, &parse(body)?, cancel)),
-            ["courier"] => search(|shop, body, _| courier::answer(shop, &parse(body)?)),
-            ["export"] => search(|shop, body, cancel| export::answer(shop, &parse(body)?, cancel)),
-            _ => return Err(unknown()),
-        })
-    }
+/// A route that is answered from a body of JSON.
+fn post(lane: Lane, answer: fn(&AppState, &[u8], &Cancel) -> Reply) -> Route {
+    let route = routing::post(move |State(workers): State<Arc<Workers>>, request: Request| async move {
+        guard::check_json(request.headers())?;
+        let body = work::read(request.into_body()).await?;
+        workers.run(lane, Box::new(move |app, cancel| answer(app, &body, cancel))).await
+    });
+    route.fallback(async |method: Method| wrong_method(&method, "POST", "POST"))
+}
 
-    pub fn takes_body(&self) -> bool {
-        matches!(self, Self::Post(..))
-    }
+fn only_get(route: Route) -> Route {
+    route.fallback(async |method: Method| wrong_method(&method, "GET", "GET, HEAD"))
+}
 
-    pub fn lane(&self) -> Lane {
-        if let Self::Post(lane, _) = self { *lane } else { Lane::Free }
-    }
+fn wrong_method(method: &Method, usual: &str, all: &'static str) -> Refusal {
+    let message = format!("this route does not take {method}. Use {usual}.");
+    Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message).with_header(header::ALLOW, all)
+}
 
-    /// It may take long.
-    pub fn answer(self, shop: &AppState, body: &[u8], cancel: &Cancel) -> Reply {
-        let map = |id: &str| shop.map(Some(id)).map_err(Refusal::not_found);
-        match self {
-            Self::Asset(media_type, text) => Ok(Answer::new(media_type, text)),
-            Self::Index => Ok(about::index(shop)),
-            Self::Map(id) => Ok(about::map(map(&id)?)),
-            Self::Cell(id, cell) => about::cell(&map(&id)?.terrain, cell),
-            Self::Tile(id, tile) => tiles::ground(&map(&id)?.terrain, tile),
-            Self::Post(_, handler) => handler(shop, body, cancel),
-        }
+/// The map that a path's first parameter names.
+fn map<'a>(app: &'a AppState, path: &[String]) -> Reply<&'a Map> {
+    app.map(Some(&path[0])).map_err(Refusal::not_found)
+}
+
+/// The parameters after that one.
+fn counts<const N: usize>(path: &[String]) -> Reply<[u32; N]> {
+    let mut counts = [0; N];
+    for (count, text) in counts.iter_mut().zip(&path[1..]) {
+        *count = text
+            .parse()
+            .map_err(|_| Refusal::bad(format!("`{text:.40}` is not a count. Give a whole number from 0.")))?;
     }
+    Ok(counts)
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Reply<T> {

@@ -1,13 +1,9 @@
 //! The sample terrains as maps, each with the trip of the command in its comment.
 
-use std::path::Path;
-
 use super::{Map, Profile, Source};
+use crate::Result;
 use crate::courier::City;
-use crate::export::write_samples;
-use crate::fleet::Fleet;
-use crate::io::text;
-use crate::{Error, ErrorKind, Result, Robot, Terrain};
+use crate::embed::Samples;
 
 const FILES: [&str; 13] = [
     "jacksboro.toml",
@@ -25,35 +21,23 @@ const FILES: [&str; 13] = [
     "city.txt",
 ];
 
-/// They name each other's files, so they are read from a folder that is then deleted.
 pub(crate) fn samples(profiles: &[Profile]) -> Result<Vec<Map>> {
-    let folder = tempfile::tempdir().map_err(|error| {
-        Error::new(ErrorKind::Io, format!("the samples cannot be unpacked: {error}"))
-            .fix("Set TMPDIR to a folder that can be written, or name a terrain.")
-    })?;
-    write_samples(folder.path())?;
-    FILES.iter().map(|name| sample(folder.path(), name, profiles)).collect()
+    let samples = Samples::new()?;
+    FILES.iter().map(|name| sample(&samples, name, profiles)).collect()
 }
 
-fn sample(folder: &Path, name: &str, profiles: &[Profile]) -> Result<Map> {
+fn sample(samples: &Samples, name: &str, profiles: &[Profile]) -> Result<Map> {
     let named = format!("terrain/{name}");
-    let path = folder.join(&named);
-    let (mut terrain, text) = (Terrain::open(&path)?, text::read(&path)?);
-    terrain.files = vec![named.clone().into()];
+    let (terrain, text) = (samples.terrain(&named)?, samples.text(&named)?);
     let command = text.lines().find_map(|line| line.strip_prefix('#')?.trim().strip_prefix("hillwise "));
     let words: Vec<&str> = command.unwrap_or_default().split_whitespace().collect();
     let values =
         |flag: &'static str| words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);
 
-    let open_fleet = |file: &str| {
-        let mut fleet = Fleet::open(&terrain, folder.join(file), &Robot::unlimited())?;
-        fleet.origin.files = vec![file.into()];
-        Ok::<_, Error>(fleet)
-    };
-    let fleet = values("--scenario").next().map(open_fleet).transpose()?;
+    let fleet = values("--scenario").next().map(|file| samples.fleet(&terrain, file)).transpose()?;
     let id = name.split('.').next().unwrap_or(name);
     let mut map = Map::new(id, terrain, Source::of_sample(&named), fleet, profiles);
-    map.belief = values("--believe").next().map(|file| Terrain::open(folder.join(file))).transpose()?;
+    map.belief = values("--believe").next().map(|file| samples.terrain(file)).transpose()?;
     map.city = map.terrain.is_symbolic().then(|| text.parse::<City>().ok()).flatten();
 
     let cells =

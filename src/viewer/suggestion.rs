@@ -27,7 +27,7 @@ impl Suggestion {
         let suits = |profile: &Profile| {
             profile.id == "husky"
                 && !terrain.is_symbolic()
-                && terrain.surface_names().iter().all(|surface| profile.robot.surface_model(surface).is_ok())
+                && terrain.surface_names().iter().all(|surface| profile.robot.suits(surface))
         };
         let robot = profiles.iter().find(|profile| profile.is_given || suits(profile));
         let place = |name: &str| terrain.places().find(|&(own, _)| own == name).map(|(_, cell)| cell);

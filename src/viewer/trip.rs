@@ -5,26 +5,21 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::answer::{Refusal, Reply, check_count};
-use crate::{Cancel, Finish, Limits, Order, Position, Smoothing, Trip};
+use crate::{Cancel, Limits, Position, Trip};
+use crate::{OptionValue, TripOptions};
+use std::collections::BTreeMap;
 
 const MOST_WAYPOINTS: usize = 100;
 const LONGEST_S: f64 = 600.0;
 
 /// As a request has it. A key that is null has its default.
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct TripKeys {
     from: Option<String>,
     to: Option<String>,
-    via: Option<Vec<String>>,
-    any_order: Option<bool>,
-    #[serde(rename = "return")]
-    returns: Option<bool>,
-    smooth: Option<bool>,
-    pub algorithm: Option<String>,
-    pub objective: Option<String>,
-    pub charge: Option<String>,
     pub time_limit_s: Option<f64>,
+    #[serde(flatten)]
+    options: BTreeMap<String, Option<OptionValue>>,
 }
 
 impl TripKeys {
@@ -36,45 +31,36 @@ impl TripKeys {
         Ok([end(&self.from, "start", "from")?, end(&self.to, "goal", "to")?])
     }
 
-    pub fn via(&self) -> Reply<Vec<Position>> {
-        let via = self.via.as_deref().unwrap_or_default();
-        check_count("waypoints", via.len(), MOST_WAYPOINTS)?;
-        via.iter().map(|text| Ok(text.parse()?)).collect()
+    pub fn options(&self) -> Reply<TripOptions> {
+        let mut options = TripOptions::default();
+        for (key, value) in self.options.iter().filter_map(|(key, value)| Some((key, value.as_ref()?))) {
+            options.set(key, value)?;
+        }
+        check_count("waypoints", options.via.len(), MOST_WAYPOINTS)?;
+        // With no waypoints, there is no order to choose.
+        options.any_order &= !options.via.is_empty();
+        Ok(options)
     }
 
-    /// With no waypoints, there is no order to choose.
-    pub fn is_any_order(&self) -> bool {
-        self.any_order == Some(true) && self.via.as_ref().is_some_and(|via| !via.is_empty())
-    }
-
-    pub fn returns(&self) -> bool {
-        self.returns == Some(true)
-    }
-
-    pub fn is_smooth(&self) -> bool {
-        self.smooth == Some(true)
-    }
-
-    pub fn limits(&self, cancel: &Cancel) -> Reply<Limits> {
-        limits(self.time_limit_s, cancel)
+    fn with(&self, options: TripOptions, cancel: &Cancel) -> Reply<Trip> {
+        let [from, to] = self.ends()?;
+        Ok(Trip::new(from, to).options(options).limits(self.limits(cancel)?))
     }
 
     /// The trip from cell to cell.
     pub fn unsmoothed(&self, cancel: &Cancel) -> Reply<Trip> {
-        let [from, to] = self.ends()?;
-        let trip = (self.via()?.into_iter().fold(Trip::new(from, to), Trip::via))
-            .order(if self.is_any_order() { Order::Any } else { Order::Given })
-            .finish(if self.returns() { Finish::AtStart } else { Finish::AtGoal })
-            .algorithm(self.algorithm.as_deref().map(str::parse).transpose()?.unwrap_or_default())
-            .charge(self.charge.as_deref().map(str::parse).transpose()?.unwrap_or_default())
-            .limits(self.limits(cancel)?);
-        Ok(self.objective.as_deref().map(str::parse).transpose()?.into_iter().fold(trip, Trip::objective))
+        let mut options = self.options()?;
+        (options.smooth, options.tension, options.spacing_m, options.clearance_m) = (false, None, None, None);
+        self.with(options, cancel)
     }
 
     /// The trip as `hillwise plan` asks it.
     pub fn to_plan(&self, cancel: &Cancel) -> Reply<Trip> {
-        let trip = self.unsmoothed(cancel)?.explained();
-        Ok(if self.is_smooth() { trip.smoothed(Smoothing::new()) } else { trip })
+        Ok(self.with(self.options()?, cancel)?.explained())
+    }
+
+    pub fn limits(&self, cancel: &Cancel) -> Reply<Limits> {
+        limits(self.time_limit_s, cancel)
     }
 }
 

@@ -5,6 +5,7 @@ mod generate;
 mod geotiff;
 mod grids;
 mod heightmaps;
+mod layers;
 mod model;
 mod petgraph;
 mod robot_files;

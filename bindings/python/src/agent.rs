@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use hillwise::{Cancel, Finish, Itinerary, Limits, NavMesh, Order, Position, Smoothing, internal};
+use hillwise::{
+    Cancel, Finish, Itinerary, Limits, NavMesh, OptionKind, OptionValue, Position, TripOptions, embed,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
-use crate::bridge::{Buffer, dump, limits, load, lock, parse, run};
+use crate::bridge::{Buffer, dump, exception, limits, load, lock, parse, run};
 use crate::inputs::{Robot, Terrain, robot_or_unlimited};
 use crate::results::{Reach, Report};
 
@@ -19,51 +21,47 @@ pub struct Trip {
 }
 
 #[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct TripKeys {
-    start: String,
-    goal: String,
-    via: Vec<String>,
-    any_order: bool,
-    returns: bool,
-    algorithm: String,
-    objective: Option<String>,
-    heuristic: Option<String>,
-    weight: f64,
-    gap: f64,
-    charge: String,
-    needs: bool,
-    /// The tension, the spacing and the clearance.
-    smoothing: Option<[Option<f64>; 3]>,
-    limits: (f64, f64),
+enum Value {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<String>),
 }
 
 #[pymethods]
 impl Trip {
     #[new]
-    fn new(keys: TripKeys) -> PyResult<Self> {
-        let mut trip = hillwise::Trip::new(parse::<Position>(&keys.start)?, parse::<Position>(&keys.goal)?)
-            .order(if keys.any_order { Order::Any } else { Order::Given })
-            .finish(finish(keys.returns))
-            .algorithm(parse(&keys.algorithm)?)
-            .weight(keys.weight)
-            .gap(keys.gap)
-            .charge(parse(&keys.charge)?);
-        for waypoint in keys.via {
-            trip = trip.via(parse::<Position>(&waypoint)?);
+    fn new(
+        ends: [String; 2],
+        given: Vec<(String, Value)>,
+        needs: bool,
+        within: (f64, f64),
+    ) -> PyResult<Self> {
+        let mut options = TripOptions::default();
+        for (key, value) in given {
+            let value = match value {
+                Value::Flag(flag) => OptionValue::Flag(flag),
+                Value::Number(number) => OptionValue::Number(number),
+                Value::Text(text) => OptionValue::Text(text),
+                Value::List(texts) => OptionValue::List(texts),
+            };
+            options.set(&key, &value).map_err(|error| exception(&error))?;
         }
-        if let Some(objective) = keys.objective {
-            trip = trip.objective(parse(&objective)?);
-        }
-        if let Some(heuristic) = keys.heuristic {
-            trip = trip.heuristic(parse(&heuristic)?);
-        }
-        if let Some([tension, spacing_m, clearance_m]) = keys.smoothing {
-            let smoothing = tension.into_iter().fold(Smoothing::new(), Smoothing::tension);
-            let smoothing = spacing_m.into_iter().fold(smoothing, Smoothing::spacing_m);
-            trip = trip.smoothed(clearance_m.into_iter().fold(smoothing, Smoothing::clearance_m));
-        }
-        Ok(Self { trip: if keys.needs { trip.explained() } else { trip }, limits: limits(keys.limits) })
+        let trip =
+            hillwise::Trip::new(parse::<Position>(&ends[0])?, parse::<Position>(&ends[1])?).options(options);
+        Ok(Self { trip: if needs { trip.explained() } else { trip }, limits: limits(within) })
+    }
+
+    /// Each option's key and its kind.
+    #[staticmethod]
+    fn options() -> Vec<(&'static str, &'static str)> {
+        let kind = |kind| match kind {
+            OptionKind::Flag => "flag",
+            OptionKind::Number => "number",
+            OptionKind::Choice(_) => "choice",
+            OptionKind::Positions => "positions",
+        };
+        TripOptions::SPECS.iter().map(|spec| (spec.key, kind(spec.kind))).collect()
     }
 }
 
@@ -149,7 +147,7 @@ impl Agent {
 
     fn flood(&self, py: Python, start: &str, objective: &str) -> PyResult<Buffer> {
         let (start, objective): (Position, _) = (parse(start)?, parse(objective)?);
-        self.ask(py, move |agent, _| internal::flood_plane(&agent.flood(start, objective)?).map(Buffer))
+        self.ask(py, move |agent, _| embed::flood_plane(&agent.flood(start, objective)?).map(Buffer))
     }
 }
 

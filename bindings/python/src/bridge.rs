@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use hillwise::internal::Snapshot;
+use hillwise::embed::Snapshot;
 use hillwise::{Cancel, ErrorKind, Limits};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -77,11 +77,29 @@ fn no_thread(error: &dyn std::error::Error) -> PyErr {
 }
 
 pub fn exception(error: &hillwise::Error) -> PyErr {
+    let message = error.clone().naming_settings(keyword).to_string();
     match error.kind() {
-        ErrorKind::Io => FileError::new_err(error.to_string()),
-        ErrorKind::TooLarge => TooLargeError::new_err(error.to_string()),
-        _ => InputError::new_err(error.to_string()),
+        ErrorKind::Io => FileError::new_err(message),
+        ErrorKind::TooLarge => TooLargeError::new_err(message),
+        _ => InputError::new_err(message),
     }
+}
+
+/// A setting as a keyword. A dotted key is an entry of a dict.
+fn keyword(key: &str, value: Option<&str>) -> String {
+    let (name, entry) = key.split_once('.').map_or((key, None), |(name, entry)| (name, Some(entry)));
+    let value = value.map(|value| match value {
+        "true" => "True",
+        "nan" => "math.nan",
+        other => other,
+    });
+    let Some(entry) = entry else { return value.map_or(name.to_owned(), |value| format!("{name}={value}")) };
+    let entries: Vec<_> =
+        if entry.starts_with('\'') { vec![&entry[1..entry.len() - 1]] } else { entry.split('.').collect() };
+    let nested = entries
+        .iter()
+        .rfold(value.unwrap_or("...").to_owned(), |inner, entry| format!("{{{entry:?}: {inner}}}"));
+    format!("{name}={nested}")
 }
 
 pub fn parse<T: FromStr<Err = hillwise::Error>>(text: &str) -> PyResult<T> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hillwise::fleet::{self, Fleet};
-use hillwise::{Animation, Picture, Position, internal};
+use hillwise::{Animation, Picture, Position, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -64,7 +64,7 @@ impl FleetReport {
     }
 
     fn text(&self) -> String {
-        internal::printable(&self.0.1.to_string())
+        hillwise::printable(&self.0.1.to_string())
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {
@@ -75,7 +75,7 @@ impl FleetReport {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let planned = Arc::clone(&self.0);
         run(py, move |_| {
-            internal::check_spared(&path, planned.0.terrain().files())?;
+            embed::check_spared(&path, planned.0.terrain().files())?;
             match &*planned {
                 (fleet, report) if is_named(&path, "png") => Picture::of_fleet(fleet, report).save(path),
                 (fleet, report) if is_named(&path, "gif") => Animation::of_fleet(fleet, report).save(path),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hillwise::{Setting, internal};
+use hillwise::{Setting, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -26,7 +26,7 @@ impl Terrain {
 
     #[staticmethod]
     fn open(py: Python, paths: Vec<PathBuf>, keywords: String) -> PyResult<Self> {
-        run(py, move |_| internal::open_terrain(&paths, &keywords)).map(Self)
+        run(py, move |_| embed::open_terrain(&paths, &keywords)).map(Self)
     }
 
     /// `samples` are `f64`, row by row.
@@ -41,12 +41,12 @@ impl Terrain {
         run(py, move |_| {
             let samples = samples.as_chunks().0.iter().copied().map(f64::from_ne_bytes);
             let classes = classes.map(|(names, classes)| (names, classes.to_vec()));
-            internal::terrain_of_samples(size, samples, classes.as_ref(), &keywords).map(Self)
+            embed::terrain_of_samples(size, samples, classes.as_ref(), &keywords).map(Self)
         })
     }
 
     fn describe(&self) -> String {
-        internal::describe(&self.0)
+        embed::describe(&self.0, None).to_string()
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -55,12 +55,12 @@ impl Terrain {
 
     fn heights(&self, py: Python) -> PyResult<Buffer> {
         let terrain = self.0.clone();
-        run(py, move |_| internal::heights_plane(&terrain).map(Buffer))
+        run(py, move |_| embed::heights_plane(&terrain).map(Buffer))
     }
 
     fn surfaces(&self, py: Python) -> PyResult<Buffer> {
         let terrain = self.0.clone();
-        run(py, move |_| internal::surfaces_plane(&terrain).map(Buffer))
+        run(py, move |_| embed::surfaces_plane(&terrain).map(Buffer))
     }
 
     fn locate(&self, py: Python, position: &str) -> PyResult<(u32, u32)> {
@@ -69,7 +69,7 @@ impl Terrain {
     }
 
     fn index(&self, position: &str) -> PyResult<(u32, u32)> {
-        internal::index_of(&self.0, &parse(position)?).map(Into::into).map_err(|error| exception(&error))
+        embed::index_of(&self.0, &parse(position)?).map(Into::into).map_err(|error| exception(&error))
     }
 }
 
@@ -122,7 +122,7 @@ impl Robot {
             Setting::Text(text) => Some(Value::Text(text)),
             _ => None,
         };
-        internal::profile(&self.0).into_iter().filter_map(|(key, own)| Some((key, value(own)?))).collect()
+        embed::profile(&self.0).into_iter().filter_map(|(key, own)| Some((key, value(own)?))).collect()
     }
 
     fn name(&self) -> &str {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hillwise::{Picture, internal};
+use hillwise::{Picture, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -37,7 +37,7 @@ impl Report {
     }
 
     fn text(&self) -> String {
-        internal::printable(&self.0.to_string())
+        hillwise::printable(&self.0.to_string())
     }
 
     fn png(&self, py: Python, agent: &Agent) -> PyResult<Vec<u8>> {
@@ -48,7 +48,7 @@ impl Report {
     fn save(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
         let (report, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
         run(py, move |_| {
-            internal::check_spared(&path, mesh.terrain().files())?;
+            embed::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_trip(&mesh, &report).save(path)
             } else {
@@ -84,12 +84,12 @@ impl Reach {
     }
 
     fn text(&self) -> String {
-        internal::printable(&self.0.to_string())
+        hillwise::printable(&self.0.to_string())
     }
 
     fn plane(&self, py: Python) -> PyResult<Buffer> {
         let reach = Arc::clone(&self.0);
-        run(py, move |_| internal::reach_plane(&reach).map(Buffer))
+        run(py, move |_| embed::reach_plane(&reach).map(Buffer))
     }
 
     fn png(&self, py: Python, agent: &Agent) -> PyResult<Vec<u8>> {
@@ -100,7 +100,7 @@ impl Reach {
     fn save(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
         let (reach, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
         run(py, move |_| {
-            internal::check_spared(&path, mesh.terrain().files())?;
+            embed::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_reach(&mesh, &reach).save(path)
             } else {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hillwise::batch::{self, Experiment, Shard, Trial};
-use hillwise::internal::{self, ExperimentParts, Portable, RobotGiven, Snapshot, TerrainGiven, Values};
+use hillwise::embed::{self, ExperimentParts, Portable, RobotGiven, Snapshot, TerrainGiven, Values};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -64,7 +64,7 @@ impl Study {
         });
         let belief = belief.map(|belief| belief.0.clone());
         let parts = ExperimentParts { terrains: terrains.collect(), robots: robots.collect(), trips, belief };
-        run(py, move |_| batch::Study::new(&internal::open_experiment(parts, &keywords)?))
+        run(py, move |_| batch::Study::new(&embed::open_experiment(parts, &keywords)?))
             .map(Arc::new)
             .map(Self)
     }
@@ -113,7 +113,7 @@ impl Study {
 }
 
 #[pyclass(frozen, module = "hillwise._native")]
-pub struct Resident(Arc<internal::Resident>);
+pub struct Resident(Arc<embed::Resident>);
 
 #[pymethods]
 impl Resident {
@@ -121,7 +121,7 @@ impl Resident {
     #[new]
     fn new(py: Python, snapshot: PyBackedBytes) -> PyResult<Self> {
         let study = run(py, move |_| Portable::restore(&snapshot)?.into_study())?;
-        Ok(Self(Arc::new(internal::Resident::new(study))))
+        Ok(Self(Arc::new(embed::Resident::new(study))))
     }
 
     fn trials<'py>(&self, py: Python<'py>, first: u64, end: u64) -> PyResult<Bound<'py, PyBytes>> {
@@ -139,11 +139,11 @@ impl Resident {
 }
 
 #[pyclass(frozen, module = "hillwise._native")]
-pub struct Results(Arc<internal::Results>);
+pub struct Results(Arc<embed::Results>);
 
 impl Results {
     fn of(study: &batch::Study, trials: Vec<Trial>) -> Self {
-        Self(Arc::new(internal::Results::of(study, trials)))
+        Self(Arc::new(embed::Results::of(study, trials)))
     }
 }
 
@@ -184,7 +184,7 @@ impl Results {
 
     fn text(&self, py: Python) -> PyResult<String> {
         let results = Arc::clone(&self.0);
-        run(py, move |_| Ok(internal::printable(&results.summary().to_string())))
+        run(py, move |_| Ok(hillwise::printable(&results.summary().to_string())))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

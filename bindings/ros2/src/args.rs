@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
-use hillwise::{NavMesh, Robot, Smoothing, Terrain};
+use hillwise::flags::TripFlags;
+use hillwise::{NavMesh, Robot, Terrain, TripOptions};
 
 use crate::environment::{DISTRIBUTION, Rmw};
 use crate::question::Settings;
@@ -25,12 +26,6 @@ pub struct Args {
     /// The robot's frame
     #[arg(long, value_name = "FRAME", default_value = "base_link")]
     pub base_frame: String,
-    /// Make paths drivable, and end them at the exact goal
-    #[arg(long)]
-    smooth: bool,
-    /// The longest run between two poses of a smoothed path
-    #[arg(long, value_name = "METRES", requires = "smooth", value_parser = spacing_m)]
-    spacing: Option<f64>,
     /// The longest that a search may take
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     time_limit: Duration,
@@ -38,18 +33,15 @@ pub struct Args {
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     #[arg(long)]
     pub rmw: Option<Rmw>,
+    #[command(flatten)]
+    options: TripFlags,
 }
 
 fn after_help() -> String {
     format!(
-        "After --ros-args it takes -r FROM:=TO and -p use_sim_time:=true. This build is for {DISTRIBUTION}.\n\n\
+        "After --ros-args it takes -r FROM:=TO, -p use_sim_time:=true, and -p KEY:=VALUE for each option of a trip, as in -p charge:=needed. This build is for {DISTRIBUTION}.\n\n\
          Example:\n  hillwise-ros2 site.tif --robot husky --smooth --ros-args -r odom:=odometry/filtered"
     )
-}
-
-fn spacing_m(text: &str) -> Result<f64, &'static str> {
-    let metres = text.parse().ok().filter(|metres: &f64| metres.is_finite() && *metres >= 0.001);
-    metres.ok_or("give a number of metres, at least 0.001")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -58,21 +50,19 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Args {
-    pub fn settings(&self) -> Settings {
-        let smoothing = self.spacing.map_or_else(Smoothing::new, |metres| Smoothing::new().spacing_m(metres));
-        Settings { smoothing: self.smooth.then_some(smoothing), time_limit: self.time_limit }
+    /// A flag replaces the parameter of its name.
+    pub fn settings(&self, parameters: &TripOptions, terrain: &Terrain) -> Result<Settings, Fatal> {
+        let options = self.options.over(parameters.clone())?;
+        options.check()?;
+        options.check_on(terrain)?;
+        Ok(Settings { options, time_limit: self.time_limit })
     }
 
     pub fn mesh(&self) -> Result<NavMesh, Fatal> {
         let given = &self.robot;
         let is_path = given.extension().is_some() || given.components().count() > 1 || given.is_file();
         let robot = if is_path { Robot::open(given) } else { Robot::bundled(&given.to_string_lossy()) }?;
-        let terrain = Terrain::open(&self.terrain).map_err(|error| match error.to_string() {
-            text if text.contains(" --") || text.contains("`--") => {
-                format!("{text}\nThis node has no flags for a terrain: put them in its TOML file.")
-            }
-            text => text,
-        })?;
+        let terrain = Terrain::open(&self.terrain)?;
         let mesh = NavMesh::builder(&terrain, &robot).build()?;
         terrain.warnings().iter().chain(&mesh.warnings()).for_each(console::warn);
         Ok(mesh)

@@ -9,7 +9,7 @@ const BETWEEN_REPEATS: Duration = Duration::from_secs(10);
 
 /// A closed log is no reason to stop planning.
 pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", hillwise::printable(&line.to_string()));
 }
 
 pub fn warn(line: impl Display) {

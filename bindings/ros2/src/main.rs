@@ -1,7 +1,7 @@
 //! Hillwise as a ROS 2 node. It holds no planning logic: see `docs/ros2.md`.
 //!
-//! The `node` thread alone touches DDS, and never waits for a search. It hands work to the `keeper` of the map,
-//! which starts a thread for each goal of the action, and a `guide` for the goal that the robot follows.
+//! The `node` thread alone touches DDS, and never waits for a search. It hands work to the `map_updater` of the map,
+//! which starts a thread for each goal of the action, and a `route_follower` for the goal that the robot follows.
 
 mod action;
 mod answer;
@@ -10,10 +10,9 @@ mod battery;
 mod console;
 mod environment;
 mod grid_map;
-mod guide;
-mod keeper;
 mod layout;
 mod locator;
+mod map_updater;
 mod msg;
 mod node;
 mod occupancy;
@@ -21,6 +20,7 @@ mod pickups;
 mod ports;
 mod question;
 mod ros_args;
+mod route_follower;
 mod surveys;
 mod tf;
 
@@ -51,6 +51,9 @@ fn run() -> Result<(), Fatal> {
     let args = args::Args::parse_from(own);
     let ros = ros_args::RosArgs::parse(&ros)?;
     let network = environment::Network::read(args.rmw, |name| std::env::var(name).ok())?;
-    let map = keeper::Map::new(&args.mesh()?, args.settings())?;
+    let mesh = args.mesh()?;
+    let map = map_updater::Map::new(&mesh, args.settings(&ros.options, mesh.terrain())?)?;
+    // While this is kept, the first live change would copy the map.
+    drop(mesh);
     node::run(&args, &ros, &network, map)
 }

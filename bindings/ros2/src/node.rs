@@ -14,8 +14,8 @@ use crate::answer::{Answer, Code, Refusal};
 use crate::args::Args;
 use crate::console::{self, Complaints};
 use crate::environment::{DISTRIBUTION, Network};
-use crate::keeper::{self, Event, Map, Outbox, Task};
 use crate::locator::Locator;
+use crate::map_updater::{self, Event, Map, Outbox, Task};
 use crate::msg::{ComputePathGoal, Header, OccupancyGrid, Path, PoseStamped, Text, Time};
 use crate::ports::{Inputs, Outputs, Ports, WAKE};
 use crate::question::{self, Question, State};
@@ -23,7 +23,7 @@ use crate::ros_args::RosArgs;
 use crate::surveys::Surveys;
 use crate::{Fatal, battery};
 
-/// The keeper hears of the robot's moves and charge at most this often.
+/// The map updater hears of the robot's moves and charge at most this often.
 const BETWEEN_NOTES: Duration = Duration::from_millis(250);
 /// So that a flood on one topic leaves time for the others.
 const MOST_AT_A_TIME: usize = 256;
@@ -32,13 +32,13 @@ struct Node {
     inputs: Inputs,
     outputs: Outputs,
     action: Action,
-    keeper: Sender<(Task, State)>,
+    map_updater: Sender<(Task, State)>,
     complaints: Complaints,
     locator: Locator,
     charge: Option<Result<f64, String>>,
     /// The time on `/clock`, if that is used.
     simulated: Option<Time>,
-    /// The state in the keeper's last task, if that was a note.
+    /// The state in the map updater's last task, if that was a note.
     noted: Option<State>,
     next_note: Instant,
     surveys: Surveys,
@@ -52,7 +52,7 @@ struct Node {
 /// Runs until it is interrupted.
 pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<(), Fatal> {
     let (mut poll, mut wakes) = (Poll::new()?, Events::with_capacity(16));
-    let ((sender, events), (keeper, tasks)) = (mpsc::channel(), mpsc::channel());
+    let ((sender, events), (map_updater, tasks)) = (mpsc::channel(), mpsc::channel());
     let outbox = Outbox(sender, Arc::new(Waker::new(poll.registry(), WAKE)?));
     let interrupter = outbox.clone();
     ctrlc::set_handler(move || interrupter.send(Event::Interrupted))?;
@@ -62,7 +62,7 @@ pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<()
         inputs: ports.inputs()?,
         outputs: ports.outputs()?,
         action: Action::new(ports.action()?),
-        keeper,
+        map_updater,
         complaints: Complaints::default(),
         locator: Locator::new(&args.frame, &args.base_frame),
         noted: None,
@@ -75,7 +75,7 @@ pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<()
         route: None,
     };
     ports.warn_of_idle_remaps();
-    let keeping = std::thread::spawn(move || keeper::run(map, &tasks, outbox));
+    let keeping = std::thread::spawn(move || map_updater::run(map, &tasks, outbox));
     let name = ros.node.fully_qualified_name();
     console::say(format_args!("{name} is ready, for {DISTRIBUTION}, in domain {}.", network.domain));
 
@@ -126,10 +126,10 @@ impl Node {
         State { position: self.locator.position(), charge: self.charge.clone() }
     }
 
-    /// The loop notices if the keeper is gone.
+    /// The loop notices if the map updater is gone.
     fn hand_on(&mut self, task: Task, state: State) {
         self.noted = matches!(task, Task::Note).then(|| state.clone());
-        let _ = self.keeper.send((task, state));
+        let _ = self.map_updater.send((task, state));
     }
 
     /// Takes in the time, the pose, the charge and the heights.
@@ -185,7 +185,7 @@ impl Node {
     fn question(
         &self,
         goal: &PoseStamped,
-        objective: Objective,
+        objective: Option<Objective>,
         cancel: Cancel,
     ) -> Result<Question, Refusal> {
         let goal = self.locator.place(&goal.header, &goal.pose);
@@ -210,7 +210,7 @@ impl Node {
             drain(&mut self.complaints, "goal_pose", || self.inputs.goal_pose.take()).pop()
         {
             self.newest = None;
-            self.hand_on(Task::Follow(self.question(&goal, Objective::Energy, Cancel::new())), self.state());
+            self.hand_on(Task::Follow(self.question(&goal, None, Cancel::new())), self.state());
         }
         let header = self.header();
         for (request, it) in drain(&mut self.complaints, ACTION, || self.action.server.receive_goal()) {

@@ -2,8 +2,8 @@
 
 use hillwise::{NavMesh, Patch, Resource, ResourceKind};
 
-use crate::guide::TOLERANCE_M;
 use crate::question::State;
+use crate::route_follower::TOLERANCE_M;
 
 /// A pickup that the robot is at, and whose gain the battery has yet to report.
 struct Visit {

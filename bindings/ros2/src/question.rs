@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use hillwise::nalgebra::Isometry3;
-use hillwise::{Cancel, Cell, Limits, NavMesh, Objective, Outcome, Position, Report, Smoothing, Trip};
+use hillwise::{Cancel, Cell, Limits, NavMesh, Objective, Outcome, Position, Report, Trip, TripOptions};
 
 use crate::answer::{Answer, Code, Refusal};
 
 /// What holds for every trip.
 #[derive(Clone)]
 pub struct Settings {
-    pub smoothing: Option<Smoothing>,
+    pub options: TripOptions,
     pub time_limit: Duration,
 }
 
@@ -26,7 +26,8 @@ pub struct State {
 #[derive(Clone)]
 pub struct Question {
     pub goal: Isometry3<f64>,
-    pub objective: Objective,
+    /// In place of that of the settings.
+    pub objective: Option<Objective>,
     pub cancel: Cancel,
 }
 
@@ -39,11 +40,12 @@ pub struct Start {
 }
 
 /// What a `planner_id` asks to be least. `GridBased` is the one that Nav2's behaviour trees send.
-pub fn objective(planner_id: &str) -> Result<Objective, Refusal> {
+pub fn objective(planner_id: &str) -> Result<Option<Objective>, Refusal> {
     match planner_id {
-        "" | "GridBased" | "energy" => Ok(Objective::Energy),
-        "time" => Ok(Objective::Time),
-        "distance" => Ok(Objective::Distance),
+        "" | "GridBased" => Ok(None),
+        "energy" => Ok(Some(Objective::Energy)),
+        "time" => Ok(Some(Objective::Time)),
+        "distance" => Ok(Some(Objective::Distance)),
         _ => Err(Code::InvalidPlanner
             .because(format!("There is no planner `{planner_id}`. Ask for energy, time or distance."))),
     }
@@ -60,9 +62,7 @@ impl Question {
         let [x, y] = state.position.clone().map_err(|why| Code::TfError.because(why))?;
         let position = Position::Map { x, y };
         let locate = |position: &Position, role, code: Code| {
-            terrain
-                .locate(position)
-                .map_err(|error| code.because(error.to_string().replacen("the position", role, 1)))
+            terrain.locate_named(role, position).map_err(|error| code.because(error.to_string()))
         };
         let cell = locate(&position, "The start", Code::StartOutsideMap)?;
         let goal = locate(&self.end(), "The goal", Code::GoalOutsideMap)?;
@@ -90,7 +90,9 @@ impl Question {
     /// It has a caveat if the robot must back off, or if smoothing fell short.
     pub fn answer(&self, report: &Report, mesh: &NavMesh, start: &Start, settings: &Settings) -> Answer {
         let end = report.route.path.last().map(|it| Position::Map { x: it.point.x, y: it.point.y });
-        let is_rough = settings.smoothing.is_some() && !(report.smoothed && end == Some(self.end()));
+        let ends_elsewhere = settings.options.returns || !settings.options.or_to.is_empty();
+        let is_rough =
+            settings.options.smooth && !(report.smoothed && (ends_elsewhere || end == Some(self.end())));
         let mut answer = Answer::of(report, mesh, &self.goal);
         answer.has_caveat = answer.code == Code::None && (is_rough || report.start != start.cell);
         answer
@@ -98,8 +100,9 @@ impl Question {
 
     pub fn trip(&self, start: &Start, settings: &Settings) -> Trip {
         let limits = Limits::new().time(settings.time_limit).cancel(&self.cancel);
-        let trip = Trip::new(start.position.clone(), self.end()).objective(self.objective).limits(limits);
-        settings.smoothing.into_iter().fold(trip, Trip::smoothed)
+        let trip =
+            Trip::new(start.position.clone(), self.end()).options(settings.options.clone()).limits(limits);
+        self.objective.into_iter().fold(trip, Trip::objective)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use hillwise::{OptionKind, OptionValue, TripOptions};
 use ros2_client::{Name, NodeName};
 
 const DEFAULT_NAME: &str = "hillwise";
@@ -24,6 +25,7 @@ pub fn split(all: impl IntoIterator<Item = OsString>) -> (Vec<OsString>, Vec<Str
 pub struct RosArgs {
     pub node: NodeName,
     pub use_sim_time: bool,
+    pub options: TripOptions,
     /// Full names; the first that matches holds.
     pub remaps: Vec<(Name, Name)>,
 }
@@ -54,6 +56,17 @@ impl<'a> Rule<'a> {
     }
 }
 
+/// A parameter's value. A list is as in YAML, with each item in quotes: `["dock", "map:10,20"]`.
+fn option_value(key: &str, text: &str) -> OptionValue {
+    let typed = match TripOptions::SPECS.iter().find(|spec| spec.key == key).map(|spec| spec.kind) {
+        Some(OptionKind::Flag) => text.to_lowercase().parse().ok().map(OptionValue::Flag),
+        Some(OptionKind::Number) => text.parse().ok().map(OptionValue::Number),
+        Some(OptionKind::Positions) => serde_json::from_str(&text.replace('\'', "\"")).ok(),
+        _ => None,
+    };
+    typed.unwrap_or_else(|| OptionValue::Text(text.to_owned()))
+}
+
 impl RosArgs {
     pub fn parse(words: &[String]) -> Result<Self, String> {
         let (mut remaps, mut parameters, mut words) = (Vec::new(), Vec::new(), words.iter());
@@ -64,8 +77,8 @@ impl RosArgs {
                 _ => {
                     return Err(format!(
                         "this node does not take `{flag}` after --ros-args, only `-r FROM:=TO` and \
-                         `-p use_sim_time:=true`. In a launch file, give its flags in `arguments` and \
-                         that parameter in `ros_arguments`, and leave out `parameters`."
+                         `-p NAME:=VALUE`. In a launch file, give its flags in `arguments` and \
+                         its parameters in `ros_arguments`, and leave out `parameters`."
                     ));
                 }
             }
@@ -81,7 +94,8 @@ impl RosArgs {
                  Use letters, digits and _, and start the namespace with /."
             )
         })?;
-        let mut args = Self { node, use_sim_time: false, remaps: Vec::new() };
+        let mut args =
+            Self { node, use_sim_time: false, options: TripOptions::default(), remaps: Vec::new() };
         args.expand("~")?;
         for rule in remaps.iter().filter(|rule| rule.is_for(name)) {
             if !["__node", "__name", "__ns"].contains(&rule.key) {
@@ -89,13 +103,14 @@ impl RosArgs {
             }
         }
         for Rule { key, value, .. } in parameters.iter().filter(|rule| rule.is_for(name)) {
-            let flag = value.to_lowercase().parse().ok().filter(|_| *key == "use_sim_time");
-            args.use_sim_time = flag.ok_or_else(|| {
-                format!(
-                    "this node cannot take `{key}:={value}`: its one parameter is use_sim_time, true or false. \
-                     Give other settings as the flags that --help lists."
-                )
-            })?;
+            let wrong =
+                |why: &dyn std::fmt::Display| format!("this node cannot take `{key}:={value}`: {why}");
+            if *key == "use_sim_time" {
+                args.use_sim_time =
+                    value.to_lowercase().parse().map_err(|_| wrong(&"it is true or false."))?;
+            } else {
+                args.options.set(key, &option_value(key, value)).map_err(|error| wrong(&error))?;
+            }
         }
         Ok(args)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ros2_client::{Gid, MessageInfo};
 
-use crate::keeper::Task;
 use crate::locator::Locator;
+use crate::map_updater::Task;
 use crate::msg::GridMap;
 
 const MOST_QUEUED: usize = 16;
@@ -15,7 +15,7 @@ pub struct Surveys {
     /// The number of each publisher's last message, as one may come by both subscriptions.
     heard: BTreeMap<Gid, i64>,
     held: Option<Box<GridMap>>,
-    /// How many the keeper has yet to finish.
+    /// How many the map updater has yet to finish.
     pub queued: usize,
 }
 
@@ -30,7 +30,7 @@ impl Surveys {
         is_new
     }
 
-    /// Gives up the one that is held, as a task for the keeper, or says why it must wait.
+    /// Gives up the one that is held, as a task for the map updater, or says why it must wait.
     pub fn release(&mut self, locator: &Locator) -> Result<Option<Task>, String> {
         let Some(GridMap { header, .. }) = self.held.as_deref() else { return Ok(None) };
         if self.queued >= MOST_QUEUED {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Finish, words};
 use crate::base::units::area;
-use crate::robot::SLACK_WH;
+use crate::model::SLACK_WH;
 use crate::search::stamina::flood::UNREACHED;
 use crate::terrain::Grid;
 use crate::{Cause, Cell, Limits, Margin, Moves, Position, Result};
@@ -140,7 +140,7 @@ impl Reach {
     }
 
     /// The value that goes with the finish.
-    pub(crate) fn value_wh(&self, cell: Cell) -> Option<f64> {
+    pub fn value_wh(&self, cell: Cell) -> Option<f64> {
         match self.finish {
             Finish::AtGoal => self.stamina_wh(cell),
             Finish::AtStart => self.spare_wh(cell),

@@ -8,11 +8,11 @@ use std::time::Instant;
 
 use super::sites::{Chains, Sites};
 use crate::base::Budget;
-use crate::robot::SLACK_WH;
+use crate::model::SLACK_WH;
 use crate::search::stamina::flood::{StaminaFlood, UNREACHED};
 use crate::search::stamina::pareto_flood::ParetoFlood;
 use crate::terrain::Node;
-use crate::{Cause, Finish, Limits, NavMesh, ResourceKind};
+use crate::{Cause, Finish, Limits, NavMesh};
 
 /// The exact search for pickups may take this share of the time. The rest is kept for a guess.
 const EXACT_SHARE: f64 = 0.8;
@@ -62,7 +62,7 @@ impl<'a> ReachSearch<'a> {
         ended?;
         let terrain = self.out.mesh.terrain();
         let pickup_in_reach = terrain.resources().iter().any(|site| {
-            matches!(site.kind, ResourceKind::Pickup { .. })
+            site.kind.effect().is_single_use()
                 && self.stamina_wh[terrain.grid.node(site.cell).index()] > UNREACHED
         });
         if !pickup_in_reach || self.out.mesh.robot().is_unlimited() {
@@ -90,9 +90,8 @@ impl<'a> ReachSearch<'a> {
         budget: &mut Budget,
     ) -> Result<(), Cause> {
         let resources = self.out.mesh.terrain().resources();
-        let usable = |index: usize, by: Way| {
-            matches!(resources[index].kind, ResourceKind::Charger { .. }) || way(index) == Some(by)
-        };
+        let usable =
+            |index: usize, by: Way| !resources[index].kind.effect().is_single_use() || way(index) == Some(by);
         let out = self.out.flood_with_stops(stamina_wh, self.start, |index| usable(index, Way::Out), budget);
         if !self.returns() {
             return out;
@@ -246,9 +245,9 @@ impl<'a> ReachSearch<'a> {
         let arrival = |node: Node| {
             let mut best_wh = if node == self.start { self.out.battery.start_wh } else { UNREACHED };
             for (direction, from, _) in self.back.moves(node) {
-                let drain = self.out.drain(from, direction.opposite());
+                let profile = self.out.energy_profile(from, direction.opposite());
                 best_wh =
-                    best_wh.max(self.out.after(self.stamina_wh[from.index()], drain).unwrap_or(UNREACHED));
+                    best_wh.max(self.out.after(self.stamina_wh[from.index()], profile).unwrap_or(UNREACHED));
             }
             (node, best_wh)
         };

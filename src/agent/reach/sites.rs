@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
+use crate::Cause;
 use crate::base::Budget;
-use crate::robot::SLACK_WH;
+use crate::model::SLACK_WH;
+use crate::model::StopEffect;
 use crate::search::stamina::flood::StaminaFlood;
 use crate::search::stamina::pareto_flood::{ParetoFlood, ParetoLeg};
 use crate::terrain::Node;
-use crate::{Cause, ResourceKind};
 
 /// A chain of stops that ends at some site.
 pub(super) struct Chain {
@@ -89,14 +90,14 @@ impl<'a> Sites<'a> {
     }
 
     /// `None` for home.
-    fn kind(&self, site: usize) -> Option<ResourceKind> {
-        self.out.mesh.terrain().resources().get(site).map(|resource| resource.kind)
+    fn effect(&self, site: usize) -> Option<StopEffect> {
+        self.out.mesh.terrain().resources().get(site).map(|resource| resource.kind.effect())
     }
 
     fn flood_from(&mut self, from: usize, budget: &mut Budget) -> Result<(), Cause> {
         let battery = self.out.battery;
-        let range_wh = self.kind(from).map_or([battery.start_wh; 2], |kind| {
-            [self.out.refilled(battery.reserve_wh, kind), battery.capacity_wh]
+        let range_wh = self.effect(from).map_or([battery.start_wh; 2], |effect| {
+            [effect.most_after_wh(&battery, battery.reserve_wh), battery.capacity_wh]
         });
         let fronts =
             ParetoFlood::flood(&self.out, self.nodes[from], range_wh, |_, _| true, self.bytes, budget)?;
@@ -127,15 +128,17 @@ impl<'a> Sites<'a> {
                 continue;
             }
             for (to, leg) in legs_from(self, site, budget)? {
-                let (Some(kind), Some(left_wh)) = (self.kind(to), leg.after(stamina_wh)) else { continue };
+                let (Some(effect), Some(left_wh)) = (self.effect(to), leg.after(stamina_wh)) else {
+                    continue;
+                };
                 if used.contains(to) {
                     continue;
                 }
                 budget.spend(1)?;
-                let is_pickup = matches!(kind, ResourceKind::Pickup { .. });
+                let is_pickup = effect.is_single_use();
                 let mut used = used.clone();
                 used.set(to, is_pickup);
-                let next_wh = flow.refilled(left_wh, kind);
+                let next_wh = effect.most_after_wh(&flow.battery, left_wh);
                 let best_wh = waiting.entry((count + usize::from(is_pickup), used, to)).or_insert(next_wh);
                 *best_wh = best_wh.max(next_wh);
             }

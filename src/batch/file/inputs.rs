@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file;
+use crate::batch::source::MapReading;
 use crate::batch::trips_csv::TripTable;
 use crate::batch::{Digest, Driving, End, Experiment, Input, Map, Published, TerrainSource, TripSource};
-use crate::export::samples;
-use crate::import::scenarios::{self, Scenario};
+use crate::import::samples;
+use crate::import::scenarios;
+use crate::import::scenarios::Scenario;
 use crate::io::text;
-use crate::{Edges, Error, ErrorKind, Network, Position, Result, Robot, Terrain, TerrainOptions};
+use crate::{Edges, Error, ErrorKind, Network, Position, Result, Robot, Terrain};
 
 #[derive(Debug)]
 struct TerrainFile(PathBuf);
@@ -103,17 +105,17 @@ impl Driving {
 
 impl TerrainSource for TerrainFile {
     /// Three numbers a line may be heights or edges. They are heights if they can be, unless a trip names a node.
-    fn open(&self, experiment: &Experiment) -> Result<Map> {
-        let (path, is_directed) = (&self.0, experiment.edges == Edges::Directed);
-        let network = || Network::open(path, experiment.edges).map(Map::Network);
-        let is_bare = experiment.robots.is_empty() && experiment.scale.settings().next().is_none();
+    fn open(&self, reading: &MapReading) -> Result<Map> {
+        let (path, is_directed) = (&self.0, reading.edges == Edges::Directed);
+        let network = || Network::open(path, reading.edges).map(Map::Network);
+        let is_bare = !reading.has_robots && reading.scale.settings().next().is_none();
         // A pipe cannot be looked into first.
         let may_be_edges =
             (is_bare || is_directed) && Network::recognises(path) || is_directed && !path.is_file();
-        if may_be_edges && (is_directed || experiment.trips.names_an_end()) {
+        if may_be_edges && (is_directed || reading.names_an_end) {
             return network();
         }
-        let terrain = Terrain::open_with(path, &experiment.scale).map(Map::from);
+        let terrain = Terrain::open_with(path, reading.scale).map(Map::from);
         terrain.or_else(|error| if may_be_edges || is_directed { network() } else { Err(error) })
     }
 
@@ -128,9 +130,9 @@ impl TerrainSource for TerrainFile {
 
 impl TerrainSource for BeliefFile {
     /// The true ground may be an image where this is none.
-    fn open(&self, experiment: &Experiment) -> Result<Map> {
-        self.0.open(experiment).or_else(|error| {
-            let plain = TerrainOptions { height_range_m: None, encoding: None, ..experiment.scale.clone() };
+    fn open(&self, reading: &MapReading) -> Result<Map> {
+        self.0.open(reading).or_else(|error| {
+            let plain = reading.scale.clone().not_for_images();
             Terrain::open_with(&self.0.0, &plain).map(Map::from).or(Err(error))
         })
     }

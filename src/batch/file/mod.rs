@@ -2,6 +2,7 @@
 
 mod inputs;
 mod tables;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,40 +10,10 @@ use std::str::FromStr;
 use crate::batch::{Delivery, Experiment, Parties};
 use crate::io::document::{Document, Table, Value};
 use crate::io::{file, text};
-use crate::{Edges, Error, Finish, Result, Robot, TerrainOptions};
+use crate::{Edges, Error, Result, Robot, TerrainOptions};
+use values::{count, flag, items};
+use values::{keys, option_keys, option_value};
 
-/// Beside these, it has the keys of [`TerrainOptions`].
-pub(super) const KEYS: &[&str] = &[
-    "name",
-    "terrains",
-    "generate",
-    "directed",
-    "robots",
-    "set",
-    "sweep",
-    "extra_incline_deg",
-    "algorithms",
-    "trips",
-    "seed",
-    "return",
-    "charge",
-    "objective",
-    "moves",
-    "heuristic",
-    "weight",
-    "gap",
-    "work_limit",
-    "memory_limit_mib",
-    "needs",
-    "uncertainty",
-    "drive",
-    "threads",
-    "shard",
-    "out",
-    "db",
-    "min_success",
-    "json",
-];
 /// Keys that only a robot's profile has.
 const PROFILE_KEYS: [&str; 5] = ["mass_kg", "speed_mps", "rolling_resistance", "incline", "stamina"];
 /// A longer file is not looked into, to see what kind it is.
@@ -72,11 +43,11 @@ impl Experiment {
 
     /// Whether a file is for [`Experiment::open`], not [`Terrain::open`](crate::Terrain::open). A `.toml`
     /// file that is not TOML is, since both would say the same of it.
-    pub(crate) fn is_file(path: impl AsRef<Path>) -> bool {
+    pub fn is_file(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
         let is_experiment = |root: &Table| {
             let has = |key: &&str| root.get(key).is_some();
-            KEYS.iter().any(has) && !["heightmap", "heights", "mass_kg"].iter().any(has)
+            keys().iter().any(has) && !["heightmap", "heights", "mass_kg"].iter().any(has)
         };
         let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         look_into(path, is_experiment).unwrap_or(is_toml)
@@ -85,7 +56,7 @@ impl Experiment {
 
 impl Robot {
     /// Whether a file is meant for [`Robot::open`], by its keys. It may still have faults.
-    pub(crate) fn is_file(path: impl AsRef<Path>) -> bool {
+    pub fn is_file(path: impl AsRef<Path>) -> bool {
         let is_profile = |root: &Table| PROFILE_KEYS.iter().any(|key| root.get(key).is_some());
         look_into(path.as_ref(), is_profile).unwrap_or(false)
     }
@@ -102,7 +73,7 @@ fn look_into(path: &Path, ask: impl Fn(&Table) -> bool) -> Result<bool> {
 pub(crate) fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<Experiment> {
     let document = Document::parse(text)?;
     let root = document.root();
-    root.allow_only(&[KEYS, &TerrainOptions::keys()].concat(), &[])?;
+    root.allow_only(&[keys(), TerrainOptions::keys()].concat(), &[])?;
     if let Some(grid) = root.get("surface_map").and_then(|value| value.as_table()?.get("grid")) {
         return Err(grid
             .error("a typed surface map belongs to one terrain")
@@ -141,15 +112,9 @@ fn apply(experiment: Experiment, value: &Value, folder: &Path) -> Result<Experim
         "extra_incline_deg" => experiment.extra_incline_deg(value.number()?),
         "algorithms" => experiment.algorithms(items(value)?.iter().map(parsed).collect::<Result<Vec<_>>>()?),
         "seed" => experiment.seed(count(value)?),
-        "return" => experiment.finish(if flag(value)? { Finish::AtStart } else { Finish::AtGoal }),
-        "charge" => experiment.charge(parsed(value)?),
-        "objective" => experiment.objective(parsed(value)?),
         "moves" => experiment
             .moves(value.as_number().map_or_else(|| parsed(value), |moves| moves.to_string().parse())?),
         "directed" => experiment.edges(if flag(value)? { Edges::Directed } else { Edges::Undirected }),
-        "heuristic" => experiment.heuristic(parsed(value)?),
-        "weight" => experiment.weight(value.number()?),
-        "gap" => experiment.gap(value.number()?),
         "work_limit" if value.as_number() == Some(f64::INFINITY) => experiment.work_limit(u64::MAX),
         "work_limit" => experiment.work_limit(count(value)?),
         "memory_limit_mib" => match value.number()? {
@@ -157,6 +122,11 @@ fn apply(experiment: Experiment, value: &Value, folder: &Path) -> Result<Experim
             _ => return Err(value.must_be("a size").fix("Give mebibytes from 0, or inf.")),
         },
         "needs" => experiment.needs(flag(value)?),
+        key if option_keys().any(|own| own == key) => {
+            let mut options = experiment.options.clone();
+            options.set(key, &option_value(value)?)?;
+            experiment.trip_options(options)
+        }
         _ => experiment,
     })
 }
@@ -184,28 +154,6 @@ fn delivery(root: &Table, folder: &Path) -> Result<Delivery> {
         }
     }
     Ok(delivery)
-}
-
-/// The items of a list, or the one value that stands for a list.
-pub(super) fn items<'a>(value: &Value<'a>) -> Result<Vec<Value<'a>>> {
-    match value.as_list() {
-        Some(items) if items.is_empty() => Err(value
-            .error(format!("{} is empty", value.key))
-            .fix("Give at least one, or leave the line out.")),
-        items => Ok(items.unwrap_or_else(|| vec![value.clone()])),
-    }
-}
-
-pub(super) fn count(value: &Value) -> Result<u64> {
-    value
-        .as_count()
-        .ok_or_else(|| value.must_be("a whole number from 0").fix("Write it in digits, with no quotes."))
-}
-
-pub(super) fn flag(value: &Value) -> Result<bool> {
-    value
-        .as_flag()
-        .ok_or_else(|| value.must_be("true or false").fix("Write it in lower case, with no quotes."))
 }
 
 fn parsed<T: FromStr<Err = Error>>(value: &Value) -> Result<T> {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{KEYS, count, flag, items};
+use super::values::keys;
+use super::values::{count, flag, items};
 use crate::batch::{Driving, Experiment, Sweep, Uncertainty};
 use crate::io::document::{Table, Value};
 use crate::{Error, Generator, Result, Setting};
@@ -12,7 +13,7 @@ const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
 const MOST_GENERATED: u64 = 100_000;
 
 pub(super) fn trips(mut experiment: Experiment, table: &Table, folder: &Path) -> Result<Experiment> {
-    table.allow_only(&["pairs", "scen", "random", "places", "from", "to", "span_m"], KEYS)?;
+    table.allow_only(&["pairs", "scen", "random", "places", "from", "to", "span_m"], &keys())?;
     let choices: Vec<Value> =
         ["pairs", "scen", "random", "places"].iter().filter_map(|key| table.get(key)).collect();
     experiment = match &choices[..] {
@@ -59,7 +60,7 @@ pub(super) fn generate(experiment: Experiment, table: &Table) -> Result<Experime
         "chargers",
         "pickups",
     ];
-    table.allow_only(&known, KEYS)?;
+    table.allow_only(&known, &keys())?;
     let size = table.require("size", "[512, 256]")?;
     let cells = |value: &Value| count(value).map(|cells| u32::try_from(cells).unwrap_or(u32::MAX));
     let mut generator = match &items(&size)?[..] {
@@ -123,7 +124,7 @@ pub(super) fn sweep(experiment: Experiment, table: &Table) -> Result<Experiment>
 }
 
 pub(super) fn uncertainty(table: &Table) -> Result<Uncertainty> {
-    table.allow_only(&Uncertainty::keys(), KEYS)?;
+    table.allow_only(&Uncertainty::keys(), &keys())?;
     let mut all = Uncertainty::new();
     for value in table.values() {
         all = match value.name {
@@ -145,7 +146,7 @@ pub(super) fn uncertainty(table: &Table) -> Result<Uncertainty> {
 }
 
 pub(super) fn drive(table: &Table, folder: &Path) -> Result<Driving> {
-    table.allow_only(&["believe", "sense_m", "turn_back"], KEYS)?;
+    table.allow_only(&["believe", "sense_m", "turn_back"], &keys())?;
     table.values().iter().try_fold(Driving::new(), |all, value| {
         Ok(match value.name {
             "believe" => all.believing_file(value.file(folder)?),
@@ -162,10 +163,9 @@ pub(super) fn drive(table: &Table, folder: &Path) -> Result<Driving> {
 /// Gives an error in the parties the line of the setting or the profile's key that it names.
 pub(super) fn blame(root: &Table, error: Error) -> Error {
     let tables = ["sweep", "set"].into_iter().filter_map(|name| root.get(name)?.as_table());
-    let (leaves, message): (Vec<_>, _) =
-        (tables.flat_map(|table| leaves(&table)).collect(), error.to_string());
-    let at_fault = leaves.iter().find(|leaf| error.key() == Some(profile_key(leaf)));
-    match at_fault.or_else(|| leaves.iter().find(|leaf| message.contains(profile_key(leaf)))) {
+    let leaves: Vec<_> = tables.flat_map(|table| leaves(&table)).collect();
+    let at_fault = error.keys().find_map(|key| leaves.iter().find(|leaf| profile_key(leaf) == key));
+    match at_fault {
         Some(leaf) => leaf.place(error),
         None => root.place(error),
     }

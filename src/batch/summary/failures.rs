@@ -61,7 +61,6 @@ impl FailureMap {
         cluster.sums[1] += u64::from(row);
     }
 
-    #[cfg(feature = "report")]
     pub fn clusters(&self, outcome: Outcome) -> impl Iterator<Item = Cluster> {
         let outcome = outcome as u8;
         self.clusters.range((outcome, [0; 2])..=(outcome, [u32::MAX; 2])).map(|(_, &cluster)| cluster)

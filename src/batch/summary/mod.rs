@@ -140,7 +140,7 @@ impl Summary {
     }
 
     /// How many trials contradict a published length: they miss it, and an inexact search does not explain that.
-    pub(crate) fn contradictions(&self) -> u64 {
+    pub fn contradictions(&self) -> u64 {
         self.lengths.iter().map(|lengths| lengths.contradictions).sum()
     }
 

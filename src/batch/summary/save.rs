@@ -16,7 +16,7 @@ const WRITERS: &[(&str, Writer)] = &[
 
 impl Summary {
     /// The extensions that [`Summary::save`] knows, in lower case and with no dot.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 

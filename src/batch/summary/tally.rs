@@ -32,7 +32,7 @@ impl Tally {
     }
 
     /// Whether [`Tally::success`] is at least this share, from 0 to 1. With no valid trial it is not.
-    pub(crate) fn meets(&self, share: f64) -> bool {
+    pub fn meets(&self, share: f64) -> bool {
         self.success().is_some_and(|rate| rate.share >= share)
     }
 

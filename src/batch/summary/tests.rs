@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Summary;
 use super::samples::{manifest, random_trials, summary, trial};
-use crate::Outcome::{self, Blocked, Exhausted, Invalid, Reached, Trapped, Undecided};
+use crate::Outcome;
+use crate::Outcome::{Blocked, Exhausted, Invalid, Reached, Trapped, Undecided};
 use crate::batch::{Drives, Manifest, Trial};
 use crate::{Algorithm, Cause};
 

@@ -57,13 +57,20 @@ impl Truths {
 
     pub(super) fn replays(&self, mesh: &NavMesh, plan: &Route) -> impl Iterator<Item = Replay> {
         let (terrain, robot) = (mesh.terrain(), mesh.robot());
-        let polyline: Vec<GridPoint> = plan.path.iter().map(|at| terrain.grid.centre(at.cell)).collect();
+        // A smoothed route has points between the centres.
+        let place = |at: &crate::RoutePoint| match [at.point.x, at.point.y] {
+            xy if xy.map(f64::to_bits) == terrain.centre(at.cell).map(f64::to_bits) => {
+                terrain.grid.centre(at.cell)
+            }
+            xy => terrain.grid.spot(xy),
+        };
+        let polyline: Vec<GridPoint> = plan.path.iter().map(place).collect();
         let mut rules = mesh.rules().without_margin();
         (0..self.uncertainty.drives).map(move |drive| {
             let truth = self.truth(drive, terrain);
             rules.robot.mass_kg = robot.mass_kg * truth.mass_factor;
             rules.robot.battery.start_wh = truth.start_wh(robot);
-            for (varied, given) in rules.surface_models.iter_mut().zip(&mesh.rules().surface_models) {
+            for (varied, given) in rules.costs.by_surface.iter_mut().zip(&mesh.rules().costs.by_surface) {
                 varied.rolling_resistance = given.rolling_resistance * truth.rolling_factor;
             }
             let course = match self.uncertainty.height_error_m {

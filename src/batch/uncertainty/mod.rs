@@ -136,7 +136,7 @@ impl Uncertainty {
         }
         if self.height_error_m > 0.0 && self.correlation_length_m.is_none() {
             return Err(Error::input("the height error has no correlation length, which decides how much it tilts the ground")
-                .fix("Add uncertainty.correlation_length_m, or --correlation-length: the metres over which errors are alike, or 0 if each cell has its own.")
+                .fix("Add ‹uncertainty.correlation_length_m›: the metres over which errors are alike, or 0 if each cell has its own.")
                 .for_key("height_error_m"));
         }
         Ok(())

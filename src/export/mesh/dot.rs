@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 
-use super::{Id, measures, nodes, short};
+use super::nodes::{Id, measures, nodes, short};
 use crate::{Cell, NavMesh, Point};
 
 /// From one cell to the next in a drawing.

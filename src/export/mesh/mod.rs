@@ -2,39 +2,26 @@
 
 mod dot;
 mod graphml;
+mod nodes;
 mod obj;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::graph::Edge;
 use crate::io::file;
-use crate::{Cell, Error, ErrorKind, NavMesh, Point, Result};
+use crate::{Error, ErrorKind, NavMesh, Result};
+use nodes::nodes;
 
 type Writer = fn(&NavMesh, &mut dyn Write) -> io::Result<()>;
-type Measure = (&'static str, fn(&Edge) -> f64);
 
 const WRITERS: [(&str, Writer); 4] =
     [("obj", obj::write), ("graphml", graphml::write), ("dot", dot::write), ("gv", dot::write)];
 /// At eight moves a cell, GraphML then takes about 13 GB.
 const MAX_NODES: usize = 4_000_000;
 
-/// What an edge carries. The last two need a battery.
-const MEASURES: [Measure; 9] = [
-    ("run_m", |edge| edge.run_m),
-    ("rise_m", |edge| edge.rise_m),
-    ("length_m", |edge| edge.length_m),
-    ("climb_deg", |edge| edge.climb_deg),
-    ("descent_deg", |edge| edge.descent_deg),
-    ("side_deg", |edge| edge.side_deg),
-    ("time_s", |edge| edge.time_s),
-    ("energy_wh", |edge| edge.energy_wh),
-    ("shifted_energy_wh", |edge| edge.shifted_energy_wh),
-];
-
 impl NavMesh {
     /// The extensions that [`NavMesh::save`] knows.
-    pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 
@@ -57,33 +44,7 @@ fn check_size(mesh: &NavMesh, most: usize) -> Result<()> {
     }
     let cause = format!("the navmesh is past the limit of {most} passable cells for a file");
     Err(Error::new(ErrorKind::TooLarge, cause)
-        .fix("Crop the map with `--window`, or coarsen it with `--resample`."))
-}
-
-fn nodes(mesh: &NavMesh) -> impl Iterator<Item = (Cell, Point)> {
-    let terrain = mesh.terrain();
-    terrain
-        .cells()
-        .filter(|&cell| mesh.is_passable(cell))
-        .filter_map(|cell| Some((cell, terrain.point(cell)?)))
-}
-
-fn measures(mesh: &NavMesh) -> &'static [Measure] {
-    &MEASURES[..MEASURES.len() - if mesh.robot().capacity_wh().is_finite() { 0 } else { 2 }]
-}
-
-/// Seven digits, as the heights have. Adding zero turns −0 into 0.
-fn short(value: f64) -> f32 {
-    value as f32 + 0.0
-}
-
-/// What a graph calls a cell.
-struct Id(Cell);
-
-impl std::fmt::Display for Id {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "c{}_{}", self.0.col, self.0.row)
-    }
+        .fix("Crop the map with ‹window›, or coarsen it with ‹resample›."))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use petgraph::visit::IntoNeighbors;
 
-use super::{nodes, short};
+use super::nodes::{nodes, short};
 use crate::terrain::{GridCell, GridPoint};
 use crate::{Cell, NavMesh};
 

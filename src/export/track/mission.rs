@@ -33,7 +33,7 @@ pub(crate) fn write(report: &Report) -> Result<String> {
     let count: f64 = kept.iter().map(|fix| holds(fix).0).sum();
     if count > MOST_ITEMS as f64 {
         let cause = format!("the mission has {count} waypoints, past MAVLink's limit of {MOST_ITEMS}");
-        return Err(Error::new(ErrorKind::TooLarge, cause).fix("Plan it in parts, or use `--resample`."));
+        return Err(Error::new(ErrorKind::TooLarge, cause).fix("Plan it in parts, or use ‹resample›."));
     }
     let items = kept.into_iter().flat_map(|fix| std::iter::repeat_n(fix, holds(fix).0 as usize));
     let item = |(number, fix): (usize, &Fix)| {

@@ -7,17 +7,10 @@ pub(super) mod mission;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
-
 use crate::base::units::{distance, duration, energy};
-use crate::import::route::Read;
-use crate::io::xml;
+use crate::route::itinerary::{PART, TURNS_BACK};
 use crate::terrain::{Body, Crs};
 use crate::{Error, Outcome, Pose, Report, Result, RoutePoint, Stop};
-
-/// How the name of a failed trip's line starts. Its outcome follows, in brackets.
-pub(crate) const PART: &str = "part of a route";
-pub(crate) const TURNS_BACK: &str = "route that turns back";
 
 /// A report's route on the Earth.
 struct Track<'a> {
@@ -38,7 +31,7 @@ struct Fix<'a> {
 /// Refuses a terrain whose routes these formats cannot hold.
 pub(super) fn check_placed(crs: Option<&Crs>) -> Result<()> {
     let (why, fix) = match crs.filter(|crs| crs.name().is_some()) {
-        None => ("the terrain has no projection", "Name it with `--crs`, or write .csv or .json."),
+        None => ("the terrain has no projection", "Name it with ‹crs›, or write .csv or .json."),
         Some(crs) if !crs.has_degrees() => (
             "Hillwise cannot work out degrees in the terrain's projection",
             "Reproject the map with `gdalwarp -t_srs`, or write .csv or .json.",
@@ -60,7 +53,7 @@ impl<'a> Track<'a> {
                     "cell {} has no longitude and latitude in the terrain's projection",
                     at.cell
                 ))
-                .fix("Name the right projection with `--crs`.")
+                .fix("Name the right projection with ‹crs›.")
             })?;
             Ok(Fix { at, lon, lat, stop: None, label: None })
         };
@@ -152,25 +145,4 @@ impl Fix<'_> {
         let left = stamina_wh.is_finite().then(|| format!(", with {}", energy(stamina_wh.max(0.0))));
         format!("After {} and {}{}", distance(distance_m), duration(time_s), left.unwrap_or_default())
     }
-}
-
-/// The route in a GPX or a KML file.
-pub(crate) fn read_xml(text: &str) -> Result<Read> {
-    let (mut gpx, mut kml) = (gpx::Reader::default(), kml::Reader::default());
-    let mut is_kml = false;
-    xml::elements(text, damaged, |path, text| {
-        is_kml = path[0].is("kml");
-        match &path[0] {
-            root if root.is("gpx") => gpx.take(path, text),
-            _ if is_kml => kml.take(path, text),
-            root => Err(damaged(&"it is XML of another kind", root.line)),
-        }
-    })?;
-    if is_kml { kml.drawing } else { gpx.finish() }.into_route(None, true)
-}
-
-fn damaged(detail: &dyn Display, line: usize) -> Error {
-    Error::input(format!("this is not a route in GPX or KML: {:.200}", detail.to_string()))
-        .fix("Export it again, or convert it with `ogr2ogr -f GeoJSON OUT.geojson IN`.")
-        .at_line(line)
 }

@@ -3,8 +3,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{Agent, Cell, Itinerary, NavMesh, Position, Robot, Terrain, TerrainOptions, Trip};
 
-fn read(text: &str) -> Result<Read> {
-    if text.starts_with('{') { geojson::read(text) } else { read_xml(text) }
+fn read(text: &str) -> Result<(crate::Itinerary, Vec<usize>)> {
+    crate::import::route::read(text)
 }
 
 fn degrees(points: &[[f64; 2]]) -> Itinerary {

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::words::{attributes, lines, separator, split};
 use crate::base::names::folded;
-use crate::io::decimal::{self, Unreadable};
+use crate::io::decimal;
+use crate::io::decimal::Unreadable;
 use crate::{Edges, Error, Result};
 
 /// The names that a header gives to the two ends.
@@ -187,7 +188,7 @@ impl Layout {
         let opposite = if edges == Edges::Directed { "undirected" } else { "directed" };
         if self.others(row).any(|(name, value)| name == "type" && value.eq_ignore_ascii_case(opposite)) {
             return Err(Error::input(format!("this edge is {opposite}, and the list is not read so")).fix(
-                "Give --directed for edges that go one way, and write one that goes both ways as two.",
+                "Give ‹directed = true› for edges that go one way, and write one that goes both ways as two.",
             ));
         }
         let (count, weight) = (row.fields.len(), self.weight(row));

@@ -37,7 +37,7 @@ impl Network {
     }
 
     /// Whether a file starts like an edge list. So does a table of heights with two or three columns.
-    pub(crate) fn recognises(path: impl AsRef<Path>) -> bool {
+    pub fn recognises(path: impl AsRef<Path>) -> bool {
         // A pipe can be read only once.
         path.as_ref().is_file() && Source::open(path.as_ref()).is_ok_and(|source| recognises(&source))
     }

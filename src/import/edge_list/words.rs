@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::io::decimal::{self, Mark, Unreadable};
+use crate::io::decimal;
+use crate::io::decimal::{Mark, Unreadable};
 use crate::{Error, Result};
 
 /// A space stands for any run of blanks. Where several fit as well, the first is taken.

@@ -1,6 +1,6 @@
 //! The round obstacles of a terrain's file.
 
-use crate::import::terrain_file::keys;
+use crate::import::keys::keys;
 use crate::io::document::Table;
 use crate::terrain::GridPoint;
 use crate::{Result, Terrain};

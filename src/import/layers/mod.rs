@@ -1,33 +1,36 @@
 //! What is laid over a terrain's heights: keep-out zones, obstacles, surfaces, places and resources.
 
 mod blocks;
-#[cfg_attr(not(feature = "gis"), path = "no_features.rs")]
+#[cfg(feature = "gis")]
 mod features;
 mod obstacles;
 mod options;
+mod setters;
+mod site;
 mod sites;
 mod surfaces;
 
-pub(super) use options::Overlays;
+pub(super) use options::Layers;
 pub use options::UnknownCells;
 pub use surfaces::SurfacePreset;
 
 use super::raster::Source;
+use crate::base::with_feature;
 use crate::io::document::Table;
 use crate::terrain::closures::KEPT_OUT;
-use crate::{Result, Terrain};
+use crate::{Error, Result, Terrain};
 
 /// `root` is the terrain's own file, whose overlays are among these. Zones and ROS maps take their ground
 /// first, and blocks last.
-pub(super) fn apply(mut terrain: Terrain, layers: &Overlays, root: Option<&Table>) -> Result<Terrain> {
+pub(super) fn apply(mut terrain: Terrain, layers: &Layers, root: Option<&Table>) -> Result<Terrain> {
     for path in &layers.keep_out {
         let closed = if path.is_file() && Source::open(path)?.is_ros_map() {
             // As in Nav2's keep-out filter, a mask's unknown cells close nothing.
             obstacles::apply(terrain, path, UnknownCells::Free, KEPT_OUT)
         } else {
-            features::keep_out(terrain, path)
+            with_feature!("gis", "read GeoJSON", features::keep_out(terrain, path))
         };
-        terrain = closed.map_err(|error| error.in_file(path))?;
+        terrain = closed.map_err(|error: Error| error.in_file(path))?;
     }
     for path in &layers.obstacles {
         let unknown = layers.unknown_cells.unwrap_or(UnknownCells::Blocked);
@@ -42,6 +45,6 @@ pub(super) fn apply(mut terrain: Terrain, layers: &Overlays, root: Option<&Table
 }
 
 /// Adds a file's own places, resources and blocks to a terrain that is already whole.
-pub(super) fn amend(terrain: Terrain, root: &Table) -> Result<Terrain> {
+pub(crate) fn amend(terrain: Terrain, root: &Table) -> Result<Terrain> {
     blocks::apply(sites::add(terrain, &[], Some(root))?, root)
 }

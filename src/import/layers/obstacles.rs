@@ -19,7 +19,7 @@ pub(super) fn apply(
     let (source, grid) = (Source::open(path)?, &terrain.grid);
     if !source.is_ros_map() {
         return Err(Error::input("this is not the YAML file of a ROS map")
-            .fix("Give the file that has `image` and `resolution`. For GeoJSON, use `--keep-out`."));
+            .fix("Give the file that has `image` and `resolution`. For GeoJSON, use ‹keep_out›."));
     }
     let unit_m = grid.crs.as_deref().map_or(Some(1.0), Crs::unit_m).ok_or_else(|| {
         Error::input("a ROS map is in metres, but the terrain's coordinates are not lengths on the ground")

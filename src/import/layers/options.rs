@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::SurfacePreset;
-use super::surfaces::SurfaceOptions;
+use super::surfaces::options::SurfaceOptions;
+use crate::Result;
 use crate::base::names::named;
 use crate::io::document::Table;
-use crate::{Result, TerrainOptions};
 
 /// What becomes of the cells that a ROS map does not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +20,7 @@ pub enum UnknownCells {
 named!(UnknownCells, "rule for unknown cells", { Blocked => "blocked", Free => "free" });
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Overlays {
+pub(crate) struct Layers {
     pub(super) surfaces: SurfaceOptions,
     pub(super) keep_out: Vec<PathBuf>,
     pub(super) obstacles: Vec<PathBuf>,
@@ -29,65 +28,7 @@ pub(crate) struct Overlays {
     pub unknown_cells: Option<UnknownCells>,
 }
 
-impl TerrainOptions {
-    /// A raster of classes, which is resampled onto the heights if it says where it lies. It replaces the
-    /// whole of a terrain file's `[surface_map]`, so it needs a preset or classes.
-    pub fn surface_map(mut self, path: impl AsRef<Path>) -> Self {
-        self.layers.surfaces.file = Some(path.as_ref().to_owned());
-        self
-    }
-
-    /// Names the surface map's classes as those of a well-known product.
-    pub fn surface_preset(mut self, preset: SurfacePreset) -> Self {
-        self.layers.surfaces.preset = Some(preset);
-        self
-    }
-
-    /// Names one class of the surface map, in place of any other name that it has. `class` is a number, a
-    /// colour as `#rrggbb`, `transparent` or `no_data`.
-    pub fn surface_class(mut self, class: &str, surface: &str) -> Self {
-        self.layers.surfaces.classes.push((class.trim().to_owned(), surface.trim().to_owned()));
-        self
-    }
-
-    /// Adds a GeoJSON file of zones. No cell that one of them enters is ground.
-    pub fn keep_out(mut self, path: impl AsRef<Path>) -> Self {
-        self.layers.keep_out.push(path.as_ref().to_owned());
-        self
-    }
-
-    /// Adds a ROS map, in the terrain's map coordinates. No cell that one of its obstacles enters is ground.
-    pub fn obstacles(mut self, path: impl AsRef<Path>) -> Self {
-        self.layers.obstacles.push(path.as_ref().to_owned());
-        self
-    }
-
-    /// For a ROS map, whether it is the terrain or holds its obstacles.
-    pub fn unknown_cells(mut self, rule: UnknownCells) -> Self {
-        self.layers.unknown_cells = Some(rule);
-        self
-    }
-
-    /// Adds a GeoJSON file of places, chargers and pickups.
-    pub fn sites(mut self, path: impl AsRef<Path>) -> Self {
-        self.layers.sites.push(path.as_ref().to_owned());
-        self
-    }
-
-    /// The same, with paths that hold in any folder.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_absolute_paths(mut self) -> Self {
-        let Overlays { surfaces, keep_out, obstacles, sites, .. } = &mut self.layers;
-        for path in surfaces.file.iter_mut().chain(keep_out).chain(obstacles).chain(sites) {
-            *path = crate::import::terrain_edits::absolute(path);
-        }
-        self
-    }
-}
-
-impl Overlays {
-    pub const KEYS: [&str; 5] = ["surface_map", "keep_out", "obstacles", "unknown_cells", "sites"];
-
+impl Layers {
     pub fn from_table(root: &Table, folder: &Path) -> Result<Self> {
         let files = |key| {
             let listed = root.get(key).map(|value| value.as_list().unwrap_or_else(|| vec![value]));
@@ -124,7 +65,6 @@ impl Overlays {
     }
 
     /// Each key that is set, with its value in TOML.
-    #[cfg(feature = "batch")]
     pub fn settings(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let SurfaceOptions { file, preset, classes, .. } = &self.surfaces;
@@ -149,17 +89,5 @@ impl Overlays {
         ]
         .into_iter()
         .filter_map(|(key, value)| Some((key, value?)))
-    }
-}
-
-#[cfg(feature = "batch")]
-impl TerrainOptions {
-    /// The same options with each path as results give it.
-    pub(crate) fn with_shown_paths(mut self) -> Self {
-        let Overlays { keep_out, obstacles, sites, surfaces, .. } = &mut self.layers;
-        for path in keep_out.iter_mut().chain(obstacles).chain(sites).chain(&mut surfaces.file) {
-            *path = crate::base::names::shown_path(path).into();
-        }
-        self
     }
 }

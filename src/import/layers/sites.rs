@@ -3,22 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::features;
-use crate::import::terrain_file::keys;
+use super::site::Site;
+use super::site::Use;
+use crate::base::with_feature;
+use crate::import::keys::keys;
 use crate::io::document::{Table, Value};
-use crate::{Cell, Error, Position, Resource, Result, Terrain};
-
-pub(super) struct Site {
-    /// `None` if the terrain's projection cannot place it.
-    pub at: Option<Position>,
-    pub role: Use,
-}
-
-pub(super) enum Use {
-    Place(String),
-    /// Its cell is yet to be found.
-    Resource(Resource),
-}
+use crate::{Error, Position, Result, Terrain};
 
 /// The names of the places so far, and the sites that are left out.
 #[derive(Default)]
@@ -37,7 +27,9 @@ struct Tally {
 pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>) -> Result<Terrain> {
     let mut tally = Tally::default();
     for path in files {
-        let sites = features::sites(&terrain, path).map_err(|error| error.in_file(path))?;
+        let sites: Result<Vec<(usize, Site)>> =
+            with_feature!("gis", "read GeoJSON", super::features::sites(&terrain, path));
+        let sites = sites.map_err(|error| error.in_file(path))?;
         terrain.warnings.extend(
             sites
                 .is_empty()
@@ -78,49 +70,6 @@ fn resource(table: &Table) -> Result<Site> {
     let name = table.get("name").map(|name| name.text().map(str::to_owned)).transpose()?;
     let role = Use::resource(kind.text()?, name, [number("power_w")?, number("energy_wh")?])?;
     Ok(Site { at: Some(at.position()?), role })
-}
-
-impl Use {
-    pub fn resource(
-        kind: &str,
-        name: Option<String>,
-        [power_w, energy_wh]: [Option<f64>; 2],
-    ) -> Result<Self> {
-        let (kind, cell) = (kind.trim().to_lowercase(), Cell::new(0, 0));
-        let foreign = |key: &str, rule: &str| {
-            Err(Error::input(format!("a {kind} has no {key}"))
-                .fix(format!("Leave it out. {rule}"))
-                .for_key(key))
-        };
-        let resource = match (kind.as_str(), power_w, energy_wh) {
-            ("charger", _, None) => Resource::charger(cell, power_w),
-            ("charger", ..) => {
-                return foreign("energy_wh", "It fills the battery, at the rate of `power_w`.");
-            }
-            ("pickup", None, Some(energy_wh)) => Resource::pickup(cell, energy_wh),
-            ("pickup", _, Some(_)) => return foreign("power_w", "It gives its `energy_wh` at once."),
-            ("pickup", ..) => {
-                return Err(
-                    Error::input("this pickup has no energy_wh").fix("Give the watt-hours that it holds.")
-                );
-            }
-            (other, ..) => {
-                let error = Error::input(format!("there is no kind of resource `{other:.40}`"));
-                return Err(error.suggest(other, ["charger", "pickup"]).for_key("kind"));
-            }
-        };
-        Ok(Self::Resource(Resource { name, ..resource }))
-    }
-
-    fn title(&self) -> String {
-        match self {
-            Self::Place(name) => format!("the place `{name}`"),
-            Self::Resource(Resource { kind, name: Some(name), .. }) => {
-                format!("the {} `{name}`", kind.name())
-            }
-            Self::Resource(Resource { kind, .. }) => format!("the {}", kind.name()),
-        }
-    }
 }
 
 impl Tally {

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::true_lengths;
-use crate::base::check_fits;
 use crate::import::TerrainOptions;
 use crate::import::raster::Raster;
-use crate::terrain::{Block, Crs, Extract, Grid, GridPoint, Heights, Placement};
+use crate::terrain::{Block, Crs, Cut, Grid, GridPoint, Heights, Placement, check_fits};
 use crate::{Error, Result};
 
 /// With no projection, cells are taken for degrees if they would be smaller than this in metres, or if they
@@ -33,7 +32,7 @@ pub(super) fn grid(layer: &Raster, options: &TerrainOptions, ambiguities: &mut V
     if let Some((crs, unit_m)) = crs.zip(crs.and_then(Crs::unit_m)).filter(|_| one_size_m.is_none()) {
         ambiguities.extend((!crs.states_unit()).then(|| {
             Error::input("the file does not give the unit of its coordinates")
-                .fix("Name its projection with `--crs`; if they are metres, `--crs local` will do.")
+                .fix("Name its projection with ‹crs›; if they are metres, ‹crs = \"local\"› will do.")
         }));
         one_size_m = true_lengths::cell_size_m(crs, unit_m, &placement, &cut.block)
             .map_err(|it| ambiguities.push(it))
@@ -44,7 +43,7 @@ pub(super) fn grid(layer: &Raster, options: &TerrainOptions, ambiguities: &mut V
 
 /// The grid of the cells that a resampled one is made from.
 pub(super) fn source_grid(grid: &Grid) -> Result<Grid> {
-    let cut = Extract { factor: 1, ..grid.cut.clone() };
+    let cut = Cut { factor: 1, ..grid.cut.clone() };
     let [cols, rows] = cut.size();
     check_fits(cols, rows)?;
     let one_size_m = grid.cell_size_m.map(|size_m| size_m / f64::from(grid.cut.factor));
@@ -52,12 +51,7 @@ pub(super) fn source_grid(grid: &Grid) -> Result<Grid> {
 }
 
 /// With no `one_size_m` for the source's cells, their size comes from the placement and the projection.
-fn sized(
-    cut: &Extract,
-    placement: Placement,
-    crs: Option<&Crs>,
-    one_size_m: Option<[f64; 2]>,
-) -> Result<Grid> {
+fn sized(cut: &Cut, placement: Placement, crs: Option<&Crs>, one_size_m: Option<[f64; 2]>) -> Result<Grid> {
     let ([_, rows], factor) = (cut.size(), f64::from(cut.factor));
     let varies = crs.filter(|crs| crs.unit_m().is_none() && one_size_m.is_none());
     let size_m = |row: f64| {
@@ -76,7 +70,7 @@ fn sized(
         return Err(Error::input(format!(
             "its corner at {x},{y} cannot be in its projection, which has no such latitude"
         ))
-        .fix("Name the right projection with `--crs`."));
+        .fix("Name the right projection with ‹crs›."));
     }
     let grid = Grid::placed(cut.clone(), placement, size_m(f64::from(rows - 1) / 2.0))?;
     let mut grid = if varies.is_some() { grid.with_row_sizes(size_m) } else { grid };
@@ -95,17 +89,19 @@ fn placement(layer: &Raster, options: &TerrainOptions) -> Result<Placement> {
     }
     let is_placed = crs.is_none_or(|crs| crs.name().is_none()) || options.origin.is_some();
     match (options.cell_size_m, crs.map_or(Some(1.0), Crs::unit_m)) {
-        (Some(size_m), Some(unit_m)) if is_placed => {
-            Ok(Placement::north_up(options.origin.unwrap_or_default(), size_m.map(|size_m| size_m / unit_m), rows))
-        }
+        (Some(size_m), Some(unit_m)) if is_placed => Ok(Placement::north_up(
+            options.origin.unwrap_or_default(),
+            size_m.map(|size_m| size_m / unit_m),
+            rows,
+        )),
         _ => Err(Error::input("the map has a projection, but nothing says where in it the map lies")
-            .fix("Put a world file beside it. Where the projection is in metres or feet, `--origin X,Y` will do.")
+            .fix("Put a world file beside it. Where the projection is in metres or feet, ‹origin› will do.")
             .for_key("crs")),
     }
 }
 
 /// Cells that are left over at the right and at the bottom are dropped.
-fn cut(source: [u32; 2], block: &Block, factor: u32) -> Result<Extract> {
+fn cut(source: [u32; 2], block: &Block, factor: u32) -> Result<Cut> {
     let [cols, rows] =
         [&block.cols, &block.rows].map(|span| span.start..span.end - span.len() as u32 % factor);
     if cols.is_empty() || rows.is_empty() {
@@ -114,7 +110,7 @@ fn cut(source: [u32; 2], block: &Block, factor: u32) -> Result<Extract> {
             .fix("Give the number of cells, not metres, that go along the side of a new one.")
             .for_key("resample"));
     }
-    Ok(Extract { source, block: Block { cols, rows }, factor })
+    Ok(Cut { source, block: Block { cols, rows }, factor })
 }
 
 /// Whether nothing gives the unit of a raster's coordinates, and they would do for longitudes and latitudes.
@@ -135,6 +131,6 @@ pub(super) fn check_not_degrees(grid: &Grid, heights: &Heights) -> Result<()> {
 fn degrees(placement: &Placement) -> Error {
     let [step, _] = placement.steps();
     Error::input(format!("the file has no projection, and its cells, {step} wide, look like degrees"))
-        .fix("If they are, give `--crs EPSG:4326` (`crs` in a terrain file). If they are metres, give `--crs local`.")
+        .fix("If they are, give ‹crs = \"EPSG:4326\"›. If they are metres, give ‹crs = \"local\"›.")
         .for_key("crs")
 }

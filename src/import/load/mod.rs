@@ -76,7 +76,7 @@ pub(super) fn from_layer(
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => ambiguities.push(
                 Error::input(format!("the source's cells are needed to find cliffs, but {}", error.cause()))
-                    .fix("Take a part with `--window`."),
+                    .fix("Take a part with ‹window›."),
             ),
             Err(error) => return Err(error),
         }

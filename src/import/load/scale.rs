@@ -24,7 +24,7 @@ impl Scale {
         if let Some([black_m, white_m]) = options.height_range_m {
             let over = coding.white.ok_or_else(|| {
                 Error::input("a height range is for images, but these samples are heights")
-                    .fix("Leave the range out. To rescale them, give `--height-scale` and `--height-offset`.")
+                    .fix("Leave the range out. To rescale them, give ‹height_scale› and ‹height_offset›.")
                     .for_key("height_range_m")
             })?;
             return Ok(Self { times: white_m - black_m, over, plus: black_m });
@@ -44,14 +44,14 @@ impl Scale {
                 Error::input(format!(
                     "the map's coordinates are in units of {map_unit_m:.4} m, but its file gives no unit for heights"
                 ))
-                .fix("Say which it is with `--height-unit m`, `ft` or `us-ft` (`height_unit` in a terrain file)."),
+                .fix("Say which it is with ‹height_unit = \"m\"›, `ft` or `us-ft`."),
             );
         }
         ambiguities.extend((crs.is_some_and(Crs::counts_depths) && options.height_scale.is_none()).then(
             || {
                 Error::input("the map's vertical system counts depths, so its samples may grow downwards")
                     .fix(
-                        "If they do, give `--height-scale -1`. If they are heights, give `--height-scale 1`.",
+                        "If they do, give ‹height_scale = -1›. If they are heights, give ‹height_scale = 1›.",
                     )
             },
         ));
@@ -87,7 +87,7 @@ fn check_palette(layer: &Raster) -> Result<Option<Error>> {
     }
     Ok(Some(
         Error::input("the map has a palette, as maps of classes do, so its samples may not be heights")
-            .fix("If they are, give their unit, as in `--height-unit m`. If they are classes, give it as `--surface-map`."),
+            .fix("If they are, give their unit, as in ‹height_unit = \"m\"›. If they are classes, give it as ‹surface_map.file›."),
     ))
 }
 
@@ -97,27 +97,30 @@ pub(super) fn check_given(layer: &Raster, path: Option<&Path>, options: &Terrain
     let lacks_range = layer.coding.grey_level.is_some()
         && options.height_range_m.is_none()
         && options.height_scale.or(layer.coding.scale).is_none();
-    let (missing, what, flags, lines) = match (lacks_size, lacks_range) {
+    let (missing, what, settings, lines) = match (lacks_size, lacks_range) {
         (false, false) => return Ok(()),
         (true, true) => (
             "its cell size and its height range are",
             "the metres between pixels and the heights of black and white",
-            "--cell-size 30 --height-range 0,850",
+            "‹cell_size_m = 30› and ‹height_range_m = [0, 850]›",
             ", `cell_size_m = 30` and `height_range_m = [0, 850]`",
         ),
-        (true, false) => {
-            ("its cell size is", "the metres between samples", "--cell-size 30", " and `cell_size_m = 30`")
-        }
+        (true, false) => (
+            "its cell size is",
+            "the metres between samples",
+            "‹cell_size_m = 30›",
+            " and `cell_size_m = 30`",
+        ),
         (false, true) => (
             "its height range is",
             "the heights of black and white",
-            "--height-range 0,850",
+            "‹height_range_m = [0, 850]›",
             " and `height_range_m = [0, 850]`",
         ),
     };
     let Some(name) = path.and_then(Path::file_name) else {
         return Err(Error::input("the terrain has no cell_size_m").fix(
-            "Add a line such as `cell_size_m = 10` above the first [table], or give `--cell-size 10`.",
+            "Give the metres between samples, as in ‹cell_size_m = 10›. In a file, `cell_size_m` goes above the first [table].",
         ));
     };
     let why = if layer.coding.grey_level.is_some() {
@@ -126,7 +129,7 @@ pub(super) fn check_given(layer: &Raster, path: Option<&Path>, options: &Terrain
         "the file has no georeference"
     };
     Err(Error::input(format!("{why}, and {missing} not given")).fix(format!(
-        "Give {what}, as `{flags}`, or open a TOML file with the lines `heightmap = \"{}\"`{lines}.",
+        "Give {what}, as {settings}, or open a TOML file with the lines `heightmap = \"{}\"`{lines}.",
         name.display()
     )))
 }

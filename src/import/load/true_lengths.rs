@@ -31,7 +31,7 @@ pub(super) fn cell_size_m(crs: &Crs, unit_m: f64, placement: &Placement, block: 
     let points = along(&block.cols).flat_map(|col| along(&block.rows).map(move |row| [col, row]));
     let cells: Vec<[f64; 3]> = points.filter_map(measure).collect();
     let take_as_is = format!(
-        "To take the projection's own lengths as true, give `--cell-size {},{}`.",
+        "To take the projection's own lengths as true, give ‹cell_size_m = [{}, {}]›.",
         own_m[0], own_m[1]
     );
     if cells.is_empty() {
@@ -53,8 +53,7 @@ pub(super) fn cell_size_m(crs: &Crs, unit_m: f64, placement: &Placement, block: 
             100.0 * error(own_m)
         ))
         .fix(format!(
-            "Reproject the map to a local system with `gdalwarp -r bilinear -t_srs`, or take a smaller `--window`. \
-             {take_as_is}"
+            "Reproject the map to a local system with `gdalwarp -r bilinear -t_srs`, or take a smaller ‹window›. {take_as_is}"
         ))
     })
 }

@@ -51,8 +51,7 @@ impl Voids {
             USUAL.iter().zip(&self.met).filter(|(_, met)| met.load(Relaxed)).map(|it| name(it.0)).collect();
         (!met.is_empty()).then(|| {
             format!(
-                "Cells of {} are taken as not ground, though the file does not say that they are. To settle it, give \
-                 `--no-data` that value, or `nan` if they are heights (`no_data` in a terrain file).",
+                "Cells of {} are taken as not ground, though the file does not say that they are. To settle it, give that as the value for no data (`no_data`), or give `nan` if they are heights.",
                 met.join(" or ")
             )
         })
@@ -94,7 +93,7 @@ pub(super) fn unknown_marker(rise_m: f64, terrain: &Terrain) -> Option<Error> {
             "two neighbouring heights are {rise_m:.0} m apart, so the lowest, {low_m} m, or the highest, {high_m} m, \
              may stand for no data"
         ))
-        .fix("Give that sample as `--no-data`, or give `--no-data nan` if all are heights.")
+        .fix("Give that sample as ‹no_data›, or give ‹no_data = nan› if all are heights.")
     })
 }
 

@@ -1,7 +1,7 @@
 //! One function for each image format. Each judges the size in the header before it allocates.
 
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::Read;
 
 use image::ImageDecoder;
 use image::codecs::bmp::BmpDecoder;
@@ -13,8 +13,8 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Pixels, Stream};
-use crate::base::check_fits;
-use crate::{Cell, Error, ErrorKind, Result};
+use crate::terrain::check_fits;
+use crate::{Error, ErrorKind, Result};
 
 /// Uses `png` itself, since `image` hides a palette's indices.
 pub(super) fn png(stream: Box<dyn Stream>, file_bytes: u64) -> Result<Pixels> {
@@ -145,35 +145,6 @@ pub(super) fn bmp(mut stream: Box<dyn Stream>, file_bytes: u64) -> Result<Pixels
     let Some(colours) = palette.map(<[_]>::to_vec) else { return read_bytes(decoder) };
     decoder.set_indexed_color(true);
     with_palette(read_bytes(decoder)?, colours.iter().zip(std::iter::repeat(255)))
-}
-
-/// A grey PNG with `N` bytes a sample, high first. Samples equal to `transparent` are marked so.
-pub(crate) fn encode_grey_png<const N: usize>(
-    cols: u32,
-    rows: u32,
-    transparent: Option<[u8; N]>,
-    sample: impl Fn(Cell) -> [u8; N],
-) -> Result<Vec<u8>> {
-    let encode = || -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, cols, rows);
-        encoder.set_depth(if N == 2 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
-        // Noisy heights gain little from a slow search for repeats; classes gain much.
-        encoder.set_compression(if N == 2 { png::Compression::Fast } else { png::Compression::Balanced });
-        if let Some(transparent) = transparent {
-            encoder.set_trns([&[0; 2][N..], &transparent[..]].concat());
-        }
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        for row in 0..rows {
-            let samples: Vec<[u8; N]> = (0..cols).map(|col| sample(Cell { col, row })).collect();
-            stream.write_all(samples.as_flattened())?;
-        }
-        stream.finish()?;
-        writer.finish()?;
-        Ok(bytes)
-    };
-    encode().map_err(|error| Error::new(ErrorKind::Io, format!("the image cannot be encoded: {error}")))
 }
 
 fn check_header(cols: u32, rows: u32, most_pixels: u64) -> Result<()> {

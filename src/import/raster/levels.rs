@@ -67,8 +67,7 @@ pub(super) fn grey(rgb: [u32; 3], white: u32, cell: Cell) -> Result<u16> {
         "this is a picture in colour, not a heightmap: pixel {cell} is {colour}, which is not grey"
     ))
     .fix(
-        "Export the heights in shades of grey, best as a 16-bit PNG. If they are packed into the colours, \
-         give `--encoding terrain-rgb` or `--encoding terrarium`.",
+        "Export the heights in shades of grey, best as a 16-bit PNG. If they are packed into the colours, give ‹encoding = \"terrain-rgb\"› or ‹encoding = \"terrarium\"›.",
     ))
 }
 

@@ -1,33 +1,34 @@
 //! Rasters: one file for each format, which opens a [`Source`] as a [`Raster`]. `load` makes terrains of those.
 
 mod ascii_grid;
-#[cfg_attr(not(feature = "images"), path = "no_codecs.rs")]
+mod beside;
+#[cfg(feature = "images")]
 mod codecs;
 mod foreign;
-mod header;
 mod levels;
-#[cfg_attr(not(feature = "gis"), path = "no_notes.rs")]
+#[cfg(feature = "gis")]
 mod notes;
 mod numpy;
-mod picture;
+pub(crate) mod picture;
 mod pixels;
 mod raw;
-#[cfg_attr(not(feature = "gis"), path = "no_ros.rs")]
+#[cfg(feature = "gis")]
 mod ros;
+mod samples;
 mod sheet;
 mod sidecar;
 mod source;
 mod srtm;
-#[cfg_attr(not(feature = "gis"), path = "no_tiff.rs")]
+#[cfg(feature = "gis")]
 mod tiff;
 mod upright;
 
-pub(crate) use codecs::encode_grey_png;
-pub(super) use header::{Coding, Dense, Raster, Samples, Sink};
 pub(super) use pixels::{Pixels, hex};
+pub(super) use samples::{Coding, Dense, Raster, Samples, Sink};
 pub(super) use source::Source;
 
 use super::TerrainOptions;
+use crate::base::with_feature;
 use crate::{Error, Result};
 use source::Stream;
 
@@ -43,10 +44,18 @@ struct Reader {
 const READERS: &[Reader] = &[
     // A tile has no mark, so its first heights may look like another format's.
     Reader { name: "SRTM (.hgt)", recognises: srtm::recognises, open: srtm::open },
-    Reader { name: "GeoTIFF", recognises: Source::is_tiff, open: tiff::open },
+    Reader {
+        name: "GeoTIFF",
+        recognises: Source::is_tiff,
+        open: |source, options| with_feature!("gis", "read TIFF files", tiff::open(source, options)),
+    },
     Reader { name: "PNG, PGM, JPEG, BMP", recognises: picture::recognises, open: picture::open },
     Reader { name: "NumPy (.npy)", recognises: numpy::recognises, open: numpy::open },
-    Reader { name: "ROS map YAML", recognises: Source::is_ros_map, open: ros::open },
+    Reader {
+        name: "ROS map YAML",
+        recognises: Source::is_ros_map,
+        open: |source, options| with_feature!("gis", "read ROS maps", ros::open(source, options)),
+    },
     Reader { name: "ESRI ASCII grid", recognises: ascii_grid::recognises, open: ascii_grid::open },
     Reader {
         name: "rows of heights (.csv), points (.xyz)",

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::{Raster, sidecar};
+use super::{Raster, beside};
 use crate::import::{HeightUnit, TerrainOptions};
 use crate::io::text;
 use crate::io::xml::elements;
@@ -48,7 +48,7 @@ pub(super) fn complete(layer: &mut Raster, raster: &Path, options: &TerrainOptio
 
 impl Notes {
     pub fn beside(raster: &Path) -> Result<Option<(Self, PathBuf)>> {
-        let Some(path) = sidecar::appended(raster, "aux.xml") else { return Ok(None) };
+        let Some(path) = beside::appended(raster, "aux.xml") else { return Ok(None) };
         let notes = Self::of_file(&text::read(&path)?).map_err(|error| error.in_file(&path))?;
         Ok(Some((notes, path)))
     }
@@ -112,7 +112,7 @@ impl Notes {
             return Err(Error::input(format!(
                 "its heights have a scale of {scale} and an offset of {offset}"
             ))
-            .fix("Give the right ones with `--height-scale` and `--height-offset`."));
+            .fix("Give the right ones with ‹height_scale› and ‹height_offset›."));
         }
         let coding = &mut layer.coding;
         // GDAL leaves out whichever of the two changes nothing.
@@ -127,7 +127,7 @@ impl Notes {
                 Error::input(format!(
                     "the file gives its heights in `{unit:.40}`, which is no known unit of length"
                 ))
-                .fix("Give `--height-unit`, and `--height-scale` if they need one."),
+                .fix("Give ‹height_unit›, and ‹height_scale› if they need one."),
             );
         }
         Ok(())

@@ -1,7 +1,8 @@
 //! Images as shades of grey, as heights packed into colours, or as classes.
 
 use super::levels::Levels;
-use super::{Coding, Dense, Pixels, Raster, Samples, Sink, Source, Stream, codecs};
+use super::{Coding, Dense, Pixels, Raster, Samples, Sink, Source, Stream};
+use crate::base::with_feature;
 use crate::import::{HeightEncoding, TerrainOptions};
 use crate::terrain::{Block, GridCell};
 use crate::{Cell, Error, Result};
@@ -10,10 +11,16 @@ type Decode = fn(Box<dyn Stream>, u64) -> Result<Pixels>;
 
 /// The ways in which each format's files start, and its decoder.
 const FORMATS: [(&[&[u8]], Decode); 4] = [
-    (&[b"\x89PNG"], codecs::png),
-    (&[b"P2", b"P3", b"P5", b"P6"], codecs::pnm),
-    (&[b"\xff\xd8\xff"], codecs::jpeg),
-    (&[b"BM"], codecs::bmp),
+    (&[b"\x89PNG"], |stream, bytes| {
+        with_feature!("images", "read images", super::codecs::png(stream, bytes))
+    }),
+    (&[b"P2", b"P3", b"P5", b"P6"], |stream, bytes| {
+        with_feature!("images", "read images", super::codecs::pnm(stream, bytes))
+    }),
+    (&[b"\xff\xd8\xff"], |stream, bytes| {
+        with_feature!("images", "read images", super::codecs::jpeg(stream, bytes))
+    }),
+    (&[b"BM"], |stream, bytes| with_feature!("images", "read images", super::codecs::bmp(stream, bytes))),
 ];
 
 impl Source {
@@ -48,7 +55,7 @@ pub(super) fn open(source: Source, options: &TerrainOptions) -> Result<Raster> {
     Ok(Raster { coding, ..Raster::bare(cols, rows, levels) })
 }
 
-fn classes(pixels: Pixels) -> Result<Raster> {
+pub(crate) fn classes(pixels: Pixels) -> Result<Raster> {
     if pixels.is_lossy {
         return Err(Error::input("a JPEG cannot be a surface map, since its compression changes the values")
             .fix("Export the classes again from their source, as a PNG."));
@@ -99,6 +106,6 @@ fn packed(pixels: &Pixels) -> Result<Dense<f32>> {
 impl HeightEncoding {
     pub(crate) fn unfit() -> Error {
         Error::input("heights are packed only into colours of 8 bits a channel, kept without loss, and this file has none")
-            .fix("Leave out `--encoding`, or get the tile as a PNG.")
+            .fix("Leave out ‹encoding›, or get the tile as a PNG.")
     }
 }

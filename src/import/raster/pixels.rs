@@ -47,7 +47,6 @@ impl Pixels {
     }
 
     /// Whether nothing at all shows through a pixel.
-    #[cfg(feature = "gis")]
     pub fn is_opaque(&self, cell: Cell) -> bool {
         if let Some(index) = self.at(cell).index {
             return self.palette[usize::from(index)][3] == 255;

@@ -1,8 +1,10 @@
 //! The files that lie beside a raster and say where it is: its `.aux.xml`, its world file and its `.prj`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Raster, notes};
+use super::Raster;
+use super::beside::{appended, projection_file, world_file};
+use crate::base::with_feature;
 use crate::import::TerrainOptions;
 use crate::io::{decimal, text};
 use crate::terrain::{Crs, Placement};
@@ -10,7 +12,16 @@ use crate::{Error, Result};
 
 /// Adds what a raster's own file leaves out, and what the options replace.
 pub(super) fn complete(mut layer: Raster, path: &Path, options: &TerrainOptions) -> Result<Raster> {
-    notes::complete(&mut layer, path, options)?;
+    if let Some(notes) = appended(path, "aux.xml")
+        && (cfg!(feature = "gis") || places_or_scales(&notes)?)
+    {
+        let read: Result<()> = with_feature!(
+            "gis",
+            "read this file, which places or scales the map",
+            super::notes::complete(&mut layer, path, options)
+        );
+        read.map_err(|error| error.in_file(notes))?;
+    }
     if let Some(world) = world_file(path).filter(|_| layer.placement.is_none()) {
         layer.placement = Some(placement(&text::read(&world)?).map_err(|error| error.in_file(&world))?);
         layer.sidecars.push(world);
@@ -24,27 +35,12 @@ pub(super) fn complete(mut layer: Raster, path: &Path, options: &TerrainOptions)
     Ok(layer)
 }
 
-pub(super) fn projection_file(raster: &Path) -> Option<PathBuf> {
-    beside(raster, ["prj".to_owned()])
-}
-
-/// For `a.tif`, that is `a.tfw`, `a.tifw` or `a.wld`.
-pub(super) fn world_file(raster: &Path) -> Option<PathBuf> {
-    let own = raster.extension().and_then(|own| own.to_str()).unwrap_or_default().to_lowercase();
-    let short = own.chars().take(1).chain(own.chars().last()).chain(['w']).collect();
-    beside(raster, [short, own + "w", "wld".to_owned()])
-}
-
-/// For `a.tif` and `msk`, that is `a.tif.msk`.
-pub(super) fn appended(raster: &Path, extension: &str) -> Option<PathBuf> {
-    let mut name = raster.as_os_str().to_owned();
-    name.push(".x");
-    beside(Path::new(&name), [extension.to_owned()])
-}
-
-fn beside(raster: &Path, extensions: impl IntoIterator<Item = String>) -> Option<PathBuf> {
-    let spellings = extensions.into_iter().flat_map(|lower| [lower.clone(), lower.to_uppercase()]);
-    spellings.map(|extension| raster.with_extension(extension)).find(|path| path != raster && path.is_file())
+/// Whether an `.aux.xml` file holds more than statistics.
+fn places_or_scales(notes: &Path) -> Result<bool> {
+    let text = text::read(notes)?.to_lowercase();
+    Ok(["<srs", "<geotransform", "<gcp", "<nodatavalue", "<scale", "<offset", "<unittype"]
+        .iter()
+        .any(|tag| text.contains(tag)))
 }
 
 /// Six numbers: what a column adds to x and y, what a row adds, and the centre of the first cell.

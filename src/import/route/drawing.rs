@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Read, failed_as, stop_wh};
-use crate::io::decimal::{self, Mark};
+use super::values::{Read, failed_as, stop_wh};
+use crate::io::decimal;
+use crate::io::decimal::Mark;
+use crate::route::itinerary::{PART, TURNS_BACK};
 use crate::terrain::Crs;
 use crate::{Error, Itinerary, Position, Result};
 
@@ -92,9 +94,7 @@ impl Vertex {
 impl Drawing {
     /// Notes the outcome in a name that [`Track::name`](super::Track::name) gave to the line of a failed trip.
     pub fn note_name(&mut self, name: &str) {
-        let outcome = [crate::export::track::PART, crate::export::track::TURNS_BACK]
-            .iter()
-            .find_map(|start| name.strip_prefix(start));
+        let outcome = [PART, TURNS_BACK].iter().find_map(|start| name.strip_prefix(start));
         let outcome = outcome.and_then(|rest| failed_as(rest.trim_matches([' ', '(', ')'])));
         self.stops_short = self.stops_short.or(outcome);
     }

@@ -1,25 +1,28 @@
 //! Opens a route file of any format.
 
+mod csv;
+#[cfg(feature = "gis")]
 pub(crate) mod drawing;
+#[cfg(feature = "gis")]
+mod geojson;
+#[cfg(feature = "gis")]
+mod gpx;
+mod json;
+#[cfg(feature = "gis")]
+mod kml;
+pub(crate) mod values;
+#[cfg(feature = "gis")]
+pub(crate) mod xml;
 
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::export::{route_csv, route_json};
+use crate::base::with_feature;
 use crate::io::{file, text};
-use crate::{Error, Itinerary, Outcome, Result};
-
-#[cfg(feature = "gis")]
-use crate::export::track::geojson::read as read_geojson;
-#[cfg(feature = "gis")]
-use crate::export::track::read_xml;
-#[cfg(not(feature = "gis"))]
-use {needs_gis as read_geojson, needs_gis as read_xml};
-
-/// A route, and the line of each of its points.
-pub(crate) type Read = (Itinerary, Vec<usize>);
+use crate::{Error, Itinerary, Result};
+use values::Read;
 
 impl Itinerary {
     /// Reads a route: a table with the columns `x,y`, `col,row` or `lon,lat`, as a spreadsheet saves
@@ -50,11 +53,11 @@ impl Itinerary {
     }
 }
 
-fn read(text: &str) -> Result<Read> {
+pub(crate) fn read(text: &str) -> Result<Read> {
     let read = match text.trim_start().chars().next() {
         Some('{') => read_json,
         Some('<') => read_xml,
-        _ => route_csv::read,
+        _ => csv::read,
     };
     let (itinerary, lines) = read(text)?;
     if lines.is_empty() {
@@ -78,27 +81,7 @@ fn read_json(text: &str) -> Result<Read> {
                 .fix("Give the route as CSV, JSON, GeoJSON, GPX or KML."))
         }
         Err(_) if text.contains("\"coordinates\"") => read_geojson(text),
-        _ => route_json::read(text),
-    }
-}
-
-#[cfg(not(feature = "gis"))]
-fn needs_gis(_: &str) -> Result<Read> {
-    Err(Error::input("this build of Hillwise reads no GeoJSON, GPX or KML").fix("Turn on its `gis` feature."))
-}
-
-/// The outcome of a trip that failed, if a file's text names one.
-pub(crate) fn failed_as(outcome: &str) -> Option<&'static str> {
-    outcome.parse().ok().filter(|&outcome| outcome != Outcome::Reached).map(Outcome::name)
-}
-
-/// The most energy to take at a point with this `stop_kind` and `stop_gained_wh`, if it is a stop.
-pub(crate) fn stop_wh(kind: &str, gained_wh: Option<f64>) -> Result<Option<f64>> {
-    match kind.to_lowercase().as_str() {
-        "" => Ok(gained_wh),
-        "charger" | "pickup" => Ok(gained_wh.or(Some(f64::INFINITY))),
-        other => Err(Error::input(format!("stop_kind is `{other:.40}`"))
-            .fix("Write charger or pickup, or leave it empty for no stop.")),
+        _ => json::read(text),
     }
 }
 
@@ -195,4 +178,12 @@ mod tests {
             assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }
+}
+
+fn read_geojson(text: &str) -> Result<Read> {
+    with_feature!("gis", "read GeoJSON", geojson::read(text))
+}
+
+fn read_xml(text: &str) -> Result<Read> {
+    with_feature!("gis", "read GPX or KML", xml::read_xml(text))
 }

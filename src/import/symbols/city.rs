@@ -1,6 +1,6 @@
 //! Couriers' city maps: a line `N MaxTips Cost`, then N rows of N cells, then the orders.
 
-use super::{Format, Rows, filled, sized};
+use super::format::{Format, Rows, filled, sized};
 use crate::{Error, Result};
 
 pub(crate) const FORMAT: Format = Format {

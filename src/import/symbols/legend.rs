@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Format;
+use super::format::Format;
 use crate::terrain::PLAIN;
 use crate::{Error, Result};
 
@@ -36,7 +36,7 @@ impl Legend {
                 Ok(symbol) => drop(own.insert(format.spelling(symbol), weight)),
                 Err(_) => {
                     return Err(Error::input(format!("`{name}` is given a weight, but is not one symbol"))
-                        .fix("Give each symbol its own, as in `--cell-weight O=3`."));
+                        .fix("Give each symbol its own, as in ‹cell_weights.O = 3›."));
                 }
             }
         }
@@ -92,6 +92,6 @@ pub(super) fn advice(format: &Format, symbol: char) -> String {
         return known;
     }
     format!(
-        "{known} To give it a meaning, use `--cell-weight '{symbol}=2'` or `--cell-weight '{symbol}=wall'`."
+        "{known} To give it a meaning, use ‹cell_weights.'{symbol}' = 2› or ‹cell_weights.'{symbol}' = \"wall\"›."
     )
 }

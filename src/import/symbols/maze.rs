@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Format, Line, Rows, filled};
+use super::format::{Format, Line, Rows, filled};
 use crate::Result;
 
 pub(super) const FORMAT: Format = Format {

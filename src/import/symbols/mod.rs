@@ -1,6 +1,7 @@
 //! Maps typed in symbols, one a cell: level ground between walls, in cells of 1 m unless the options say.
 
 pub(crate) mod city;
+pub(crate) mod format;
 mod legend;
 mod maze;
 mod moving_ai;
@@ -13,62 +14,16 @@ use super::raster::{Raster, Samples, Sink, Source};
 use super::{TerrainOptions, load};
 use crate::terrain::{Block, Grid, GridCell, PLAIN};
 use crate::{Cell, Error, Result, Terrain};
+use format::{Format, Rows};
 use legend::{Legend, WALL};
-
-/// A line of a file, with its number.
-pub(crate) type Line<'a> = (usize, &'a str);
-
-struct Format {
-    name: &'static str,
-    recognises: fn(&str) -> bool,
-    pub(crate) rows: for<'a> fn(&'a str) -> Result<Rows<'a>>,
-    /// Symbols of plain ground, and of walls.
-    plain: &'static str,
-    walls: &'static str,
-    /// Other ground, with its weight. A format that has weights says so even where all are 1.
-    others: &'static [(char, f64)],
-    is_weighted: bool,
-    /// Symbols of plain ground that name their cell.
-    places: &'static str,
-}
-
-impl Format {
-    /// A letter in the case in which the format has it, if it has.
-    fn spelling(&self, symbol: char) -> char {
-        let others = self.others.iter().map(|&(symbol, _)| symbol);
-        let mut own = [self.plain, self.walls, self.places].into_iter().flat_map(str::chars).chain(others);
-        own.find(|own| own.eq_ignore_ascii_case(&symbol)).unwrap_or(symbol)
-    }
-}
 
 /// The first that recognises a file reads it.
 const FORMATS: [&Format; 3] = [&moving_ai::FORMAT, &city::FORMAT, &maze::FORMAT];
-
-/// A map's rows, none of them empty.
-struct Rows<'a> {
-    pub(crate) lines: Vec<Line<'a>>,
-    cols: usize,
-    /// What sets that width, to follow "but": "the header says".
-    authority: &'static str,
-    warnings: Vec<String>,
-}
 
 /// Each cell's class in a [`Legend`], row by row.
 struct Classes {
     cols: usize,
     cells: Vec<u8>,
-}
-
-/// The symbols that the options weigh count as a maze's own.
-fn format_of(source: &Source, options: &TerrainOptions) -> Option<&'static Format> {
-    let is_toml = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let head = (!is_toml && !source.is_binary()).then(|| source.head_text())?;
-    let symbols: Vec<char> = options.cell_weights.keys().filter_map(|name| name.parse().ok()).collect();
-    let is_maze = || !symbols.is_empty() && (maze::FORMAT.recognises)(&head.replace(&symbols[..], "."));
-    FORMATS
-        .into_iter()
-        .find(|format| (format.recognises)(&head))
-        .or_else(|| is_maze().then_some(&maze::FORMAT))
 }
 
 pub(super) fn recognises(source: &Source, options: &TerrainOptions) -> bool {
@@ -165,28 +120,6 @@ fn classify(format: &Format, rows: &Rows, legend: &Legend) -> Result<(Classes, V
     Ok((Classes { cols: rows.cols, cells }, places))
 }
 
-/// The lines that are not blank.
-pub(crate) fn filled(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
-}
-
-/// The rows of a map whose header, which ends in line `header`, gives its size.
-fn sized<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
-    header: usize,
-    [cols, rows]: [u64; 2],
-) -> Result<Rows<'a>> {
-    Grid::check_size(cols, rows).map_err(|error| error.at_line(header))?;
-    let lines: Vec<Line> = lines.map(|(number, line)| (number, line.trim())).collect();
-    if lines.len() as u64 != rows {
-        let at = lines.get(rows as usize).or(lines.last()).map_or(header, |&(number, _)| number);
-        return Err(Error::input(format!("the map has {} rows, but the header says {rows}", lines.len()))
-            .fix("Check that the file is whole, or mend the header.")
-            .at_line(at));
-    }
-    Ok(Rows { lines, cols: cols as usize, authority: "the header says", warnings: Vec::new() })
-}
-
 impl Samples for Arc<Classes> {
     fn read(&self, block: &Block, sink: Sink) -> Result<()> {
         let mut run = Vec::new();
@@ -199,4 +132,16 @@ impl Samples for Arc<Classes> {
         }
         Ok(())
     }
+}
+
+/// The symbols that the options weigh count as a maze's own.
+pub(crate) fn format_of(source: &Source, options: &TerrainOptions) -> Option<&'static Format> {
+    let is_toml = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let head = (!is_toml && !source.is_binary()).then(|| source.head_text())?;
+    let symbols: Vec<char> = options.cell_weights.keys().filter_map(|name| name.parse().ok()).collect();
+    let is_maze = || !symbols.is_empty() && (maze::FORMAT.recognises)(&head.replace(&symbols[..], "."));
+    FORMATS
+        .into_iter()
+        .find(|format| (format.recognises)(&head))
+        .or_else(|| is_maze().then_some(&maze::FORMAT))
 }

@@ -1,6 +1,6 @@
 //! The maps of the Moving AI benchmarks (Sturtevant, 2012): four lines of header, then the rows.
 
-use super::{Format, Rows, filled, sized};
+use super::format::{Format, Rows, filled, sized};
 use crate::{Error, Result};
 
 /// Swamp is ground. Water is a wall, since it cannot be entered from ground.

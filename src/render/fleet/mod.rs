@@ -1,5 +1,6 @@
 //! The picture of a fleet. A few robots each have a colour and a name; a crowd is coloured by time of arrival.
 
+mod activity;
 mod film;
 mod schedule;
 
@@ -15,9 +16,10 @@ use super::marks::Marks;
 use super::page::Page;
 use super::relief;
 use super::symbol::{Symbol, draw_hint};
-use crate::base::units::{Unit, duration};
+use crate::base::units::duration;
 use crate::fleet::{Fleet, FleetReport, Journey};
 use crate::{Cell, Error, NavMesh, Outcome, Result, Robot};
+use activity::{Doing, spells, time_unit};
 
 pub(super) use film::Film;
 
@@ -227,35 +229,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Doing {
-    Driving,
-    Waiting,
-    Charging,
-}
-
-/// For each point but the last: what the robot does next, where, and from when until when.
-fn spells(journey: &Journey) -> impl Iterator<Item = (Doing, Cell, [f64; 2])> {
-    journey.path.windows(2).enumerate().map(|(index, pair)| {
-        let doing = if pair[0].cell != pair[1].cell {
-            Doing::Driving
-        } else if journey.stops.iter().any(|stop| stop.index == index && stop.time_s > 0.0) {
-            Doing::Charging
-        } else {
-            Doing::Waiting
-        };
-        (doing, pair[0].cell, [pair[0].time_s, pair[1].time_s])
-    })
-}
-
 fn cells(journey: &Journey) -> impl Iterator<Item = Cell> {
     journey.path.iter().map(|visit| visit.cell).chain([journey.goal])
-}
-
-fn time_unit(most_s: f64) -> Unit {
-    match most_s {
-        ..600.0 => Unit { name: "s", size: 1.0 },
-        ..18_000.0 => Unit { name: "min", size: 60.0 },
-        _ => Unit { name: "h", size: 3600.0 },
-    }
 }

@@ -1,6 +1,6 @@
 //! What each of a few robots does when, as a bar along a time axis.
 
-use super::{Doing, spells, time_unit};
+use super::activity::{Doing, spells, time_unit};
 use crate::Outcome;
 use crate::fleet::FleetReport;
 use crate::render::canvas::Paint;

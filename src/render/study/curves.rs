@@ -1,10 +1,10 @@
 //! Charts of a rate, with its interval, against a swept value or the length of a trip.
 
-use super::label;
-use super::shape::{self, SHAPES};
+use super::shape;
+use super::shape::SHAPES;
 use crate::base::units::Unit;
-use crate::batch::summary::words::{interval, percent};
-use crate::batch::{Rate, Summary};
+use crate::batch::summary::words::{has_many_algorithms, interval, percent, sweep_name};
+use crate::batch::{Manifest, Rate, Summary};
 use crate::render::geometry::{Xy, range_of, share_of, xy};
 
 /// The plot's left and right, and its bottom and top, in a picture of 520 by 300.
@@ -170,4 +170,14 @@ impl Curve {
             marks: marks.collect(),
         }
     }
+}
+
+/// What to call a party, such as `husky, astar, capacity_wh = 120`, perhaps leaving out one of the sweeps.
+pub(crate) fn label(manifest: &Manifest, party: usize, left_out: Option<usize>) -> String {
+    let party = &manifest.parties[party];
+    let mut words = vec![party.robot.clone()];
+    words.extend(has_many_algorithms(manifest).then(|| party.algorithm.to_string()));
+    let swept = (0..manifest.sweeps.len()).zip(&party.swept).filter(|&(sweep, _)| Some(sweep) != left_out);
+    words.extend(swept.map(|(sweep, value)| format!("{} = {value}", sweep_name(manifest, sweep))));
+    words.join(", ")
 }

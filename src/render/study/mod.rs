@@ -16,10 +16,9 @@ use self::map::Map;
 use super::colour::{Colour, PAPER, STAMINA, Scale};
 use crate::Outcome;
 use crate::batch::summary::tables::{FAILURES, Table};
-use crate::batch::summary::words::{
-    NONE, count, counted, has_many_algorithms, interval, percent, sweep_name,
-};
+use crate::batch::summary::words::{NONE, count, counted, interval, percent};
 use crate::batch::{Manifest, Rate, Summary, Tally};
+use curves::label;
 
 /// Maps past this many are folded away.
 const MOST_MAPS_SHOWN: usize = 6;
@@ -110,16 +109,6 @@ impl<'a> Page<'a> {
             tables: tables.into_iter().filter_map(|(id, link, table)| Some((id, link, table?))).collect(),
         }
     }
-}
-
-/// What to call a party, such as `husky, astar, capacity_wh = 120`, perhaps leaving out one of the sweeps.
-fn label(manifest: &Manifest, party: usize, left_out: Option<usize>) -> String {
-    let party = &manifest.parties[party];
-    let mut words = vec![party.robot.clone()];
-    words.extend(has_many_algorithms(manifest).then(|| party.algorithm.to_string()));
-    let swept = (0..manifest.sweeps.len()).zip(&party.swept).filter(|&(sweep, _)| Some(sweep) != left_out);
-    words.extend(swept.map(|(sweep, value)| format!("{} = {value}", sweep_name(manifest, sweep))));
-    words.join(", ")
 }
 
 fn total(summary: &Summary, outcome: Outcome) -> u64 {

@@ -20,11 +20,11 @@ const CHEAP: f64 = 0.005;
 /// Points nearer than this, in cells, are too near to tell a heading by.
 const SLIVER: f64 = 1e-3;
 
-pub(super) fn rounded(judge: &StepMeter, track: &[TrackPoint], smoothing: &Smoothing) -> Vec<TrackPoint> {
+pub(super) fn rounded(meter: &StepMeter, track: &[TrackPoint], smoothing: &Smoothing) -> Vec<TrackPoint> {
     if smoothing.tension >= 1.0 {
         return track.to_vec();
     }
-    let (mut draft, corners) = (TrackBuilder::new(judge, track), corners(track));
+    let (mut draft, corners) = (TrackBuilder::new(meter, track), corners(track));
     // Where the straight line to the next corner starts.
     let mut line_start = track[0].spot;
     for pair in corners.windows(2).skip(1) {
@@ -33,11 +33,11 @@ pub(super) fn rounded(judge: &StepMeter, track: &[TrackPoint], smoothing: &Smoot
             continue;
         }
         draft.keep_until(index);
-        let (grid, spot) = (judge.grid(), track[index].spot);
+        let (grid, spot) = (meter.grid(), track[index].spot);
         let share = if next + 1 == track.len() { 1.0 } else { 0.5 };
         let room_m = grid.run_m(line_start, spot).min(share * grid.run_m(spot, track[next].spot));
         line_start = spot;
-        let corner = Corner { judge, draft: &draft, ahead: &track[index..], smoothing };
+        let corner = Corner { meter, draft: &draft, ahead: &track[index..], smoothing };
         if let Some(curve) = bends(track, index).then(|| corner.best_curve(room_m)).flatten() {
             line_start = curve.end;
             draft.splice(curve.kept, &curve.points, curve.until);
@@ -61,7 +61,7 @@ struct Curve {
 
 /// The last point of a draft.
 struct Corner<'a> {
-    judge: &'a StepMeter<'a>,
+    meter: &'a StepMeter<'a>,
     draft: &'a TrackBuilder<'a>,
     /// The old track, from the corner on.
     ahead: &'a [TrackPoint],
@@ -71,7 +71,7 @@ struct Corner<'a> {
 impl Corner<'_> {
     /// The widest curve that is cheap. Failing that, if the robot would have to stop, the cheapest.
     fn best_curve(&self, room_m: f64) -> Option<Curve> {
-        let (robot, points, cell_m) = (&self.judge.rules.robot, &self.draft.points, self.judge.cell_m());
+        let (robot, points, cell_m) = (&self.meter.rules.robot, &self.draft.points, self.meter.cell_m());
         let (before, after) = (-self.xy(points[points.len() - 2].spot), self.xy(self.ahead[1].spot));
         let (angle, radius_m) = (before.angle(&after), robot.turn_radius_m);
         let must_stop = is_too_sharp(before.into(), after.into(), radius_m);
@@ -108,7 +108,7 @@ impl Corner<'_> {
 
     /// The curve that reaches so far each way, if it is allowed. `through` is its heading at the corner.
     fn curve(&self, reach_m: f64, through: Option<Xy>) -> Option<Curve> {
-        let (judge, behind, corner) = (self.judge, &self.draft.points, self.ahead[0]);
+        let (meter, behind, corner) = (self.meter, &self.draft.points, self.ahead[0]);
         let (back, from) = self.place(behind.iter().rev(), reach_m)?;
         let (on, to) = self.place(self.ahead.iter(), reach_m)?;
         let (from, kept) = (Place { heading: -from.heading, ..from }, behind.len() - 1 - back);
@@ -141,7 +141,7 @@ impl Corner<'_> {
         line(&mut spots.iter().copied())?;
 
         let until = self.draft.reached + on;
-        let mut points = self.draft.ending_at(judge.through(first, spots.iter().copied())?, until);
+        let mut points = self.draft.ending_at(meter.through(first, spots.iter().copied())?, until);
         if points.len() > spots.len() {
             line(&mut points.iter().map(|point| point.spot))?;
         }
@@ -150,8 +150,8 @@ impl Corner<'_> {
             inner.iter_mut().find(|point| point.spot == corner.spot)?.anchor = corner.anchor;
         }
         let old = Stretch::to_each(&behind[kept + 1..]).then(Stretch::to_each(&self.ahead[1..=on]));
-        let extra = judge.burden(Stretch::to_each(&points)) - judge.burden(old);
-        let is_cheap = extra <= CHEAP * judge.per_metre * 2.0 * reach_m;
+        let extra = meter.burden(Stretch::to_each(&points)) - meter.burden(old);
+        let is_cheap = extra <= CHEAP * meter.per_metre * 2.0 * reach_m;
         self.draft.affords(kept, &points, until).then_some(Curve {
             kept,
             points,
@@ -172,7 +172,7 @@ impl Corner<'_> {
         for (number, point) in points.enumerate().skip(1) {
             let next = self.xy(point.spot);
             let (run_m, heading) = ((next - here).norm(), (next - here).try_normalize(0.0)?);
-            if left_m <= run_m + SLIVER * self.judge.cell_m() || point.anchor.is_some() {
+            if left_m <= run_m + SLIVER * self.meter.cell_m() || point.anchor.is_some() {
                 return Some((number, Place { at: here + heading * left_m.min(run_m), heading }));
             }
             (here, left_m) = (next, left_m - run_m);
@@ -181,16 +181,16 @@ impl Corner<'_> {
     }
 
     fn is_sharp(&self, [a, b, c]: [GridPoint; 3]) -> bool {
-        let grid = self.judge.grid();
+        let grid = self.meter.grid();
         is_too_sharp(
             grid.displacement_m(a, b),
             grid.displacement_m(b, c),
-            self.judge.rules.robot.turn_radius_m,
+            self.meter.rules.robot.turn_radius_m,
         )
     }
 
     fn cell_size_m(&self) -> Xy {
-        self.judge.grid().size_at_m(self.ahead[0].spot.row).into()
+        self.meter.grid().size_at_m(self.ahead[0].spot.row).into()
     }
 
     /// Metres from the corner, along the columns and the rows.
@@ -201,6 +201,6 @@ impl Corner<'_> {
 
     fn spot(&self, at: Xy) -> GridPoint {
         let (corner, cells) = (self.ahead[0].spot, at.component_div(&self.cell_size_m()));
-        self.judge.settled(GridPoint { col: corner.col + cells.x, row: corner.row + cells.y })
+        self.meter.settled(GridPoint { col: corner.col + cells.x, row: corner.row + cells.y })
     }
 }

@@ -9,15 +9,15 @@ const MOST_SKIPPED: usize = 4;
 const DETOURS: [f64; 7] = [0.0, -0.25, 0.25, -0.5, 0.5, -1.0, 1.0];
 
 /// An anchor stays where it is if no allowed way joins it to the track, or stamina would not last.
-pub(super) fn joined(judge: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint> {
-    let mut draft = TrackBuilder::new(judge, track);
+pub(super) fn joined(meter: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint> {
+    let mut draft = TrackBuilder::new(meter, track);
     for (index, point) in track.iter().enumerate() {
-        let Some(spot) = judge.wanted(point) else { continue };
+        let Some(spot) = meter.wanted(point) else { continue };
         draft.keep_until(index);
         if index == 0 {
             draft.points[0].spot = spot;
         }
-        match way_by(judge, &draft, track, spot)
+        match way_by(meter, &draft, track, spot)
             .filter(|(kept, points, until)| draft.affords(*kept, points, *until))
         {
             Some((kept, points, until)) => draft.splice(kept, &points, until),
@@ -39,7 +39,7 @@ pub(super) fn joined(judge: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint>
 
 /// The cheapest way from the draft, by a new place for its last point, back to the old track.
 fn way_by(
-    judge: &StepMeter,
+    meter: &StepMeter,
     draft: &TrackBuilder,
     track: &[TrackPoint],
     spot: GridPoint,
@@ -56,7 +56,7 @@ fn way_by(
         let earlier = (1..=MOST_SKIPPED.min(last)).map(|back| last - back);
         let free = earlier.take_while(|&from| from + 1 == last || draft.points[from + 1].anchor.is_none());
         let ways = free.filter_map(|from| {
-            let points = draft.ending_at(link(judge, draft.points[from].spot, spot)?, index);
+            let points = draft.ending_at(link(meter, draft.points[from].spot, spot)?, index);
             Some((from, points, Stretch::to_each(&draft.points[from + 1..])))
         });
         cheapest(ways.collect())?
@@ -67,7 +67,7 @@ fn way_by(
     let later = (index + 1..track.len()).take(MOST_SKIPPED);
     let free = later.take_while(|&to| to == index + 1 || track[to - 1].anchor.is_none());
     let ways = free.filter_map(|to| {
-        let points = draft.ending_at(link(judge, spot, track[to].spot)?, to);
+        let points = draft.ending_at(link(meter, spot, track[to].spot)?, to);
         Some((to, points, Stretch::to_each(&track[index + 1..=to])))
     });
     let (until, onward) = cheapest(ways.collect())?;
@@ -76,14 +76,14 @@ fn way_by(
 }
 
 /// The straight way, or else the cheapest with one bend.
-fn link(judge: &StepMeter, from: GridPoint, to: GridPoint) -> Option<Vec<TrackPoint>> {
-    judge.through(from, [to]).or_else(|| {
+fn link(meter: &StepMeter, from: GridPoint, to: GridPoint) -> Option<Vec<TrackPoint>> {
+    meter.through(from, [to]).or_else(|| {
         let middle = from.towards(to, 0.5);
         let around =
             DETOURS.iter().flat_map(|cols| DETOURS.map(|rows| [middle.col + cols, middle.row + rows]));
-        let centres = [from, to].map(|end| judge.grid().centre(judge.grid().local_holding(end)));
-        let bends = around.map(|[col, row]| judge.settled(GridPoint { col, row })).chain(centres);
-        let ways = bends.filter_map(|bend| judge.through(from, [bend, to]));
+        let centres = [from, to].map(|end| meter.grid().centre(meter.grid().local_holding(end)));
+        let bends = around.map(|[col, row]| meter.settled(GridPoint { col, row })).chain(centres);
+        let ways = bends.filter_map(|bend| meter.through(from, [bend, to]));
         ways.min_by(|a, b| Stretch::to_each(a).cost.total_cmp(&Stretch::to_each(b).cost))
     })
 }

@@ -22,9 +22,9 @@ const MOST_POINTS: f64 = 2e6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Smoothing {
-    pub(super) tension: f64,
-    pub(super) spacing_m: f64,
-    pub(super) clearance_m: f64,
+    pub(crate) tension: f64,
+    pub(crate) spacing_m: f64,
+    pub(crate) clearance_m: f64,
 }
 
 impl Default for Smoothing {

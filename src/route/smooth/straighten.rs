@@ -22,25 +22,25 @@ enum Among {
 }
 
 /// It costs no more than `track`. If it `spares_stamina`, it also arrives everywhere with as much.
-pub(super) fn straightened(judge: &StepMeter, track: &[TrackPoint], spares_stamina: bool) -> Vec<TrackPoint> {
+pub(super) fn straightened(meter: &StepMeter, track: &[TrackPoint], spares_stamina: bool) -> Vec<TrackPoint> {
     let passes = [Among::Points(32), Among::Corners, Among::Points(8), Among::Corners];
     passes.into_iter().fold(track.to_vec(), |track, among| {
-        Pass::new(judge, &track, among, 0.0, spares_stamina).run().unwrap_or(track)
+        Pass::new(meter, &track, among, 0.0, spares_stamina).run().unwrap_or(track)
     })
 }
 
 /// Moves a track away from obstacles, for at most a `share` more of its cost.
-pub(super) fn cleared(judge: &StepMeter, track: &[TrackPoint], share: f64) -> Vec<TrackPoint> {
+pub(super) fn cleared(meter: &StepMeter, track: &[TrackPoint], share: f64) -> Vec<TrackPoint> {
     let mut track = track.to_vec();
     for index in 1..track.len() {
         let TrackPoint { spot, stretch, .. } = track[index];
-        track[index].stretch = judge.replayed(track[index - 1].spot, spot).unwrap_or(stretch);
+        track[index].stretch = meter.replayed(track[index - 1].spot, spot).unwrap_or(stretch);
     }
     let cost = Stretch::to_each(&track).cost;
     let passes = [Among::Sidesteps(64), Among::Corners, Among::Sidesteps(16), Among::Corners, Among::Corners];
     passes.into_iter().fold(track, |track, among| {
         let allowance = cost + share * cost.abs() - Stretch::to_each(&track).cost;
-        Pass::new(judge, &track, among, allowance.max(0.0), false).run().unwrap_or(track)
+        Pass::new(meter, &track, among, allowance.max(0.0), false).run().unwrap_or(track)
     })
 }
 
@@ -58,7 +58,7 @@ struct ShortcutLabel {
 }
 
 struct Pass<'a> {
-    judge: &'a StepMeter<'a>,
+    meter: &'a StepMeter<'a>,
     track: &'a [TrackPoint],
     among: Among,
     /// The points that shortcuts may join.
@@ -74,33 +74,33 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn new(
-        judge: &'a StepMeter<'a>,
+        meter: &'a StepMeter<'a>,
         track: &'a [TrackPoint],
         among: Among,
         allowance: f64,
         spares_stamina: bool,
     ) -> Self {
-        let (battery, mut needs_wh) = (&judge.rules.robot.battery, judge.needs_wh(track));
+        let (battery, mut needs_wh) = (&meter.rules.robot.battery, meter.needs_wh(track));
         if spares_stamina {
             let mut stamina_wh = battery.start_wh;
             for (need_wh, point) in needs_wh.iter_mut().zip(track) {
-                let arrived_wh = point.stretch.drain.left_wh(battery, stamina_wh);
+                let arrived_wh = point.stretch.profile.left_wh(battery, stamina_wh);
                 *need_wh = need_wh.max(arrived_wh * (1.0 - f64::EPSILON * 64.0));
-                stamina_wh = judge.refilled_wh(point, arrived_wh);
+                stamina_wh = meter.refilled_wh(point, arrived_wh);
             }
         }
-        let stamina_wh = judge.refilled_wh(&track[0], battery.start_wh);
+        let stamina_wh = meter.refilled_wh(&track[0], battery.start_wh);
         let start = ShortcutLabel { spot: track[0].spot, extra: 0.0, burden: 0.0, stamina_wh, from: None };
         Self {
-            judge,
+            meter,
             track,
             among,
             places: if matches!(among, Among::Corners) { corners(track) } else { (0..track.len()).collect() },
             labels: vec![[Some(start), None]],
             costs: vec![0.0],
             needs_wh,
-            allowance: allowance + ROUNDING * judge.per_metre * Stretch::to_each(track).length_m,
-            bend_burden: BEND_SHARE * judge.per_metre * judge.cell_m().max(judge.rules.robot.turn_radius_m),
+            allowance: allowance + ROUNDING * meter.per_metre * Stretch::to_each(track).length_m,
+            bend_burden: BEND_SHARE * meter.per_metre * meter.cell_m().max(meter.rules.robot.turn_radius_m),
         }
     }
 
@@ -115,12 +115,12 @@ impl<'a> Pass<'a> {
                 bend = place - 1;
             }
             let turns = last.from.is_some() || bend == place - 1;
-            let arrived_wh = stretch.drain.left_wh(&self.judge.rules.robot.battery, last.stamina_wh);
+            let arrived_wh = stretch.profile.left_wh(&self.meter.rules.robot.battery, last.stamina_wh);
             let along = ShortcutLabel {
                 spot: point.spot,
                 extra: last.extra,
-                burden: last.burden + self.judge.burden(stretch) + if turns { self.bend_burden } else { 0.0 },
-                stamina_wh: self.judge.refilled_wh(point, arrived_wh),
+                burden: last.burden + self.meter.burden(stretch) + if turns { self.bend_burden } else { 0.0 },
+                stamina_wh: self.meter.refilled_wh(point, arrived_wh),
                 from: None,
             };
             self.costs.push(self.costs[place - 1] + stretch.cost);
@@ -143,8 +143,8 @@ impl<'a> Pass<'a> {
 
     fn beside(&self, point: &TrackPoint) -> Option<GridPoint> {
         let is_free = matches!(self.among, Among::Sidesteps(_)) && point.anchor.is_none();
-        let spot = self.judge.clearance.as_ref().filter(|_| is_free)?.away(point.spot)?;
-        Some(self.judge.settled(spot)).filter(|&spot| self.judge.grid().covers(spot))
+        let spot = self.meter.clearance.as_ref().filter(|_| is_free)?.away(point.spot)?;
+        Some(self.meter.settled(spot)).filter(|&spot| self.meter.grid().covers(spot))
     }
 
     /// The places from which to try a shortcut to one, none before the last anchor.
@@ -167,16 +167,16 @@ impl<'a> Pass<'a> {
         spot: GridPoint,
     ) -> Option<ShortcutLabel> {
         let (first, index) = (self.labels[start][side]?, self.places[place]);
-        let (stretch, battery) = (self.judge.measure(first.spot, spot)?, &self.judge.rules.robot.battery);
+        let (stretch, battery) = (self.meter.measure(first.spot, spot)?, &self.meter.rules.robot.battery);
         let extra = first.extra + stretch.cost - (self.costs[place] - self.costs[start]);
-        let arrived_wh = stretch.drain.left_wh(battery, first.stamina_wh);
+        let arrived_wh = stretch.profile.left_wh(battery, first.stamina_wh);
         let lasts =
-            stretch.drain.is_affordable(battery, first.stamina_wh) && arrived_wh >= self.needs_wh[index];
+            stretch.profile.is_affordable(battery, first.stamina_wh) && arrived_wh >= self.needs_wh[index];
         (lasts && extra <= self.allowance && stretch.length_m > 0.0).then(|| ShortcutLabel {
             spot,
             extra,
-            burden: first.burden + self.judge.burden(stretch) + self.bend_burden,
-            stamina_wh: self.judge.refilled_wh(&self.track[index], arrived_wh),
+            burden: first.burden + self.meter.burden(stretch) + self.bend_burden,
+            stamina_wh: self.meter.refilled_wh(&self.track[index], arrived_wh),
             from: Some((start, side)),
         })
     }
@@ -187,7 +187,7 @@ impl<'a> Pass<'a> {
         while place > 0 {
             let (label, index) = (self.labels[place][side]?, self.places[place]);
             if let Some((start, from)) = label.from {
-                let mut line = self.judge.through(self.labels[start][from]?.spot, [label.spot])?;
+                let mut line = self.meter.through(self.labels[start][from]?.spot, [label.spot])?;
                 line.last_mut()?.anchor = self.track[index].anchor;
                 points.extend(line.into_iter().rev());
                 (place, side) = (start, from);

@@ -1,11 +1,12 @@
 //! A polyline whose pieces have been judged, and the means to replace some of them safely.
 
 use super::clearance::Clearance;
-use super::radius_check::berth_m;
-use super::{Anchor, GridRoute};
-use crate::ResourceKind;
-use crate::model::{EnergyProfile, Rules, cut_into_steps, refill_wh};
-use crate::robot::Effort;
+use super::grid_route::{Anchor, GridRoute};
+use super::radius_check::room_m;
+use crate::model::StopEffect;
+use crate::model::effort::Effort;
+use crate::model::{EnergyProfile, Rules, cut_into_steps};
+use crate::robot::Battery;
 use crate::terrain::{Grid, GridPoint};
 
 /// A metre right beside an obstacle counts as so many more metres of ordinary ground.
@@ -23,7 +24,7 @@ pub(super) struct Stretch {
     pub length_m: f64,
     /// Its length, weighted by how much of the clearance is missing.
     pub crowded_m: f64,
-    pub drain: EnergyProfile,
+    pub profile: EnergyProfile,
 }
 
 impl Stretch {
@@ -33,7 +34,7 @@ impl Stretch {
             cost: self.cost + next.cost,
             length_m: self.length_m + next.length_m,
             crowded_m: self.crowded_m + next.crowded_m,
-            drain: self.drain.then(next.drain),
+            profile: self.profile.then(next.profile),
         }
     }
 
@@ -83,9 +84,9 @@ pub(super) struct StepMeter<'a> {
 }
 
 impl<'a> StepMeter<'a> {
-    pub fn new(rough: &GridRoute<'a>) -> Self {
-        let (rules, prices) = (rough.mesh.rules(), rough.objective.prices());
-        Self { rules, anchors: rough.anchors, prices, per_metre: 1.0, clearance: None }
+    pub fn new(route: &GridRoute<'a>) -> Self {
+        let (rules, prices) = (route.mesh.rules(), route.objective.prices());
+        Self { rules, anchors: route.anchors, prices, per_metre: 1.0, clearance: None }
     }
 
     pub fn set_scale(&mut self, track: &[TrackPoint]) {
@@ -140,9 +141,9 @@ impl<'a> StepMeter<'a> {
     /// A step from or to an anchor that is itself too near an obstacle may come as near.
     #[inline]
     fn has_room(&self, from: GridPoint, to: GridPoint) -> bool {
-        let gap_m = berth_m(self.rules, from, to) * (1.0 + 1e-6);
+        let gap_m = room_m(self.rules, from, to) * (1.0 + 1e-6);
         let excuses = |end: GridPoint| {
-            self.anchors.iter().any(|anchor| anchor.spot == end) && gap_m >= berth_m(self.rules, end, end)
+            self.anchors.iter().any(|anchor| anchor.spot == end) && gap_m >= room_m(self.rules, end, end)
         };
         gap_m >= self.rules.robot.radius_m || excuses(from) || excuses(to)
     }
@@ -157,7 +158,7 @@ impl<'a> StepMeter<'a> {
                 cost: self.prices.dot(effort),
                 length_m: effort.length_m,
                 crowded_m: missing * effort.length_m,
-                drain: EnergyProfile::step(effort.energy_wh),
+                profile: EnergyProfile::step(effort.energy_wh),
             }))
         })
     }
@@ -189,28 +190,26 @@ impl<'a> StepMeter<'a> {
             + self.per_metre * (LENGTH_WEIGHT * stretch.length_m + CROWDING_WEIGHT * stretch.crowded_m)
     }
 
-    fn stop(&self, point: &TrackPoint) -> Option<ResourceKind> {
+    fn stop(&self, point: &TrackPoint) -> Option<StopEffect> {
         self.anchors[point.anchor?].stop
     }
 
     /// The stamina on leaving a point, from that on arriving.
     pub fn refilled_wh(&self, point: &TrackPoint, stamina_wh: f64) -> f64 {
-        let gain_wh = |kind| refill_wh(&self.rules.robot.battery, kind, stamina_wh, f64::INFINITY);
-        stamina_wh + self.stop(point).map_or(0.0, gain_wh)
+        let battery = &self.rules.robot.battery;
+        self.stop(point)
+            .map_or(stamina_wh, |effect| effect.apply(battery, stamina_wh, f64::INFINITY).stamina_wh)
     }
 
     /// For each point, the least stamina to arrive with that finishes the track.
     pub fn needs_wh(&self, track: &[TrackPoint]) -> Vec<f64> {
-        let reserve_wh = self.rules.robot.battery.reserve_wh;
+        let battery @ Battery { reserve_wh, .. } = self.rules.robot.battery;
         let (mut needs_wh, mut leaving_wh) = (vec![0.0; track.len()], reserve_wh);
         for (need_wh, point) in needs_wh.iter_mut().zip(track).rev() {
-            *need_wh = match self.stop(point) {
-                Some(ResourceKind::Charger { .. }) => reserve_wh,
-                Some(ResourceKind::Pickup { energy_wh }) => reserve_wh.max(leaving_wh - energy_wh),
-                None => leaving_wh,
-            };
+            *need_wh =
+                self.stop(point).map_or(leaving_wh, |effect| effect.least_before_wh(&battery, leaving_wh));
             leaving_wh =
-                (*need_wh + point.stretch.drain.energy_wh).max(reserve_wh + point.stretch.drain.head_wh);
+                (*need_wh + point.stretch.profile.energy_wh).max(reserve_wh + point.stretch.profile.head_wh);
         }
         needs_wh
     }
@@ -218,7 +217,7 @@ impl<'a> StepMeter<'a> {
 
 /// A new track, made from an old one from start to end. The rest of the old one can always finish it.
 pub(super) struct TrackBuilder<'a> {
-    judge: &'a StepMeter<'a>,
+    meter: &'a StepMeter<'a>,
     old: &'a [TrackPoint],
     needs_wh: Vec<f64>,
     pub points: Vec<TrackPoint>,
@@ -229,9 +228,9 @@ pub(super) struct TrackBuilder<'a> {
 }
 
 impl<'a> TrackBuilder<'a> {
-    pub fn new(judge: &'a StepMeter<'a>, old: &'a [TrackPoint]) -> Self {
-        let arrivals_wh = vec![judge.rules.robot.battery.start_wh];
-        Self { judge, old, needs_wh: judge.needs_wh(old), points: vec![old[0]], arrivals_wh, reached: 0 }
+    pub fn new(meter: &'a StepMeter<'a>, old: &'a [TrackPoint]) -> Self {
+        let arrivals_wh = vec![meter.rules.robot.battery.start_wh];
+        Self { meter, old, needs_wh: meter.needs_wh(old), points: vec![old[0]], arrivals_wh, reached: 0 }
     }
 
     /// Follows the old track as far as one of its points.
@@ -249,12 +248,14 @@ impl<'a> TrackBuilder<'a> {
 
     /// Whether stamina lasts from the new point `kept`, by `points` to the old point `index`, and on to the end.
     pub fn affords(&self, kept: usize, points: &[TrackPoint], index: usize) -> bool {
-        let battery = &self.judge.rules.robot.battery;
+        let battery = &self.meter.rules.robot.battery;
         let end = points.iter().try_fold(
             (&self.points[kept], self.arrivals_wh[kept]),
             |(here, arrived_wh), next| {
-                let (stamina_wh, drain) = (self.judge.refilled_wh(here, arrived_wh), next.stretch.drain);
-                drain.is_affordable(battery, stamina_wh).then(|| (next, drain.left_wh(battery, stamina_wh)))
+                let (stamina_wh, profile) = (self.meter.refilled_wh(here, arrived_wh), next.stretch.profile);
+                profile
+                    .is_affordable(battery, stamina_wh)
+                    .then(|| (next, profile.left_wh(battery, stamina_wh)))
             },
         );
         end.is_some_and(|(_, stamina_wh)| stamina_wh >= self.needs_wh[index])
@@ -265,8 +266,8 @@ impl<'a> TrackBuilder<'a> {
         self.points.truncate(kept + 1);
         self.arrivals_wh.truncate(kept + 1);
         for (last, &point) in (kept..).zip(points) {
-            let stamina_wh = self.judge.refilled_wh(&self.points[last], self.arrivals_wh[last]);
-            self.arrivals_wh.push(point.stretch.drain.left_wh(&self.judge.rules.robot.battery, stamina_wh));
+            let stamina_wh = self.meter.refilled_wh(&self.points[last], self.arrivals_wh[last]);
+            self.arrivals_wh.push(point.stretch.profile.left_wh(&self.meter.rules.robot.battery, stamina_wh));
             self.points.push(point);
         }
         self.reached = index;

@@ -7,7 +7,8 @@ use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
 use crate::model::Direction;
-use crate::navmesh::{Metric, Rate, Runs};
+use crate::model::Rate;
+use crate::navmesh::{Metric, Runs};
 use crate::search::SearchDirection;
 use crate::terrain::Node;
 use crate::{Moves, NavMesh};
@@ -26,7 +27,7 @@ impl Group {
 }
 
 /// A plane, and three views of it of one length, a row apart: one bounds check serves them all.
-pub(super) struct Rows<'a, T> {
+pub(crate) struct Rows<'a, T> {
     whole: &'a [T],
     views: [&'a [T]; 3],
 }
@@ -90,8 +91,8 @@ impl<'a, S: Simd> Kernel<'a, S> {
             middles: [0, 1]
                 .map(|end| std::array::from_fn(|lane| offset(direction(1, lane).knight_middles()[end]))),
             rates: half_rates[0].map(|half| f32x8::splat(simd, 2.0 * half)),
-            lift: f32x8::splat(simd, (metric.lift / scale.unit) as f32),
-            waste: f32x8::splat(simd, (metric.waste / scale.unit) as f32),
+            lift: f32x8::splat(simd, (metric.lift.per_metre / scale.unit) as f32),
+            waste: f32x8::splat(simd, (metric.lift.waste / scale.unit) as f32),
             to_fall: f32x8::splat(simd, if flow == SearchDirection::Forward { -1.0 } else { 1.0 }),
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod best_first;
 mod buckets;
+pub(crate) mod flood;
 pub(crate) mod jump;
 pub(crate) mod kernel;
 pub(crate) mod labels;

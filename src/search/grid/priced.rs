@@ -19,20 +19,20 @@ pub(crate) struct Priced<'a> {
 }
 
 /// The cells one move from a cell.
-pub(super) struct Neighbours<'a> {
+pub(crate) struct Neighbours<'a> {
     mesh: &'a NavMesh,
     node: Node,
     ways: u16,
 }
 
-pub(super) struct Edges<'a> {
+pub(crate) struct Edges<'a> {
     neighbours: Neighbours<'a>,
     metric: &'a Metric,
     way: petgraph::Direction,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(crate) struct Move {
     ends: [Node; 2],
     cost: f64,
 }

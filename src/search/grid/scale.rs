@@ -39,7 +39,7 @@ impl Scale {
             let fall_m = rise_m.min(longest_m / run_per_rise);
             metric
                 .cost(metric.greatest, longest_m, -fall_m)
-                .max(metric.cost(metric.greatest, longest_m, 0.0) + metric.waste * fall_m)
+                .max(metric.cost(metric.greatest, longest_m, 0.0) + metric.lift.waste * fall_m)
         };
         let dearest = 1.5 * falling(3.0 * mesh.rules().heights().max_rise_m);
         if !(cheapest > 0.0 && dearest / cheapest <= MOST_SPREAD) {

@@ -45,8 +45,8 @@ impl<'a> VectorHeuristic<'a> {
             run_per_rise: metric.run_per_rise.map(|ratio| ratio as f32),
             rolling: metric.least.rolling_resistance as f32,
             per_metre: units(metric.least.per_metre),
-            lift: units(metric.lift),
-            waste: units(metric.waste),
+            lift: units(metric.lift.per_metre),
+            waste: units(metric.lift.waste),
             sign: if query.flow == SearchDirection::Forward { 1.0 } else { -1.0 },
             landmark_bounds: Vec::new(),
         }

@@ -6,9 +6,10 @@ use fearless_simd_macros::simd;
 
 use crate::base::Budget;
 use crate::model::Direction;
+use crate::search::grid::flood::GridSearch;
 use crate::search::grid::kernel::{Group, Kernel, units};
 use crate::search::grid::scale::Scale;
-use crate::search::{Found, Query, Search, SearchDirection};
+use crate::search::{Found, Query, SearchDirection};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -26,7 +27,7 @@ impl CachedFlood {
     pub const BYTES_PER_CELL: usize = 1;
 
     pub fn new(mesh: &NavMesh, query: Query, budget: &mut Budget) -> Result<Self, Cause> {
-        let mut search = Search::new(mesh);
+        let mut search = GridSearch::new(mesh);
         let field = search.run(query.clone(), budget)?;
         let ways = if let Some((scale, labels)) = field.scale.zip(field.labels()) {
             dispatch!(mesh.level(), simd => ways(simd, mesh, &query, &scale, labels))

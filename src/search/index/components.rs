@@ -7,7 +7,8 @@ use crate::base::Budget;
 use crate::base::parallel::join;
 use crate::model::Direction;
 use crate::navmesh::Metric;
-use crate::search::{Query, Search, SearchDirection, Target};
+use crate::search::grid::flood::GridSearch;
+use crate::search::{Query, SearchDirection, Target};
 use crate::terrain::{Grid, GridCell, Node};
 use crate::{Cause, Limits, NavMesh};
 
@@ -36,7 +37,8 @@ impl Components {
         let open = || (0..grid.plane_len() as u32).map(Node).filter(|&node| mesh.exits(node) != 0);
         let count = open().count();
         let probing = limits.clone().work(count as u64 / u64::from(PROBES));
-        let (mut found, mut searches) = (Vec::<Component>::new(), [Search::new(mesh), Search::new(mesh)]);
+        let (mut found, mut searches) =
+            (Vec::<Component>::new(), [GridSearch::new(mesh), GridSearch::new(mesh)]);
         let (mut open, mut passed) = (open(), 0);
         for probe in 0..PROBES {
             // One probe in each band of rows; multiples of the golden ratio keep them out of line.
@@ -53,7 +55,7 @@ impl Components {
             if !(is_wide(SearchDirection::Backward) && is_wide(SearchDirection::Forward)) {
                 continue;
             }
-            let flood = |search: &mut Search, flow| {
+            let flood = |search: &mut GridSearch, flow| {
                 let mut cells = FixedBitSet::with_capacity(grid.plane_len());
                 search
                     .run(query(flow), &mut Budget::new(limits))?

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::cached_flood::CachedFlood;
 use super::components::Components;
-use super::partition_tables::PartitionTables;
+use super::partition_tables::tables::PartitionTables;
 use crate::search::SearchDirection;
 use crate::terrain::{AnyCell, Grid, Node};
 use crate::{Cell, NavMesh};
@@ -16,11 +16,11 @@ use crate::{Cell, NavMesh};
 const A_STAR: f64 = 0.6;
 const WITH_LANDMARKS: f64 = 0.4;
 /// The overlay's work on a leg, and how many of its sums are as much work as one cell.
-const OVERLAY_LEG: f64 = 6000.0;
+const PARTITION_LEG: f64 = 6000.0;
 const SUMS_PER_CELL: f64 = 700.0;
 /// The floods that a hub takes.
-const HUB: f64 = 1.6;
-const MOST_HUBS: usize = 256;
+const CACHED_FLOOD: f64 = 1.6;
+const MOST_CACHED_FLOODS: usize = 256;
 const LANDMARKS: usize = 16;
 /// Components take about three floods, and save one on each blocked leg: say one in ten.
 const LEGS_FOR_COMPONENTS: f64 = 32.0;
@@ -59,7 +59,7 @@ pub(crate) struct IndexPlan {
     pub landmarks: usize,
     pub partition: bool,
     /// The least work on a leg, with A* alone, from which the overlay is used.
-    pub overlay_from: f64,
+    pub partition_from: f64,
 }
 
 /// A*'s work between two cells.
@@ -97,12 +97,11 @@ impl Demand {
             })
             .collect();
         busy.sort_unstable_by(|a, b| b.1.work.total_cmp(&a.1.work).then(a.0.cmp(&b.0)));
-        busy.drain(MOST_HUBS.min(busy.len())..).for_each(|(_, load)| rest.add(load));
+        busy.drain(MOST_CACHED_FLOODS.min(busy.len())..).for_each(|(_, load)| rest.add(load));
         Self { busy, rest }
     }
 
     /// With each leg standing for so many.
-    #[cfg(feature = "batch")]
     pub fn times(mut self, each: f64) -> Self {
         for load in self.busy.iter_mut().map(|(_, load)| load).chain([&mut self.rest]) {
             (load.legs, load.work) = (each * load.legs, each * load.work);
@@ -122,37 +121,37 @@ impl Demand {
         let flood = f64::from(grid.cols) * f64::from(grid.rows);
         let spare = bytes.checked_sub(Components::MOST_BYTES_PER_CELL * plane);
         let with = |landmarks: usize, partition: Option<(usize, f64)>| {
-            let (overlay_bytes, sums) = partition.unwrap_or_default();
+            let (partition_bytes, sums) = partition.unwrap_or_default();
             let left = if landmarks == 0 {
                 bytes
             } else {
-                spare?.checked_sub(2 * landmarks * plane + overlay_bytes)?
+                spare?.checked_sub(2 * landmarks * plane + partition_bytes)?
             };
             let cost = |load: &Load| {
                 let guided = if landmarks == 0 { load.work } else { WITH_LANDMARKS * load.work };
-                let guided = if partition.is_some() { guided.min(load.legs * OVERLAY_LEG) } else { guided };
+                let guided = if partition.is_some() { guided.min(load.legs * PARTITION_LEG) } else { guided };
                 // Dijkstra covers about three times as many cells as A*.
                 f64::from(uses.guided) * guided + f64::from(uses.unguided) * 3.0 * load.work
             };
             let (mut floods, mut total) =
                 (Vec::new(), landmarks as f64 * flood + sums / SUMS_PER_CELL + cost(&self.rest));
             let (mut legs, mut unanswered) = (self.rest.legs, self.rest.legs);
-            for (flood, load) in &self.busy {
-                let is_hub = cost(load) > HUB * flood
+            for (source, load) in &self.busy {
+                let is_cached = cost(load) > CACHED_FLOOD * flood
                     && (floods.len() + 1) * CachedFlood::BYTES_PER_CELL * plane <= left;
-                floods.extend(is_hub.then_some(*flood));
-                total += if is_hub { HUB * flood } else { cost(load) };
+                floods.extend(is_cached.then_some(*source));
+                total += if is_cached { CACHED_FLOOD * flood } else { cost(load) };
                 legs += load.legs;
-                unanswered += if is_hub && flood.1 == SearchDirection::Forward { 0.0 } else { load.legs };
+                unanswered += if is_cached && source.1 == SearchDirection::Forward { 0.0 } else { load.legs };
             }
             let searches =
                 f64::from(uses.guided + uses.unguided) * unanswered + f64::from(uses.weighted) * legs;
             let fits = spare.is_some_and(|spare| floods.len() * CachedFlood::BYTES_PER_CELL * plane <= spare);
             let components = landmarks > 0 || (fits && searches >= LEGS_FOR_COMPONENTS);
-            let overlay_from = OVERLAY_LEG / WITH_LANDMARKS / 2.0;
+            let partition_from = PARTITION_LEG / WITH_LANDMARKS / 2.0;
             Some((
                 total,
-                IndexPlan { floods, components, landmarks, partition: partition.is_some(), overlay_from },
+                IndexPlan { floods, components, landmarks, partition: partition.is_some(), partition_from },
             ))
         };
         let mut choices = vec![with(0, None), with(LANDMARKS, None).or_else(|| with(LANDMARKS / 2, None))];

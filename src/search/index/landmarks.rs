@@ -5,24 +5,20 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u32x8};
 
-use super::{Budget, Query, SearchDirection, Target};
-use crate::navmesh::Metric;
-use crate::search::Search;
-use crate::search::grid::labels::SOURCE;
+use super::{Query, SearchDirection};
 use crate::terrain::Node;
-use crate::{Cause, Limits, NavMesh};
 
 pub(crate) struct Landmarks {
-    marks: Vec<Landmark>,
+    pub(crate) marks: Vec<Landmark>,
     /// One level is 2 to this power in the fast search's units.
     pub shift: u32,
 }
 
-struct Landmark {
+pub(crate) struct Landmark {
     /// The way in which its flood went.
-    flow: SearchDirection,
+    pub(crate) flow: SearchDirection,
     /// A plane of costs, rounded down and capped; upside down after a forward flood.
-    levels: Vec<u16>,
+    pub(crate) levels: Vec<u16>,
 }
 
 /// One landmark's estimates for A*.
@@ -34,29 +30,6 @@ pub(crate) struct LandmarkBounds<'a> {
 }
 
 impl Landmarks {
-    /// Floods to and from the cells by turns. A flood that is too dear for whole numbers is left out.
-    pub fn new(mesh: &NavMesh, metric: &Metric, nodes: &[Node], limits: &Limits) -> Result<Self, Cause> {
-        let flood = |search: &mut Option<Search>, index: usize| {
-            let flow =
-                if index.is_multiple_of(2) { SearchDirection::Backward } else { SearchDirection::Forward };
-            let query = Query { flow, ..Query::new(metric, nodes[index], Target::Everywhere) };
-            let field =
-                search.get_or_insert_with(|| Search::new(mesh)).run(query, &mut Budget::new(limits))?;
-            Ok(field.labels().map(|labels| Landmark::new(flow, labels)))
-        };
-        let floods: Result<Vec<_>, Cause> =
-            crate::base::parallel::map(nodes.len(), flood).into_iter().collect();
-        let floods: Vec<(Landmark, u32)> = floods?.into_iter().flatten().collect();
-        let shift = floods.iter().map(|&(_, shift)| shift).max().unwrap_or(0);
-        let coarsen = |(mut mark, own): (Landmark, u32)| {
-            if own < shift {
-                mark.levels.iter_mut().for_each(|level| *level >>= shift - own);
-            }
-            mark
-        };
-        Ok(Self { marks: floods.into_iter().map(coarsen).collect(), shift })
-    }
-
     pub fn len(&self) -> usize {
         self.marks.len()
     }
@@ -100,22 +73,6 @@ impl Landmarks {
             }
         };
         self.best(ends, 4).into_iter().map(bounds).collect()
-    }
-}
-
-impl Landmark {
-    /// Also returns the least shift at which every cost fits a level.
-    fn new(flow: SearchDirection, labels: &[u32]) -> (Self, u32) {
-        // Cells that were not reached wrap round to the greatest label.
-        let dearest = SOURCE - 1 - labels.iter().map(|label| label.wrapping_sub(1)).min().unwrap_or(0);
-        let shift = (dearest >> 16).checked_ilog2().map_or(0, |bits| bits + 1);
-        let flip = if flow == SearchDirection::Forward { u16::MAX } else { 0 };
-        let mut levels = Vec::with_capacity(labels.len());
-        crate::base::pages::prefer_huge(levels.spare_capacity_mut());
-        levels.extend(
-            labels.iter().map(|label| ((SOURCE - label) >> shift).min(u16::MAX.into()) as u16 ^ flip),
-        );
-        (Self { flow, levels }, shift)
     }
 }
 

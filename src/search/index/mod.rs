@@ -3,6 +3,7 @@
 mod cached_flood;
 mod components;
 mod demand;
+mod landmark_floods;
 pub(crate) mod landmarks;
 mod partition_tables;
 #[cfg(test)]
@@ -20,7 +21,7 @@ use crate::{Cause, Limits, NavMesh};
 use cached_flood::CachedFlood;
 use components::Components;
 use landmarks::Landmarks;
-use partition_tables::PartitionTables;
+use partition_tables::tables::PartitionTables;
 
 pub(crate) use demand::{Demand, IndexPlan, Uses};
 
@@ -38,7 +39,6 @@ impl SearchIndex {
     /// The most memory to take, unless the user says.
     pub const BYTES: usize = 2 << 30;
     /// Enough for components and landmarks.
-    #[cfg(feature = "batch")]
     pub const MODEST_BYTES_PER_CELL: usize = 40;
 
     /// With the `parallel` feature it uses the current rayon thread pool. The result does not depend on that.
@@ -51,7 +51,7 @@ impl SearchIndex {
         let floods = floods.into_iter().collect::<Result<_, Cause>>()?;
         // Landmarks and the overlay are in whole numbers.
         let scale = Scale::new(mesh, &metric);
-        let (floods, partition) = join(
+        let (bounds, partition) = join(
             || {
                 let components = if recipe.components {
                     Components::new(mesh, &metric, limits)?
@@ -73,14 +73,14 @@ impl SearchIndex {
                     .transpose()
             },
         );
-        let (components, landmarks) = floods?;
+        let (components, landmarks) = bounds?;
         // In a maze every flood may be too dear for whole numbers, and then so are most routes.
         let landmarks = landmarks.filter(|landmarks| landmarks.len() > 0);
         let mut partition = partition?.filter(|_| landmarks.is_some());
         if let (Some(partition), Some(landmarks)) = (&mut partition, &landmarks) {
             partition.take_levels(landmarks);
         }
-        let partition = partition.map(|partition| (partition, recipe.overlay_from));
+        let partition = partition.map(|partition| (partition, recipe.partition_from));
         Ok(Self { mesh: mesh.clone(), metric, floods, components, landmarks, partition })
     }
 
@@ -118,7 +118,7 @@ impl SearchIndex {
     }
 
     /// The best route, if the overlay has it sooner than A* would.
-    pub(super) fn overlay_route(
+    pub(super) fn partition_route(
         &self,
         metric: &Metric,
         ends: [Node; 2],

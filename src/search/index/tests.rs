@@ -17,7 +17,7 @@ fn recipe(dice: &mut Dice, mesh: &NavMesh) -> IndexPlan {
         components: landmarks > 0 || dice.chance(0.5),
         landmarks,
         partition: landmarks > 0 && dice.chance(0.7),
-        overlay_from: 0.0,
+        partition_from: 0.0,
     }
 }
 
@@ -79,7 +79,7 @@ fn whatever_is_prepared_the_route_is_the_best_one_to_the_nearest_cell() {
             count(&by_components, !is_reached && prepared.components.nearest(&mesh, ends).is_some());
             count(
                 &by_overlay,
-                prepared.overlay_route(metric, ends, &mut Budget::unlimited()).unwrap().is_some(),
+                prepared.partition_route(metric, ends, &mut Budget::unlimited()).unwrap().is_some(),
             );
         }
     });
@@ -118,7 +118,7 @@ fn on_hills_the_overlay_answers_alike_on_any_processor() {
         let ends = [(); 2].map(|()| dice.node(meshes[0].terrain()));
         let [vector, scalar] = prepared
             .each_ref()
-            .map(|prepared| prepared.overlay_route(&metric, ends, &mut Budget::unlimited()).unwrap());
+            .map(|prepared| prepared.partition_route(&metric, ends, &mut Budget::unlimited()).unwrap());
         assert_eq!(vector.as_ref().map(|found| &found.nodes), scalar.as_ref().map(|found| &found.nodes));
         answered.set(
             answered.get()

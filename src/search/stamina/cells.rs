@@ -3,11 +3,12 @@
 use super::cost_to_go::{CostToGo, Detail};
 use super::label::{Charging, StaminaLabel};
 use super::pareto::{Hop, Link, LinkGraph};
-use super::{Candidate, Problem};
-use crate::model::{Direction, EnergyProfile, seconds_per_wh};
+use super::problem::{Candidate, Problem};
+use crate::model::effort::Effort;
+use crate::model::{Direction, EnergyProfile};
 use crate::navmesh::Metric;
-use crate::robot::Effort;
-use crate::{Cause, Objective, ResourceKind};
+use crate::terrain::Node;
+use crate::{Cause, Objective};
 
 pub(super) struct Cells {
     energy: CostToGo,
@@ -21,14 +22,14 @@ pub(super) struct Cells {
 
 impl Cells {
     /// A network for finding any route.
-    pub fn new(job: &mut Problem) -> Result<Self, Cause> {
+    pub fn new(problem: &mut Problem) -> Result<Self, Cause> {
         let mut bytes = 0;
-        let energy = cost_to_go(job, Objective::Energy.prices(), &mut bytes)?;
+        let energy = cost_to_go(problem, Objective::Energy.prices(), &mut bytes)?;
         Ok(Self {
             energy,
             costs: Vec::new(),
-            pickups_wh: job.pickups_wh(),
-            refills_wh: job.refills_wh(),
+            pickups_wh: problem.pickups_wh(),
+            refills_wh: problem.refills_wh(),
             bytes,
         })
     }
@@ -37,17 +38,19 @@ impl Cells {
     ///
     /// A route pays at least `price` for each watt-hour beyond what it has for free, if no charger is
     /// cheaper. So its cost is at least the least `cost + price × energy`, less the worth of that.
-    pub fn priced(job: &mut Problem, price: f64) -> Result<Self, Cause> {
-        let mut cells = Self::new(job)?;
-        let chargers =
-            job.mesh.terrain().resources().iter().filter(|r| matches!(r.kind, ResourceKind::Charger { .. }));
-        let prices =
-            chargers.map(|r| if job.charging == Charging::Free { 0.0 } else { seconds_per_wh(r.kind) });
+    pub fn priced(problem: &mut Problem, price: f64) -> Result<Self, Cause> {
+        let mut cells = Self::new(problem)?;
+        let chargers = problem.effects().filter(|effect| !effect.is_single_use());
+        let prices = chargers
+            .map(|effect| if problem.charging == Charging::Free { 0.0 } else { effect.seconds_per_wh });
         let price = prices.reduce(f64::min).unwrap_or(price);
         for price in std::iter::once(0.0).chain((price > 0.0).then_some(price)) {
-            let prices = job.objective.prices();
-            let bounds =
-                cost_to_go(job, Effort { energy_wh: prices.energy_wh + price, ..prices }, &mut cells.bytes)?;
+            let prices = problem.objective.prices();
+            let bounds = cost_to_go(
+                problem,
+                Effort { energy_wh: prices.energy_wh + price, ..prices },
+                &mut cells.bytes,
+            )?;
             cells.costs.push((price, bounds));
         }
         Ok(cells)
@@ -63,12 +66,12 @@ impl Cells {
 }
 
 /// Bounds from floods of the whole map, while they take under half of the memory allowed.
-fn cost_to_go(job: &mut Problem, prices: Effort, held: &mut usize) -> Result<CostToGo, Cause> {
-    let bytes = job.mission.targets().len() * job.mesh.terrain().grid.plane_len() * size_of::<f32>();
-    let fits = job.budget.hold(2 * (*held + bytes)).is_ok();
+fn cost_to_go(problem: &mut Problem, prices: Effort, held: &mut usize) -> Result<CostToGo, Cause> {
+    let bytes = problem.mission.targets().len() * problem.mesh.terrain().grid.plane_len() * size_of::<f32>();
+    let fits = problem.budget.hold(2 * (*held + bytes)).is_ok();
     let cost_to_go = CostToGo::new(
-        job,
-        &Metric::new(job.mesh, prices),
+        problem,
+        &Metric::new(problem.mesh, prices),
         if fits { Detail::Everywhere } else { Detail::None },
     )?;
     *held += cost_to_go.bytes;
@@ -76,26 +79,33 @@ fn cost_to_go(job: &mut Problem, prices: Effort, held: &mut usize) -> Result<Cos
 }
 
 impl LinkGraph for Cells {
+    type State = Node;
+
     const PASSES_THROUGH: bool = true;
 
-    fn links(&mut self, job: &mut Problem, label: &StaminaLabel, links: &mut Vec<Link>) -> Result<(), Cause> {
-        let (mesh, node, prices) = (job.mesh, label.node, job.objective.prices());
+    fn links(
+        &mut self,
+        problem: &mut Problem,
+        label: &StaminaLabel,
+        links: &mut Vec<Link>,
+    ) -> Result<(), Cause> {
+        let (mesh, node, prices) = (problem.mesh, label.state, problem.objective.prices());
         links.extend(Direction::each(mesh.exits(node)).map(|direction| {
             let (first, second) = mesh.step_efforts(node, direction);
-            let (effort, drain) =
+            let (effort, profile) =
                 (second.map_or(first, |second| first + second), EnergyProfile::of_move(first, second));
-            Link { to: mesh.neighbour(node, direction), choice: 0, cost: prices.dot(effort), drain }
+            Link { to: mesh.neighbour(node, direction), choice: 0, cost: prices.dot(effort), profile }
         }));
         Ok(())
     }
 
     fn bound(&self, label: &StaminaLabel) -> f64 {
-        let energy_wh = self.energy.bound(label.node, label.progress);
+        let energy_wh = self.energy.bound(label.state, label.progress);
         if energy_wh > label.top_wh + self.refills_wh {
             return f64::INFINITY;
         }
         let bounds = self.costs.iter().map(|(price, costs)| {
-            costs.bound(label.node, label.progress) - price * (label.low_wh + self.pickups_wh)
+            costs.bound(label.state, label.progress) - price * (label.low_wh + self.pickups_wh)
         });
         bounds.reduce(f64::max).unwrap_or(energy_wh)
     }

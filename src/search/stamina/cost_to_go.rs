@@ -5,8 +5,8 @@
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::Problem;
 use super::mission::{Mission, MissionStop, Progress};
+use super::problem::Problem;
 use crate::navmesh::Metric;
 use crate::search::{Query, SearchDirection, Target};
 use crate::terrain::Node;
@@ -42,8 +42,8 @@ pub(super) struct CostToGo {
 }
 
 impl CostToGo {
-    pub fn new(job: &mut Problem, metric: &Metric, detail: Detail) -> Result<Self, Cause> {
-        let (mission, mut known) = (job.mission.clone(), HashMap::new());
+    pub fn new(problem: &mut Problem, metric: &Metric, detail: Detail) -> Result<Self, Cause> {
+        let (mission, mut known) = (problem.mission.clone(), HashMap::new());
         let (targets, mut bytes) = (mission.targets(), 0);
         for &target in &targets {
             let sources = if let Detail::Pairs = detail {
@@ -56,14 +56,14 @@ impl CostToGo {
                 Detail::At(_) | Detail::Pairs => Target::Until(sources.clone()),
                 Detail::Everywhere => Target::Everywhere,
             };
-            let field = job.search.run(
+            let field = problem.search.run(
                 Query { flow: SearchDirection::Backward, ..Query::new(metric, target, aim) },
-                job.budget,
+                problem.budget,
             )?;
-            job.rounding = job.rounding.max(field.rounding());
+            problem.rounding = problem.rounding.max(field.rounding());
             let bounds = if let Detail::Everywhere = detail {
-                bytes += job.mesh.terrain().grid.plane_len() * size_of::<f32>();
-                let nodes = (0..job.mesh.terrain().grid.plane_len() as u32).map(Node);
+                bytes += problem.mesh.terrain().grid.plane_len() * size_of::<f32>();
+                let nodes = (0..problem.mesh.terrain().grid.plane_len() as u32).map(Node);
                 Known::Everywhere(
                     nodes.map(|node| (field.least_shifted(node) * (1.0 - 1e-7)) as f32).collect(),
                 )
@@ -74,11 +74,11 @@ impl CostToGo {
                 bytes += bounds.capacity() * size_of::<(Node, f64)>();
                 Known::At(bounds)
             };
-            job.budget.hold(bytes)?;
+            problem.budget.hold(bytes)?;
             known.insert(target, bounds);
         }
         let mut cost_to_go = Self {
-            mesh: job.mesh.clone(),
+            mesh: problem.mesh.clone(),
             mission,
             metric: metric.clone(),
             known,

@@ -1,6 +1,6 @@
 //! Keeps a robot on the route that it has, for as long as no other is better.
 
-use super::{Candidate, Plan, Problem};
+use super::problem::{Candidate, Plan, Problem};
 use crate::model::Direction;
 use crate::route::Course;
 use crate::terrain::Node;
@@ -12,7 +12,7 @@ impl Problem<'_> {
             return;
         }
         let (rival, course) =
-            (self.best.take(), Course::through(self.mesh, &earlier.nodes).with_battery(self.battery));
+            (self.best.take(), Course::new(self.mesh, &earlier.nodes).with_battery(self.battery));
         if !earlier.stops.is_empty() {
             self.consider_course(&course, earlier.nodes.clone(), Some(earlier.stops.clone()));
         }

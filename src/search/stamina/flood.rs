@@ -9,11 +9,13 @@
 use std::collections::BTreeMap;
 
 use super::Budget;
-use crate::model::{Direction, EnergyProfile, refill_wh};
-use crate::navmesh::{Metric, Rate};
+use crate::model::Lift;
+use crate::model::Rate;
+use crate::model::{Direction, EnergyProfile};
+use crate::navmesh::Metric;
 use crate::robot::Battery;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective, ResourceKind};
+use crate::{Cause, NavMesh, Objective};
 
 /// The value of a cell that has not been reached.
 pub(crate) const UNREACHED: f64 = f64::NEG_INFINITY;
@@ -28,9 +30,8 @@ pub(crate) struct StaminaFlood<'a> {
     backwards: bool,
     /// The easiest surface.
     least: Rate,
-    /// The energy of driving up one metre, what braking down it regains, and that of the whole map's relief.
-    lift_wh: f64,
-    regain_wh: f64,
+    lift: Lift,
+    /// The energy of driving up the whole map's relief.
     relief_wh: f64,
     bucket_wh: f64,
 }
@@ -46,10 +47,9 @@ impl<'a> StaminaFlood<'a> {
             battery: mesh.robot().battery,
             backwards: false,
             least: metric.least,
-            lift_wh: metric.lift,
-            regain_wh: metric.lift - metric.waste,
-            relief_wh: metric.lift * (high_m - low_m),
-            bucket_wh: metric.cost(metric.least, run_m, 0.0).max(1e-3 * metric.lift * run_m),
+            lift: metric.lift,
+            relief_wh: metric.lift.per_metre * (high_m - low_m),
+            bucket_wh: metric.cost(metric.least, run_m, 0.0).max(1e-3 * metric.lift.per_metre * run_m),
         }
     }
 
@@ -62,7 +62,7 @@ impl<'a> StaminaFlood<'a> {
     }
 
     /// Each move on from a cell: its direction, its end, and a bound below its energy. The bound is
-    /// cheap, and shows most moves to be useless before [`Self::drain`] is asked.
+    /// cheap, and shows most moves to be useless before [`Self::energy_profile`] is asked.
     #[inline]
     pub fn moves(&self, node: Node) -> impl Iterator<Item = (Direction, Node, f64)> {
         let mesh = self.mesh;
@@ -70,35 +70,25 @@ impl<'a> StaminaFlood<'a> {
             move |direction| {
                 let (next, run_m) = (mesh.neighbour(node, direction), mesh.run_m(node, direction));
                 let rise_m = if self.backwards { mesh.rise_m(next, node) } else { mesh.rise_m(node, next) };
-                let work_m = self.least.rolling_resistance * run_m + rise_m;
-                let work_wh = (self.lift_wh * work_m).max(self.regain_wh * work_m);
-                (direction, next, work_wh + self.least.per_metre * run_m)
+                (direction, next, self.lift.least_cost(self.least, run_m, rise_m))
             },
         )
     }
 
     /// What one of [`Self::moves`] does to stamina.
     #[inline]
-    pub fn drain(&self, node: Node, direction: Direction) -> EnergyProfile {
+    pub fn energy_profile(&self, node: Node, direction: Direction) -> EnergyProfile {
         if self.backwards {
-            self.mesh.drain(self.mesh.neighbour(node, direction), direction.opposite()).reversed()
+            self.mesh.energy_profile(self.mesh.neighbour(node, direction), direction.opposite()).reversed()
         } else {
-            self.mesh.drain(node, direction)
+            self.mesh.energy_profile(node, direction)
         }
     }
 
     /// The stamina after a move, if it is affordable.
     #[inline]
-    pub fn after(&self, stamina_wh: f64, drain: EnergyProfile) -> Option<f64> {
-        drain.is_affordable(&self.battery, stamina_wh).then(|| drain.left_wh(&self.battery, stamina_wh))
-    }
-
-    /// The stamina after a stop.
-    pub fn refilled(&self, stamina_wh: f64, kind: ResourceKind) -> f64 {
-        match kind {
-            ResourceKind::Charger { .. } => self.battery.capacity_wh,
-            ResourceKind::Pickup { .. } => stamina_wh + refill_wh(&self.battery, kind, stamina_wh, 0.0),
-        }
+    pub fn after(&self, stamina_wh: f64, profile: EnergyProfile) -> Option<f64> {
+        profile.is_affordable(&self.battery, stamina_wh).then(|| profile.left_wh(&self.battery, stamina_wh))
     }
 
     /// The most that rounding adds to a stamina of this size.
@@ -111,7 +101,7 @@ impl<'a> StaminaFlood<'a> {
     #[inline]
     pub fn bucket(&self, node: Node, stamina_wh: f64) -> i64 {
         let height_m = self.mesh.rules().heights().offset_m(node);
-        let lift_wh = if self.backwards { -self.lift_wh } else { self.lift_wh };
+        let lift_wh = if self.backwards { -self.lift.per_metre } else { self.lift.per_metre };
         (-(stamina_wh + lift_wh * height_m) / self.bucket_wh) as i64
     }
 
@@ -141,7 +131,7 @@ impl<'a> StaminaFlood<'a> {
                 budget.spend(1)?;
                 for (direction, next, least_wh) in self.moves(node) {
                     if stamina_wh - least_wh > plane[next.index()]
-                        && let Some(left_wh) = self.after(stamina_wh, self.drain(node, direction))
+                        && let Some(left_wh) = self.after(stamina_wh, self.energy_profile(node, direction))
                     {
                         raise(plane, &mut queue, next, left_wh);
                     }
@@ -169,7 +159,7 @@ impl<'a> StaminaFlood<'a> {
             self.flood(plane, sources, budget)?;
             sources = unused
                 .extract_if(.., |(node, _)| plane[node.index()] > UNREACHED)
-                .map(|(node, kind)| (node, self.refilled(plane[node.index()], kind)))
+                .map(|(node, kind)| (node, kind.effect().most_after_wh(&self.battery, plane[node.index()])))
                 .collect();
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! One way of being somewhere: what it has cost, and the stamina that it has or can still have.
 
 use super::mission::Progress;
-use crate::ResourceKind;
-use crate::model::{EnergyProfile, seconds_per_wh};
+use crate::model::EnergyProfile;
+use crate::model::StopEffect;
 use crate::robot::Battery;
 use crate::terrain::Node;
 
@@ -20,7 +20,7 @@ pub(super) enum Charging {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StaminaLabel {
+pub(super) struct StaminaLabel<S = Node> {
     pub cost: f64,
     /// The stamina that `cost` has paid for.
     pub low_wh: f64,
@@ -29,47 +29,55 @@ pub(super) struct StaminaLabel {
     pub cost_per_wh: f64,
     /// A bit for each tracked pickup that it has taken.
     pub taken: u64,
-    pub node: Node,
+    pub state: S,
     pub progress: Progress,
 }
 
-impl StaminaLabel {
-    pub fn new(node: Node, progress: Progress, stamina_wh: f64) -> Self {
-        Self { cost: 0.0, low_wh: stamina_wh, top_wh: stamina_wh, cost_per_wh: 0.0, taken: 0, node, progress }
+impl<S: Copy> StaminaLabel<S> {
+    pub fn new(state: S, progress: Progress, stamina_wh: f64) -> Self {
+        Self {
+            cost: 0.0,
+            low_wh: stamina_wh,
+            top_wh: stamina_wh,
+            cost_per_wh: 0.0,
+            taken: 0,
+            state,
+            progress,
+        }
     }
 
-    /// The label after a drive, at the same node; `None` if stamina does not last.
+    /// The label after a drive, in the same state; `None` if stamina does not last.
     #[inline]
-    pub fn drive(&self, battery: &Battery, drain: EnergyProfile, cost: f64) -> Option<Self> {
-        if !drain.is_affordable(battery, self.top_wh) {
+    pub fn drive(&self, battery: &Battery, profile: EnergyProfile, cost: f64) -> Option<Self> {
+        if !profile.is_affordable(battery, self.top_wh) {
             return None;
         }
-        let low_wh = self.low_wh.max(battery.reserve_wh + drain.head_wh).min(self.top_wh);
+        let low_wh = self.low_wh.max(battery.reserve_wh + profile.head_wh).min(self.top_wh);
         Some(Self {
             cost: self.cost_of(low_wh) + cost,
-            low_wh: drain.left_wh(battery, low_wh),
-            top_wh: drain.left_wh(battery, self.top_wh),
+            low_wh: profile.left_wh(battery, low_wh),
+            top_wh: profile.left_wh(battery, self.top_wh),
             ..*self
         })
     }
 
     /// The label after a stop.
-    pub fn stop(&self, battery: &Battery, kind: ResourceKind, charging: Charging) -> Self {
-        let (full_wh, price) = (battery.capacity_wh, seconds_per_wh(kind));
-        match (kind, charging) {
-            (ResourceKind::Pickup { energy_wh }, _) => Self {
-                low_wh: full_wh.min(self.low_wh + energy_wh),
-                top_wh: full_wh.min(self.top_wh + energy_wh),
+    pub fn stop(&self, battery: &Battery, effect: StopEffect, charging: Charging) -> Self {
+        let (full_wh, price) = (battery.capacity_wh, effect.seconds_per_wh);
+        match charging {
+            _ if effect.is_single_use() => Self {
+                low_wh: effect.most_after_wh(battery, self.low_wh),
+                top_wh: effect.most_after_wh(battery, self.top_wh),
                 ..*self
             },
-            (_, Charging::Free) => Self { low_wh: full_wh, top_wh: full_wh, ..*self },
-            (_, Charging::Full) => Self {
+            Charging::Free => Self { low_wh: full_wh, top_wh: full_wh, ..*self },
+            Charging::Full => Self {
                 cost: self.cost + price * (full_wh - self.low_wh),
                 low_wh: full_wh,
                 top_wh: full_wh,
                 ..*self
             },
-            (_, Charging::Needed) => {
+            Charging::Needed => {
                 // It pays to stop at a slower charger only after taking all that the faster one could give.
                 let low_wh = if self.cost_per_wh < price { self.top_wh } else { self.low_wh };
                 let cost = self.cost_of(low_wh);

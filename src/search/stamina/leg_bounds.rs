@@ -4,10 +4,10 @@
 //! lower convex hull of that trade (Handler and Zang, 1980). Every route then lies, in both cost and
 //! energy, at or above the corner of some piece between two neighbouring points of the hull.
 
-use super::Problem;
+use super::problem::Problem;
 use crate::model::EnergyProfile;
+use crate::model::effort::Effort;
 use crate::navmesh::Metric;
-use crate::robot::Effort;
 use crate::search::{Query, Target};
 use crate::terrain::Node;
 use crate::{Cause, Objective};
@@ -22,7 +22,7 @@ const HALVINGS: u8 = 3;
 pub(super) struct KnownRoute {
     pub nodes: Vec<Node>,
     pub cost: f64,
-    pub drain: EnergyProfile,
+    pub profile: EnergyProfile,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,16 +91,16 @@ impl LegBounds {
     }
 
     /// Finds the route of least energy, unless it is known. Returns whether it is new.
-    pub fn realise(&mut self, job: &mut Problem) -> Result<bool, Cause> {
+    pub fn realise(&mut self, problem: &mut Problem) -> Result<bool, Cause> {
         if !self.ways.is_empty() {
             return Ok(false);
         }
-        let ceiling = job.allowance_wh();
-        Ok(self.search(job, Objective::Energy.prices(), ceiling)?.is_some())
+        let ceiling = problem.allowance_wh();
+        Ok(self.search(problem, Objective::Energy.prices(), ceiling)?.is_some())
     }
 
     /// Tightens one piece. Returns whether anything was learnt.
-    pub fn refine(&mut self, job: &mut Problem, index: usize) -> Result<bool, Cause> {
+    pub fn refine(&mut self, problem: &mut Problem, index: usize) -> Result<bool, Cause> {
         let piece = self.pieces[index];
         let Piece { lean, quick, stage } = piece;
         let price = (lean.cost - quick.cost) / (quick.energy_wh - lean.energy_wh);
@@ -110,7 +110,7 @@ impl LegBounds {
         let is_wide = lean.cost - quick.cost > FINEST * quick.cost;
         let parts = match stage {
             Stage::Done => return Ok(false),
-            Stage::Rough => self.extremes(job, piece)?,
+            Stage::Rough => self.extremes(problem, piece)?,
             Stage::Flat(left @ 1..) if is_wide => halves(
                 Point {
                     cost: lean.cost.midpoint(quick.cost),
@@ -120,9 +120,9 @@ impl LegBounds {
             ),
             Stage::Open if is_wide => {
                 let level = |point: Point| point.cost + price * point.energy_wh;
-                let prices = Effort { energy_wh: price, ..job.objective.prices() };
-                match self.search(job, prices, f64::INFINITY)? {
-                    Some(found) if level(found) >= level(lean) - job.rounding * lean.cost => {
+                let prices = Effort { energy_wh: price, ..problem.objective.prices() };
+                match self.search(problem, prices, f64::INFINITY)? {
+                    Some(found) if level(found) >= level(lean) - problem.rounding * lean.cost => {
                         vec![Piece { stage: Stage::Flat(HALVINGS), ..piece }]
                     }
                     Some(found) if lean.energy_wh < found.energy_wh && found.energy_wh < quick.energy_wh => {
@@ -142,13 +142,13 @@ impl LegBounds {
     }
 
     /// The piece between the route of least energy and the cheapest.
-    fn extremes(&mut self, job: &mut Problem, rough: Piece) -> Result<Vec<Piece>, Cause> {
-        self.realise(job)?;
+    fn extremes(&mut self, problem: &mut Problem, rough: Piece) -> Result<Vec<Piece>, Cause> {
+        self.realise(problem)?;
         let lean = self.ways.first().map(KnownRoute::point);
-        let quick = if job.objective == Objective::Energy {
+        let quick = if problem.objective == Objective::Energy {
             None
         } else {
-            self.search(job, job.objective.prices(), f64::INFINITY)?
+            self.search(problem, problem.objective.prices(), f64::INFINITY)?
         };
         Ok(vec![match lean.zip(quick) {
             Some((lean, quick)) if lean.cost > quick.cost && lean.energy_wh < quick.energy_wh => {
@@ -159,22 +159,29 @@ impl LegBounds {
     }
 
     /// Finds and keeps the best route at some prices.
-    fn search(&mut self, job: &mut Problem, prices: Effort, ceiling: f64) -> Result<Option<Point>, Cause> {
-        let ([from, to], mesh) = (self.ends, job.mesh);
+    fn search(
+        &mut self,
+        problem: &mut Problem,
+        prices: Effort,
+        ceiling: f64,
+    ) -> Result<Option<Point>, Cause> {
+        let ([from, to], mesh) = (self.ends, problem.mesh);
         let query = Query {
             ceiling,
             ..Query::new(&Metric::new(mesh, prices), from, Target::Towards { goal: to, weight: 1.0 })
         };
-        let field = job.search.run(query, job.budget)?;
-        job.rounding = job.rounding.max(field.rounding());
+        let field = problem.search.run(query, problem.budget)?;
+        problem.rounding = problem.rounding.max(field.rounding());
         let Some(nodes) = field.path(to) else { return Ok(None) };
-        let (mut effort, mut drain) = (Effort::default(), EnergyProfile::default());
+        let (mut effort, mut profile) = (Effort::default(), EnergyProfile::default());
         for pair in nodes.windows(2) {
             let direction = mesh.direction(pair[0], pair[1]);
-            (effort, drain) =
-                (effort + mesh.effort(pair[0], direction), drain.then(mesh.drain(pair[0], direction)));
+            (effort, profile) = (
+                effort + mesh.effort(pair[0], direction),
+                profile.then(mesh.energy_profile(pair[0], direction)),
+            );
         }
-        self.ways.push(KnownRoute { nodes, cost: job.objective.prices().dot(effort), drain });
+        self.ways.push(KnownRoute { nodes, cost: problem.objective.prices().dot(effort), profile });
         Ok(self.ways.last().map(KnownRoute::point))
     }
 
@@ -187,6 +194,6 @@ impl LegBounds {
 
 impl KnownRoute {
     fn point(&self) -> Point {
-        Point { cost: self.cost, energy_wh: self.drain.energy_wh }
+        Point { cost: self.cost, energy_wh: self.profile.energy_wh }
     }
 }

@@ -9,34 +9,44 @@ use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::Problem;
 use super::label::{Charging, StaminaLabel};
 use super::mission::Progress;
+use super::problem::Problem;
+use crate::Cause;
 use crate::model::EnergyProfile;
 use crate::terrain::Node;
-use crate::{Cause, ResourceKind};
+use std::hash::Hash;
 
 /// A way from one cell to another.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
-    pub to: Node,
+pub(super) struct Link<S = Node> {
+    pub to: S,
     /// Which of the ways between the two it is.
     pub choice: u32,
     pub cost: f64,
-    pub drain: EnergyProfile,
+    pub profile: EnergyProfile,
 }
 
 /// The cells that a search visits, and the ways between them.
 pub(super) trait LinkGraph {
+    /// What the search tells apart beside the mission's progress: a cell, or a cell and more. A cell alone gives the
+    /// state in which a trip starts.
+    type State: Copy + Eq + Hash + From<Node> + Into<Node>;
+
     /// Whether a route may go through a cell without stopping or calling there.
     const PASSES_THROUGH: bool;
 
     /// Appends the ways out of a label's cell: at least those that it can afford.
-    fn links(&mut self, job: &mut Problem, label: &StaminaLabel, links: &mut Vec<Link>) -> Result<(), Cause>;
+    fn links(
+        &mut self,
+        problem: &mut Problem,
+        label: &StaminaLabel<Self::State>,
+        links: &mut Vec<Link<Self::State>>,
+    ) -> Result<(), Cause>;
 
     /// For [`Wanted::Cheapest`], a lower bound on what it costs to finish; for [`Wanted::Any`], one on
     /// the energy. Infinite only if the label cannot finish.
-    fn bound(&self, label: &StaminaLabel) -> f64;
+    fn bound(&self, label: &StaminaLabel<Self::State>) -> f64;
 
     /// The memory that it holds.
     fn bytes(&self) -> usize;
@@ -61,8 +71,8 @@ pub(super) struct Hop {
 }
 
 /// A label, with how it came about.
-struct Record {
-    label: StaminaLabel,
+struct Record<S> {
+    label: StaminaLabel<S>,
     parent: u32,
     choice: u32,
     /// The next label of the same cell and progress.
@@ -110,25 +120,25 @@ enum PassResult {
 
 /// Finds the route wanted. `least` is raised to a lower bound on the cheapest, even if the search is stopped.
 pub(super) fn solve<N: LinkGraph>(
-    job: &mut Problem,
+    problem: &mut Problem,
     network: &mut N,
     wanted: Wanted,
     least: &mut f64,
 ) -> Result<Option<Vec<Hop>>, Cause> {
-    if job.has_pickups()
+    if problem.has_pickups()
         && wanted == Wanted::Any
-        && let Some(hops) = guess(job, network, wanted)?
+        && let Some(hops) = guess(problem, network, wanted)?
     {
         return Ok(Some(hops));
     }
     loop {
-        match Pareto::new(wanted, Memory::Tracked).run(job, network, least)? {
+        match Pareto::new(wanted, Memory::Tracked).run(problem, network, least)? {
             PassResult::Found(hops) => return Ok(Some(hops)),
             PassResult::Nothing => return Ok(None),
-            PassResult::Reused(pickups) => job.tracked.extend(pickups),
+            PassResult::Reused(pickups) => problem.tracked.extend(pickups),
         }
-        if job.tracked.len() > u64::BITS as usize {
-            job.tracked.truncate(u64::BITS as usize);
+        if problem.tracked.len() > u64::BITS as usize {
+            problem.tracked.truncate(u64::BITS as usize);
             return Err(Cause::PickupLimit);
         }
     }
@@ -136,22 +146,22 @@ pub(super) fn solve<N: LinkGraph>(
 
 /// Quickly finds a route that is often the one wanted. Finding none proves nothing.
 pub(super) fn guess<N: LinkGraph>(
-    job: &mut Problem,
+    problem: &mut Problem,
     network: &mut N,
     wanted: Wanted,
 ) -> Result<Option<Vec<Hop>>, Cause> {
-    match Pareto::new(wanted, Memory::Hopeful).run(job, network, &mut { f64::NEG_INFINITY })? {
+    match Pareto::new(wanted, Memory::Hopeful).run(problem, network, &mut { f64::NEG_INFINITY })? {
         PassResult::Found(hops) => Ok(Some(hops)),
         _ => Ok(None),
     }
 }
 
-struct Pareto {
+struct Pareto<S> {
     wanted: Wanted,
     memory: Memory,
-    records: Vec<Record>,
+    records: Vec<Record<S>>,
     /// The first label of each cell and progress.
-    fronts: HashMap<(Node, Progress), u32>,
+    fronts: HashMap<(S, Progress), u32>,
     queue: BinaryHeap<Queued>,
     /// The least key of a label dropped for costing too much.
     least_dropped: f64,
@@ -161,7 +171,7 @@ struct Pareto {
     comparisons: usize,
 }
 
-impl Pareto {
+impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
     fn new(wanted: Wanted, memory: Memory) -> Self {
         Self {
             wanted,
@@ -175,37 +185,37 @@ impl Pareto {
         }
     }
 
-    fn run<N: LinkGraph>(
+    fn run<N: LinkGraph<State = S>>(
         mut self,
-        job: &mut Problem,
+        problem: &mut Problem,
         network: &mut N,
         least: &mut f64,
     ) -> Result<PassResult, Cause> {
-        self.most_short_wh = job.refills_wh();
-        let start = StaminaLabel::new(job.mission.start, 0, job.battery.start_wh);
-        self.arrive(job, network, start, NONE, 0);
+        self.most_short_wh = problem.refills_wh();
+        let start = StaminaLabel::new(problem.mission.start.into(), 0, problem.battery.start_wh);
+        self.arrive(problem, network, start, NONE, 0);
         let mut links = Vec::new();
         while let Some(Queued(key, id)) = self.queue.pop() {
             let Record { label, is_dominated: false, .. } = self.records[id as usize] else { continue };
             if self.wanted != Wanted::Any {
                 *least = least.max(key);
             }
-            if job.mission.is_done(label.progress) {
-                let reused = self.reused(job, id);
+            if problem.mission.is_done(label.progress) {
+                let reused = self.reused(problem, id);
                 return Ok(if reused.is_empty() {
                     PassResult::Found(self.hops(id))
                 } else {
                     PassResult::Reused(reused)
                 });
             }
-            self.account(job, network.bytes())?;
+            self.account(problem, network.bytes())?;
             links.clear();
-            network.links(job, &label, &mut links)?;
+            network.links(problem, &label, &mut links)?;
             for link in &links {
                 let cost = if self.wanted == Wanted::Any { 0.0 } else { link.cost };
-                let Some(driven) = label.drive(&job.battery, link.drain, cost) else { continue };
+                let Some(driven) = label.drive(&problem.battery, link.profile, cost) else { continue };
                 if let Some(pickup) =
-                    self.arrive(job, network, StaminaLabel { node: link.to, ..driven }, id, link.choice)
+                    self.arrive(problem, network, StaminaLabel { state: link.to, ..driven }, id, link.choice)
                 {
                     return Ok(PassResult::Reused(vec![pickup]));
                 }
@@ -218,55 +228,61 @@ impl Pareto {
     }
 
     /// Counts one label against the budget.
-    fn account(&mut self, job: &mut Problem, held: usize) -> Result<(), Cause> {
+    fn account(&mut self, problem: &mut Problem, held: usize) -> Result<(), Cause> {
         // A table that grows holds its old buckets and twice as many new ones.
-        let table = 3 * self.fronts.capacity() * (size_of::<((Node, Progress), u32)>() + 1);
-        job.budget.hold(
-            held + table + self.records.len() * size_of::<Record>() + self.queue.len() * size_of::<Queued>(),
+        let table = 3 * self.fronts.capacity() * (size_of::<((S, Progress), u32)>() + 1);
+        problem.budget.hold(
+            held + table
+                + self.records.len() * size_of::<Record<S>>()
+                + self.queue.len() * size_of::<Queued>(),
         )?;
         if self.records.len() > NONE as usize / 2 {
             return Err(Cause::MemoryLimit);
         }
         if self.comparisons > 1 << 16 {
             self.comparisons = 0;
-            job.budget.look()?;
+            problem.budget.look()?;
         }
-        job.budget.spend(1)
+        problem.budget.spend(1)
     }
 
     /// Offers the labels that an arrival gives: with a stop and without. Returns a pickup that the route
     /// keeps coming back to, which must be tracked before it pumps a battery full sip by sip.
-    fn arrive<N: LinkGraph>(
+    fn arrive<N: LinkGraph<State = S>>(
         &mut self,
-        job: &Problem,
+        problem: &Problem,
         network: &N,
-        arrived: StaminaLabel,
+        arrived: StaminaLabel<S>,
         parent: u32,
         choice: u32,
     ) -> Option<usize> {
-        let mut label =
-            StaminaLabel { progress: job.mission.advance(arrived.progress, arrived.node), ..arrived };
+        let mut label = StaminaLabel {
+            progress: problem.mission.advance(arrived.progress, arrived.state.into()),
+            ..arrived
+        };
         let record = |label, stops| Record { label, parent, choice, next: NONE, stops, is_dominated: false };
-        if job.mission.is_done(label.progress) {
-            self.offer(job, network, record(label, false));
-            if job.mission.returns || job.mission.goals.len() == 1 {
+        if problem.mission.is_done(label.progress) {
+            self.offer(problem, network, record(label, false));
+            if problem.mission.returns || problem.mission.goals.len() == 1 {
                 return None;
             }
             // Another goal may lie beyond this one, and be cheaper for being downhill.
             label.progress -= 1;
         }
         let mut pumped = None;
-        if let Some((id, kind)) = job.resource(label.node) {
-            let charging = if self.wanted == Wanted::Any { Charging::Free } else { job.charging };
-            let mut stopped = label.stop(&job.battery, kind, charging);
-            let bit = job
+        if let Some((id, effect)) = problem.resource(label.state.into()) {
+            let charging = if self.wanted == Wanted::Any { Charging::Free } else { problem.charging };
+            let mut stopped = label.stop(&problem.battery, effect, charging);
+            let bit = problem
                 .tracked
                 .iter()
                 .position(|&tracked| tracked == id)
                 .filter(|_| self.memory == Memory::Tracked);
-            let is_pickup = matches!(kind, ResourceKind::Pickup { .. });
+            let is_pickup = effect.is_single_use();
             let times_taken = || {
-                self.chain(parent).filter(|record| record.stops && record.label.node == label.node).count()
+                self.chain(parent)
+                    .filter(|record| record.stops && record.label.state.into() == label.state.into())
+                    .count()
             };
             let is_there = match (is_pickup, bit, self.memory) {
                 (true, Some(bit), _) => label.taken >> bit & 1 == 0,
@@ -275,24 +291,29 @@ impl Pareto {
             };
             let pumps = is_pickup && bit.is_none() && self.memory == Memory::Tracked && times_taken() >= 2;
             stopped.taken |= bit.map_or(0, |bit| 1 << bit);
-            if is_there && self.offer(job, network, record(stopped, true)) && pumps {
+            if is_there && self.offer(problem, network, record(stopped, true)) && pumps {
                 pumped = Some(id);
             }
         }
         if N::PASSES_THROUGH || parent == NONE || label.progress != arrived.progress {
-            self.offer(job, network, record(label, false));
+            self.offer(problem, network, record(label, false));
         }
         pumped
     }
 
     /// Keeps a label unless it is hopeless or dominated, and drops those that it dominates.
-    fn offer(&mut self, job: &Problem, network: &impl LinkGraph, mut record: Record) -> bool {
-        let (label, place) = (record.label, (record.label.node, record.label.progress));
+    fn offer(
+        &mut self,
+        problem: &Problem,
+        network: &impl LinkGraph<State = S>,
+        mut record: Record<S>,
+    ) -> bool {
+        let (label, place) = (record.label, (record.label.state, record.label.progress));
         let first = self.fronts.get(&place).copied().unwrap_or(NONE);
         let mut id = first;
         while let Some(rival) = self.records.get(id as usize) {
             self.comparisons += 1;
-            if rival.label.dominates(&label, &job.battery) {
+            if rival.label.dominates(&label, &problem.battery) {
                 return false;
             }
             id = rival.next;
@@ -300,7 +321,7 @@ impl Pareto {
         let bound = network.bound(&label);
         let (key, below) = match self.wanted {
             // Stamina to spare never grows along a move, so only a stop makes a cell's best label change.
-            Wanted::Any if job.mission.is_done(label.progress) => (f64::NEG_INFINITY, f64::INFINITY),
+            Wanted::Any if problem.mission.is_done(label.progress) => (f64::NEG_INFINITY, f64::INFINITY),
             Wanted::Any => (bound - label.top_wh, self.most_short_wh),
             Wanted::Cheapest { below } => (label.cost + bound, below),
         };
@@ -311,7 +332,7 @@ impl Pareto {
         id = first;
         while let Some(rival) = self.records.get_mut(id as usize) {
             let next = rival.next;
-            rival.is_dominated = label.dominates(&rival.label, &job.battery);
+            rival.is_dominated = label.dominates(&rival.label, &problem.battery);
             if !rival.is_dominated {
                 (rival.next, record.next) = (record.next, id);
             }
@@ -325,25 +346,29 @@ impl Pareto {
     }
 
     /// A label and its ancestors.
-    fn chain(&self, id: u32) -> impl Iterator<Item = &Record> {
+    fn chain(&self, id: u32) -> impl Iterator<Item = &Record<S>> {
         std::iter::successors(self.records.get(id as usize), |record| {
             self.records.get(record.parent as usize)
         })
     }
 
     fn hops(&self, id: u32) -> Vec<Hop> {
-        let mut hops: Vec<Hop> =
-            self.chain(id).map(|r| Hop { node: r.label.node, choice: r.choice, stops: r.stops }).collect();
+        let mut hops: Vec<Hop> = self
+            .chain(id)
+            .map(|r| Hop { node: r.label.state.into(), choice: r.choice, stops: r.stops })
+            .collect();
         hops.reverse();
         hops
     }
 
     /// The pickups that a label's route takes more than once.
-    fn reused(&self, job: &Problem, id: u32) -> Vec<usize> {
-        let stops =
-            self.chain(id).filter(|record| record.stops).filter_map(|record| job.resource(record.label.node));
+    fn reused(&self, problem: &Problem, id: u32) -> Vec<usize> {
+        let stops = self
+            .chain(id)
+            .filter(|record| record.stops)
+            .filter_map(|record| problem.resource(record.label.state.into()));
         let mut taken: Vec<usize> =
-            stops.filter(|(_, kind)| matches!(kind, ResourceKind::Pickup { .. })).map(|(id, _)| id).collect();
+            stops.filter(|(_, effect)| effect.is_single_use()).map(|(id, _)| id).collect();
         taken.sort_unstable();
         taken.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0]).collect()
     }

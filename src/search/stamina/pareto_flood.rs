@@ -8,7 +8,7 @@ use super::Budget;
 use super::flood::{Queue, StaminaFlood};
 use crate::Cause;
 use crate::model::EnergyProfile;
-use crate::robot::SLACK_WH;
+use crate::model::SLACK_WH;
 use crate::terrain::Node;
 
 /// What a route with no stop does to any stamina in the range.
@@ -35,13 +35,13 @@ impl ParetoLeg {
     }
 
     #[inline]
-    fn then(self, flow: &StaminaFlood, drain: EnergyProfile) -> Option<Self> {
-        let most_wh = flow.after(self.most_wh, drain)?;
-        let least_wh = self.least_wh.max(flow.battery.reserve_wh + self.energy_wh + drain.head_wh);
+    fn then(self, flow: &StaminaFlood, profile: EnergyProfile) -> Option<Self> {
+        let most_wh = flow.after(self.most_wh, profile)?;
+        let least_wh = self.least_wh.max(flow.battery.reserve_wh + self.energy_wh + profile.head_wh);
         // If even the least stamina ends at the most, a lower energy is no advantage.
         Some(Self {
             least_wh,
-            energy_wh: (self.energy_wh + drain.energy_wh).max(least_wh - most_wh),
+            energy_wh: (self.energy_wh + profile.energy_wh).max(least_wh - most_wh),
             most_wh,
         })
     }
@@ -112,7 +112,7 @@ impl ParetoFlood {
                     let wanted =
                         |leg: &ParetoLeg| !fronts.covers(flow, next, leg) && useful(next, leg.most_wh);
                     if wanted(&leg.at_best(flow, least_wh))
-                        && let Some(leg) = leg.then(flow, flow.drain(node, direction)).filter(wanted)
+                        && let Some(leg) = leg.then(flow, flow.energy_profile(node, direction)).filter(wanted)
                     {
                         queue.push(flow.bucket(next, leg.most_wh), (next, fronts.insert(flow, next, leg)));
                     }

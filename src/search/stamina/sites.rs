@@ -9,10 +9,10 @@ use super::cost_to_go::{CostToGo, Detail};
 use super::label::StaminaLabel;
 use super::leg_bounds::LegBounds;
 use super::pareto::{Hop, Link, LinkGraph};
-use super::{Candidate, Problem};
+use super::problem::{Candidate, Problem};
 use crate::model::EnergyProfile;
+use crate::model::SLACK_WH;
 use crate::navmesh::Metric;
-use crate::robot::SLACK_WH;
 use crate::search::{Query, Target};
 use crate::terrain::Node;
 use crate::{Cause, Objective};
@@ -44,24 +44,28 @@ struct Fan {
 
 impl Sites {
     /// A network that is ready for finding any route.
-    pub fn new(job: &mut Problem) -> Result<Self, Cause> {
-        let (mesh, terrain) = (job.mesh, job.mesh.terrain());
+    pub fn new(problem: &mut Problem) -> Result<Self, Cause> {
+        let (mesh, terrain) = (problem.mesh, problem.mesh.terrain());
         let usable = terrain.resources().iter().filter(|resource| mesh.is_passable(resource.cell));
-        let mut nodes: Vec<Node> =
-            usable.map(|resource| terrain.grid.node(resource.cell)).chain(job.mission.targets()).collect();
+        let mut nodes: Vec<Node> = usable
+            .map(|resource| terrain.grid.node(resource.cell))
+            .chain(problem.mission.targets())
+            .collect();
         nodes.sort_unstable();
         nodes.dedup();
-        let cost_to_go = CostToGo::new(job, &Metric::new(mesh, Objective::Energy.prices()), Detail::None)?;
+        let cost_to_go =
+            CostToGo::new(problem, &Metric::new(mesh, Objective::Energy.prices()), Detail::None)?;
         Ok(Self { view: View::Bounds, nodes, legs: HashMap::new(), cost_to_go, is_priced: false, bytes: 0 })
     }
 
     /// Readies it for finding the cheapest route.
-    pub fn price(&mut self, job: &mut Problem) -> Result<(), Cause> {
-        let has_choices = job.mission.has_choices() || !job.mesh.terrain().resources().is_empty();
+    pub fn price(&mut self, problem: &mut Problem) -> Result<(), Cause> {
+        let has_choices = problem.mission.has_choices() || !problem.mesh.terrain().resources().is_empty();
         let resources: Vec<Node> =
-            self.nodes.iter().copied().filter(|&node| job.resource(node).is_some()).collect();
+            self.nodes.iter().copied().filter(|&node| problem.resource(node).is_some()).collect();
         let detail = if has_choices { Detail::At(&resources) } else { Detail::None };
-        self.cost_to_go = CostToGo::new(job, &Metric::new(job.mesh, job.objective.prices()), detail)?;
+        self.cost_to_go =
+            CostToGo::new(problem, &Metric::new(problem.mesh, problem.objective.prices()), detail)?;
         self.is_priced = true;
         Ok(())
     }
@@ -72,7 +76,7 @@ impl Sites {
     }
 
     /// Learns more of each leg of a route through the bounds; returns whether there was any to learn.
-    pub fn learn(&mut self, job: &mut Problem, hops: &[Hop]) -> Result<bool, Cause> {
+    pub fn learn(&mut self, problem: &mut Problem, hops: &[Hop]) -> Result<bool, Cause> {
         let mut pieces: Vec<_> =
             hops.windows(2).map(|pair| (pair[0].node, pair[1].node, pair[1].choice)).collect();
         // Splitting a piece renumbers only the later ones of its leg.
@@ -83,7 +87,8 @@ impl Sites {
             let legs = &mut self.legs.get_mut(&from).expect("the route left this site").legs;
             let leg = legs.iter_mut().find(|leg| leg.end() == to).expect("the route took this leg");
             self.bytes -= leg.bytes();
-            let outcome = if self.is_priced { leg.refine(job, choice as usize) } else { leg.realise(job) };
+            let outcome =
+                if self.is_priced { leg.refine(problem, choice as usize) } else { leg.realise(problem) };
             self.bytes += leg.bytes();
             learnt |= outcome?;
         }
@@ -114,21 +119,21 @@ impl Sites {
     }
 
     /// Floods from a label's site for energy and for cost, when a search first needs each.
-    fn survey(&mut self, job: &mut Problem, label: &StaminaLabel) -> Result<(), Cause> {
-        let (from, full_wh) = (label.node, job.allowance_wh());
+    fn survey(&mut self, problem: &mut Problem, label: &StaminaLabel) -> Result<(), Cause> {
+        let (from, full_wh) = (label.state, problem.allowance_wh());
         let known_wh = self.legs.get(&from).map(|fan| fan.ceiling_wh);
         // A proof of failure often leaves a site just once, and far from full. Legs are priced only at full range.
         let wanted_wh = if self.is_priced {
             full_wh
         } else {
-            full_wh.min(label.top_wh - job.battery.reserve_wh + SLACK_WH)
+            full_wh.min(label.top_wh - problem.battery.reserve_wh + SLACK_WH)
         };
         if known_wh.is_none_or(|known_wh| known_wh < wanted_wh) {
             let ceiling = if known_wh.is_some() { full_wh } else { wanted_wh };
-            let metric = Metric::new(job.mesh, Objective::Energy.prices());
+            let metric = Metric::new(problem.mesh, Objective::Energy.prices());
             let query = Query { ceiling, ..Query::new(&metric, from, Target::Until(self.nodes.clone())) };
-            let field = job.search.run(query, job.budget)?;
-            job.rounding = job.rounding.max(field.rounding());
+            let field = problem.search.run(query, problem.budget)?;
+            problem.rounding = problem.rounding.max(field.rounding());
             let in_range = self.nodes.iter().filter(|&&to| to != from && field.least(to) <= ceiling);
             let mut legs: Vec<LegBounds> =
                 in_range.map(|&to| LegBounds::new([from, to], field.least(to))).collect();
@@ -141,16 +146,17 @@ impl Sites {
             self.bytes += legs.iter().map(LegBounds::bytes).sum::<usize>();
             self.legs.insert(
                 from,
-                Fan { legs, ceiling_wh: ceiling, is_priced: job.objective == Objective::Energy },
+                Fan { legs, ceiling_wh: ceiling, is_priced: problem.objective == Objective::Energy },
             );
         }
         let fan = self.legs.get_mut(&from).expect("it was just put there");
         if self.is_priced && !fan.is_priced {
             let aim = Target::Until(fan.legs.iter().map(LegBounds::end).collect());
-            let field = job
-                .search
-                .run(Query::new(&Metric::new(job.mesh, job.objective.prices()), from, aim), job.budget)?;
-            job.rounding = job.rounding.max(field.rounding());
+            let field = problem.search.run(
+                Query::new(&Metric::new(problem.mesh, problem.objective.prices()), from, aim),
+                problem.budget,
+            )?;
+            problem.rounding = problem.rounding.max(field.rounding());
             fan.legs.iter_mut().for_each(|leg| leg.set_least_cost(field.least(leg.end())));
             fan.is_priced = true;
         }
@@ -159,20 +165,27 @@ impl Sites {
 }
 
 impl LinkGraph for Sites {
+    type State = Node;
+
     const PASSES_THROUGH: bool = false;
 
-    fn links(&mut self, job: &mut Problem, label: &StaminaLabel, links: &mut Vec<Link>) -> Result<(), Cause> {
+    fn links(
+        &mut self,
+        problem: &mut Problem,
+        label: &StaminaLabel,
+        links: &mut Vec<Link>,
+    ) -> Result<(), Cause> {
         if self.view == View::Bounds {
-            self.survey(job, label)?;
+            self.survey(problem, label)?;
         }
-        for leg in self.legs.get(&label.node).iter().flat_map(|fan| &fan.legs) {
-            let link = |(choice, (cost, drain))| Link { to: leg.end(), choice, cost, drain };
+        for leg in self.legs.get(&label.state).iter().flat_map(|fan| &fan.legs) {
+            let link = |(choice, (cost, profile))| Link { to: leg.end(), choice, cost, profile };
             match self.view {
                 View::Bounds => links.extend(
                     (0..).zip(leg.corners().map(|(cost, wh)| (cost, EnergyProfile::step(wh)))).map(link),
                 ),
                 View::Routes => {
-                    links.extend((0..).zip(leg.ways.iter().map(|way| (way.cost, way.drain))).map(link))
+                    links.extend((0..).zip(leg.ways.iter().map(|way| (way.cost, way.profile))).map(link))
                 }
             }
         }
@@ -180,7 +193,7 @@ impl LinkGraph for Sites {
     }
 
     fn bound(&self, label: &StaminaLabel) -> f64 {
-        self.cost_to_go.bound(label.node, label.progress)
+        self.cost_to_go.bound(label.state, label.progress)
     }
 
     fn bytes(&self) -> usize {

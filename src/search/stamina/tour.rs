@@ -1,8 +1,8 @@
 //! A good order for more waypoints than can be ordered exactly: the nearest next, and then moving and
 //! reversing stretches for as long as that pays (Croes, 1958; Or, 1976).
 
-use super::Problem;
 use super::cost_to_go::{CostToGo, Detail};
+use super::problem::Problem;
 use crate::Cause;
 use crate::navmesh::Metric;
 

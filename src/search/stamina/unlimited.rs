@@ -1,9 +1,9 @@
 //! The best route with no limit on stamina. If its replay holds, it is the answer; if it does not
 //! exist, nothing does.
 
-use super::Problem;
 use super::cost_to_go::{CostToGo, Detail};
 use super::mission::MissionStop;
+use super::problem::Problem;
 use crate::navmesh::Metric;
 use crate::search::classic::Cycle;
 use crate::search::{LegResult, Method};

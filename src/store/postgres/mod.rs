@@ -1,5 +1,6 @@
 //! PostgreSQL.
 
+mod files;
 mod revocation;
 mod tls;
 mod url;
@@ -13,7 +14,7 @@ use std::time::Duration;
 use postgres::types::Type;
 use postgres::{Client, Config, Row};
 
-use super::connection::{Attempt, Connection, Dialect, Fault};
+use super::connection::{Attempt, Connection, Dialect, Fault, Server};
 use super::value::{Table, Value};
 use crate::{Error, ErrorKind, Result};
 
@@ -193,5 +194,11 @@ impl From<postgres::Error> for Fault {
             "" => "Check that the URL names a PostgreSQL server, with the tables as Hillwise made them.",
             _ => "See the server's log.",
         }))
+    }
+}
+
+impl Server for Url {
+    fn connect(&self) -> Attempt<Box<dyn Connection>> {
+        connect(self)
     }
 }

@@ -12,7 +12,7 @@ use rustls::{CertificateError, RootCertStore};
 use x509_cert::crl::CertificateList;
 use x509_cert::der::Decode;
 
-use super::tls::{decode, usual_file};
+use super::files::{decode, usual_file};
 use crate::io::{file, text};
 use crate::{Error, Result};
 

@@ -12,9 +12,9 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use x509_cert::Certificate;
-use x509_cert::der::{Decode, Encode};
+use x509_cert::der::Encode;
 
+use super::files::{decode, usual_file};
 use super::revocation::Revocations;
 use super::url::Parameters;
 use crate::io::text;
@@ -92,16 +92,6 @@ fn only_sockets(parameters: &mut Parameters, mode: &str) -> Result<bool> {
         .collect();
     parameters.insert("host", names.join(","));
     Ok(false)
-}
-
-/// A file in the folder where libpq looks for certificates, if it is there.
-pub(super) fn usual_file(name: &str) -> Option<PathBuf> {
-    let folder = if cfg!(windows) {
-        PathBuf::from(std::env::var_os("APPDATA")?).join("postgresql")
-    } else {
-        std::env::home_dir()?.join(".postgresql")
-    };
-    Some(folder.join(name)).filter(|path| path.exists())
 }
 
 fn read_roots(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
@@ -209,8 +199,4 @@ impl ServerCertVerifier for Verifier {
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.algorithms.supported_schemes()
     }
-}
-
-pub(super) fn decode(certificate: &CertificateDer<'_>) -> Result<Certificate, CertificateError> {
-    Certificate::from_der(certificate).map_err(|_| CertificateError::BadEncoding)
 }

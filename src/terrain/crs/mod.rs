@@ -1,27 +1,16 @@
-//! What a terrain's map coordinates mean. Whatever names a system, it is worked out as a PROJ definition.
+//! What a terrain's map coordinates mean.
 
-mod arc_info;
-pub(crate) mod codes;
-mod definition;
+mod parse;
 #[cfg(feature = "gis")]
-pub(crate) mod geokeys;
-mod globe;
-#[cfg(test)]
-mod tests;
-mod text;
-#[cfg(test)]
-mod with_gdal;
-mod wkt;
+pub(crate) mod proj;
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::Result;
-use globe::Globe;
-
-pub(crate) use definition::{Definition, REGIONAL};
 
 /// The directory, the doubles and the text of a GeoTIFF's keys.
 pub(crate) type Tags = (Vec<u16>, Vec<f64>, String);
@@ -33,7 +22,9 @@ pub(crate) struct Crs {
     unit_m: f64,
     height_unit_m: Option<f64>,
     /// `None` if it is local.
-    globe: Option<Arc<Globe>>,
+    #[cfg_attr(feature = "gis", serde(with = "proj::stored"))]
+    #[cfg_attr(not(feature = "gis"), serde(skip))]
+    globe: Option<Arc<dyn Projection>>,
     code: Option<(u32, String)>,
     /// Whether its file gives the unit of its coordinates.
     states_unit: bool,
@@ -43,7 +34,21 @@ pub(crate) struct Crs {
     tags: Option<Arc<Tags>>,
 }
 
-/// Two are equal if coordinates and heights mean the same in both, however each was written.
+/// What ties a system to a planet. Each method does the work of the one of its name in [`Crs`].
+trait Projection: Any + Debug + Send + Sync {
+    fn body(&self) -> Body;
+    fn is_geographic(&self) -> bool;
+    fn turn(&self) -> Option<f64>;
+    fn units_m(&self, y: f64) -> Option<[f64; 2]>;
+    fn length_m(&self, xy: [f64; 2], step: [f64; 2]) -> Option<f64>;
+    fn has_degrees(&self) -> bool;
+    fn lon_lat(&self, xy: [f64; 2]) -> Option<[f64; 2]>;
+    fn xy(&self, lon_lat: [f64; 2]) -> Option<[f64; 2]>;
+    fn convert(&self, to: &dyn Projection, xy: [f64; 2]) -> Option<[f64; 2]>;
+    fn has_coordinates_of(&self, other: &dyn Projection) -> bool;
+}
+
+/// Two systems are equal if coordinates and heights mean the same in both, however each was written.
 impl PartialEq for Crs {
     fn eq(&self, other: &Self) -> bool {
         let [own_m, other_m] = [self, other].map(|crs| crs.height_unit_m.unwrap_or(1.0));
@@ -66,24 +71,6 @@ impl Crs {
         }
     }
 
-    /// Reads what a user typed, or what a `.prj` file holds.
-    pub fn parse(text: &str) -> Result<Self> {
-        text::parse(text)
-    }
-
-    /// With no `code`, it takes that of a system that is defined alike, if there is one.
-    pub fn new(definition: Definition, code: Option<u32>) -> Result<Self> {
-        let code = code.or_else(|| codes::identify(&definition));
-        let (unit_m, height_unit_m) = (definition.unit_m()?, definition.height_unit_m()?);
-        let globe = Globe::new(definition)?;
-        Ok(Self {
-            height_unit_m,
-            globe: Some(Arc::new(globe)),
-            code: code.map(|code| (code, format!("EPSG:{code}"))),
-            ..Self::local(unit_m)
-        })
-    }
-
     /// The system of a file that does not give the unit of its coordinates.
     pub fn with_unit_unstated(self) -> Self {
         Self { states_unit: false, ..self }
@@ -103,11 +90,6 @@ impl Crs {
         self.tags.as_deref()
     }
 
-    /// Its horizontal part in well-known text: as it was read, or else in version 1.
-    pub fn wkt(&self) -> String {
-        self.wkt.clone().unwrap_or_else(|| wkt::of(self.globe.as_deref(), self.unit_m))
-    }
-
     /// `EPSG:32611`, or `custom` if it has no code; `None` if it is local.
     pub fn name(&self) -> Option<&str> {
         self.globe.as_ref().map(|_| self.code.as_ref().map_or("custom", |(_, name)| name))
@@ -120,7 +102,7 @@ impl Crs {
 
     /// Whether its coordinates are longitudes and latitudes.
     pub fn is_geographic(&self) -> bool {
-        self.globe.as_ref().is_some_and(|globe| globe.definition.is_geographic())
+        self.globe.as_ref().is_some_and(|globe| globe.is_geographic())
     }
 
     /// What it is on, if that is known.
@@ -140,18 +122,18 @@ impl Crs {
 
     /// What x gains once round the planet, if rows are lines of latitude.
     pub fn turn(&self) -> Option<f64> {
-        self.globe.as_ref()?.turn
+        self.globe.as_ref()?.turn()
     }
 
     /// The length of one unit of its coordinates, where that is the same everywhere.
     pub fn unit_m(&self) -> Option<f64> {
-        self.globe.as_ref().is_none_or(|globe| globe.turn.is_none()).then_some(self.unit_m)
+        self.turn().is_none().then_some(self.unit_m)
     }
 
     /// The true lengths of one unit east and one north, where its y coordinate is `y`; NaN if no place has it.
     pub fn units_m(&self, y: f64) -> [f64; 2] {
-        match self.globe.as_ref().filter(|globe| globe.turn.is_some()) {
-            Some(globe) => globe.ground_m([globe.central_x(), y]).unwrap_or([f64::NAN; 2]),
+        match self.globe.as_ref().filter(|globe| globe.turn().is_some()) {
+            Some(globe) => globe.units_m(y).unwrap_or([f64::NAN; 2]),
             None => [self.unit_m; 2],
         }
     }
@@ -184,13 +166,7 @@ impl Crs {
     /// The same place, by whole turns of longitude as near as can be to an x coordinate. A map may run from
     /// 0° to 360°, or across the antimeridian.
     pub fn wrapped(&self, [x, y]: [f64; 2], near_x: f64) -> [f64; 2] {
-        [
-            self.globe
-                .as_ref()
-                .and_then(|globe| globe.turn)
-                .map_or(x, |turn| globe::wrapped(x, near_x, turn)),
-            y,
-        ]
+        [self.turn().map_or(x, |turn| wrapped(x, near_x, turn)), y]
     }
 
     /// The coordinates that a point has in another system, if they are known. See also [`Self::wrapped`].
@@ -198,14 +174,14 @@ impl Crs {
         if self.has_coordinates_of(to) {
             return Some(xy);
         }
-        self.globe.as_ref()?.convert(to.globe.as_ref()?, xy)
+        self.globe.as_ref()?.convert(to.globe.as_deref()?, xy)
     }
 
     fn has_coordinates_of(&self, other: &Self) -> bool {
         is_near(self.unit_m, other.unit_m)
             && match (&self.globe, &other.globe) {
                 (Some(_), Some(_)) if self.code.is_some() && self.code() == other.code() => true,
-                (Some(own), Some(other)) => own.is_like(other),
+                (Some(own), Some(other)) => own.has_coordinates_of(&**other),
                 (own, other) => own.is_none() && other.is_none(),
             }
     }
@@ -214,4 +190,10 @@ impl Crs {
 /// Whether two numbers differ by no more than the digits that files drop.
 pub(crate) fn is_near(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
+}
+
+/// `x`, moved by whole turns to within half a turn of `near`.
+fn wrapped(x: f64, near: f64, turn: f64) -> f64 {
+    let turns = (x - near) / turn;
+    if turns.abs() <= 0.5 + 1e-12 { x } else { x - turn * turns.round() }
 }

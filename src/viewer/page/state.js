@@ -46,6 +46,8 @@ function defaults(chart) {
     objective: "",
     moves: 8,
     smooth: false,
+    /** The trip's options that have no control of their own, by their keys in the API. */
+    options: /** @type {Record<string, string | number | boolean | string[]>} */ ({}),
     edits: /** @type {Edit[]} */ ([]),
     /** Each is `robot:ID` or `algorithm:NAME`. */
     rivals: /** @type {string[]} */ ([]),
@@ -147,5 +149,5 @@ export function tripOf(state) {
   if (!from || !(state.to || isRound)) return undefined;
   const [to, any_order] = [state.to || from, state.anyOrder && via.length > 0];
   const objective = state.objective || undefined;
-  return { from, to, via, any_order, return: state.return && !isRound, algorithm, objective, smooth };
+  return { ...state.options, from, to, via, any_order, return: state.return && !isRound, algorithm, objective, smooth };
 }

@@ -26,7 +26,16 @@
  * @property {{id: string, name: string}[]} maps
  * @property {string[]} algorithms
  * @property {string[]} objectives
+ * @property {TripOption[]} trip_options
  * @property {RobotInfo[]} robots
+ */
+
+/**
+ * @typedef {object} TripOption
+ * @property {string} key
+ * @property {string} help
+ * @property {{type: "flag" | "number" | "choice" | "positions", names?: string[]}} kind
+ * @property {string | number | boolean | string[] | null} default
  */
 
 /**

@@ -3,18 +3,22 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Path, count, instance, items, limits, number, optional_number, path, text, wrong
+from ._arguments import Path, count, instance, items, limits, number, path, text, wrong
 from ._errors import InputError, warn
 from ._positions import Position, all_typed, typed
 from ._results import Reach, Report
 from ._robot import Robot, native_robot
 from ._terrain import Terrain
+from ._trip import TripOptions, make_trip
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Agent:
@@ -44,49 +48,18 @@ class Agent:
         start: Position,
         goal: Position,
         *,
-        via: Iterable[Position] = (),
-        any_order: bool = False,
-        returns: bool = False,
-        algorithm: str = "auto",
-        objective: str | None = None,
-        heuristic: str | None = None,
-        weight: float = 1.0,
-        gap: float = 0.01,
-        charge: str = "full",
         needs: bool = True,
-        smooth: bool = False,
-        tension: float | None = None,
-        spacing_m: float | None = None,
-        clearance_m: float | None = None,
         time_limit_s: float = 60.0,
         memory_limit_mib: float = 768.0,
+        **options: "Unpack[TripOptions]",
     ) -> Report:
-        """Find the best route, or say why there is none. The keywords are the flags of ``hillwise plan``.
+        """Find the best route, or say why there is none. The options are the flags of ``hillwise plan``.
 
-        ``objective`` is ``"energy"`` (the default with a robot), ``"time"``, ``"distance"`` or ``"cost"``.
-        ``smooth`` straightens the route and rounds its corners; ``tension``, ``spacing_m`` and ``clearance_m``
-        go with it. ``needs=False`` skips the searches for what would mend a failure.
+        ``via`` lists waypoints, and ``or_to`` other goals that would do as well. ``objective`` is ``"energy"``
+        (the default with a robot), ``"time"``, ``"distance"`` or ``"cost"``. ``smooth`` straightens the route and
+        rounds its corners. ``needs=False`` skips the searches for what would mend a failure.
         """
-        shape = {"tension": tension, "spacing_m": spacing_m, "clearance_m": clearance_m}
-        smoothing = [optional_number(name, value) for name, value in shape.items()]
-        if not smooth and any(value is not None for value in smoothing):
-            raise InputError("tension, spacing_m and clearance_m shape a smoothed route. Add smooth=True.")
-        trip = make_trip(
-            start,
-            goal,
-            via=via,
-            any_order=any_order,
-            returns=returns,
-            algorithm=algorithm,
-            objective=objective,
-            heuristic=heuristic,
-            weight=weight,
-            gap=gap,
-            charge=charge,
-            needs=needs,
-            smoothing=smoothing if smooth else None,
-            within=limits(time_limit_s, memory_limit_mib),
-        )
+        trip = make_trip(start, goal, options, needs=needs, within=limits(time_limit_s, memory_limit_mib))
         return Report(self._native.plan(trip), self._native)
 
     def check(self, route: Report | Path | Iterable[Position] | Mapping[str, Any] | NDArray[Any]) -> Report:
@@ -144,43 +117,6 @@ class Agent:
         robot = native.robot()
         self._native, self._terrain = native, Terrain._of(native.terrain())
         self._robot = None if robot is None else Robot._of(robot)
-
-
-def make_trip(
-    start: Position,
-    goal: Position,
-    *,
-    via: Iterable[Position],
-    any_order: bool,
-    returns: bool,
-    objective: str | None,
-    gap: float,
-    charge: str,
-    needs: bool,
-    smoothing: list[float | None] | None,
-    within: tuple[float, float],
-    algorithm: str = "auto",
-    heuristic: str | None = None,
-    weight: float = 1.0,
-) -> _native.Trip:
-    return _native.Trip(
-        {
-            "start": typed("start", start),
-            "goal": typed("goal", goal),
-            "via": all_typed("via", via),
-            "any_order": bool(any_order),
-            "returns": bool(returns),
-            "algorithm": text("algorithm", algorithm),
-            "objective": None if objective is None else text("objective", objective),
-            "heuristic": None if heuristic is None else text("heuristic", heuristic),
-            "weight": number("weight", weight),
-            "gap": number("gap", gap),
-            "charge": text("charge", charge),
-            "needs": bool(needs),
-            "smoothing": smoothing,
-            "limits": within,
-        }
-    )
 
 
 def _points(route: Any) -> list[str]:

@@ -16,6 +16,7 @@ from ._keywords import as_toml
 from ._positions import Position, typed
 from ._robot import Robot
 from ._terrain import Terrain
+from ._trip import KEYS, read_options
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -92,8 +93,7 @@ class Experiment:
     ) -> None:
         for key in DELIVERY.keys() & keys.keys():
             raise InputError(f"an experiment has no keyword `{key}`. {DELIVERY[key]}")
-        if "returns" in keys:
-            keys["return"] = keys.pop("returns")
+        keys |= read_options({name: keys.pop(name) for name in KEYS.keys() & keys.keys()})
         listed, belief = None, None
         if isinstance(trips, Mapping):
             ends = {end: typed(end, trips[end]) for end in ("from", "to") if trips.get(end) is not None}
@@ -102,8 +102,8 @@ class Experiment:
             listed = [_ends(trip) for trip in items("trips", trips, "a dict, or a list of (start, goal)")]
         if isinstance(drive := keys.get("drive"), Mapping) and isinstance(drive.get("believe"), Terrain):
             belief, keys["drive"] = drive["believe"]._native, {**drive, "believe": None}
-        with as_toml(keys) as toml:
-            self._native = _native.Study.of_parts(_sources(terrains), _profiles(robots), listed, belief, toml)
+        toml = as_toml(keys)
+        self._native = _native.Study.of_parts(_sources(terrains), _profiles(robots), listed, belief, toml)
         warn(self._native.warnings())
 
     @classmethod

@@ -3,26 +3,17 @@
 import json
 import numbers
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ._arguments import items, text
-from ._errors import InputError
 
 
-@contextmanager
-def as_toml(keywords: Mapping[str, Any]) -> Iterator[str]:
-    """The text of a file with these keys. Errors that are raised meanwhile speak of keywords."""
-    try:
-        yield "\n".join(_entries({"format": 1, **keywords}))
-    except InputError as error:
-        unknown = "the file cannot have the key"
-        if not str(error).startswith(unknown):
-            raise
-        raise InputError(str(error).replace(unknown, "there is no keyword", 1)) from None
+def as_toml(keywords: Mapping[str, Any]) -> str:
+    """The text of a file with these keys."""
+    return "\n".join(_entries({"format": 1, **keywords}))
 
 
 def _entries(table: Mapping[str, Any]) -> list[str]:

@@ -53,7 +53,11 @@ class Robot:
 
 @final
 class Trip:
-    def __new__(cls, keys: dict[str, Any]) -> Trip: ...
+    def __new__(
+        cls, ends: tuple[str, str], given: list[tuple[str, Any]], needs: bool, within: tuple[float, float]
+    ) -> Trip: ...
+    @staticmethod
+    def options() -> list[tuple[str, str]]: ...
 
 @final
 class Agent:

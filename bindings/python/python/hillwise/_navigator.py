@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._agent import Agent, make_trip
+from ._agent import Agent
 from ._arguments import instance, items, limits, number, optional_number, text, wrong
 from ._positions import Cell, Position, cell, typed
 from ._results import Report
+from ._trip import TripOptions, make_trip
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Navigator:
@@ -25,30 +29,12 @@ class Navigator:
         start: Position,
         goal: Position,
         *,
-        via: Iterable[Position] = (),
-        any_order: bool = False,
-        returns: bool = False,
-        objective: str | None = None,
-        gap: float = 0.01,
-        charge: str = "full",
-        smooth: bool = False,
         tolerance_m: float = 0.0,
         time_limit_s: float = 60.0,
         memory_limit_mib: float = 768.0,
+        **options: "Unpack[TripOptions]",
     ) -> None:
-        trip = make_trip(
-            start,
-            goal,
-            via=via,
-            any_order=any_order,
-            returns=returns,
-            objective=objective,
-            gap=gap,
-            charge=charge,
-            needs=False,
-            smoothing=[None, None, None] if smooth else None,
-            within=limits(time_limit_s, memory_limit_mib),
-        )
+        trip = make_trip(start, goal, options, needs=False, within=limits(time_limit_s, memory_limit_mib))
         ground = instance("agent", agent, Agent)._native
         self._native = _native.Navigator(ground, trip, number("tolerance_m", tolerance_m))
 

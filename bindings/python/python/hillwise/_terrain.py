@@ -64,8 +64,8 @@ class Terrain:
             raise InputError("there are both surfaces and a surface_map. Keep one of the two.")
         heights = _heights(heights_m)
         painted = None if surfaces is None else _classes(surfaces, classes, heights)
-        with as_toml(_with_typed_positions({"cell_size_m": cell_size_m, **keys})) as toml:
-            native = _native.Terrain.of_samples(heights.shape[::-1], heights.tobytes(), painted, toml)
+        toml = as_toml(_with_typed_positions({"cell_size_m": cell_size_m, **keys}))
+        native = _native.Terrain.of_samples(heights.shape[::-1], heights.tobytes(), painted, toml)
         self.__setstate__(native)
         warn(native.warnings())
 
@@ -76,8 +76,8 @@ class Terrain:
         Each keyword is a key of a terrain's TOML file, such as ``cell_size_m``, ``height_range_m`` or ``window``.
         """
         files = [file] if isinstance(file, str | os.PathLike) else items("file", file, "a path, or a list")
-        with as_toml(_with_typed_positions(keys)) as toml:
-            native = _native.Terrain.open([path("file", each) for each in files], toml)
+        toml = as_toml(_with_typed_positions(keys))
+        native = _native.Terrain.open([path("file", each) for each in files], toml)
         warn(native.warnings())
         return cls._of(native)
 

@@ -8,7 +8,8 @@ pub(super) use zones::keep_out;
 
 use std::path::Path;
 
-use crate::import::geojson::{self, Feature, Frame, Shape};
+use crate::import::geojson;
+use crate::import::geojson::{Feature, Frame, Shape};
 use crate::io::text;
 use crate::terrain::Grid;
 use crate::{Error, Result};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::super::sites::{Site, Use};
 use crate::import::geojson::{Feature, Shape};
+use crate::import::layers::site::{Site, Use};
 use crate::io::decimal;
 use crate::{Error, Position, Result, Terrain};
 
@@ -32,7 +32,7 @@ fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
             return Err(Error::input(
                 "a place or a resource must be a point, and this is a line or a polygon",
             )
-            .fix("If it is a zone to stay out of, move it to a file for `--keep-out`."));
+            .fix("If it is a zone to stay out of, move it to a file for ‹keep_out›."));
         };
         let at = super::on_map(&terrain.grid, &feature.frame, *point).map(|[x, y]| Position::Map { x, y });
         let grid = &terrain.grid;

@@ -2,20 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{SurfaceOptions, SurfacePreset};
-use crate::import::raster::{Coding, Raster, hex};
-use crate::io::document::Value;
+use super::SurfacePreset;
+use super::options::{Mark, SurfaceOptions};
+use crate::import::raster::{Coding, Raster};
 use crate::terrain::GridCell;
 use crate::{Error, Result};
-
-/// What a key of `classes` can match.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Mark {
-    Number(i64),
-    Colour([u8; 3]),
-    Transparent,
-    NoData,
-}
 
 pub(super) struct Classes<'a> {
     names: BTreeMap<Mark, &'a str>,
@@ -23,23 +14,11 @@ pub(super) struct Classes<'a> {
     layer: &'a Raster,
 }
 
-/// Refuses a key that can match nothing, or that matches what another does.
-pub(super) fn check_keys(classes: &[Value]) -> Result<()> {
-    let mut marks = BTreeSet::new();
-    for class in classes {
-        if !marks.insert(Mark::parse(class.name).map_err(|error| class.place(error))?) {
-            return Err(class.error(format!("the class `{}` is given twice", class.name)).fix("Keep one."));
-        }
-    }
-    Ok(())
-}
-
 impl<'a> Classes<'a> {
     pub fn new(options: &'a SurfaceOptions, layer: &'a Raster) -> Result<Self> {
         if options.preset.is_none() && options.classes.is_empty() {
             return Err(Error::input("nothing says which surfaces the surface map's values stand for").fix(
-                "Give `--surface-preset nlcd` or `worldcover`, or `--surface-class 11=water` for each (`preset` and \
-                 `classes` in a terrain file).",
+                "Give ‹surface_map.preset = \"nlcd\"› or `worldcover`, or ‹surface_map.classes.11 = \"water\"› for each.",
             ));
         }
         let names = options.classes.iter().map(|(key, surface)| Ok((Mark::parse(key)?, surface.as_str())));
@@ -73,9 +52,9 @@ impl<'a> Classes<'a> {
             _ if marks.is_empty() => wrong(format!("{sample}, which is not a whole number"))
                 .fix("Give a map of classes. If it was reprojected, do that again with `gdalwarp -r near`."),
             ([], Some(preset)) => wrong(format!("{listed}, which neither the preset {preset} nor `classes` has"))
-                .fix("Check that the map is of that product, or name the value with `--surface-class` or in `classes`."),
+                .fix("Check that the map is of that product, or name the value with ‹surface_map.classes›."),
             ([], None) => wrong(format!("{listed}, which `classes` lacks")).fix(
-                "Name every value that it has, there or with `--surface-class`; \"plain\" is ground with no special surface.",
+                "Name every value that it has, there or with ‹surface_map.classes›; \"plain\" is ground with no special surface.",
             ),
             _ => wrong(format!("{listed}, which name different surfaces"))
                 .fix("List the classes by colour alone, as \"#rrggbb\"."),
@@ -110,37 +89,5 @@ impl<'a> Classes<'a> {
         };
         let colour = Mark::Colour(rgb.map(|channel| (channel as f64 * 255.0 / white).round() as u8));
         is_grey(rgb).then_some(Mark::Number(rgb[0])).into_iter().chain([colour]).collect()
-    }
-}
-
-impl Mark {
-    fn parse(key: &str) -> Result<Self> {
-        let key = key.trim().to_lowercase();
-        let mark = match (key.strip_prefix('#'), key.as_str()) {
-            (Some(digits), _)
-                if digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
-            {
-                u32::from_str_radix(digits, 16)
-                    .ok()
-                    .map(|rgb| Self::Colour([16, 8, 0].map(|by| (rgb >> by) as u8)))
-            }
-            (_, "transparent") => Some(Self::Transparent),
-            (_, "no_data" | "no-data" | "nodata") => Some(Self::NoData),
-            _ => key.parse().ok().map(Self::Number),
-        };
-        mark.ok_or_else(|| {
-            Error::input(format!("`{key}` is not a value that a pixel can have")).fix(
-                "Write a whole number (\"11\"), a colour (\"#3366cc\"), \"transparent\" or \"no_data\" before the =.",
-            )
-        })
-    }
-
-    fn key(self) -> String {
-        match self {
-            Self::Number(number) => number.to_string(),
-            Self::Colour(rgb) => hex(rgb),
-            Self::Transparent => "transparent".to_owned(),
-            Self::NoData => "no_data".to_owned(),
-        }
     }
 }

@@ -176,7 +176,7 @@ impl<'a> Fit<'a> {
             shown(centre, self.layer.crs.as_ref()),
             shown(self.grid.map_xy(middle), self.grid.crs.as_deref())
         ))
-        .fix("Check that both are of the same place, and that each has its projection (`--crs`, or a .prj file).")
+        .fix("Check that both are of the same place, and that each has its projection (‹crs›, or a .prj file).")
     }
 }
 
@@ -186,7 +186,7 @@ mod tests {
 
     use super::*;
     use crate::import::raster::{Samples, Sink};
-    use crate::terrain::Extract;
+    use crate::terrain::Cut;
     use crate::worlds::for_each_seed;
 
     /// Each sample tells its own place. It notes how many it gives.
@@ -219,7 +219,7 @@ mod tests {
             let (cols, rows, step) =
                 (1 + dice.below(150), 1 + dice.below(90), dice.pick(&[1e-4, 1e-3, 2e-2]));
             let placement = Placement::north_up([-113.5, 37.0], [step; 2], rows);
-            let mut grid = Grid::placed(Extract::whole(cols, rows), placement, [1.0; 2]).unwrap();
+            let mut grid = Grid::placed(Cut::whole(cols, rows), placement, [1.0; 2]).unwrap();
             grid.crs = Some(Arc::new(degrees.clone()));
             // It is vast, and its west edge runs through the terrain or near it.
             let (size_m, given) = (1e5 * step * dice.between(0.4, 3.0), Arc::default());

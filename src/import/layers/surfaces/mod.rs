@@ -2,75 +2,26 @@
 
 mod classes;
 mod fit;
+pub(crate) mod options;
 mod overlap;
 mod presets;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
 use crate::import::raster::Source;
-use crate::import::terrain_file::keys;
+use crate::import::text_grid::TextGrid;
 use crate::io::document::{Table, Value};
-use crate::io::text_grid::TextGrid;
 use crate::terrain::{Block, GridCell, Node, PLAIN};
 use crate::{Cell, Error, Result, Terrain, TerrainOptions};
 use classes::Classes;
 use fit::Fit;
+use options::SurfaceOptions;
 
 pub use presets::SurfacePreset;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct SurfaceOptions {
-    pub file: Option<PathBuf>,
-    pub preset: Option<SurfacePreset>,
-    /// Keys and surfaces. Of two with one key, the later counts.
-    pub classes: Vec<(String, String)>,
-    /// Whether the terrain's file holds the map itself, as a grid.
-    is_typed: bool,
-    /// Whether these replace the whole of that file's table.
-    replaces: bool,
-}
-
-impl SurfaceOptions {
-    pub fn from_table(table: &Table, folder: &Path) -> Result<Self> {
-        table.allow_only(&["file", "grid", "preset", "classes"], &keys())?;
-        let (file, is_typed) = (table.get("file"), table.get("grid").is_some());
-        if file.is_some() && is_typed {
-            return Err(
-                table.place(Error::input("a surface map has both `file` and `grid`").fix("Give just one."))
-            );
-        }
-        let listed = table.get("classes").map(|classes| classes.table()).transpose()?;
-        let listed = listed.as_ref().map(Table::values).unwrap_or_default();
-        if !is_typed {
-            classes::check_keys(&listed)?;
-        }
-        let class = |class: &Value| match class.text()?.trim() {
-            "" => Err(class.must_be("the name of a surface").fix("For no special surface, write \"plain\".")),
-            name => Ok((class.name.to_owned(), name.to_owned())),
-        };
-        let preset = table.get("preset");
-        Ok(Self {
-            file: file.map(|file| file.file(folder)).transpose()?,
-            preset: preset.map(|name| name.text()?.parse().map_err(|error| name.place(error))).transpose()?,
-            classes: listed.iter().map(class).collect::<Result<_>>()?,
-            is_typed,
-            replaces: false,
-        })
-    }
-
-    /// Another map has other classes, so naming one drops all of the other's settings.
-    pub fn or(&self, other: &Self) -> Self {
-        if self.file.is_some() || self.is_typed {
-            return Self { replaces: true, ..self.clone() };
-        }
-        let classes = [&other.classes[..], &self.classes].concat();
-        Self { preset: self.preset.or(other.preset), classes, ..other.clone() }
-    }
-}
 
 /// `table` is the one in the terrain's own file, at which errors point.
 pub(super) fn apply(terrain: Terrain, options: &SurfaceOptions, table: Option<&Table>) -> Result<Terrain> {
@@ -80,9 +31,8 @@ pub(super) fn apply(terrain: Terrain, options: &SurfaceOptions, table: Option<&T
         (Some(path), _) => from_raster(terrain, path, options),
         (None, Some(grid)) => from_grid(terrain, &grid, options),
         _ if table.is_none() && options.preset.is_none() && options.classes.is_empty() => return Ok(terrain),
-        _ => Err(Error::input("the surfaces have no map").fix(
-            "Give `--surface-map FILE`, or `file` or `grid` under [surface_map] in the terrain's file.",
-        )),
+        _ => Err(Error::input("the surfaces have no map")
+            .fix("Give ‹surface_map.file›, or type a `grid` under [surface_map] in the terrain's file.")),
     };
     painted.map_err(|error| table.into_iter().fold(error, |error, table| table.place(error)))
 }
@@ -169,9 +119,7 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
     let ground = u64::from(terrain.cols()) * u64::from(terrain.rows()) - terrain.no_data_cells();
     terrain.warnings.extend((!unnamed.is_clear()).then(|| {
         format!(
-            "The surface map has no data for {} of the {ground} cells of ground, so they are taken as not ground. To \
-             give them a surface, name the class `no_data`, as in `--surface-class no_data=plain` (`classes` in a \
-             terrain file).",
+            "The surface map has no data for {} of the {ground} cells of ground, so they are taken as not ground. To give them a surface, name the class `no_data` among the surface map's classes.",
             unnamed.count_ones(..)
         )
     }));

@@ -1,6 +1,6 @@
 //! The keys at the top of an ASCII grid, which may come in any order and letter case.
 
-use super::{Place, is_gap, line_ends, sample};
+use super::words::{Place, is_gap, line_ends, sample};
 use crate::import::raster::Source;
 use crate::io::decimal;
 use crate::terrain::Placement;

@@ -1,6 +1,7 @@
 //! ESRI ASCII grids. One quick pass finds where each row starts, so that only the wanted ones are parsed.
 
 mod header;
+mod words;
 
 use std::io::{BufRead, Seek, SeekFrom};
 
@@ -11,6 +12,7 @@ use crate::io::{decimal, file};
 use crate::terrain::{Block, GridCell};
 use crate::{Error, Result};
 use header::Header;
+use words::{Place, is_gap, line_ends, sample};
 
 pub(super) use header::recognises;
 
@@ -23,12 +25,6 @@ struct Rows {
     starts: Vec<Place>,
     /// What stands for no data, if that is not a number.
     void: Option<String>,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    byte: u64,
-    line: usize,
 }
 
 pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Raster> {
@@ -56,26 +52,6 @@ pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Raster> {
     let samples = Rows { file: source.into_shared(), starts, void: no_data.filter(|_| number.is_none()) };
     let coding = Coding { no_data: number, ..Coding::default() };
     Ok(Raster { placement: Some(placement), coding, ..Raster::bare(cols, rows, samples) })
-}
-
-#[inline]
-fn is_gap(byte: u8) -> bool {
-    byte <= b' ' || byte == b';'
-}
-
-fn line_ends(bytes: &[u8]) -> usize {
-    let ends = |at: usize| bytes[at] == b'\r' || (bytes[at] == b'\n' && bytes[..at].last() != Some(&b'\r'));
-    (0..bytes.len()).filter(|&at| ends(at)).count()
-}
-
-/// A comma is a decimal one, as some GIS tools write it.
-#[inline]
-fn sample(word: &[u8]) -> Option<f64> {
-    decimal::plain(word, *b".,").or_else(|| {
-        let word = str::from_utf8(word).ok()?;
-        let other = || word.replace(',', ".").replace('\u{2212}', "-").parse().ok();
-        word.parse().ok().or_else(other).or_else(|| decimal::is_missing(word).then_some(f64::NAN))
-    })
 }
 
 /// The values so far, and the lines that they are on.

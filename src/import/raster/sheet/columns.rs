@@ -136,11 +136,11 @@ impl Columns {
             return Err(Error::input(
                 "the header does not name just one column each for x, y and the height",
             )
-            .fix("Name those three x, y and z. Depths are heights with `--height-scale -1`."));
+            .fix("Name those three x, y and z. Depths are heights with ‹height_scale = -1›."));
         };
         if [x, y].iter().any(|&at| names[at].1.is_some_and(|unit_m| (unit_m - 1.0).abs() > 0.0)) {
             return Err(Error::input("the coordinates are not in metres")
-                .fix("Name the columns x and y, and give their projection with `--crs`, or convert them."));
+                .fix("Name the columns x and y, and give their projection with ‹crs›, or convert them."));
         }
         Ok(Self {
             above,

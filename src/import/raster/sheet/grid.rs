@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::labels::Edges;
+use super::Dialect;
+use super::labels::{Edges, Sheet};
 use super::lattice::{Lattice, Point};
-use super::{Dialect, for_each_line, no_numbers};
+use super::lines::{for_each_line, no_numbers};
 use crate::import::TerrainOptions;
 use crate::import::raster::{Dense, Raster, Source};
 use crate::terrain::Grid;
@@ -12,22 +13,6 @@ use crate::{Error, Result};
 
 /// Three columns of heights do not by chance list so many points of a grid.
 const SURE_POINTS: usize = 16;
-
-/// Numbers row by row, NaN where there is none.
-#[derive(Default)]
-pub(super) struct Sheet {
-    pub cols: usize,
-    pub values: Vec<f64>,
-    /// The line of each row.
-    pub lines: Vec<usize>,
-    /// How many cells are empty, in all and in the last column.
-    empty: [usize; 2],
-    /// The first line whose cells are all empty.
-    blank: Option<usize>,
-    /// The first such line that has rows with heights both above and below it, and the last such line so far.
-    parting: Option<usize>,
-    last_blank: Option<usize>,
-}
 
 /// `above` lines come before the rows, and `title` is the last of them that has any text.
 pub(super) fn read(
@@ -69,7 +54,7 @@ pub(super) fn read(
     }));
     ambiguities.extend(sheet.parting.filter(|_| options.no_data.is_none()).map(|line| {
         Error::input(format!("line {line} has only empty cells, so it may be a spacer, or a row with no ground that parts the map"))
-            .fix("If it is a spacer, delete it. If it is a row, give `--no-data nan`.")
+            .fix("If it is a spacer, delete it. If it is a row, give ‹no_data = nan›.")
     }));
     Grid::check_size(sheet.cols as u64, sheet.lines.len() as u64)?;
     let (cols, rows) = (sheet.cols as u32, sheet.lines.len() as u32);
@@ -78,7 +63,7 @@ pub(super) fn read(
             return Err(Error::input(format!(
                 "its {cols} columns may be a narrow grid of heights, or a list of points"
             ))
-            .fix("For a grid, give `--cell-size`. For points, start it with a header such as `x,y,z`."));
+            .fix("For a grid, give ‹cell_size_m›. For points, start it with a header such as `x,y,z`."));
         }
         warnings.push(doubt);
     }

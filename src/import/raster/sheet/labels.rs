@@ -1,7 +1,6 @@
 //! Tells heights from the numbers with which pandas, R and spreadsheets label rows and columns.
 
 use super::Dialect;
-use super::grid::Sheet;
 use crate::{Error, Result};
 
 /// Evenly spaced numbers are labels if the heights beside them are so many times further from them than from
@@ -92,7 +91,7 @@ impl Edges {
             if is_even && (leaps || outer[0].is_nan()) {
                 ambiguities.push(
                     Error::input(format!("the {name} runs evenly, as labels do"))
-                        .fix("If it is labels, delete it. If it holds heights, give their unit, as in `--height-unit m`."),
+                        .fix("If it is labels, delete it. If it holds heights, give their unit, as in ‹height_unit = \"m\"›."),
                 );
             } else if is_count {
                 warning = Some(format!(
@@ -109,4 +108,20 @@ fn mean_gap(these: &[f64], others: &[f64]) -> f64 {
     let gaps =
         || these.iter().zip(others).map(|(this, that)| (this - that).abs()).filter(|gap| gap.is_finite());
     gaps().sum::<f64>() / gaps().count() as f64
+}
+
+/// Numbers row by row, NaN where there is none.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub cols: usize,
+    pub values: Vec<f64>,
+    /// The line of each row.
+    pub lines: Vec<usize>,
+    /// How many cells are empty, in all and in the last column.
+    pub(crate) empty: [usize; 2],
+    /// The first line whose cells are all empty.
+    pub(crate) blank: Option<usize>,
+    /// The first such line that has rows with heights both above and below it, and the last such line so far.
+    pub(crate) parting: Option<usize>,
+    pub(crate) last_blank: Option<usize>,
 }

@@ -5,17 +5,18 @@ mod dialect;
 mod grid;
 mod labels;
 mod lattice;
+mod lines;
 mod points;
 
-use std::io::Seek;
 use std::ops::ControlFlow;
 
 use super::{Raster, Source, foreign};
+use crate::Result;
 use crate::import::TerrainOptions;
-use crate::io::{file, text};
-use crate::{Error, Result};
+use crate::io::file;
 use columns::Columns;
 use dialect::Dialect;
+use lines::{for_each_line, no_numbers};
 
 pub(super) use grid::doubt_narrow;
 
@@ -95,21 +96,4 @@ fn first_row(sample: &[&str], dialect: Dialect) -> Result<usize> {
     let below = (0..data).rfind(is_title).map_or(0, |title| title + 1);
     let is_row = |&at: &usize| tallies[at].width() > 0 && (below == 0 || !tallies[at].is_blank());
     Ok((below..data).find(is_row).unwrap_or(data))
-}
-
-fn no_numbers() -> Error {
-    Error::input("the file has no rows of numbers")
-        .fix("Give one row of heights a line, or one point a line under the header `x,y,z`.")
-}
-
-/// Gives `take` each line and its number, from the top. Titles may be in any code page.
-fn for_each_line(
-    source: &mut Source,
-    mut take: impl FnMut(usize, &str) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    source.stream.rewind().map_err(|error| file::read_error(&source.path, &error))?;
-    // DOS ended its files with a mark.
-    text::for_each_line(&mut source.stream, &source.path, |number, line| {
-        take(number, line.trim_end_matches('\x1a'))
-    })
 }

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow::Continue;
 
 use super::lattice::{Lattice, Point};
-use super::{Columns, Dialect, for_each_line, no_numbers};
-use crate::import::raster::{Raster, Source, sidecar};
+use super::lines::{for_each_line, no_numbers};
+use super::{Columns, Dialect};
+use crate::import::raster::{Raster, Source, beside};
 use crate::terrain::Crs;
 use crate::{Error, Result};
 
@@ -21,7 +22,7 @@ pub(super) fn read(source: &mut Source, dialect: Dialect, columns: &Columns) -> 
     }
     let mut layer = Lattice::fit(points)?.into_layer();
     layer.coding.unit_m = columns.height_unit_m;
-    if columns.is_lon_lat && sidecar::projection_file(&source.path).is_none() {
+    if columns.is_lon_lat && beside::projection_file(&source.path).is_none() {
         layer.crs = Some(Crs::parse("EPSG:4326")?);
     }
     Ok(layer)

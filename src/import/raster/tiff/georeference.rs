@@ -5,11 +5,12 @@ use std::path::Path;
 use super::directory::Tags;
 use super::faults::damaged;
 use crate::import::TerrainOptions;
-use crate::import::raster::notes::{self, Notes};
-use crate::import::raster::{Raster, sidecar};
+use crate::import::raster::notes;
+use crate::import::raster::notes::Notes;
+use crate::import::raster::{Raster, beside};
 use crate::io::tiff_tags as tag;
 use crate::terrain::Placement;
-use crate::terrain::crs::geokeys::GeoKeys;
+use crate::terrain::crs::proj::geokeys::keys::GeoKeys;
 use crate::{Error, Result};
 
 const VERTICAL_CRS_KEY: u16 = 4096;
@@ -24,7 +25,7 @@ pub(super) fn read(tags: &mut Tags, options: &TerrainOptions, layer: &mut Raster
     };
     let (scale, ties) = (tags.reals(tag::PIXEL_SCALE)?, tags.reals(tag::TIE_POINTS)?);
     let beside = Notes::beside(path)?.map(|(notes, _)| notes).unwrap_or_default();
-    let is_placed_beside = beside.placement.is_some() || sidecar::world_file(path).is_some();
+    let is_placed_beside = beside.placement.is_some() || beside::world_file(path).is_some();
     let own = placement(&scale, &ties, &tags.reals(tag::TRANSFORMATION)?, keys.is_pixel_point(), path);
     // Tags that cannot be followed do no harm if something else takes their place.
     let is_waived = own.is_err() && !is_placed_beside && scale.is_empty() && options.cell_size_m.is_some();
@@ -57,8 +58,7 @@ pub(super) fn read(tags: &mut Tags, options: &TerrainOptions, layer: &mut Raster
                     "the file's pixel scale has a z of {times}, which a GeoTIFF 1.0 may not mean"
                 ))
                 .fix(format!(
-                    "If it is meant, give `--height-scale {times} --height-offset {}`. If not, give \
-                         `--height-scale 1`.",
+                    "If it is meant, give ‹height_scale = {times}› and ‹height_offset = {}›. If not, give ‹height_scale = 1›.",
                     z - sample * times
                 )),
             );

@@ -14,7 +14,7 @@ mod store;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Dense, Raster, Source, sidecar};
+use super::{Dense, Raster, Source, beside};
 use crate::import::{HeightEncoding, TerrainOptions};
 use crate::io::tiff_tags as tag;
 use crate::{Error, Result};
@@ -75,7 +75,7 @@ fn take_first(several: &str, command: &str, options: &TerrainOptions, layer: &mu
     } else {
         layer.ambiguities.push(
             Error::input(format!("the TIFF has {several}, and does not say which holds heights"))
-                .fix(format!("If the first does, give their unit, as in `--height-unit m`. {other}")),
+                .fix(format!("If the first does, give their unit, as in ‹height_unit = \"m\"›. {other}")),
         );
     }
 }
@@ -127,8 +127,12 @@ fn bands(
     }
     if photometric == WHITE_IS_ZERO && options.height_range_m.is_some() {
         layer.ambiguities.push(
-            Error::input("the TIFF shows a sample of 0 as white, so a range from black to white could run either way")
-                .fix("In place of the range, give `--height-scale` and `--height-offset`, which apply to the samples."),
+            Error::input(
+                "the TIFF shows a sample of 0 as white, so a range from black to white could run either way",
+            )
+            .fix(
+                "In place of the range, give ‹height_scale› and ‹height_offset›, which apply to the samples.",
+            ),
         );
     }
     if matches!(meaning, Meaning::FirstBand) && image.bands > 1 + usize::from(alpha.is_some()) {
@@ -169,7 +173,7 @@ fn mask(
     };
     let (mask, store) = if let Some(directory) = own {
         (Image::new(&mut Tags { directory, handle })?, Arc::clone(store))
-    } else if let Some(path) = sidecar::appended(&store.path, "msk") {
+    } else if let Some(path) = beside::appended(&store.path, "msk") {
         layer.sidecars.push(path.clone());
         beside(&path).map_err(|error| error.in_file(&path))?
     } else {

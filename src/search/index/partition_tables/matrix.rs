@@ -16,7 +16,7 @@ pub(super) fn padded(len: usize) -> usize {
 }
 
 /// A table with padded rows, which starts on a cache line.
-pub(super) struct Matrix {
+pub(crate) struct Matrix {
     words: Vec<u32>,
     start: usize,
     len: usize,

@@ -11,10 +11,12 @@
 //!
 //! On a map of `n` cells it takes about `n^1.5` sums to build, `n log n` words, and at most `n` sums a query.
 
+mod area;
 mod bounds;
 mod build;
 mod matrix;
 mod region;
+pub(crate) mod tables;
 mod tile;
 mod unpack;
 mod upward;
@@ -28,10 +30,12 @@ use crate::navmesh::Metric;
 use crate::search::grid::scale::Scale;
 use crate::terrain::Node;
 use crate::{Cause, Limits, NavMesh};
+use area::Area;
 use bounds::Bounds;
 use build::Builder;
 use matrix::{FAR, Matrix, least_sum};
-use region::{Area, Region, Split, Tables};
+use region::Region;
+use tables::PartitionTables;
 use unpack::{Port, Unpacker};
 use upward::UpwardSearch;
 
@@ -40,16 +44,6 @@ use upward::UpwardSearch;
 const SLACK_SHARE: u32 = 64;
 const SLACK_MOVES: u32 = 8;
 const SLACK_GROWTH: u32 = 3;
-
-pub(super) struct PartitionTables {
-    mesh: NavMesh,
-    metric: Metric,
-    scale: Scale,
-    root: Region,
-    words: Matrix,
-    /// How many levels its regions hold.
-    levels: usize,
-}
 
 /// Where the routes from the two ends meet: at these cells of the strip of a region at some depth.
 #[derive(Clone, Copy)]
@@ -92,16 +86,6 @@ impl PartitionTables {
         let bounds = Bounds::new(landmarks, ends);
         let (found, ports) = dispatch!(self.mesh.level(), simd => route(simd, self, &bounds, ends));
         budget.spend(ports).map(|()| found)
-    }
-
-    #[inline(always)]
-    fn words(&self, region: &Region) -> &[u32] {
-        &self.words.all()[region.words.clone()]
-    }
-
-    #[inline(always)]
-    fn tables(&self, region: &Region, split: &Split) -> Tables<&[u32]> {
-        region.tables(split, self.words(region), <[u32]>::split_at)
     }
 }
 

@@ -6,16 +6,15 @@
 
 use std::ops::Range;
 
+use super::area::Area;
 use super::matrix::{LANES, padded};
-use super::tile::{SIDE, TREE_WORDS};
-use crate::terrain::{GridCell, Node};
+use super::tile::SIDE;
+use super::tile::TREE_WORDS;
+use crate::terrain::GridCell;
+use crate::terrain::Node;
 use crate::{Moves, NavMesh};
 
-/// Columns, then rows.
-#[derive(Clone, Debug)]
-pub(super) struct Area(pub [Range<u32>; 2]);
-
-pub(super) struct Region {
+pub(crate) struct Region {
     pub area: Area,
     pub ring: Vec<Node>,
     /// For each landmark in turn, the levels of the ring; empty for a small region.
@@ -27,7 +26,7 @@ pub(super) struct Region {
     pub split: Option<Box<Split>>,
 }
 
-pub(super) struct Split {
+pub(crate) struct Split {
     pub strip_len: usize,
     pub halves: [Half; 2],
 }
@@ -50,7 +49,7 @@ struct Run {
 
 /// The tables of a region with halves. Each has a column for every cell of the strip, and all costs
 /// are of the best routes inside the region.
-pub(super) struct Tables<T> {
+pub(crate) struct Tables<T> {
     /// A row for each cell of the ring: the costs from it, and those to it.
     pub from_ring: T,
     pub to_ring: T,
@@ -61,88 +60,12 @@ pub(super) struct Tables<T> {
     pub second: T,
 }
 
-impl Area {
-    pub fn whole(mesh: &NavMesh) -> Self {
-        Self([0..mesh.terrain().cols(), 0..mesh.terrain().rows()])
-    }
-
-    pub fn contains(&self, cell: GridCell) -> bool {
-        self.0[0].contains(&cell.col) && self.0[1].contains(&cell.row)
-    }
-
-    /// Its halves and their strip, unless it fits a tile. Cuts fall where they leave whole tiles.
-    fn halved(&self, thickness: u32) -> Option<([Self; 2], Self)> {
-        let axis = usize::from(self.0[1].len() > self.0[0].len());
-        let (Range { start, end }, step) = (self.0[axis].clone(), SIDE as u32 - thickness);
-        let tiles = (end - start).saturating_sub(thickness).div_ceil(step);
-        let cut = start + tiles / 2 * step;
-        (tiles > 1).then(|| {
-            (
-                [self.with(axis, start..cut + thickness), self.with(axis, cut..end)],
-                self.with(axis, cut..cut + thickness),
-            )
-        })
-    }
-
-    /// The bands along those of its sides that are not the map's edge. They do not overlap.
-    fn bands(&self, mesh: &NavMesh) -> Vec<Self> {
-        let (mut rest, mut bands, thickness) = (self.clone(), Vec::new(), thickness(mesh));
-        for (axis, whole) in Self::whole(mesh).0.iter().enumerate() {
-            let Range { start, end } = self.0[axis];
-            let inner_start = if start > 0 { start + thickness } else { start };
-            let inner_end = if end < whole.end { end - thickness } else { end };
-            bands.extend([rest.with(axis, start..inner_start), rest.with(axis, inner_end..end)]);
-            rest.0[axis] = inner_start..inner_end;
-        }
-        bands
-    }
-
-    fn with(&self, axis: usize, range: Range<u32>) -> Self {
-        let mut area = self.clone();
-        area.0[axis] = range;
-        area
-    }
-
-    fn len(&self) -> usize {
-        self.0[0].len() * self.0[1].len()
-    }
-
-    /// Its cells that have a move, in order along its longer side.
-    fn nodes(self, mesh: &NavMesh) -> impl Iterator<Item = Node> {
-        let is_wide = self.0[0].len() > self.0[1].len();
-        let [cols, rows] = self.0;
-        let (along, across) = if is_wide { (cols, rows) } else { (rows, cols) };
-        let cell = move |a, b| if is_wide { GridCell::new(a, b) } else { GridCell::new(b, a) };
-        let cells = along.flat_map(move |a| across.clone().map(move |b| cell(a, b)));
-        cells
-            .map(|cell| mesh.terrain().grid.node(cell))
-            .filter(|&node| mesh.exits(node) | mesh.entries(node) != 0)
-    }
-
-    /// About how many words it takes at most, and how many sums make its tables, those of its parts included.
-    pub fn bill(&self, mesh: &NavMesh, landmarks: usize) -> (usize, f64) {
-        let ring: usize = self.bands(mesh).iter().map(Self::len).sum();
-        let Some((halves, strip)) = self.halved(thickness(mesh)) else {
-            return (
-                ring * (TREE_WORDS + 1),
-                (ring * self.len()) as f64 * 16.0 * f64::from(mesh.moves().count().max(8)),
-            );
-        };
-        let [first, second] = halves.map(|half| half.bill(mesh, landmarks));
-        let words = table_lens(ring, strip.len()).iter().sum::<usize>() + ring * (1 + landmarks.div_ceil(2));
-        (
-            words + first.0 + second.0,
-            strip.len() as f64 * ((ring + strip.len()) as f64).powi(2) + first.1 + second.1,
-        )
-    }
-}
-
-fn thickness(mesh: &NavMesh) -> u32 {
+pub(crate) fn thickness(mesh: &NavMesh) -> u32 {
     if mesh.moves() == Moves::Sixteen { 2 } else { 1 }
 }
 
 /// The words in each of the [`Tables`].
-fn table_lens(ring: usize, strip: usize) -> [usize; 5] {
+pub(crate) fn table_lens(ring: usize, strip: usize) -> [usize; 5] {
     let width = padded(strip);
     [
         ring * width,
@@ -238,5 +161,81 @@ impl Shared {
                 *cost = offered.min(*cost);
             }
         }
+    }
+}
+
+impl Area {
+    pub fn whole(mesh: &NavMesh) -> Self {
+        Self([0..mesh.terrain().cols(), 0..mesh.terrain().rows()])
+    }
+
+    pub fn contains(&self, cell: GridCell) -> bool {
+        self.0[0].contains(&cell.col) && self.0[1].contains(&cell.row)
+    }
+
+    /// Its halves and their strip, unless it fits a tile. Cuts fall where they leave whole tiles.
+    pub(crate) fn halved(&self, thickness: u32) -> Option<([Self; 2], Self)> {
+        let axis = usize::from(self.0[1].len() > self.0[0].len());
+        let (Range { start, end }, step) = (self.0[axis].clone(), SIDE as u32 - thickness);
+        let tiles = (end - start).saturating_sub(thickness).div_ceil(step);
+        let cut = start + tiles / 2 * step;
+        (tiles > 1).then(|| {
+            (
+                [self.with(axis, start..cut + thickness), self.with(axis, cut..end)],
+                self.with(axis, cut..cut + thickness),
+            )
+        })
+    }
+
+    /// The bands along those of its sides that are not the map's edge. They do not overlap.
+    pub(crate) fn bands(&self, mesh: &NavMesh) -> Vec<Self> {
+        let (mut rest, mut bands, thickness) = (self.clone(), Vec::new(), thickness(mesh));
+        for (axis, whole) in Self::whole(mesh).0.iter().enumerate() {
+            let Range { start, end } = self.0[axis];
+            let inner_start = if start > 0 { start + thickness } else { start };
+            let inner_end = if end < whole.end { end - thickness } else { end };
+            bands.extend([rest.with(axis, start..inner_start), rest.with(axis, inner_end..end)]);
+            rest.0[axis] = inner_start..inner_end;
+        }
+        bands
+    }
+
+    fn with(&self, axis: usize, range: Range<u32>) -> Self {
+        let mut area = self.clone();
+        area.0[axis] = range;
+        area
+    }
+
+    fn len(&self) -> usize {
+        self.0[0].len() * self.0[1].len()
+    }
+
+    /// Its cells that have a move, in order along its longer side.
+    pub(crate) fn nodes(self, mesh: &NavMesh) -> impl Iterator<Item = Node> {
+        let is_wide = self.0[0].len() > self.0[1].len();
+        let [cols, rows] = self.0;
+        let (along, across) = if is_wide { (cols, rows) } else { (rows, cols) };
+        let cell = move |a, b| if is_wide { GridCell::new(a, b) } else { GridCell::new(b, a) };
+        let cells = along.flat_map(move |a| across.clone().map(move |b| cell(a, b)));
+        cells
+            .map(|cell| mesh.terrain().grid.node(cell))
+            .filter(|&node| mesh.exits(node) | mesh.entries(node) != 0)
+    }
+
+    /// About how many words it takes at most, and how many sums make its tables, those of its parts included.
+    pub fn bill(&self, mesh: &NavMesh, landmarks: usize) -> (usize, f64) {
+        let ring: usize = self.bands(mesh).iter().map(Self::len).sum();
+        let Some((halves, strip)) = self.halved(thickness(mesh)) else {
+            return (
+                ring * (TREE_WORDS + 1),
+                (ring * self.len()) as f64 * 16.0 * f64::from(mesh.moves().count().max(8)),
+            );
+        };
+        let [first, second] = halves.map(|half| half.bill(mesh, landmarks));
+        let words = table_lens(ring, strip.len()).iter().sum::<usize>() + ring * (1 + landmarks.div_ceil(2));
+        (
+            words + first.0 + second.0,
+            strip.len() as f64 * ((ring + strip.len()) as f64).powi(2) + first.1 + second.1,
+        )
     }
 }

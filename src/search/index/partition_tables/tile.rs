@@ -6,8 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8, u32x16};
 
+use super::area::Area;
 use super::matrix::{FAR, LANES};
-use super::region::Area;
 use crate::NavMesh;
 use crate::model::Direction;
 use crate::search::SearchDirection;

@@ -6,9 +6,9 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::PartitionTables;
 use super::matrix::{find_sums, padded};
 use super::region::{Region, Split};
+use super::tables::PartitionTables;
 use super::tile::{TREE_WORDS, trace};
 use crate::terrain::Node;
 

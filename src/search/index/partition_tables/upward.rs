@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::PartitionTables;
 use super::bounds::Bounds;
 use super::matrix::{FAR, LANES, least_sum, padded};
 use super::region::{Region, Split};
+use super::tables::PartitionTables;
 use super::tile::{TREE_WORDS, Tile, trace};
 use super::unpack::{Port, Unpacker};
 use crate::search::SearchDirection;

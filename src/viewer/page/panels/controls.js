@@ -7,6 +7,7 @@ import { byId, fill, make, onPick, part, swatch } from "../dom.js";
 import { count, distance } from "../numbers.js";
 import { seriesColour } from "../palette.js";
 import { showsTrip } from "../state.js";
+import { setUpOptions } from "./options.js";
 
 const MOST_RIVALS = 6;
 
@@ -43,6 +44,8 @@ export function setUpControls(app) {
     "rival-algorithms",
     served.algorithms.map((name) => new Option(name, `algorithm:${name}`)),
   );
+
+  setUpOptions(app);
 
   const map = byId("map", HTMLSelectElement);
   map.disabled = served.maps.length === 1;

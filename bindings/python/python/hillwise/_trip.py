@@ -1,0 +1,53 @@
+"""A trip, from the keywords that every planner takes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict
+
+from . import _native
+from ._arguments import number, text
+from ._errors import InputError
+from ._positions import Position, all_typed, typed
+
+
+class TripOptions(TypedDict, total=False):
+    """The options of a trip, for editors and type checkers. None is an option's default."""
+
+    algorithm: str
+    objective: str | None
+    heuristic: str | None
+    weight: float
+    gap: float
+    charge: str
+    returns: bool
+    via: Iterable[Position]
+    any_order: bool
+    or_to: Iterable[Position]
+    smooth: bool
+    tension: float | None
+    spacing_m: float | None
+    clearance_m: float | None
+
+
+_READERS: dict[str, Callable[[str, Any], Any]] = {
+    "flag": lambda _, value: bool(value),
+    "number": number,
+    "choice": text,
+    "positions": all_typed,
+}
+# `return` cannot be a keyword.
+KEYS = {("returns" if key == "return" else key): (key, _READERS[kind]) for key, kind in _native.Trip.options()}
+
+
+def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Each option that is given, under its key in files."""
+    for name in options.keys() - KEYS.keys():
+        raise InputError(f"there is no keyword `{name}`. A trip's options are {', '.join(KEYS)}.")
+    given = ((name, *KEYS[name], value) for name, value in options.items() if value is not None)
+    return {key: read(name, value) for name, key, read, value in given}
+
+
+def make_trip(
+    start: Position, goal: Position, options: Mapping[str, Any], *, needs: bool, within: tuple[float, float]
+) -> _native.Trip:
+    ends = (typed("start", start), typed("goal", goal))
+    return _native.Trip(ends, list(read_options(options).items()), bool(needs), within)

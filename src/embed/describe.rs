@@ -1,0 +1,47 @@
+//! What a terrain holds, as JSON.
+
+use serde_json::{Map, Value, json};
+
+use crate::{Cell, Resource, Terrain};
+
+/// Why no trip can be planned on a terrain as it was opened.
+pub fn refusals(terrain: &Terrain) -> impl Iterator<Item = String> {
+    terrain.ambiguities.iter().map(|error| format!("Planning is refused, as {}", error.clone().unplaced()))
+}
+
+/// The keys of `hillwise info --json`, with those of the cell `at`.
+#[expect(clippy::missing_panics_doc, reason = "a terrain has cells")]
+pub fn describe(terrain: &Terrain, at: Option<Cell>) -> Value {
+    let [min_height_m, max_height_m] = terrain.height_range_m();
+    let first = terrain.cells().next().expect("it has cells");
+    let place =
+        |(name, Cell { col, row }): (&str, Cell)| (name.to_owned(), json!({ "col": col, "row": row }));
+    let resource = |Resource { cell, kind, name, .. }: &Resource| {
+        let mut keys = json!({ "kind": kind.name(), "name": name, "col": cell.col, "row": cell.row });
+        let (key, amount) = kind.amount();
+        keys[key] = json!(amount);
+        keys
+    };
+    let mut document = json!({
+        "cols": terrain.cols(),
+        "rows": terrain.rows(),
+        "cell_size_m": terrain.cell_size_m(),
+        "min_height_m": min_height_m,
+        "max_height_m": max_height_m,
+        "no_data_cells": terrain.no_data_cells(),
+        "crs": terrain.crs(),
+        "first_cell": { "col": first.col, "row": first.row },
+        "first_centre": terrain.centre(first),
+        "resample": terrain.resample(),
+        "gravity_mps2": terrain.gravity_mps2(),
+        "surfaces": terrain.surface_names(),
+        "places": terrain.places().map(place).collect::<Map<_, _>>(),
+        "resources": terrain.resources().iter().map(resource).collect::<Value>(),
+        "warnings": terrain.warnings().iter().cloned().chain(refusals(terrain)).collect::<Value>(),
+    });
+    if let Some(cell) = at {
+        let (z, surface) = (terrain.height_m(cell), terrain.surface(cell));
+        document["at"] = json!({ "col": cell.col, "row": cell.row, "z": z, "surface": surface });
+    }
+    document
+}

@@ -1,0 +1,186 @@
+//! One mission for one robot, with the best route and the bounds that have been found for it so far.
+
+use super::label::Charging;
+use super::mission::Mission;
+use crate::base::Budget;
+use crate::model::SLACK_WH;
+use crate::model::StopEffect;
+use crate::robot::Battery;
+use crate::route::{Course, PlannedStop, Replay};
+use crate::search::Search;
+use crate::terrain::Node;
+use crate::{Charge, NavMesh, Objective};
+
+/// The cells of a route, and where it stops.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Candidate {
+    pub nodes: Vec<Node>,
+    pub stops: Vec<PlannedStop>,
+}
+
+impl Candidate {
+    pub(super) fn extend(&mut self, nodes: &[Node], stops: bool) {
+        self.nodes.extend(nodes);
+        self.stops.extend(stops.then(|| PlannedStop::full(self.nodes.len() - 1)));
+    }
+}
+
+/// A route that the replay confirms.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub draft: Candidate,
+    pub replay: Replay,
+    pub cost: f64,
+}
+
+/// One mission for one robot, and what has been learnt of it so far.
+pub(crate) struct Problem<'a> {
+    pub mesh: &'a NavMesh,
+    pub search: &'a mut Search,
+    pub budget: &'a mut Budget,
+    pub mission: Mission,
+    pub battery: Battery,
+    pub(super) objective: Objective,
+    pub(super) charge: Charge,
+    pub(super) charging: Charging,
+    /// The best route so far, and a lower bound on the cost of any.
+    pub best: Option<Plan>,
+    pub least: f64,
+    /// A sure lower bound on the energy of any route.
+    pub least_wh: f64,
+    /// The pickups that labels remember, by their index in the terrain.
+    pub(super) tracked: Vec<usize>,
+    /// The largest share by which any search's costs may be out.
+    pub(super) rounding: f64,
+}
+
+impl<'a> Problem<'a> {
+    /// A job for the least energy, with the robot's own battery.
+    pub fn new(mesh: &'a NavMesh, search: &'a mut Search, budget: &'a mut Budget, mission: Mission) -> Self {
+        Self {
+            mesh,
+            search,
+            budget,
+            mission,
+            battery: mesh.robot().battery,
+            objective: Objective::Energy,
+            charge: Charge::Full,
+            charging: Charging::Free,
+            best: None,
+            least: f64::NEG_INFINITY,
+            least_wh: f64::NEG_INFINITY,
+            tracked: Vec::new(),
+            rounding: 0.0,
+        }
+    }
+
+    pub fn minimising(self, objective: Objective, charge: Charge) -> Self {
+        let charging = match (objective, charge) {
+            (Objective::Time, Charge::Full) => Charging::Full,
+            (Objective::Time, Charge::Needed) => Charging::Needed,
+            _ => Charging::Free,
+        };
+        Self { objective, charge, charging, ..self }
+    }
+
+    /// A job whose search with no limit on stamina is as quick as can be, for any robot.
+    pub fn for_any_route(self) -> Self {
+        self.minimising(Objective::Distance, Charge::Full)
+    }
+
+    /// A proved bound on the best route's relative excess over the least cost; 0 within rounding.
+    pub fn gap(&self) -> Option<f64> {
+        let best = self.best.as_ref()?;
+        let excess = best.cost - self.least - self.noise(best);
+        if excess <= 0.0 {
+            return Some(0.0);
+        }
+        let nearest_zero = 0.0_f64.clamp(self.least, best.cost).abs();
+        Some(excess / nearest_zero).filter(|gap| gap.is_finite())
+    }
+
+    /// Keeps a route if the replay confirms it and it is the best so far, less any needless stop.
+    pub fn consider(&mut self, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
+        self.consider_course(&Course::new(self.mesh, &nodes).with_battery(self.battery), nodes, stops);
+    }
+
+    /// The same for a route whose course, with this job's battery, is at hand.
+    pub fn consider_course(&mut self, course: &Course, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
+        let stops = stops.unwrap_or_else(|| course.pick_stops().stops);
+        let amounts = |stops: &[PlannedStop]| {
+            if self.charge == Charge::Needed { course.trim(stops) } else { stops.to_vec() }
+        };
+        let time_s = |stops: &[PlannedStop]| course.replay(&amounts(stops)).route.time_s;
+        if !course.finishes(&stops) {
+            return;
+        }
+        let most_s =
+            (self.objective == Objective::Time && !stops.is_empty()).then(|| time_s(&stops) * (1.0 + 1e-12));
+        let stops = amounts(
+            &course.without_needless(stops, |fewer| most_s.is_none_or(|most_s| time_s(fewer) <= most_s)),
+        );
+        let replay = course.replay(&stops);
+        let cost = replay.route.cost(self.objective);
+        if replay.failure.is_none() && self.best.as_ref().is_none_or(|best| cost < best.cost) {
+            self.best = Some(Plan { draft: Candidate { nodes, stops }, replay, cost });
+        }
+    }
+
+    pub(super) fn consider_draft(&mut self, draft: Candidate) {
+        self.consider(draft.nodes, Some(draft.stops));
+    }
+
+    pub(super) fn is_within(&self, gap: f64) -> bool {
+        self.best.is_some() && (gap.is_infinite() || self.gap().is_some_and(|proved| proved <= gap))
+    }
+
+    /// How far rounding alone can put a bound below the cost of a best route.
+    pub(super) fn noise(&self, best: &Plan) -> f64 {
+        let rise_m = best.replay.route.ascent_m - best.replay.route.descent_m;
+        let lift = self.objective.prices().energy_wh * self.mesh.robot().lift_wh(self.mesh.gravity_mps2());
+        let lightest = self
+            .mesh
+            .rules()
+            .costs
+            .by_surface
+            .iter()
+            .map(|surface_model| surface_model.weight)
+            .fold(0.0, f64::min);
+        let cancelled = -lightest * self.objective.prices().cost * best.replay.route.distance_m;
+        4.0 * self.rounding * (best.cost - lift * rise_m).abs()
+            + 1e-12 * (best.cost.abs() + lift * best.replay.route.descent_m + cancelled)
+    }
+
+    /// The most energy that any stretch between two stops can take.
+    pub(super) fn allowance_wh(&self) -> f64 {
+        self.battery.capacity_wh - self.battery.reserve_wh + SLACK_WH
+    }
+
+    /// With its stamina, all that the robot has without a charger: the pickups, less the reserve.
+    pub(super) fn pickups_wh(&self) -> f64 {
+        let amounts = self.effects().filter(|effect| effect.is_single_use()).map(|effect| effect.gives_wh);
+        // The last term is for the rounding of the bounds that this is held against.
+        amounts.sum::<f64>() - self.battery.reserve_wh + SLACK_WH + 1e-12 * self.battery.capacity_wh
+    }
+
+    /// The same with chargers, which never run out.
+    pub(super) fn refills_wh(&self) -> f64 {
+        if self.effects().any(|effect| !effect.is_single_use()) { f64::INFINITY } else { self.pickups_wh() }
+    }
+
+    pub(super) fn has_pickups(&self) -> bool {
+        self.effects().any(StopEffect::is_single_use)
+    }
+
+    pub(super) fn effects(&self) -> impl Iterator<Item = StopEffect> + use<'a> {
+        self.mesh.terrain().resources().iter().map(|resource| resource.kind.effect())
+    }
+
+    /// The effect of the resource on a cell, and its index in the terrain.
+    #[inline]
+    pub(super) fn resource(&self, node: Node) -> Option<(usize, StopEffect)> {
+        let terrain = self.mesh.terrain();
+        let id = terrain.resource_index(terrain.grid.cell(node))?;
+        Some((id, terrain.resources()[id].kind.effect()))
+    }
+}
