@@ -40,8 +40,8 @@ pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, options: &TripOptions) ->
                 .fix("Use astar or auto."))
         }
         (Algorithm::JumpPoint, None) if mesh.moves() != Moves::Eight => {
-            Err(Error::input(format!("jps needs 8 moves, not {}", mesh.moves()))
-                .fix("Use 8 moves, or astar or auto."))
+            Err(Error::input(format!("jps needs 8 directions, not {}", mesh.moves()))
+                .fix("Give ‹moves = 8›, or use astar or auto."))
         }
         _ => Ok(algorithm),
     }

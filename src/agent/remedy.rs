@@ -69,7 +69,7 @@ impl Remedy {
 impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Moves(moves) => write!(f, "{moves} moves"),
+            Self::Moves(moves) => write!(f, "{moves} directions"),
             Self::StartWh(start_wh) => write!(f, "{start_wh} Wh at the start"),
             Self::CapacityWh(capacity_wh) => write!(f, "a full battery of {capacity_wh} Wh"),
             Self::ExtraInclineDeg(extra_deg, capacity_wh) => {

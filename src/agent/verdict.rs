@@ -130,7 +130,7 @@ impl Verdict {
         let reason = match mesh.rules().obstacle(target) {
             Some(cause) => format!("No route: {name} is on {}.", words::obstacle(cause)),
             None => format!(
-                "No route of {} moves: at {from}, {} short of {name}, the way on {}.",
+                "No route on the grid of {} directions: at {from}, {} short of {name}, the way on {}.",
                 mesh.moves(),
                 distance(run_m(nearest)),
                 words::fault(&failure)

@@ -105,7 +105,7 @@ pub(super) fn call(call: MissionStop, at: Cell) -> String {
 
 /// A sentence with a space before it.
 pub(super) fn overestimates(heuristic: Heuristic, moves: Moves) -> String {
-    format!(" The {heuristic} heuristic can overestimate with {moves} moves, so no gap is proved.")
+    format!(" The {heuristic} heuristic can overestimate with {moves} directions, so no gap is proved.")
 }
 
 /// A sentence on the margin, if there is one, with a space before it.
@@ -126,7 +126,7 @@ pub(super) fn remedy(needs: &Needs, robot: &Robot) -> String {
         .map(|wh| format!(" Setting out with {wh} Wh would do it; it has {}.", robot.start_wh()));
     let battery = needs.capacity_wh.filter(|_| start.is_none());
     let remedies = [
-        needs.moves.map(|moves| format!(" Planning with {moves} moves would do it.")),
+        needs.moves.map(|moves| format!(" Planning with {moves} directions would do it.")),
         start,
         battery.map(|wh| format!(" A {wh} Wh battery would do it; this one has {}.", robot.capacity_wh())),
         needs.extra_incline_deg.map(|deg| match needs.extra_incline_capacity_wh {

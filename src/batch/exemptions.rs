@@ -43,7 +43,7 @@ fn other_question(experiment: &Experiment, terrain: &Terrain) -> Option<String> 
     } else if experiment.options.smooth {
         "the routes are smoothed".to_owned()
     } else if experiment.moves != Moves::Eight {
-        format!("the lengths are for 8 moves, not {}", experiment.moves)
+        format!("the lengths are for 8 directions, not {}", experiment.moves)
     } else if terrain.cell_size_m().map(f64::to_bits) != [1_f64.to_bits(); 2] {
         "the lengths are for cells of 1 m".to_owned()
     } else if terrain.is_weighted() {

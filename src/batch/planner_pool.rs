@@ -145,6 +145,7 @@ impl Worker {
 mod tests {
     use super::*;
     use crate::batch::{Experiment, Parties};
+    use crate::{Heuristic, Robot, Terrain};
 
     /// The bytes prepared for each cell of a level field, with many trips to come.
     fn prepared(experiment: Experiment, algorithm: Algorithm, weight: f64) -> Option<usize> {

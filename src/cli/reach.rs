@@ -16,7 +16,7 @@ use super::{console, costs};
 use crate::{Agent, CostMap, Finish, Moves, Objective, Picture, Position, Reach};
 
 const EXAMPLES: &str = "\
-A position is COL,ROW (from 0, from the top left), map:X,Y, or the name of a place.
+A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.
 A raster holds the most watt-hours on arrival; with --return, those to spare beyond getting home.
 
 Examples:

@@ -24,7 +24,7 @@ const ROUTES: [(&str, Writer<Routes>); 2] =
 const MOST_LISTED: usize = 20;
 
 impl Day {
-    /// The figures as one JSON object, without the log. `docs/commands.md` lists the keys.
+    /// The figures as one JSON object, without the log. `docs/courier.md` lists the keys.
     pub fn to_json(&self) -> String {
         let document = json!({
             "score": self.score.total,
@@ -70,7 +70,7 @@ impl fmt::Display for Day {
 }
 
 impl Routes {
-    /// One JSON object, with a line for each route. `docs/commands.md` lists the keys.
+    /// One JSON object, with a line for each route. `docs/courier.md` lists the keys.
     pub fn to_json(&self) -> String {
         let cell = |cell: &Cell| json!({ "col": cell.col, "row": cell.row });
         let keys = |route: &OrderRoute| {

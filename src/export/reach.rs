@@ -104,7 +104,7 @@ impl fmt::Display for Reach {
             write!(f, "\n  one way   {}", share(one_way as u64))?;
         }
         let why = match self.limit() {
-            None => return write!(f, "\n  proved    for {} moves on this grid", self.moves),
+            None => return write!(f, "\n  proved    for {} directions on this grid", self.moves),
             Some(Cause::TimeLimit) => "ran out of time",
             Some(Cause::WorkLimit) => "came to its limit on work",
             Some(Cause::MemoryLimit) => "ran out of memory",

@@ -93,7 +93,7 @@ fn verdict(report: &Report) -> String {
     match report.moves {
         Some(moves) if report.outcome != Outcome::Reached && report.proved => {
             let margin = if report.margin.is_zero() { "" } else { ", with this margin" };
-            format!("{}, proved for {moves} moves on this grid{margin}", report.outcome)
+            format!("{}, proved for {moves} directions on this grid{margin}", report.outcome)
         }
         Some(_) if report.outcome != Outcome::Reached => {
             format!("{}; a route may still exist", report.outcome)
@@ -106,15 +106,15 @@ fn search(report: &Report) -> Option<String> {
     let (algorithm, objective, moves) = (report.algorithm?, report.objective?, report.moves?);
     let quality = match report.optimality_gap {
         Some(gap) if gap > 0.0 && report.smoothed => {
-            format!(": within {} of the least {objective} on the grid", percent(gap))
+            format!(": at most {} over the least {objective} on the grid", percent(gap))
         }
         Some(_) if report.smoothed => format!(": at most the least {objective} on the grid"),
-        Some(gap) if gap > 0.0 => format!(": within {} of the least {objective}", percent(gap)),
+        Some(gap) if gap > 0.0 => format!(": at most {} over the least {objective}", percent(gap)),
         Some(_) => format!(": the least {objective}"),
         None => String::new(),
     };
     let heuristic = report.heuristic.map_or_else(String::new, |heuristic| format!(" ({heuristic})"));
-    Some(format!("{algorithm}{heuristic}, {moves} moves{quality}"))
+    Some(format!("{algorithm}{heuristic}, {moves} directions{quality}"))
 }
 
 fn turns(route: &Route) -> String {

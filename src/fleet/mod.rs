@@ -195,7 +195,7 @@ impl Fleet {
             let cause = format!("the fleet has {count} robots, past the limit of {MOST_ROBOTS}");
             return Err(Error::new(ErrorKind::TooLarge, cause).fix("Give fewer."));
         } else if self.moves == Moves::Sixteen {
-            return Err(Error::input("a fleet cannot make knight's moves").fix("Use 4 or 8 moves."));
+            return Err(Error::input("a fleet cannot make knight's moves").fix("Use 4 or 8 directions."));
         }
         let (mut meshes, mut names) = (vec![None; self.profiles.len()], BTreeMap::new());
         let mut taken: [BTreeMap<Node, &str>; 2] = Default::default();

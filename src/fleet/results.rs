@@ -171,7 +171,7 @@ impl fmt::Display for FleetReport {
         });
         let mut lines = vec![
             ("outcome", self.outcome.to_string()),
-            ("search", format!("{}, {} moves", self.method, self.moves)),
+            ("search", format!("{}, {} directions", self.method, self.moves)),
         ];
         if listed.last().is_some_and(|journey| journey.outcome == Outcome::Reached) {
             let ratio = self.ratio().map(|ratio| format!(", {ratio} its lower bound of "));

@@ -31,7 +31,7 @@ impl Terrain {
         Self::open_with(path, &TerrainOptions::new())
     }
 
-    /// Reads a heightmap, in any format of `docs/formats.md`, or a terrain's TOML file.
+    /// Reads a heightmap, in any format of `docs/terrain.md`, or a terrain's TOML file.
     ///
     /// # Errors
     /// As [`Terrain::open`], or if neither the file nor the options give its scale.

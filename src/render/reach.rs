@@ -83,7 +83,7 @@ fn verdict(reach: &Reach) -> (&'static str, Colour, String) {
     } else if reach.reachable_cells() == 0 {
         ("BLOCKED", FAILURE, reason)
     } else {
-        ("PROVED", SUCCESS, format!("{reason} Routes of {} moves cover no more.", reach.moves))
+        ("PROVED", SUCCESS, format!("{reason} Routes in {} directions cover no more.", reach.moves))
     }
 }
 

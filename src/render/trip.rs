@@ -204,7 +204,7 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         // The simple path minimises nothing.
         let aim = if algorithm == Algorithm::Simple { String::new() } else { format!(", {objective}") };
         let smoothed = if report.smoothed { ", smoothed" } else { "" };
-        figures.push(("Search", format!("{algorithm}{aim}, {moves} moves{smoothed}")));
+        figures.push(("Search", format!("{algorithm}{aim}, {moves} directions{smoothed}")));
     }
     figures
 }

@@ -278,3 +278,36 @@ fn ctrl_c_sums_up_what_was_done_and_spares_an_earlier_file() {
     assert!(err.contains("of 200000 trials. No file was written."));
     assert!(text(&folder, "a.csv") == "earlier");
 }
+
+#[test]
+fn a_batch_takes_waypoints_other_goals_and_smoothing_from_flags_or_a_file() {
+    let folder = Folder::new();
+    folder.write(
+        "field.toml",
+        format!("cell_size_m = 10\nheights = \"\"\"\n{}\"\"\"", "0 0 0 0 0 0\n".repeat(4)),
+    );
+    let trip = "field.toml --robot rover.toml --from 0,0 --to 5,2";
+    let mut distances = vec![folder.json(0, &format!("plan {trip}"))["distance_m"].clone()];
+    for (flags, key) in [
+        ("--via 0,3", "via = [\"0,3\"]"),
+        ("--or-to 1,0", "or_to = [\"1,0\"]"),
+        ("--smooth", "smooth = true"),
+    ] {
+        let distance = folder.json(0, &format!("plan {trip} {flags}"))["distance_m"].clone();
+        assert_eq!(rows(&folder, &format!("batch {trip} {flags}"))[0]["distance_m"], distance, "{flags}");
+        folder.write("study.toml", format!("terrains = [\"field.toml\"]\nrobots = [\"rover.toml\"]\n{key}"));
+        assert_eq!(rows(&folder, "batch study.toml --from 0,0 --to 5,2")[0]["distance_m"], distance, "{key}");
+        assert!(!distances.contains(&distance), "{flags}");
+        distances.push(distance);
+    }
+}
+
+/// A stored run resumes only under its own fingerprint.
+#[test]
+fn fingerprints_stay_those_of_stored_runs() {
+    let steered = "--return --charge needed --objective time --gap 0.1 --weight 2 --heuristic euclidean";
+    for (flags, fingerprint) in [("", "1df8c9b7c7295345"), (steered, "bd9cdb6b3b14ec11")] {
+        let summary = Folder::new().json(0, &format!("{SITE_BATCH} --random 3 {flags}"));
+        assert_eq!(&summary["fingerprint"].as_str().unwrap()[..16], fingerprint);
+    }
+}

@@ -36,7 +36,7 @@ fn a_search_that_does_not_suit_says_why() {
     folder.write("city.txt", CITY);
     folder.refuses("plan site.toml --from 0,0 --to 4,0 --algorithm jps", &["not level", "astar"]);
     folder.refuses("plan city.txt --from 0,0 --to 2,0 --algorithm jps", &["different weights"]);
-    folder.refuses("plan maze.txt --algorithm jps --moves 4", &["8 moves"]);
+    folder.refuses("plan maze.txt --algorithm jps --moves 4", &["8 directions", "--moves 8"]);
     folder.refuses("plan maze.txt --algorithm bfs --heuristic octile", &["no heuristic"]);
     let report = folder.json(0, "plan maze.txt --heuristic manhattan");
     assert_eq!((&report["heuristic"], &report["optimality_gap"]), (&json!("manhattan"), &json!(null)));

@@ -62,7 +62,7 @@ fn only_an_exact_search_can_contradict_a_published_length() {
 fn published_lengths_that_do_not_apply_are_not_checked() {
     let folder = yard();
     for (flags, words) in [
-        ("--moves 4", "8 moves, not 4"),
+        ("--moves 4", "8 directions, not 4"),
         ("--return", "return"),
         ("--cell-size 2", "cells of 1 m"),
         ("--cell-weight T=2", "weights"),

@@ -2,7 +2,7 @@
 
 use hillwise::courier::City;
 
-use crate::folder::Folder;
+use crate::folder::{Folder, ROUTE, SUCCESS};
 
 const CITY: &str = include_str!("../../terrain/city.txt");
 
@@ -30,7 +30,8 @@ fn routes_are_listed_and_drawn() {
     let costs = all["routes"].as_array().unwrap().iter().map(|route| route["cost"].as_f64().unwrap());
     assert_eq!(all["orders"], costs.len());
     assert_eq!(folder.json(0, "courier city.txt --nearest")["routes"][0]["cost"], costs.fold(1e9, f64::min));
-    assert!(folder.read("a.png").starts_with(b"\x89PNG") && folder.read("a.csv").starts_with(b"order,"));
+    folder.assert_draws("a.png", &[ROUTE, SUCCESS]);
+    assert!(folder.read("a.csv").starts_with(b"order,"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::batch::{columns, rows};
-use crate::folder::{Folder, assert_near};
+use crate::folder::{FAILURE, Folder, ROUTE, assert_near};
 
 /// The old map lacks the top of the wall, and the places.
 const TRUE: &str = "A........#..\n.#######.#..\n.#######.#.B\n.#######.#..\n.########...\n............\n";
@@ -73,7 +73,7 @@ fn after_turning_back_the_route_goes_on_home() {
 fn a_drive_is_drawn_still_and_moving() {
     let folder = folder();
     folder.exits(1, &format!("drive {ROAD} --turn-back --out trip.png --out trip.gif"));
-    assert!(folder.read("trip.png").starts_with(b"\x89PNG"));
+    folder.assert_draws("trip.png", &[ROUTE, FAILURE]);
     let film = folder.read("trip.gif");
     let frames = gif::DecodeOptions::new().read_info(&film[..]).unwrap().into_iter();
     assert_eq!(frames.map(Result::unwrap).filter(|frame| frame.height > 1).count(), 11);

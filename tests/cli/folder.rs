@@ -38,6 +38,11 @@ power_w = 360
 /// From one end of the site's top row to the other, which takes 4.84 Wh.
 pub const ACROSS: &str = "plan site.toml --robot rover.toml --from depot --to 4,0";
 
+/// The colours in which pictures show a route, a success and a failure.
+pub const ROUTE: [u8; 3] = [0xe0, 0x4a, 0x12];
+pub const SUCCESS: [u8; 3] = [0x0b, 0x7a, 0x5a];
+pub const FAILURE: [u8; 3] = [0xb3, 0x1b, 0x1b];
+
 pub struct Folder(TempDir);
 
 pub struct Run {
@@ -86,6 +91,17 @@ impl Folder {
     pub fn write_png(&self, name: &str, cols: u32, rows: u32) {
         let level = |col, row| image::Luma([if (col, row) == (cols / 2, rows / 2) { 255 } else { 0 }]);
         image::GrayImage::from_fn(cols, rows, level).save(self.path(name)).unwrap();
+    }
+
+    /// Asserts that a picture has a mark in each of `colours`, and in no verdict's colour but those.
+    #[track_caller]
+    pub fn assert_draws(&self, name: &str, colours: &[[u8; 3]]) {
+        let picture = image::load_from_memory(&self.read(name)).unwrap().into_rgb8();
+        assert!(picture.width() > 500 && picture.height() > 200);
+        for colour in colours.iter().chain(&[SUCCESS, FAILURE]) {
+            let pixels = picture.pixels().filter(|pixel| pixel.0 == *colour).count();
+            assert_eq!(pixels > 30, colours.contains(colour), "{name} has {pixels} pixels of {colour:x?}");
+        }
     }
 
     /// The program with these arguments, which are split at spaces.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::{ACROSS, Folder, assert_near};
+use crate::folder::{ACROSS, FAILURE, Folder, ROUTE, SUCCESS, assert_near};
 
 #[test]
 fn json_has_the_promised_keys() {
@@ -71,7 +71,7 @@ fn a_goal_that_is_not_reached_exits_1_and_still_writes_its_files() {
     let run = folder.exits(1, "plan site.toml --robot rover.toml --from 0,0 --to 4,1 --out a.json");
     let result: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
     assert_eq!([&result["outcome"], &result["failure"]["cause"]], ["blocked", "climb"]);
-    assert!(run.out.contains("proved for 8 moves") && run.err.contains("only the part"));
+    assert!(run.out.contains("proved for 8 directions") && run.err.contains("only the part"));
     let flat = folder.json(1, &format!("{ACROSS} --algorithm simple --set stamina.start_wh=0.1"));
     assert_eq!(flat["outcome"], "exhausted");
 }
@@ -105,7 +105,9 @@ fn the_extension_picks_the_format_in_any_letter_case() {
     let run = folder.exits(0, &format!("{ACROSS} --json --out a.JSON --out b.Csv --out c.PNG"));
     assert_eq!(folder.read("a.JSON"), run.out.as_bytes());
     assert!(folder.read("b.Csv").starts_with(b"col,row,x,y,z,distance_m,time_s,stamina_wh,"));
-    assert!(image::load_from_memory(&folder.read("c.PNG")).unwrap().width() > 500);
+    folder.assert_draws("c.PNG", &[ROUTE, SUCCESS]);
+    folder.exits(1, "plan site.toml --robot rover.toml --from 0,0 --to 4,1 --out d.png");
+    folder.assert_draws("d.png", &[ROUTE, FAILURE]);
 }
 
 #[test]

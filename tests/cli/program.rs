@@ -5,7 +5,12 @@ use crate::folder::{ACROSS, Folder};
 #[test]
 fn every_command_has_help_with_an_example() {
     let folder = Folder::new();
-    for command in ["plan", "view", "compare", "batch", "check", "info", "init", "generate", "completions"] {
+    let help = folder.exits(0, "--help").out;
+    let listed = help.split_once("Commands:\n").unwrap().1.split_once("  help ").unwrap().0;
+    let commands: Vec<_> = listed.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(commands.len(), 15);
+    for command in commands {
+        assert!(help.matches(&format!("hillwise {command}")).count() < 2, "{help}");
         let help = folder.exits(0, &format!("{command} --help")).out;
         assert!(help.split_once("Example").unwrap().1.contains(&format!("hillwise {command} ")), "{help}");
     }

@@ -5,7 +5,8 @@ use std::fs;
 
 use hillwise::batch::{Ending, Experiment, Run, Shard, Study, Sweep, Trial};
 use hillwise::{
-    Algorithm, Cancel, Cell, Error, Finish, Generator, Moves, Objective, Resource, Robot, Terrain,
+    Algorithm, Cancel, Cell, Error, Finish, Generator, Moves, Objective, OptionValue, Resource, Robot,
+    Terrain, TripOptions,
 };
 
 fn hills() -> Terrain {
@@ -133,4 +134,28 @@ fn a_sink_that_fails_or_panics_stops_every_thread() {
     assert_eq!(failed.unwrap_err().to_string(), "full");
     let panics = std::panic::AssertUnwindSafe(|| trials(&study.run().threads(3), || panic!("broken")));
     assert!(std::panic::catch_unwind(panics).is_err());
+}
+
+#[test]
+fn every_trip_option_changes_the_fingerprint() {
+    let mut usual = TripOptions::default();
+    (usual.smooth, usual.via) = (true, vec![Cell::new(3, 3).into()]);
+    let of = |options: &TripOptions| fingerprint(&on(&hills()).trip_options(options.clone()));
+    for spec in TripOptions::SPECS {
+        let values = [
+            OptionValue::Flag(true),
+            OptionValue::Flag(false),
+            OptionValue::Number(0.5),
+            OptionValue::Number(2.0),
+            OptionValue::List(vec!["5,5".to_owned()]),
+        ];
+        let names =
+            ["dijkstra", "time", "euclidean", "needed"].map(|name| OptionValue::Text(name.to_owned()));
+        let changed = values.iter().chain(&names).find_map(|value| {
+            let mut options = usual.clone();
+            options.set(spec.key, value).and_then(|()| options.check()).ok()?;
+            (options.changes().count() != usual.changes().count() || spec.key == "via").then_some(options)
+        });
+        assert_ne!(of(&changed.expect(spec.key)), of(&usual), "{}", spec.key);
+    }
 }

@@ -117,3 +117,14 @@ def test_saving_spares_the_inputs(samples, monkeypatch):
         with pytest.raises(hillwise.InputError, match="one of the inputs"):
             result.save(name)
         assert (samples / "terrain" / name).read_bytes() == before
+
+
+def test_an_error_names_a_keyword_and_never_a_flag(tmp_path):
+    (tmp_path / "bare.csv").write_text("0,1\n1,2\n")
+    for call, keyword in [
+        (lambda: Terrain.open(tmp_path / "bare.csv"), "cell_size_m"),
+        (lambda: Agent(flat()).plan((0, 0), (1, 1), tension=0.5), "smooth=True"),
+    ]:
+        with pytest.raises(hillwise.InputError, match=keyword) as raised:
+            call()
+        assert "--" not in str(raised.value).replace(str(tmp_path), "")

@@ -128,7 +128,7 @@ def test_damage_and_other_formats_are_refused(hill):
 
 
 def test_the_layout_does_not_change_unseen():
-    """If this fails, raise FORMAT in src/internal/snapshot.rs, and then change the digest."""
+    """If this fails, raise FORMAT in src/embed/snapshot.rs, and then change the digest."""
     terrain = Terrain([[0, 3]], cell_size_m=4, surfaces=[["sand", "mud"]], places={"dock": (0, 0)})
     (snapshot,) = Agent(terrain)._native.__getnewargs__()
     assert hashlib.sha256(snapshot).hexdigest()[:16] == "2a2f41c70462cc5d"

@@ -169,3 +169,12 @@ def test_none_takes_a_key_of_a_profile_away(husky):
     gone = husky.profile.keys() - husky.replace(incline={"side_deg": None}).profile.keys()
     assert gone == {"incline.side_deg"}
     assert not any(key.startswith("surfaces.") for key in husky.replace(surfaces=None).profile)
+
+
+def test_a_trip_goes_to_the_cheapest_of_its_goals():
+    agent = Agent(Terrain(np.zeros((1, 9)), cell_size_m=1))
+    assert agent.plan((0, 0), (8, 0), or_to=[(5, 0), (3, 0)]).distance_m == 3
+
+
+def test_type_checkers_know_every_option_of_a_trip():
+    assert _trip.TripOptions.__annotations__.keys() == _trip.KEYS.keys()

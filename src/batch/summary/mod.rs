@@ -44,7 +44,7 @@ const MOST_BANDS: f64 = 10.0;
 
 /// What the trials of a study add up to: success with its interval, costs, the battery needed, and how
 /// plans fare under uncertainty. `Display` gives tables for a terminal. The methods behind each figure
-/// are in `docs/statistics.md`.
+/// are in `docs/batch.md`.
 #[derive(Clone, Debug)]
 pub struct Summary {
     manifest: Manifest,

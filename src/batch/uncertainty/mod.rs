@@ -17,7 +17,7 @@ const MOST_LENGTH_M: f64 = 1e7;
 ///
 /// Each is the standard deviation of a normal error, and is 0 unless it is set. A drive follows the
 /// plan's route and stops, and is judged by the robot's true limits, whatever [`Margin`](crate::Margin)
-/// the plan kept. The experiment checks the values. `docs/uncertainty.md` has the model.
+/// the plan kept. The experiment checks the values. `docs/batch.md` has the model.
 ///
 /// ```
 /// use hillwise::batch::Uncertainty;

@@ -86,7 +86,7 @@ impl<'a> Scene<'a> {
             figures.extend(report.ratio().map(|ratio| ("Ratio", ratio)));
             figures.push(("Waiting", duration(report.robots.iter().map(|it| it.waited_s).sum())));
         }
-        figures.push(("Search", format!("{}, {} moves", report.method, report.moves)));
+        figures.push(("Search", format!("{}, {} directions", report.method, report.moves)));
         page.figures(&figures);
         page
     }

@@ -1,4 +1,4 @@
-//! Exact planning under the stamina rule. `docs/stamina.md` gives the method and what it proves.
+//! Exact planning under the stamina rule. `docs/searches.md` gives the method and what it proves.
 //!
 //! Each question is put first to the small network of [`sites`], which nearly always settles it with a
 //! few floods, and only then to all the [`cells`]. Both are searched by the labels of [`pareto`].

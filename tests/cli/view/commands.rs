@@ -96,6 +96,7 @@ fn every_key_of_a_scene_and_a_trip_reaches_the_command() {
             json!({ "from": "4,5", "to": "map:525,70", "smooth": true, "any_order": true }),
             json!({ "from": "4,5", "to": "50,33", "via": ["44,5", "8,30"], "any_order": true, "return": true }),
             json!({ "from": "4,5", "to": "50,33", "algorithm": "dijkstra", "objective": "time", "charge": "needed", "time_limit_s": 500 }),
+            json!({ "from": "4,5", "to": "50,33", "or_to": ["44,5"], "weight": 1.5, "heuristic": "euclidean", "gap": 0.2 }),
         ] {
             let answer =
                 plan_both_ways(&viewer, &folder, &json!({ "scene": scene, "trip": trip, "watch": true }));
