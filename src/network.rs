@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::check_weight;
 use crate::{Error, Result};
 
-/// Which ways the edges of a [`Network`] may be followed.
+/// The ways in which the edges of a [`Network`] may be followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Edges {
@@ -114,7 +114,7 @@ impl Network {
         self.0.graph.raw_nodes().iter().map(|node| node.weight.as_str())
     }
 
-    /// Its edges, as they were given.
+    /// The network's edges, as they were given.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = (&str, &str, f64)> {
         self.0.list.iter().map(|&(from, to, weight)| (self.name(from), self.name(to), weight))
     }
@@ -129,7 +129,7 @@ impl Network {
         &self.0.warnings
     }
 
-    /// It has an edge for each way in which one may be followed.
+    /// The graph, which has an edge for each way in which one may be followed.
     pub(crate) fn graph(&self) -> &DiGraph<String, f64> {
         &self.0.graph
     }

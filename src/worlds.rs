@@ -87,7 +87,7 @@ impl Dice {
         [("sand", 3.0), ("road", if whole { 0.0 } else { 0.5 })].into_iter().fold(terrain, weigh)
     }
 
-    /// Its numbers come from a stream of their own.
+    /// A random grid, whose numbers come from a stream of their own.
     fn grid(&mut self, cols: u32, rows: u32, cell_size_m: [f64; 2]) -> Grid {
         let mut dice = Self(self.0.clone());
         dice.0.set_stream(1);
@@ -139,7 +139,7 @@ impl Dice {
             .moves(self.pick(Moves::ALL))
     }
 
-    /// The same, often for a robot that is larger than a cell.
+    /// A random navmesh, often for a robot that is larger than a cell.
     pub fn fine_mesh(&mut self, most_side: u32) -> NavMeshBuilder {
         let mut robot = self.robot().set("footprint_m", self.pick(&[0.0, 0.0, 1.5, 2.6, 4.0]));
         if self.chance(0.5) {

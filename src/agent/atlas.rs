@@ -12,7 +12,7 @@ use crate::{Cell, Limits, NavMesh, Objective, Result};
 /// costs but for the search's rounding: of two routes that tie, a trip may get the other.
 ///
 /// From the trips to come it picks what will repay itself, if anything: floods from and to cells that many
-/// share, the connected components, landmarks, and a partition overlay. Clones share their data.
+/// share, the connected components, landmarks, and partition tables. Clones share their data.
 ///
 /// ```
 /// use hillwise::{Agent, Atlas, Cell, Generator, NavMesh, Robot, Trip};

@@ -47,7 +47,7 @@ pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, options: &TripOptions) ->
     }
 }
 
-/// The same on a network.
+/// The algorithm that a trip asks for, if it suits the network; for `Auto`, one chosen by its weights.
 pub(crate) fn on_network(network: &Network, options: &TripOptions) -> Result<Algorithm> {
     let algorithm = match options.algorithm {
         Algorithm::Auto if network.negative_edge().is_some() => Algorithm::BellmanFord,

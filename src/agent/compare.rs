@@ -56,13 +56,13 @@ pub struct Attempt {
     pub weight: f64,
     /// `None` if it ended in a negative cycle.
     pub outcome: Option<Outcome>,
-    /// The same in plain words.
+    /// The outcome in plain words.
     pub reason: String,
     /// As [`Report::proved`](crate::Report::proved).
     pub proved: bool,
     /// The cost of its route, if that was reached.
     pub cost: Option<f64>,
-    /// That less [`Comparison::best`].
+    /// The route's cost less [`Comparison::best`].
     pub excess: Option<f64>,
     /// The excess as a share of the best, if the best is above 0.
     pub excess_share: Option<f64>,

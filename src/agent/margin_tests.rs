@@ -10,7 +10,7 @@ fn plan(case: &Case) -> Report {
     Agent::new(&case.mesh).plan(&case.trip().explained()).unwrap()
 }
 
-/// The same case with these taken off its limits in the profile itself.
+/// A copy of a case with these amounts taken off its limits in the profile itself.
 fn tightened(case: &Case, slope_deg: f64, energy_wh: f64) -> Case {
     let robot = case.mesh.robot();
     let mut values = vec![("stamina.reserve_wh".to_owned(), robot.reserve_wh() + energy_wh)];

@@ -69,7 +69,7 @@ impl Navigator {
         Ok(navigator)
     }
 
-    /// It plans only when it is asked.
+    /// A navigator that plans only when it is asked.
     pub(crate) fn of_mission(mesh: &NavMesh, trip: &Trip, mission: Mission) -> Self {
         let mut navigator = Self {
             agent: Agent::new(mesh),

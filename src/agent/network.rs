@@ -15,7 +15,7 @@ use crate::{Algorithm, Cause, Error, Network, Position, Result};
 pub struct NetworkReport {
     /// `Reached`, `Blocked` or `Undecided`.
     pub outcome: Outcome,
-    /// The same in plain words.
+    /// The outcome in plain words.
     pub reason: String,
     /// False if it is undecided.
     pub proved: bool,

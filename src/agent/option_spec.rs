@@ -12,7 +12,7 @@ use crate::{Error, Position, Result};
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct OptionSpec {
-    /// Its name in files, requests and parameters.
+    /// The option's name in files, requests and parameters.
     pub key: &'static str,
     /// The heading under which help lists it.
     pub group: &'static str,
@@ -51,7 +51,7 @@ pub enum OptionValue {
 }
 
 impl OptionSpec {
-    /// Its flag on a command line, with no dashes in front: the key, less any unit.
+    /// The option's flag on a command line, with no dashes in front: the key, less any unit.
     pub fn flag(&self) -> String {
         self.key.trim_end_matches("_m").replace('_', "-")
     }

@@ -160,7 +160,7 @@ impl TripOptions {
         self.heuristic.is_some() || self.weight > 1.0
     }
 
-    /// The same options for another algorithm, which goes without a weight or a heuristic if it takes none.
+    /// A copy of the options for another algorithm, which goes without a weight or a heuristic if it takes none.
     pub(crate) fn for_algorithm(&self, algorithm: Algorithm) -> Self {
         let own = Self { algorithm, ..self.clone() };
         if algorithm.is_steered() { own } else { Self { heuristic: None, weight: 1.0, ..own } }

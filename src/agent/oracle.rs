@@ -77,7 +77,7 @@ impl Case {
         }
     }
 
-    /// The same with some of the robot's values changed.
+    /// A copy of the case with some of the robot's values changed.
     pub fn with(&self, values: &[(&str, f64)]) -> Self {
         let robot =
             values.iter().fold(self.mesh.robot().to_builder(), |robot, &(key, value)| robot.set(key, value));

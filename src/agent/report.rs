@@ -67,7 +67,7 @@ pub struct Needs {
 pub struct Waypoint {
     /// Where it is.
     pub cell: Cell,
-    /// Its place among the waypoints as they were given, from 0.
+    /// The waypoint's place among the waypoints as they were given, from 0.
     pub given: usize,
     /// The point of [`Route::path`] at which it is visited; `None` if the trip fails before.
     pub index: Option<usize>,
@@ -82,7 +82,7 @@ pub struct Waypoint {
 pub struct Report {
     /// How the trip ended.
     pub outcome: Outcome,
-    /// The same in plain words.
+    /// The outcome in plain words.
     pub reason: String,
     /// True for [`Outcome::Reached`], and for a failure that no route of these moves escapes.
     pub proved: bool,
@@ -122,7 +122,7 @@ pub struct Report {
     pub explored: Vec<Cell>,
     /// The warnings of the terrain and of the navmesh.
     pub warnings: Vec<String>,
-    /// That of the terrain.
+    /// The terrain's coordinate system.
     pub(crate) crs: Option<Arc<Crs>>,
 }
 

@@ -41,7 +41,7 @@ pub struct Trip {
     pub(crate) is_watched: bool,
 }
 
-/// Which needs to find after a proved failure.
+/// The remedies to find after a proved failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RemediesWanted {
     Nothing,
@@ -67,7 +67,7 @@ impl Trip {
         Self { options, ..self }
     }
 
-    /// Its goal, and any others that would do as well.
+    /// The trip's goal, and any others that would do as well.
     pub(crate) fn goals(&self) -> impl Iterator<Item = &Position> {
         std::iter::once(&self.goal).chain(&self.options.or_to)
     }

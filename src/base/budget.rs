@@ -125,7 +125,7 @@ impl Budget {
         Self::new(&Limits::new().time(Duration::MAX))
     }
 
-    /// Its limits, with only the time that is left.
+    /// The budget's limits, with only the time that is left.
     pub fn limits_left(&self) -> Limits {
         let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         self.limits.clone().time(left.unwrap_or(self.limits.time))
@@ -138,7 +138,7 @@ impl Budget {
         if self.expanded >= self.next_look { self.look() } else { Ok(()) }
     }
 
-    /// The same for nodes, by their indices, which anyone who watches is told of.
+    /// Counts nodes as `spend` does, and tells anyone who watches of their indices.
     #[inline(always)]
     pub fn expand(
         &mut self,

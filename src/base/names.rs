@@ -14,7 +14,7 @@ macro_rules! named {
             /// Every value.
             pub const ALL: &'static [Self] = &[$(Self::$variant),+];
 
-            /// Its name in files, flags and results.
+            /// The value's name in files, flags and results.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name),+

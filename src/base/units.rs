@@ -12,7 +12,7 @@ pub(crate) fn figure(value: f64) -> String {
     format!("{value:.8e}").parse().map_or(value, |rounded: f64| rounded + 0.0).to_string()
 }
 
-/// The same in brief: to two decimals, or three significant digits if that shows more.
+/// A sum of weights in brief: to two decimals, or three significant digits if that shows more.
 pub(crate) fn weighted(cost: f64) -> String {
     if cost.abs() < 1.0 { round(cost + 0.0) } else { ((cost * 100.0).round() / 100.0).to_string() }
 }

@@ -25,7 +25,7 @@ pub(crate) enum Kind {
 
 /// A column that holds a part of a [`Trial`] as it is.
 pub(crate) struct TrialColumn {
-    /// Its name in the databases.
+    /// The column's name in the databases.
     pub name: &'static str,
     pub kind: Kind,
     pub get: fn(&Trial) -> Field<'_>,

@@ -54,7 +54,7 @@ pub struct Experiment {
     #[serde(skip)]
     pub(crate) trips: TripPlan,
     pub(crate) seed: u64,
-    /// Its algorithm is not used.
+    /// The options of every trip. Their algorithm is not used.
     pub(crate) options: TripOptions,
     pub(crate) moves: Moves,
     pub(crate) work_limit: Option<u64>,
@@ -136,7 +136,7 @@ impl Experiment {
         self.site(name, Map::Network(network.clone()))
     }
 
-    /// Which ways the edges of every edge list's file go; by default, both.
+    /// Sets which ways the edges of every edge list's file go; by default, both.
     pub fn edges(self, edges: Edges) -> Self {
         Self { edges, ..self }
     }

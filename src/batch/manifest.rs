@@ -42,7 +42,7 @@ pub struct Manifest {
 pub struct Input {
     /// `terrain`, `belief`, `robot`, `trips` or `scenarios`.
     pub role: String,
-    /// Its path as it was given, or only the file's name if that is absolute; or a description.
+    /// The input's path as it was given, or only the file's name if that is absolute; or a description.
     pub name: String,
     /// SHA-256, in hex, of its contents.
     pub sha256: String,
@@ -68,7 +68,7 @@ pub struct TerrainNote {
     pub trips: u64,
     /// The greatest [`Trial::span_m`](super::Trial::span_m) among them.
     pub(crate) longest_span_m: f64,
-    /// Its heights, coarsely.
+    /// The terrain's heights, coarsely.
     pub(crate) relief: Relief,
 }
 
@@ -96,7 +96,7 @@ pub struct Party {
     pub algorithm: Algorithm,
     /// A value for each of [`Manifest::sweeps`].
     pub swept: Vec<f64>,
-    /// Its battery; `None` for a robot with no limits.
+    /// The capacity of the party's battery; `None` for a robot with no limits.
     pub capacity_wh: Option<f64>,
     /// The charge that its plans never go below: the reserve and any margin.
     pub(crate) floor_wh: f64,

@@ -29,7 +29,7 @@ pub(super) struct PlannerPool {
 /// One thread's planner on one terrain.
 pub(super) struct Worker {
     pool: Arc<PlannerPool>,
-    /// It serves every party, so a thread has one search's memory.
+    /// One agent serves every party, so a thread has one search's memory.
     agent: Agent,
 }
 

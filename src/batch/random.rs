@@ -178,7 +178,7 @@ impl CellSet {
         self.totals[self.totals.len() - 1].into()
     }
 
-    /// Its index in the grid.
+    /// The index in the grid of the set's cell number `n`.
     fn nth(&self, n: u64) -> usize {
         let at = self.totals.partition_point(|&total| u64::from(total) <= n);
         let before = u64::from(self.totals[at] - self.words[at].count_ones());

@@ -25,7 +25,7 @@ pub struct Resident {
 }
 
 impl Resident {
-    /// It prepares nothing yet.
+    /// Takes a study, and prepares nothing yet.
     pub fn new(study: Study) -> Self {
         Self { study, scenes: Mutex::default(), preparations: AtomicU64::new(0), stop: Cancel::new() }
     }

@@ -22,7 +22,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// A chunk's place in the run, and its trials.
 type Done = (u64, Result<Vec<Trial>>);
 
-/// Which trials of a [`Study`] to run, and how. None of this changes a row.
+/// A choice of trials of a [`Study`], and how to run them. None of this changes a row.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Run<'a> {

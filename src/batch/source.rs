@@ -32,7 +32,7 @@ pub(crate) struct MapReading<'a> {
 pub(crate) trait TerrainSource: Debug + Send + Sync {
     fn open(&self, reading: &MapReading) -> Result<Map>;
 
-    /// Its file, if it has one. Only files take the experiment's options for a terrain.
+    /// The map's file, if it has one. Only files take the experiment's options for a terrain.
     fn path(&self) -> Option<&Path> {
         None
     }
@@ -80,7 +80,7 @@ impl From<Terrain> for Map {
 }
 
 impl Map {
-    /// Its cells, or its edges.
+    /// The number of the map's cells, or of its edges.
     pub(super) fn size(&self) -> u64 {
         match self {
             Self::Terrain(terrain) => u64::from(terrain.cols()) * u64::from(terrain.rows()),

@@ -10,7 +10,7 @@ use crate::{Algorithm, Cause, Cell, Objective, Outcome};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
-    /// Its place in the whole experiment, from 0, whatever the shard.
+    /// The trial's place in the whole experiment, from 0, whatever the shard.
     pub number: u64,
     /// An index into [`Manifest::terrains`](super::Manifest::terrains).
     pub terrain: usize,
@@ -20,7 +20,7 @@ pub struct Trial {
     pub party: usize,
     /// The column and row of the start, which may be off the map; `None` if it could not be read.
     pub from: Option<[i64; 2]>,
-    /// The same for the goal.
+    /// The column and row of the goal, which may be off the map; `None` if it could not be read.
     pub to: Option<[i64; 2]>,
     /// On an edge list, the names of the two in place of those. One that could not be read is empty.
     pub nodes: Option<[String; 2]>,
@@ -40,7 +40,7 @@ pub struct Trial {
     pub stopped_at: Option<Cell>,
     /// Of the route, or of the part that can be driven; `None` if the trip is invalid, or on an edge list.
     pub totals: Option<Totals>,
-    /// Its [cost](Objective::Cost), in a study that has weights or minimises them.
+    /// The route's [cost](Objective::Cost), in a study that has weights or minimises them.
     pub weighted_cost: Option<f64>,
     /// The least length, as the trip's scenario gives it.
     pub published_length: Option<f64>,
@@ -110,7 +110,7 @@ impl Trial {
         }
     }
 
-    /// Its energy, time, distance or weighted cost, if it has that.
+    /// The trial's energy, time, distance or weighted cost, if it has that.
     pub fn cost(&self, objective: Objective) -> Option<f64> {
         match objective {
             Objective::Energy => self.totals.map(|totals| totals.energy_wh),

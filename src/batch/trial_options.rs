@@ -6,7 +6,7 @@ use crate::{Algorithm, NavMesh, Objective, Position, Result, Trip, TripOptions};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TrialOptions {
-    /// Its algorithm and its objective are not used.
+    /// The options of the trip. Their algorithm and objective are not used.
     pub trip: TripOptions,
     pub objective: Objective,
     /// Whether a proved `exhausted` comes with [`Needs::capacity_wh`](crate::Needs::capacity_wh).

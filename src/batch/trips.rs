@@ -18,7 +18,7 @@ const PAGE: u64 = 256;
 /// The ends of a maze's own trip.
 const USUAL_ENDS: [&str; 2] = ["A", "B"];
 
-/// Which trips an experiment asks for.
+/// The trips that an experiment asks for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TripPlan {
     pub choice: Option<Choice>,
@@ -39,7 +39,7 @@ pub(crate) enum Choice {
 pub(super) struct Placed {
     /// As [`Trial::from`](super::Trial::from) and [`Trial::to`](super::Trial::to).
     pub shown: [Option<[i64; 2]>; 2],
-    /// Its ends, both on ground, or why it is invalid.
+    /// The trip's ends, both on ground, or why it is invalid.
     pub ends: Result<[Cell; 2], String>,
 }
 
@@ -67,7 +67,7 @@ impl From<Position> for End {
 }
 
 impl TripPlan {
-    /// Its list, if that has published lengths.
+    /// The plan's list of trips, if that has published lengths.
     pub fn scenarios(&self) -> Option<&dyn TripSource> {
         match &self.choice {
             Some(Choice::Listed(source, _)) if source.published(0).is_some() => Some(&**source),

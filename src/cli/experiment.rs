@@ -123,7 +123,7 @@ struct SearchArgs {
     #[arg(long, value_name = "N", value_parser = work, allow_negative_numbers = true)]
     work_limit: Option<u64>,
 
-    /// The same, once its labels and bounds take this much memory [default: 768]
+    /// Give up on a trial once its labels and bounds take this much memory [default: 768]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes, allow_hyphen_values = true)]
     memory_limit: Option<usize>,
 

@@ -16,7 +16,7 @@ pub struct LimitArgs {
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     time_limit: Option<Duration>,
 
-    /// The same, once its labels and bounds take this much memory [default: 768]
+    /// Stop searching once labels and bounds take this much memory [default: 768]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes)]
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     memory_limit: Option<usize>,

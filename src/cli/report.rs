@@ -30,11 +30,11 @@ pub struct Report {
     #[arg(value_name = "PATH_OR_URL", required_unless_present = "db")]
     database: Option<OsString>,
 
-    /// The same, as `batch` spells it
+    /// The database, as `batch` spells it
     #[arg(long, conflicts_with = "database", hide = true)]
     db: Option<OsString>,
 
-    /// Which run: its number, its name, or the start of its fingerprint [default: the only one]
+    /// The run: its number, its name, or the start of its fingerprint [default: the only one]
     #[arg(long)]
     run: Option<String>,
 

@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 
-/// Its error is a whole message: the place, the cause and the fix.
+/// A result whose error is a whole message: the place, the cause and the fix.
 pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// How the program ends.

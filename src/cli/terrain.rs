@@ -63,7 +63,7 @@ pub struct ScaleArgs {
     #[arg(allow_negative_numbers = true, help_heading = HEADING)]
     height_scale: Option<f64>,
 
-    /// Then add this
+    /// Add this to each height, after scaling
     #[arg(long, value_name = "HEIGHT", value_parser = values::number)]
     #[arg(allow_negative_numbers = true, help_heading = HEADING)]
     height_offset: Option<f64>,
@@ -255,7 +255,7 @@ impl TerrainArgs {
         }
     }
 
-    /// Its file, if that is an edge list. A table of three numbers a row may also be heights: it is taken
+    /// The terrain's file, if that is an edge list. A table of three numbers a row may also be heights: it is taken
     /// for those if the start is a position on a grid, or a flag says how to read a terrain.
     pub fn edge_list(&self, is_directed: bool, start: Option<&str>) -> Result<Option<&Path>> {
         let (path, is_alone) = (&self.paths[0], self.paths.len() == 1 && self.scale == ScaleArgs::default());
@@ -288,7 +288,7 @@ impl TerrainArgs {
         self.scale.options()
     }
 
-    /// Its files and its flags, as they would be typed in a command; empty if there are none.
+    /// The terrain's files and flags, as they would be typed in a command; empty if there are none.
     pub fn typed(&self) -> String {
         self.paths
             .iter()
@@ -302,7 +302,7 @@ impl TerrainArgs {
         &self.paths
     }
 
-    /// Its files, as they were given.
+    /// The terrain's files, as they were given.
     pub fn files(&self) -> String {
         self.paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
     }

@@ -96,7 +96,7 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Gives each of the best posts to the nearest robot that has no round, unless one holds it already.
+    /// Gives each of the best places to wait to the nearest robot that has no round, unless one holds it already.
     fn station(&self, shift: &mut Shift) {
         let mut idle = Vec::new();
         for robot in 0..shift.robots.len() {

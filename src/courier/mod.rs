@@ -62,7 +62,7 @@ pub struct Day {
     pub baseline: Score,
     /// How many orders there were.
     pub orders: u64,
-    /// Those of the [`City`], and any about the fleet.
+    /// The warnings of the [`City`], and any about the fleet.
     pub warnings: Vec<String>,
 }
 

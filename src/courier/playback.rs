@@ -27,7 +27,7 @@ pub struct Shift {
 /// What becomes of an order. A time is that at the end of an action.
 #[derive(Debug)]
 pub struct OrderTimes {
-    /// Its pickup and its destination.
+    /// The order's pickup and its destination.
     pub ends: [Cell; 2],
     /// When it can first be taken.
     pub appears_s: u64,

@@ -5,7 +5,7 @@ use super::contest::DeliveryOrder;
 use crate::base::parallel;
 use crate::{Agent, Algorithm, Cell, Moves, NavMesh, Outcome, Result, Robot, Trip};
 
-/// Which routes [`City::routes`] plans, and how.
+/// The routes that [`City::routes`] plans, and how.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Routing {
@@ -53,9 +53,9 @@ pub struct OrderRoute {
     pub to: Cell,
     /// How many steps it takes.
     pub steps: usize,
-    /// Its cost by the cell weights.
+    /// The route's cost by the cell weights.
     pub cost: f64,
-    /// Its first cell, each one at which it turns, and its last.
+    /// The route's first cell, each one at which it turns, and its last.
     pub corners: Vec<Cell>,
 }
 

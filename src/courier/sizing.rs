@@ -93,7 +93,7 @@ fn climb(mut best: usize, most: usize, profit: impl Fn(usize) -> f64 + Sync) -> 
     best
 }
 
-/// They come evenly; in a rush, the later half come twice as fast.
+/// Made-up orders, which come evenly; in a rush, the later half come twice as fast.
 fn made_up(streets: &Streets, minutes: u32, count: usize, has_rush: bool, seed: u64) -> Vec<DeliveryOrder> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let order = |index: usize| {

@@ -56,7 +56,7 @@ pub struct DriveReport {
 pub struct Intention {
     /// The point of the driven route at which it was planned.
     pub index: usize,
-    /// Its cells from there, as far as the robot thought that it would get.
+    /// The plan's cells from there, as far as the robot thought that it would get.
     pub cells: Vec<Cell>,
 }
 

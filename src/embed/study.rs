@@ -50,7 +50,7 @@ impl Results {
         columns::shown(&self.manifest).into_iter().map(values).collect()
     }
 
-    /// Their statistics.
+    /// The statistics of the trials.
     pub fn summary(&self) -> Summary {
         let mut summary = Summary::new(&self.manifest);
         self.trials.iter().for_each(|trial| summary.add(trial));

@@ -84,7 +84,7 @@ impl Tile {
         ))
     }
 
-    /// Its heights, then its slopes, then its surfaces.
+    /// The tile's heights, then its slopes, then its surfaces.
     pub fn ground(&self, terrain: &Terrain) -> Vec<u8> {
         let (heights, nodes) = (&terrain.heights, self.0.iter().map(|&cell| terrain.grid.node(cell)));
         let base_m = heights.base_m - terrain.height_range_m()[0];

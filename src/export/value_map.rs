@@ -13,7 +13,7 @@ pub(super) type Writer = fn(&ValueMap, &mut dyn Write) -> io::Result<()>;
 pub(super) struct ValueMap<'a> {
     pub grid: &'a Grid,
     pub value: &'a (dyn Fn(Cell) -> Option<f32> + Sync),
-    /// Both are plain words.
+    /// The name and the unit are plain words.
     pub name: &'static str,
     pub unit: &'static str,
 }

@@ -18,8 +18,8 @@ const MOST_DRAWS: u32 = 400;
 const WORK_PER_CELL: u64 = 50;
 
 impl Fleet {
-    /// So many robots of the agent's profile. The first goes between `ends`. The others have ends of their own
-    /// near those, and can each make their trip alone.
+    /// A fleet of `count` robots of the agent's profile. The first goes between `ends`. The others have ends of their
+    /// own near those, and can each make their trip alone.
     ///
     /// # Errors
     /// If an end is not on ground, the robot is wider than a cell, or too few such trips are found.

@@ -7,7 +7,7 @@ use crate::Cause;
 
 /// The most robots that are planned again together.
 const MOST_TOGETHER: usize = 8;
-/// It ends after this many rounds for each robot, or this many labels and cells in all.
+/// Improving ends after this many rounds for each robot, or this many labels and cells in all.
 const ROUNDS: usize = 30;
 const MOST_LABELS: u64 = 4_000_000;
 /// A smaller share of a robot's time is no delay.

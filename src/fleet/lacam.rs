@@ -16,7 +16,7 @@ use crate::model::Direction;
 use crate::terrain::Node;
 use crate::terrain::noise::random;
 
-/// It gives up after trying this many moves of one robot.
+/// The search gives up after trying this many moves of one robot.
 const PATIENCE: usize = 30_000_000;
 /// In a plane of robots, which count from 1 there.
 const NOBODY: u32 = 0;
@@ -123,7 +123,7 @@ impl Step<'_> {
         self.to.iter().copied().collect()
     }
 
-    /// Its own node and those a move away from which it can get to its goal, the nearest to that first.
+    /// A robot's own node and those a move away from which it can get to its goal, the nearest to that first.
     fn choices(&mut self, robot: usize) -> Vec<Node> {
         let (member, here) = (&self.members[robot], self.from[robot]);
         let Some(times_s) = member.times_s.as_ref().filter(|_| !member.tracks.is_empty()) else {

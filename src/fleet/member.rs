@@ -122,7 +122,7 @@ impl Member {
         self.least_s = least_s;
     }
 
-    /// Those that its tracks take.
+    /// The pickups that the robot's tracks take.
     pub fn pickups(&self) -> Vec<Cell> {
         let terrain = self.mesh.terrain();
         let stops = self

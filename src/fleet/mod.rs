@@ -157,7 +157,7 @@ impl Fleet {
         self.origin.files.iter().map(PathBuf::as_path)
     }
 
-    /// What its user should know: any doubt about its scenario, and [`NavMesh::warnings`] for each profile.
+    /// What its user should know: any warning about its scenario, and [`NavMesh::warnings`] for each profile.
     pub fn warnings(&self) -> Vec<String> {
         let doubts = self.profiles.iter().flat_map(|robot| NavMesh::warnings_for(&self.terrain, robot));
         self.origin.warning.iter().cloned().chain(doubts.collect::<BTreeSet<_>>()).collect()
@@ -176,7 +176,7 @@ impl Fleet {
         Ok(FleetReport { warnings, ..verdict::report(&planner, method, &routes) })
     }
 
-    /// The same robots on a changed terrain.
+    /// A fleet of these robots on a changed terrain.
     pub fn on(&self, terrain: &Terrain) -> Self {
         Self { terrain: terrain.clone(), ..self.clone() }
     }

@@ -11,7 +11,7 @@ use crate::{Cell, Moves, Outcome, Point, Stop};
 pub struct FleetReport {
     /// `Reached` if every robot gets there. Else that of a robot that could not even alone, or `Undecided`.
     pub outcome: Outcome,
-    /// The same in plain words, with the names of the first robots that do not.
+    /// The outcome in plain words, with the names of the first robots that do not.
     pub reason: String,
     /// What found the plan.
     pub method: Method,
@@ -73,11 +73,11 @@ pub struct Journey {
 pub struct Visit {
     /// Where the robot is.
     pub cell: Cell,
-    /// That cell's centre.
+    /// The centre of the robot's cell.
     pub point: Point,
     /// When it arrives there, or ends a wait or a charge. It moves evenly from each point to the next.
     pub time_s: f64,
-    /// Its stamina then, after any stop that takes no time; infinite for a robot with no limits.
+    /// The robot's stamina at that time, after any stop that takes no time; infinite for a robot with no limits.
     pub stamina_wh: f64,
 }
 

@@ -89,7 +89,7 @@ impl<'a> RobotKeys<'a> {
     }
 }
 
-/// Its stamina at the end, unless it has no limits.
+/// A robot's stamina at the end, unless it has no limits.
 fn left_wh(journey: &Journey) -> Option<f64> {
     journey.path.last().map(|visit| visit.stamina_wh).filter(|wh| wh.is_finite())
 }

@@ -149,7 +149,7 @@ fn those_that_are_left_behind_are_named_and_stay_put() {
     assert_eq!(hurried.plan().unwrap().outcome, Outcome::Undecided);
 }
 
-/// It takes 1 Wh for a cell of 10 m, and 0.01 Wh for a second of waiting.
+/// A robot that takes 1 Wh for a cell of 10 m, and 0.01 Wh for a second of waiting.
 fn rover(capacity_wh: f64) -> Robot {
     let values = [
         ("mass_kg", 324.0 / 9.806_65),

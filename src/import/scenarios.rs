@@ -17,7 +17,7 @@ pub(crate) struct Scenario {
     pub line: usize,
     /// The map's file name, less its folders.
     pub map: String,
-    /// Its columns and rows.
+    /// The map's columns and rows.
     pub size: [u32; 2],
     pub ends: [Cell; 2],
     /// By 8 moves that cut no corner, in cells.

@@ -183,12 +183,12 @@ impl TerrainOptions {
         Self { progress: Some(Progress(Arc::new(report))), ..self }
     }
 
-    /// The same options, less those that only an image can take.
+    /// The options, less those that only an image can take.
     pub(crate) fn not_for_images(self) -> Self {
         Self { height_range_m: None, encoding: None, ..self }
     }
 
-    /// Their keys in a terrain's file, and in an experiment's.
+    /// The options' keys in a terrain's file, and in an experiment's.
     pub(crate) fn keys() -> Vec<&'static str> {
         [&HEIGHT_KEYS[..], &LAYER_KEYS].concat()
     }
@@ -270,7 +270,7 @@ impl TerrainOptions {
         ["surface_map.file", "keep_out", "obstacles", "sites"].contains(&key)
     }
 
-    /// These, and where they are silent, the other's. One way to scale heights replaces any other.
+    /// These options, and where they are silent, the other's. One way to scale heights replaces any other.
     pub(crate) fn or(&self, other: &Self) -> Self {
         let has_own_way =
             |way: usize| self.ways().iter().enumerate().any(|(own, &is_set)| is_set && own != way);

@@ -44,7 +44,7 @@ impl Window {
         Self { frame: Frame::LonLat, corners: [corner, opposite] }
     }
 
-    /// Its cells in a raster of this size.
+    /// The window's cells in a raster of this size.
     pub(super) fn block(
         &self,
         [cols, rows]: [u32; 2],

@@ -30,9 +30,9 @@ pub(crate) struct Table<'a> {
 /// One entry of a [`Table`].
 #[derive(Clone)]
 pub(crate) struct Value<'a> {
-    /// Its own key, such as `climb_deg`.
+    /// The entry's own key, such as `climb_deg`.
     pub name: &'a str,
-    /// Its key from the root, such as `incline.climb_deg`.
+    /// The entry's key from the root, such as `incline.climb_deg`.
     pub key: String,
     text: &'a str,
     parsed: &'a Spanned<DeValue<'a>>,

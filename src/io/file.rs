@@ -102,7 +102,7 @@ pub(crate) struct AtomicFile {
     out: BufWriter<File>,
     /// The name to come; a pipe or a device has none.
     target: Option<PathBuf>,
-    /// Its name so far. Where the file system allows, it has none, so that not even a kill leaves it behind.
+    /// The file's name so far. Where the file system allows, it has none, so that not even a kill leaves it behind.
     name: Option<TempPath>,
 }
 

@@ -12,7 +12,7 @@ pub(crate) struct Effort {
     pub length_m: f64,
     pub time_s: f64,
     pub energy_wh: f64,
-    /// Its length times the map's weight.
+    /// The length times the map's weight.
     pub cost: f64,
 }
 

@@ -18,9 +18,9 @@ const WIDEST_M: f64 = 1.4;
 /// A robot's size in columns and rows.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footprint {
-    /// That over which the ground is averaged.
+    /// The size over which the ground is averaged.
     averaged: [f64; 2],
-    /// That within which it minds ledges, and the same in metres; 0 if it minds none.
+    /// The size within which the robot minds ledges, and the same in metres; 0 if it minds none.
     straddled: [f64; 2],
     straddled_m: f64,
 }

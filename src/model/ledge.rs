@@ -14,7 +14,7 @@ pub(super) struct Line<'a> {
     pub limit_m: f32,
 }
 
-/// The same from one node, with the sign that counts as up.
+/// A `Line` seen from one node, with the sign that counts as up.
 #[derive(Clone, Copy)]
 struct View<'a> {
     line: &'a Line<'a>,

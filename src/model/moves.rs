@@ -2,16 +2,16 @@
 
 use crate::base::names::named;
 
-/// Which moves a navmesh has.
+/// The moves that a navmesh has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Moves {
     /// North, east, south and west.
     Four,
-    /// Those and the diagonals.
+    /// North, east, south, west and the diagonals.
     #[default]
     Eight,
-    /// Those and the knight's moves, which give shorter routes and shallower switchbacks.
+    /// The eight moves and the knight's moves, which give shorter routes and shallower switchbacks.
     Sixteen,
 }
 

@@ -99,7 +99,7 @@ impl Rules {
         Ok(rules)
     }
 
-    /// The same by the robot's true limits. It takes no pass over the map.
+    /// A copy of the rules that goes by the robot's true limits. It takes no pass over the map.
     pub fn without_margin(&self) -> Self {
         let mut rules =
             Self { robot: self.robot.without_margin().clone(), costs: CellCosts::default(), ..self.clone() };
@@ -163,7 +163,7 @@ impl Rules {
         self.step_on(self.heights(), from, to)
     }
 
-    /// The same where the ground has other heights than the map's.
+    /// Judges a step where the ground has other heights than the map's.
     #[inline]
     pub fn step_on(&self, heights: &impl Ground, from: GridPoint, to: GridPoint) -> Result<Step, Violation> {
         let step = self.survey_on(heights, from, to)?;

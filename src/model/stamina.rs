@@ -32,7 +32,7 @@ impl EnergyProfile {
             .fold(Self::step(first.energy_wh), |profile, step| profile.then(Self::step(step.energy_wh)))
     }
 
-    /// These steps, and then those.
+    /// The profile of these steps, and then those of `next`.
     #[inline]
     pub fn then(self, next: Self) -> Self {
         Self {
@@ -43,7 +43,7 @@ impl EnergyProfile {
         }
     }
 
-    /// The same steps, last first.
+    /// The profile of the same steps, last first.
     #[inline]
     pub fn reversed(self) -> Self {
         Self { head_wh: self.tail_wh, tail_wh: self.head_wh, ..self }

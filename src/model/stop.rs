@@ -8,10 +8,10 @@ use crate::robot::{Battery, JOULES_PER_WH};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Charge {
-    /// It fills the battery.
+    /// A stop fills the battery.
     #[default]
     Full,
-    /// It takes only what the rest of the route needs, at the fastest chargers that it can.
+    /// A stop takes only what the rest of the route needs, at the fastest chargers that it can.
     Needed,
 }
 

@@ -53,7 +53,7 @@ pub struct Edge {
     /// The energy, less `regen_efficiency × mass × gravity × rise`. It is never negative, and differs from
     /// the energy by the same amount on every route between two cells; with no regeneration, by nothing.
     pub shifted_energy_wh: f64,
-    /// Its length times the mean [weight](crate::Terrain::with_weight) of its cells.
+    /// The edge's length times the mean [weight](crate::Terrain::with_weight) of its cells.
     pub weighted_cost: f64,
     /// The steepest climb on the way.
     pub climb_deg: f64,

@@ -49,7 +49,7 @@ pub(crate) struct Mesh {
     moves: Moves,
     /// Planes of bits for moves 0 to 7, and 8 to 15; the second is empty unless there are 16 moves.
     pub(crate) exits: [Vec<u8>; 2],
-    /// The same for moves into a cell, by the direction that they come from. Few searches need them.
+    /// Planes of bits for moves into a cell, by the direction that they come from. Few searches need them.
     entries: OnceLock<[Vec<u8>; 2]>,
     offsets: [i32; 16],
     runs: Runs,
@@ -69,7 +69,7 @@ pub struct NavMeshBuilder {
 }
 
 impl NavMeshBuilder {
-    /// Which moves routes are made of; by default, eight.
+    /// Sets which moves routes are made of; by default, eight.
     pub fn moves(mut self, moves: Moves) -> Self {
         self.moves = moves;
         self
@@ -344,7 +344,7 @@ impl NavMesh {
         Ok(value)
     }
 
-    /// The same, for a type that has one value, which cannot fail to be made.
+    /// As `derived`, for a type that has one value, which cannot fail to be made.
     pub(crate) fn derived_surely<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
         let Ok(value) = self.derived(|_| true, || Ok::<_, Infallible>(make()));
         value

@@ -39,7 +39,7 @@ impl Runs {
         Self { exact_m, rounded_m, per_node }
     }
 
-    /// Those of a move's two steps; the second is 0 but for a knight's move.
+    /// The runs of a move's two steps; the second is 0 but for a knight's move.
     #[inline]
     pub fn of_steps_m(&self, node: Node, direction: Direction) -> [f64; 2] {
         let ([near, first, second], lane) = (&self.exact_m[self.index(node)], direction.index() % 8);

@@ -19,7 +19,7 @@ const LEAST_TILE: u32 = 32;
 /// What a patch did to a navmesh.
 #[derive(Debug, Default)]
 pub(crate) struct Update {
-    /// They hold both ends of every move that may have changed.
+    /// The blocks that hold both ends of every move that may have changed.
     pub blocks: Vec<Block>,
     pub has_resources: bool,
 }

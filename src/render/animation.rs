@@ -33,7 +33,7 @@ impl Animation {
         Self { subject: Subject::Comparison(Box::new(comparison.clone())), title: None }
     }
 
-    /// A robot as it drives on this navmesh, lifting the veil from what it sees, with its plan of the moment if
+    /// A robot as it drives on this navmesh, lifting the unseen mask from what it sees, with its plan of the moment if
     /// the trip was [`watched`](crate::Trip::watched). It has at most 61 frames.
     pub fn of_drive(mesh: &NavMesh, driven: &DriveReport) -> Self {
         Self { subject: Subject::Drive(mesh.clone(), Box::new(driven.clone())), title: None }

@@ -83,7 +83,7 @@ impl Canvas {
         self.patch(rect, rect.pixels().map(colour));
     }
 
-    /// The same, with the colours row by row.
+    /// Fills a rectangle of whole pixels, under all shapes, with colours given row by row.
     pub fn patch(&mut self, rect: Rect, colours: impl IntoIterator<Item = Colour>) {
         self.patches.push((rect, colours.into_iter().map(Colour::bytes).collect()));
     }
@@ -112,13 +112,13 @@ impl Canvas {
         self.painted_text(at, text, style, Paint::fill(style.colour));
     }
 
-    /// The same, with a pale edge that keeps it legible on any ground.
+    /// One line of text, with a pale edge that keeps it legible on any ground.
     pub fn haloed_text(&mut self, at: Xy, text: &str, style: Style) {
         self.painted_text(at, text, style, Paint::stroke(PAPER, 5.0).faded(0.85));
         self.text(at, text, style);
     }
 
-    /// The same, turned to read from the bottom up.
+    /// One line of text, turned to read from the bottom up.
     pub fn upward_text(&mut self, at: Xy, text: &str, style: Style) {
         self.add(format_args!(r#"<g transform="rotate(-90 {:.0} {:.0})">"#, at.x, at.y));
         self.text(at, text, style);

@@ -20,7 +20,7 @@ pub(super) const MUTED: Colour = hex(0x59_636e);
 pub(super) const RULE: Colour = hex(0xdd_e1e6);
 pub(super) const SHADOW: Colour = hex(0x2b_3445);
 pub(super) const NO_GROUND: Colour = hex(0x4a_505a);
-/// It has blue in it, so that those who confuse red and green can tell it from the height tint.
+/// The colour of steep ground. Its blue lets those who confuse red and green tell it from the height tint.
 pub(super) const STEEP: Colour = hex(0xc4_5a8c);
 pub(super) const EARTH: Colour = hex(0x7a_6a4f);
 pub(super) const SUCCESS: Colour = hex(0x0b_7a5a);
@@ -63,7 +63,7 @@ pub(super) const VIRIDIS: &[Colour] = &[
     hex(0xb5_de2b),
     hex(0xfd_e725),
 ];
-/// The same, paler, for ground: shading and dark lines must show on it.
+/// A paler viridis, for ground: shading and dark lines must show on it.
 pub(super) const STAMINA: &[Colour] = &[
     hex(0x79_629c),
     hex(0x72_7aa9),

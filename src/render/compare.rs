@@ -21,7 +21,8 @@ const LEAST_WIDTH: f64 = 360.0;
 const TALLEST: [f64; 2] = [1700.0, 760.0];
 /// The most frames in which searches spread.
 const MOST_STEPS: usize = 60;
-/// Those frames last this long together, in hundredths of a second, unless one would last longer than that.
+/// The frames in which searches spread last this long together, in hundredths of a second, unless one would last
+/// longer than that.
 const SPREAD_CS: usize = 480;
 const LONGEST_STEP_CS: usize = 50;
 

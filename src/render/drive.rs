@@ -24,7 +24,8 @@ const BOLD: f64 = 4.0;
 const INFORMED_ROUTE: &str = "Route of a robot that knew everything";
 /// The most frames in which the robot moves.
 const MOST_STEPS: usize = 60;
-/// Those frames last this long together, in hundredths of a second, unless one would last longer than that.
+/// The frames in which the robot moves last this long together, in hundredths of a second, unless one would last
+/// longer than that.
 const DRIVE_CS: usize = 720;
 const LONGEST_STEP_CS: usize = 30;
 

@@ -87,7 +87,7 @@ impl Rect {
             && other.top < self.bottom()
     }
 
-    /// Its own point nearest to another.
+    /// The rectangle's point nearest to another.
     pub fn nearest(self, to: Xy) -> Xy {
         xy(to.x.clamp(self.left, self.right()), to.y.clamp(self.top, self.bottom()))
     }

@@ -42,7 +42,7 @@ pub(super) fn draw_arrows(canvas: &mut Canvas, points: &[(Xy, f64)], width: f64)
     }
 }
 
-/// The same line, with points added so that none is more than [`PITCH`] from the next.
+/// A copy of a line, with points added so that none is more than [`PITCH`] from the next.
 fn evened(points: &[(Xy, f64)]) -> Vec<(Xy, f64)> {
     let pieces = points.windows(2).flat_map(|pair| {
         let ((from, first), (to, last)) = (pair[0], pair[1]);

@@ -87,7 +87,7 @@ impl Picture {
         Self { subject: Subject::Trip(mesh.clone(), Box::new(report.clone())), title: None }
     }
 
-    /// A picture of a trip that was driven on this navmesh, with a veil over what the robot never saw, and the
+    /// A picture of a trip that was driven on this navmesh, with a mask over what the robot never saw, and the
     /// route of one that knew everything. If the trip was [`watched`](crate::Trip::watched), it also has the
     /// first plan, and where the robot replanned.
     pub fn of_drive(mesh: &NavMesh, driven: &DriveReport) -> Self {

@@ -45,7 +45,7 @@ impl Page {
         self.filled += 20.0;
     }
 
-    /// The same for an outcome.
+    /// An outcome on a coloured badge, and a few sentences beside it.
     pub fn outcome(&mut self, outcome: Outcome, sentences: &str) {
         let colour = match outcome {
             Outcome::Reached => SUCCESS,

@@ -31,7 +31,7 @@ pub(super) fn draw(
     entries
 }
 
-/// The same, with the colour of each pixel of the map handed back.
+/// The colour of each pixel of the map, and the legend's entries for what came into view.
 pub(super) fn paint(
     mesh: &NavMesh,
     frame: &Frame,

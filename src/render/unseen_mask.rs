@@ -24,7 +24,7 @@ pub(super) fn turns(frame: &Frame, driven: &DriveReport) -> Vec<u32> {
     sightings(grid, driven, &cols, &rows)
 }
 
-/// The same for each of some rows at each of some columns, which both rise.
+/// The first point of the route from which each cell is seen, for some rows at some columns, which both rise.
 fn sightings(grid: &Grid, driven: &DriveReport, cols: &[u32], rows: &[u32]) -> Vec<u32> {
     let within = |all: &[u32], centre: u32, reach: u32| {
         all.partition_point(|&at| at < centre.saturating_sub(reach))

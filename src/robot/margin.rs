@@ -1,6 +1,6 @@
 //! What planning keeps in hand.
 //!
-//! A robot's footings and battery hold the limits for planning, margins included, so that no search
+//! A robot's surface models and battery hold the limits for planning, margins included, so that no search
 //! knows of margins. The robot with its true limits is kept beside them.
 
 use std::fmt;
@@ -31,7 +31,7 @@ impl Margin {
         *self == Self::default()
     }
 
-    /// Refuses a footing, already tightened, on which no slope is left. `place` follows "on".
+    /// Refuses a surface model, already tightened, on which no slope is left. `place` follows "on".
     pub(super) fn check_leaves_slope(
         self,
         surface_model: &SurfaceModel,
@@ -72,7 +72,7 @@ impl Robot {
         self.margin
     }
 
-    /// The same robot, planning right up to its true limits.
+    /// This robot, planning right up to its true limits.
     pub fn without_margin(&self) -> &Self {
         self.bare.as_deref().unwrap_or(self)
     }

@@ -59,7 +59,7 @@ pub struct Robot {
     settings: RobotBuilder,
     /// The inclines and the reserve above include it.
     margin: Margin,
-    /// The same robot with no margin, if it has one.
+    /// This robot with no margin, if it has one.
     bare: Option<Arc<Self>>,
 }
 
@@ -168,7 +168,7 @@ impl Robot {
         self.without_margin().battery.reserve_wh
     }
 
-    /// Its limits on climb, descent and side slope on plain ground, with no margin.
+    /// The robot's limits on climb, descent and side slope on plain ground, with no margin.
     pub fn incline_deg(&self) -> [f64; 3] {
         self.without_margin().plain.incline.degrees
     }
@@ -183,7 +183,7 @@ impl Robot {
         self.surface_model(surface).is_ok()
     }
 
-    /// The same robot with so many degrees added to every incline limit, on every surface, up to 90°.
+    /// A copy of the robot with so many degrees added to every incline limit, on every surface, up to 90°.
     /// Less than 0, or NaN, adds nothing. [`Robot::to_builder`] still gives the profile's own limits.
     #[must_use]
     pub fn with_extra_incline(&self, extra_deg: f64) -> Self {
@@ -197,7 +197,7 @@ impl Robot {
         robot
     }
 
-    /// It may be below the reserve.
+    /// Sets the stamina at the start, which may be below the reserve.
     pub(crate) fn set_start_wh(&mut self, start_wh: f64) {
         self.battery.start_wh = start_wh;
         if let Some(bare) = &mut self.bare {

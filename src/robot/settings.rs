@@ -175,7 +175,7 @@ impl RobotBuilder {
         self.values.iter().map(|(key, value)| (key.as_str(), value))
     }
 
-    /// The same with so many degrees added to each incline limit that it states, up to 90°.
+    /// The profile with so many degrees added to each incline limit that it states, up to 90°.
     pub fn with_extra_incline(mut self, extra_deg: f64) -> Self {
         for (key, value) in &mut self.values {
             if let Setting::Number(deg) = value

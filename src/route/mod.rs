@@ -52,7 +52,7 @@ pub struct Route {
 }
 
 impl Route {
-    /// Its energy, time, distance or weighted cost.
+    /// The route's energy, time, distance or weighted cost.
     pub fn cost(&self, objective: Objective) -> f64 {
         match objective {
             Objective::Energy => self.energy_wh,

@@ -44,7 +44,7 @@ impl PlannedStop {
 pub(crate) enum Event {
     Arrived,
     Stopped,
-    /// It stood still until its timetable let it leave.
+    /// The robot stood still until its timetable let it leave.
     Waited,
 }
 
@@ -61,7 +61,7 @@ impl Course {
         Self::judged_by(mesh, mesh.rules(), mesh.rules().heights(), polyline)
     }
 
-    /// The same by other rules and heights than the navmesh's own, on the same grid.
+    /// Measures a route by other rules and heights than the navmesh's own, on the same grid.
     pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[impl State]) -> Self {
         let mut course = Self {
             mesh: mesh.clone(),
@@ -97,7 +97,7 @@ impl Course {
         self.spots.len()
     }
 
-    /// The same course for a robot with another battery.
+    /// This course for a robot with another battery.
     pub fn with_battery(self, battery: Battery) -> Self {
         Self { battery, ..self }
     }
@@ -189,7 +189,7 @@ impl Course {
         Replay { route: tally.into_route(path, made, terrain.is_weighted()), failure }
     }
 
-    /// That of the step from a point, or else of the last. `axes` are the grid's east and north on the map.
+    /// The bearing of the step from a point, or else of the last. `axes` are the grid's east and north on the map.
     #[inline]
     fn bearing(&self, index: usize, [east, north]: [[f64; 2]; 2]) -> Bearing {
         if let Some(step) = self.steps.get(self.steps_before[index]).or(self.steps.last()) {

@@ -23,7 +23,7 @@ pub(crate) struct Picked {
 #[derive(Clone, Copy)]
 struct Choice {
     stamina_wh: f64,
-    /// Its last stop, in the list of all choices' stops.
+    /// The choice's last stop, in the list of all choices' stops.
     last: Option<usize>,
 }
 

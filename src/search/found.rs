@@ -6,7 +6,7 @@ use crate::terrain::Node;
 /// A route that a search proposes.
 pub(crate) struct Found {
     pub nodes: Vec<Node>,
-    /// Its shifted cost, and the share by which that may be out.
+    /// The route's shifted cost, and the share by which that may be out.
     pub shifted: f64,
     pub rounding: f64,
 }

@@ -67,7 +67,7 @@ impl Search {
         Ok(())
     }
 
-    /// The best route; `None` if there is none, or no trail can be kept for it.
+    /// The best route; `None` if there is none, or no replanner can be kept for it.
     pub(super) fn mend(
         &mut self,
         metric: &Metric,

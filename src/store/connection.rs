@@ -12,7 +12,7 @@ pub(super) enum Opening {
 
 /// Why an operation failed.
 pub(super) enum Fault {
-    /// It may work later, on a new connection.
+    /// The operation may work later, on a new connection.
     Passing(Error),
     Lasting(Error),
 }

@@ -50,7 +50,7 @@ const SWEEP_VALUES: Table =
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StoredRun {
-    /// Its number in that database, from 1.
+    /// The run's number in that database, from 1.
     pub id: u64,
     /// As [`Manifest::fingerprint`]. No two runs of a database have the same.
     pub fingerprint: String,

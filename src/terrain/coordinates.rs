@@ -74,7 +74,7 @@ impl Block {
         Self { cols: either(&self.cols, &other.cols), rows: either(&self.rows, &other.rows) }
     }
 
-    /// Its cells, row by row.
+    /// The block's cells, row by row.
     pub fn locals(&self) -> impl Iterator<Item = GridCell> + use<> {
         let cols = self.cols.clone();
         self.rows.clone().flat_map(move |row| cols.clone().map(move |col| GridCell { col, row }))

@@ -141,7 +141,7 @@ impl Generator {
         self.check().map(|()| grid)
     }
 
-    /// Its settings, as an experiment's file gives them.
+    /// The generator's settings, as an experiment's file gives them.
     pub(crate) fn describe(&self) -> String {
         let Self { cols, rows, seed, cell_size_m, relief_m, feature_size_m, surfaces, chargers, pickups } =
             self;

@@ -30,7 +30,7 @@ pub(crate) struct Grid {
     pub cell_size_m: [f64; 2],
     pub(super) row_sizes: Option<Arc<RowSizes>>,
     pub cut: Cut,
-    /// That of the source grid.
+    /// The placement of the source grid.
     pub placement: Placement,
     pub crs: Option<Arc<Crs>>,
     /// Cells from one row of a plane to the next.
@@ -112,7 +112,7 @@ impl Grid {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| GridCell { col, row }))
     }
 
-    /// The same, as users number them.
+    /// All cells, row by row, as users number them.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cut = self.cut.clone();
         self.locals().map(move |local| cut.cell(local))
@@ -209,7 +209,7 @@ impl Grid {
         }
     }
 
-    /// The same, as users number it.
+    /// The cell that holds a point, as users number it.
     #[inline]
     pub fn cell_holding(&self, spot: GridPoint) -> Cell {
         self.cell(self.local_holding(spot))

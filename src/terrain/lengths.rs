@@ -6,7 +6,7 @@ use super::grid::{LEAST_CELL_M, RowSizes};
 use super::{AnyPoint, Grid, GridCell, Node};
 
 impl RowSizes {
-    /// It keeps the bounds of the whole.
+    /// The sizes of some rows, which keep the bounds of the whole.
     pub(super) fn part(&self, rows: &std::ops::Range<u32>) -> Self {
         Self {
             sizes_m: self.sizes_m[rows.start as usize..rows.end as usize].to_vec(),
@@ -54,7 +54,7 @@ impl Grid {
         self.row_sizes.as_ref().map_or([self.cell_size_m; 2], |rows| rows.bounds_m)
     }
 
-    /// The same for the run across so many columns and rows.
+    /// The least run across so many columns and rows, and the greatest.
     pub fn run_bounds_m(&self, [cols, rows]: [f64; 2]) -> [f64; 2] {
         self.size_bounds_m().map(|[east_m, north_m]| length([cols * east_m, rows * north_m]))
     }

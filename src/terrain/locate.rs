@@ -55,7 +55,7 @@ impl Terrain {
             .fix(self.nearest_ground(grid.cell_holding(spot))))
     }
 
-    /// The same for a point of a route, whose map coordinates may be in another system.
+    /// The exact place of a point of a route, whose map coordinates may be in another system.
     ///
     /// Converting coordinates rounds them, and a route a hair off the centres has other steps and touches
     /// other cells. So a converted point that is within rounding of a centre is put on it.

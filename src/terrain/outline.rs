@@ -28,7 +28,7 @@ impl CellMask {
         self.fill(&rings) | self.trace(&rings)
     }
 
-    /// The same for a line, or a single point.
+    /// Adds a line, or a single point. Returns whether any of it is on the grid.
     pub fn line(&mut self, points: &[Point]) -> bool {
         let mut line = self.nearby(points);
         line.extend(line.last().copied());

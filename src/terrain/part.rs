@@ -6,7 +6,7 @@ use super::{Block, Cut, Grid, GridCell, Heights, Surfaces, Terrain};
 use crate::Result;
 
 impl Terrain {
-    /// It has the same heights, surface ids and lengths, but no resources and no place on a map.
+    /// A block of the terrain, with the same heights, surface ids and lengths, but no resources and no place on a map.
     pub(crate) fn part(&self, block: &Block) -> Result<Self> {
         let cut = Cut::whole(block.cols.len() as u32, block.rows.len() as u32);
         let mut grid = Grid::placed(cut, self.grid.placement, self.grid.cell_size_m)?;

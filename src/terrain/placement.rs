@@ -77,7 +77,7 @@ impl Placement {
         self.across[1].atan2(self.across[0])
     }
 
-    /// The same ground, with the order of so many columns (axis 0) or rows (axis 1) reversed.
+    /// A placement of the same ground, with the order of so many columns (axis 0) or rows (axis 1) reversed.
     pub fn reversed(mut self, axis: usize, count: u32) -> Self {
         let step = if axis == 0 { &mut self.across } else { &mut self.down };
         *step = step.map(|part| 0.0 - part);

@@ -25,9 +25,9 @@ pub(crate) struct Surfaces {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Trust {
     Sure,
-    /// It has not seen all around the cell, and hopes that it is not too steep.
+    /// The robot has not seen all around the cell, and hopes that it is not too steep.
     Hopeful,
-    /// The same, but it keeps off.
+    /// The robot has not seen all around the cell, and keeps off.
     Wary,
 }
 
@@ -72,7 +72,7 @@ impl Terrain {
         Ok(self)
     }
 
-    /// That of a surface id.
+    /// The trust of a surface id.
     pub(crate) fn trust(&self, id: usize) -> Trust {
         self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const MOST_ENTRIES: usize = 32;
-/// So many are kept whatever their size.
+/// So many entries are kept whatever their size.
 const LEAST_ENTRIES: usize = 2;
 
 pub(super) struct Cache<K, V> {

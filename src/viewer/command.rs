@@ -7,7 +7,7 @@ use crate::OptionValue;
 use crate::embed::shell;
 use crate::{Moves, Setting};
 
-/// It is for a shell in the folder where the viewer was started.
+/// The command that plans a trip, for a shell in the folder where the viewer was started.
 pub(super) fn line(scene: &Scene, trip: &TripKeys) -> Reply<String> {
     let source = &scene.map.source;
     let init = if source.is_sample { "hillwise init && " } else { "" };

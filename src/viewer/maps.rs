@@ -22,7 +22,7 @@ pub(crate) struct Map {
 
 /// Where a map came from.
 pub(crate) struct Source {
-    /// Its files and flags, as they are typed in a command.
+    /// The map's files and flags, as they are typed in a command.
     pub(super) typed: String,
     /// The start of a terrain file that builds on it.
     pub(super) head: String,

@@ -14,7 +14,7 @@ pub(super) struct WorkLock {
     freed: Condvar,
 }
 
-/// It ends when it is dropped.
+/// A hold on the lock, which ends when it is dropped.
 pub(super) struct WorkGuard<'a>(&'a WorkLock);
 
 impl WorkLock {

@@ -19,7 +19,7 @@ pyo3::import_exception!(hillwise._errors, TooLargeError);
 
 /// How often a call that waits looks for a signal.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-/// That of a program's main thread.
+/// The stack size of a program's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Bytes that become a `bytearray`, which NumPy can use as it is.

@@ -15,7 +15,7 @@ use crate::inputs::{Robot, Terrain, robot_or_unlimited};
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct FleetKeys {
-    /// It takes the place of `robots`.
+    /// A scenario's file, which takes the place of `robots`.
     scenario: Option<PathBuf>,
     /// The name, the profile, the start and the goal of each.
     robots: Vec<(String, Option<Py<Robot>>, String, String)>,
@@ -40,7 +40,7 @@ impl FleetReport {
         Ok((dump(py, || Ok(Arc::unwrap_or_clone(planned)))?,))
     }
 
-    /// Also gives the warnings.
+    /// Plans the fleet, and also gives the warnings.
     #[staticmethod]
     fn plan(py: Python, terrain: &Terrain, keys: FleetKeys) -> PyResult<(Self, Vec<String>)> {
         let (mut fleet, moves) = (Fleet::new(&terrain.0), parse(&keys.moves)?);

@@ -26,7 +26,8 @@ struct PatchKeys {
 pub struct Navigator(Arc<Mutex<hillwise::Navigator>>);
 
 impl Navigator {
-    /// Its limits last for the whole trip, so Ctrl-C cannot cancel its search: the next call waits for that.
+    /// Puts a question to the navigator. Its limits last for the whole trip, so Ctrl-C cannot cancel its search:
+    /// the next call waits for that.
     fn ask<T: Send + 'static>(
         &self,
         py: Python,

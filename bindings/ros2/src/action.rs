@@ -25,13 +25,13 @@ struct Goal {
     began: Instant,
     cancel: Cancel,
     result: Option<ComputePathResult>,
-    /// Those who asked for the result before there was one.
+    /// The requests that asked for the result before there was one.
     waiting: Vec<RmwRequestId>,
 }
 
 pub struct Action {
     pub server: Server,
-    /// Those that have ended are in the order in which they did.
+    /// The goals. Those that have ended are in the order in which they did.
     goals: Vec<Goal>,
 }
 

@@ -49,7 +49,7 @@ pub enum Event {
 pub struct Outbox(pub Sender<Event>, pub Arc<Waker>);
 
 impl Outbox {
-    /// It fails only once the node has stopped.
+    /// Sending fails only once the node has stopped.
     pub fn send(&self, event: Event) {
         let _ = (self.0.send(event), self.1.wake());
     }
@@ -57,7 +57,7 @@ impl Outbox {
 
 /// The terrain with its live heights.
 pub struct Map {
-    /// It goes nowhere. It is the holder of a navmesh whose heights and charge can change.
+    /// A navigator that goes nowhere: it holds a navmesh whose heights and charge can change.
     navigator: Navigator,
     /// Any cell of ground.
     anchor: Cell,
@@ -98,7 +98,7 @@ struct MapUpdater {
     pickups: Pickups,
     outbox: Outbox,
     followed: Option<Question>,
-    /// That of the followed goal, while a search for it can be made, and its flag.
+    /// The channel to the followed goal's follower, while a search for it can be made, and its flag.
     follower: Option<(Sender<News>, Cancel)>,
 }
 

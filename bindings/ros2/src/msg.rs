@@ -23,7 +23,7 @@ messages! {
     /// `std_msgs/String`
     Text { data: String }
 
-    /// Also a `Transform`, which is the same on the wire. The quaternion is x, y, z, w.
+    /// A pose, or a `Transform`, which is the same on the wire. The quaternion is x, y, z, w.
     #[derive(Default)]
     Pose { position: [f64; 3], orientation: [f64; 4] }
     PoseStamped { header: Header, pose: Pose }

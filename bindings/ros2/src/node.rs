@@ -25,7 +25,7 @@ use crate::{Fatal, battery};
 
 /// The map updater hears of the robot's moves and charge at most this often.
 const BETWEEN_NOTES: Duration = Duration::from_millis(250);
-/// So that a flood on one topic leaves time for the others.
+/// The most messages taken at a time, so that a flood on one topic leaves time for the others.
 const MOST_AT_A_TIME: usize = 256;
 
 struct Node {

@@ -19,7 +19,7 @@ use crate::{Fatal, action, console, msg};
 pub const WAKE: Token = Token(0);
 
 const RELIABLE: QosProfile = QosProfile::publisher_default().history(History::KeepLast { depth: 10 });
-/// It matches any publisher.
+/// A profile that matches any publisher.
 const SENSOR: QosProfile = RELIABLE.reliability_best_effort();
 const LATCHED: QosProfile = QosProfile::publisher_default().durability(Durability::TransientLocal);
 const TF_HISTORY: History = History::KeepLast { depth: 100 };

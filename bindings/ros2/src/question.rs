@@ -87,7 +87,7 @@ impl Question {
         Ok(Start { position, cell, stamina_wh })
     }
 
-    /// It has a caveat if the robot must back off, or if smoothing fell short.
+    /// The answer from a report. It has a caveat if the robot must back off, or if smoothing fell short.
     pub fn answer(&self, report: &Report, mesh: &NavMesh, start: &Start, settings: &Settings) -> Answer {
         let end = report.route.path.last().map(|it| Position::Map { x: it.point.x, y: it.point.y });
         let ends_elsewhere = settings.options.returns || !settings.options.or_to.is_empty();

@@ -8,7 +8,7 @@ use crate::batch::Driven;
 pub(super) struct Replanning {
     /// Of every trial that was driven.
     pub replans: Distribution,
-    /// Of those that have one.
+    /// Of the driven trials that have an excess.
     pub excess: Distribution,
     pub turned_back: u64,
     pub informed_reached: u64,

@@ -108,7 +108,7 @@ impl Uncertainty {
         Self::new().table().map(|(key, ..)| key)
     }
 
-    /// Its entries in [`Manifest::settings`](super::Manifest::settings).
+    /// The uncertainty's entries in [`Manifest::settings`](super::Manifest::settings).
     pub(crate) fn settings(&self) -> [(String, String); 6] {
         // Adding zero turns −0 into 0.
         self.table().map(|(key, value, _)| (format!("uncertainty.{key}"), (value + 0.0).to_string()))

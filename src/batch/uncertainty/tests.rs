@@ -65,7 +65,7 @@ fn plain() -> Terrain {
     Terrain::from_fn(30, 5, [10.0; 2], |_| 0.0).unwrap()
 }
 
-/// It takes 0.1362 Wh for a cell of `plain`.
+/// A robot that takes 0.1362 Wh for a cell of `plain`.
 fn rover() -> RobotBuilder {
     let keys = ["mass_kg", "speed_mps", "rolling_resistance", "incline.climb_deg", "stamina.capacity_wh"];
     keys.iter()

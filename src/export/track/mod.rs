@@ -125,7 +125,7 @@ impl Fix<'_> {
         [self.lon, self.lat, self.at.point.z]
     }
 
-    /// Its figures, under the names that the CSV has. With no robot, there is no stamina.
+    /// The point's figures, under the names that the CSV has. With no robot, there is no stamina.
     fn figures(&self) -> impl Iterator<Item = (&'static str, f64)> {
         let RoutePoint { distance_m, time_s, stamina_wh, .. } = *self.at;
         let own = [("distance_m", distance_m), ("time_s", time_s), ("stamina_wh", stamina_wh)];

@@ -22,7 +22,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .filter(move |(_, line)| !is_blank(line) && !is_comment(line))
 }
 
-/// Of those that fit as well, the one that finds the most weights: `Old Mill,Ford,5` has one blank too.
+/// The separator that fits best; on a tie, the one that finds the most weights: `Old Mill,Ford,5` has one blank too.
 pub(super) fn separator(text: &str) -> char {
     // In `0,0 0,1` the commas belong to the names.
     let is_cells =

@@ -20,7 +20,7 @@ use crate::io::document::Table;
 use crate::terrain::closures::KEPT_OUT;
 use crate::{Error, Result, Terrain};
 
-/// `root` is the terrain's own file, whose overlays are among these. Zones and ROS maps take their ground
+/// `root` is the terrain's own file, whose layers are among these. Zones and ROS maps take their ground
 /// first, and blocks last.
 pub(super) fn apply(mut terrain: Terrain, layers: &Layers, root: Option<&Table>) -> Result<Terrain> {
     for path in &layers.keep_out {

@@ -1,4 +1,4 @@
-//! The files and settings of the overlays, from a terrain's file, an experiment's, or a caller.
+//! The files and settings of the layers, from a terrain's file, an experiment's, or a caller.
 
 use std::path::{Path, PathBuf};
 
@@ -11,9 +11,9 @@ use crate::io::document::Table;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UnknownCells {
-    /// They are not ground. This is the default.
+    /// Unknown cells are not ground. This is the default.
     Blocked,
-    /// They are ground.
+    /// Unknown cells are ground.
     Free,
 }
 
@@ -48,7 +48,7 @@ impl Layers {
         })
     }
 
-    /// These, and where they are silent, the other's. Lists of files are joined, so that no zone is lost.
+    /// These layers, and where they are silent, the other's. Lists of files are joined, so that no zone is lost.
     pub fn or(&self, other: &Self) -> Self {
         let both = |own: &[PathBuf], others: &[PathBuf]| {
             let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());

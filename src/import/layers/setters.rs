@@ -51,7 +51,7 @@ impl TerrainOptions {
         self
     }
 
-    /// The same, with paths that hold in any folder.
+    /// The options, with paths that hold in any folder.
     pub(crate) fn with_absolute_paths(mut self) -> Self {
         let Layers { surfaces, keep_out, obstacles, sites, .. } = &mut self.layers;
         for path in surfaces.file.iter_mut().chain(keep_out).chain(obstacles).chain(sites) {
@@ -62,7 +62,7 @@ impl TerrainOptions {
 }
 
 impl TerrainOptions {
-    /// The same options with each path as results give it.
+    /// The options, with each path as results give it.
     pub(crate) fn with_shown_paths(mut self) -> Self {
         let Layers { keep_out, obstacles, sites, surfaces, .. } = &mut self.layers;
         for path in keep_out.iter_mut().chain(obstacles).chain(sites).chain(&mut surfaces.file) {

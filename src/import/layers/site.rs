@@ -10,7 +10,7 @@ pub(super) struct Site {
 
 pub(super) enum Use {
     Place(String),
-    /// Its cell is yet to be found.
+    /// A resource whose cell is yet to be found.
     Resource(Resource),
 }
 

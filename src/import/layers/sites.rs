@@ -22,7 +22,7 @@ struct Tally {
     absent: std::collections::BTreeMap<String, Option<Position>>,
 }
 
-/// Those outside the part of the map that was opened, or on ground that was closed, are left out with a
+/// Sites outside the part of the map that was opened, or on ground that was closed, are left out with a
 /// warning. So are those of a GeoJSON file that are off the map, since it may be of a whole region.
 pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>) -> Result<Terrain> {
     let mut tally = Tally::default();

@@ -23,7 +23,7 @@ pub(super) struct Voids {
     /// As it is given, and as a file of `f32` holds it; and black, where colours hold heights.
     declared: [f64; 3],
     takes_usual: bool,
-    /// Which of the usual ones were met.
+    /// Whether each of the usual markers was met.
     met: [AtomicBool; USUAL.len()],
 }
 
@@ -85,7 +85,7 @@ impl Voids {
     }
 }
 
-/// The doubt that a rise between two neighbouring samples raises, if only a marker for no data could make it.
+/// The warning that a rise between two neighbouring samples raises, if only a marker for no data could make it.
 pub(super) fn unknown_marker(rise_m: f64, terrain: &Terrain) -> Option<Error> {
     let [low_m, high_m] = terrain.source.as_ref().map_or(terrain, |source| &source.terrain).height_range_m();
     (rise_m > MOST_RISE_M.max(terrain.cell_size_m()[1])).then(|| {

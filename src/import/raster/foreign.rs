@@ -8,7 +8,7 @@ use crate::Error;
 #[derive(Clone, Copy)]
 enum Conversion {
     Translate,
-    /// The same, for a file that may hold several rasters.
+    /// A translation of a file that may hold several rasters.
     Choose,
     Say(&'static str),
 }

@@ -21,7 +21,7 @@ pub(crate) struct Pixels {
 #[derive(Clone, Copy)]
 pub(crate) struct Pixel {
     pub rgb: [u16; 3],
-    /// Its entry in the palette, if there is one.
+    /// The pixel's entry in the palette, if there is one.
     pub index: Option<u8>,
     pub is_transparent: bool,
 }

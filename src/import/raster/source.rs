@@ -85,7 +85,7 @@ impl Source {
         self.has_extension(&["toml"]) || self.head_text().lines().any(sets_key)
     }
 
-    /// The same text, with a byte for each ASCII character. Only UTF-16 is read into memory for that.
+    /// The source's text, with a byte for each ASCII character. Only UTF-16 is read into memory for that.
     pub(super) fn into_utf8(self) -> Result<Self> {
         if !self.head.contains(&0) {
             return Ok(self);

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 pub(super) struct Reader {
     tracks: Vec<Vec<Vertex>>,
     routes: Vec<Vec<Vertex>>,
-    /// Its marks are the waypoints.
+    /// The drawing, whose marks are the waypoints.
     drawing: Drawing,
     /// Of the track or the route that is open, and of its point that is.
     points: Vec<Vertex>,

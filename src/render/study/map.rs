@@ -23,7 +23,7 @@ const PIXELS: f64 = 6e5;
 
 pub(super) struct Map {
     pub name: String,
-    /// Its size and heights, and how many of its trials failed.
+    /// The terrain's size and heights, and how many of its trials failed.
     pub extent: String,
     pub tally: String,
     pub width: f64,

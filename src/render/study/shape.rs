@@ -31,7 +31,7 @@ pub(super) fn outline(shape: usize, at: Xy, radius: f64) -> String {
     format!("M{}z", corners.collect::<Vec<_>>().join(" "))
 }
 
-/// The same for a legend, about the origin.
+/// SVG path data for a shape in a legend, about the origin.
 pub(super) fn key(shape: usize) -> String {
     outline(shape, Xy { x: 0.0, y: 0.0 }, 4.5)
 }

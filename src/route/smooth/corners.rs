@@ -162,7 +162,8 @@ impl Corner<'_> {
         })
     }
 
-    /// The place so far along some posts from the corner, or at the next anchor, and the number of the post after it.
+    /// The place so far along some track points from the corner, or at the next anchor, and the number of the point
+    /// after it.
     fn place<'p>(
         &self,
         points: impl Iterator<Item = &'p TrackPoint>,

@@ -78,7 +78,7 @@ impl GridRoute<'_> {
             return None;
         }
         let replay = course.replay(&if self.trims { course.trim(&stops) } else { stops });
-        // Anchors that fell on one spot share the first one's point.
+        // Anchors that fell on one grid point share the first one's point.
         let anchors = self.anchors.iter().enumerate().map(|(number, anchor)| {
             let (_, index) = held[held.partition_point(|&(other, _)| other <= number) - 1];
             (index, track::coincide(spots[index], anchor.spot))

@@ -16,12 +16,12 @@ const ROUNDING: f64 = 1e-11;
 enum Among {
     /// With the longest shortcut, in points.
     Points(usize),
-    /// The same, and places further from obstacles beside them.
+    /// As `Points`, and also places beside them that are further from obstacles.
     Sidesteps(usize),
     Corners,
 }
 
-/// It costs no more than `track`. If it `spares_stamina`, it also arrives everywhere with as much.
+/// A straighter track that costs no more. If it `spares_stamina`, it also arrives everywhere with as much.
 pub(super) fn straightened(meter: &StepMeter, track: &[TrackPoint], spares_stamina: bool) -> Vec<TrackPoint> {
     let passes = [Among::Points(32), Among::Corners, Among::Points(8), Among::Corners];
     passes.into_iter().fold(track.to_vec(), |track, among| {

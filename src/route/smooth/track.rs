@@ -22,7 +22,7 @@ pub(super) struct Stretch {
     /// By the objective, with no charging.
     pub cost: f64,
     pub length_m: f64,
-    /// Its length, weighted by how much of the clearance is missing.
+    /// The stretch's length, weighted by how much of the clearance is missing.
     pub crowded_m: f64,
     pub profile: EnergyProfile,
 }
@@ -163,7 +163,7 @@ impl<'a> StepMeter<'a> {
         })
     }
 
-    /// The way through some points, with a post at each and at the end of every step.
+    /// The way through some points, with a track point at each and at the end of every step.
     pub fn through(
         &self,
         mut here: GridPoint,
@@ -240,7 +240,7 @@ impl<'a> TrackBuilder<'a> {
         }
     }
 
-    /// Gives the last of some posts the anchor of the old point that it stands for.
+    /// Gives the last of some track points the anchor of the old point that it stands for.
     pub fn ending_at(&self, mut points: Vec<TrackPoint>, index: usize) -> Vec<TrackPoint> {
         points.last_mut().into_iter().for_each(|last| last.anchor = self.old[index].anchor);
         points

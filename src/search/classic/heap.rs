@@ -47,7 +47,7 @@ pub(crate) fn best_first<G: Graph>(
     Ok(())
 }
 
-/// The same from one node, until another is settled.
+/// Spreads from one node, until another is settled.
 pub(crate) fn best_first_to<G: Graph>(
     tree: &mut Tree,
     graph: G,

@@ -22,7 +22,7 @@ pub(crate) use tree::Tree;
 
 /// A graph whose edges' weights are their costs.
 pub(crate) trait Graph: IntoEdges<EdgeWeight = f64> + NodeIndexable {
-    /// That of the cheapest edge from one node to another.
+    /// The cost of the cheapest edge from one node to another.
     fn cost_between(self, from: Self::NodeId, to: Self::NodeId) -> f64 {
         let edges = self.edges(from).filter(|edge| edge.target() == to);
         edges.map(|edge| *edge.weight()).fold(f64::INFINITY, f64::min)

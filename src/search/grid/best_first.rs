@@ -34,9 +34,9 @@ const OFFERS: usize = 32 * BATCH;
 pub(crate) enum Halt {
     /// A cost grew too large for a label.
     Overflow,
-    /// It expanded as many cells as its [`QueueOrder`] allows.
+    /// The search expanded as many cells as its [`QueueOrder`] allows.
     Impatient,
-    /// Its budget ran out.
+    /// The search's budget ran out.
     Stopped(Cause),
 }
 

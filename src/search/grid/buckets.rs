@@ -9,7 +9,7 @@ pub(super) struct Entry {
 
 #[derive(Default)]
 pub(super) struct Buckets {
-    /// Its length is a power of two, and more than `high − low`.
+    /// The ring's length is a power of two, and more than `high − low`.
     ring: Vec<Vec<Entry>>,
     /// No entry lies outside these buckets.
     low: u32,

@@ -66,7 +66,7 @@ impl Field<'_> {
         self.shifted(node).map_or(self.radius, |cost| cost.min(self.radius)) * (1.0 - self.rounding())
     }
 
-    /// The same for its true cost.
+    /// A sure lower bound on the true cost of a cell, after Dijkstra; infinite if it has no route.
     pub fn least(&self, node: Node) -> f64 {
         self.least_shifted(node) + self.query.shift(&self.search.mesh, node)
     }

@@ -154,7 +154,7 @@ impl JumpPoints {
 }
 
 impl At {
-    /// Its index in the plane that is laid out along a straight way.
+    /// The cell's index in the plane that is laid out along a straight way.
     #[inline(always)]
     fn along(self, way: Direction) -> usize {
         self.0[usize::from(is_upright(way))]

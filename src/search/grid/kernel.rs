@@ -162,7 +162,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
         }
     }
 
-    /// The same, outside the hottest loops: it looks whether the map [`is_varied`].
+    /// The shifted cost of each move of a group, outside the hottest loops: it looks whether the map [`is_varied`].
     #[inline(always)]
     pub fn any_costs(&self, group: Group, node: Node) -> f32x8<S> {
         if self.is_varied { self.costs::<true>(group, node) } else { self.costs::<false>(group, node) }

@@ -17,7 +17,7 @@ const SPAN: usize = 64;
 #[derive(Default)]
 pub(crate) struct Labels {
     pub plane: Vec<u32>,
-    /// Which spans may hold labels. All that do lie in `extent`.
+    /// Whether each span may hold labels. All that do lie in `extent`.
     spans: Vec<bool>,
     extent: Range<usize>,
 }

@@ -11,7 +11,7 @@ use crate::model::Direction;
 use crate::navmesh::Metric;
 use crate::terrain::Node;
 
-/// Its costs are the metric's shifted ones.
+/// A navmesh as a graph whose costs are the metric's shifted ones.
 #[derive(Clone, Copy)]
 pub(crate) struct Priced<'a> {
     pub mesh: &'a NavMesh,

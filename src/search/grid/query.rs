@@ -16,12 +16,12 @@ pub(crate) enum Target {
     Towards { goal: Node, weight: f64 },
 }
 
-/// Which way a search follows the moves.
+/// The way in which a search follows the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum SearchDirection {
-    /// It finds routes from the source.
+    /// The search finds routes from the source.
     Forward,
-    /// It finds routes to the source.
+    /// The search finds routes to the source.
     Backward,
 }
 

@@ -46,7 +46,7 @@ impl CachedFlood {
         self.ways[node.index()] != NO_WAY
     }
 
-    /// The best route between the hub and a cell.
+    /// The best route between the flood's source and a cell.
     pub fn route(&self, mesh: &NavMesh, mut node: Node) -> Option<Found> {
         let (mut nodes, mut shifted) = (vec![self.reaches(node).then_some(node)?], 0.0);
         while node != self.query.source {

@@ -19,7 +19,7 @@ const MOST: usize = 8;
 /// A start is followed over at most this many cells on its way into a component.
 const MOST_FOLLOWED: usize = 4096;
 
-/// Those that more cells can be reached from come first.
+/// The connected components. Those that more cells can be reached from come first.
 #[derive(Default)]
 pub(super) struct Components(Vec<Component>);
 
@@ -112,7 +112,7 @@ impl Component {
         self.onward[node.index()] && self.leading[node.index()]
     }
 
-    /// Its cells nearest to evenly spaced points on the box around it.
+    /// The component's cells nearest to evenly spaced points on the box around it.
     fn rim(&self, grid: &Grid, count: u32) -> Vec<Node> {
         let mut cells = self.onward.intersection(&self.leading).map(|index| grid.local(Node(index as u32)));
         let first = cells.next().expect("it holds the cell that it was found from");

@@ -15,10 +15,10 @@ use crate::{Cell, NavMesh};
 /// A*'s work for each square cell of a leg's span, and the share of it that is left with landmarks.
 const A_STAR: f64 = 0.6;
 const WITH_LANDMARKS: f64 = 0.4;
-/// The overlay's work on a leg, and how many of its sums are as much work as one cell.
+/// The partition tables' work on a leg, and how many of their sums are as much work as one cell.
 const PARTITION_LEG: f64 = 6000.0;
 const SUMS_PER_CELL: f64 = 700.0;
-/// The floods that a hub takes.
+/// The work of making a cached flood, in plain floods.
 const CACHED_FLOOD: f64 = 1.6;
 const MOST_CACHED_FLOODS: usize = 256;
 const LANDMARKS: usize = 16;
@@ -58,7 +58,7 @@ pub(crate) struct IndexPlan {
     pub components: bool,
     pub landmarks: usize,
     pub partition: bool,
-    /// The least work on a leg, with A* alone, from which the overlay is used.
+    /// The least work on a leg, with A* alone, from which the partition tables are used.
     pub partition_from: f64,
 }
 
@@ -109,7 +109,7 @@ impl Demand {
         self
     }
 
-    /// So many legs between cells picked at random.
+    /// The demand of so many legs between cells picked at random.
     pub fn random(grid: &Grid, legs: u64) -> Self {
         let span = (f64::from(grid.cols).powi(2) + f64::from(grid.rows).powi(2)) / 6.0;
         Self { busy: Vec::new(), rest: Load { legs: legs as f64, work: legs as f64 * A_STAR * span } }

@@ -35,7 +35,7 @@ impl Landmarks {
 }
 
 impl Landmark {
-    /// Also returns the least shift at which every cost fits a level.
+    /// A landmark from a flood's labels, and the least shift at which every cost fits a level.
     fn new(flow: SearchDirection, labels: &[u32]) -> (Self, u32) {
         // Cells that were not reached wrap round to the greatest label.
         let dearest = SOURCE - 1 - labels.iter().map(|label| label.wrapping_sub(1)).min().unwrap_or(0);

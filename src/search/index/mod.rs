@@ -49,7 +49,7 @@ impl SearchIndex {
             Ok(((node, flow), CachedFlood::new(mesh, query, &mut Budget::new(limits))?))
         });
         let floods = floods.into_iter().collect::<Result<_, Cause>>()?;
-        // Landmarks and the overlay are in whole numbers.
+        // Landmarks and partition tables are in whole numbers.
         let scale = Scale::new(mesh, &metric);
         let (bounds, partition) = join(
             || {
@@ -106,7 +106,7 @@ impl SearchIndex {
         }
     }
 
-    /// The best route, if a hub has it.
+    /// The best route, if a cached flood has it.
     pub(super) fn shared_route(&self, metric: &Metric, [start, goal]: [Node; 2]) -> Option<Found> {
         let by = |flood, flow, end| {
             self.floods
@@ -117,7 +117,7 @@ impl SearchIndex {
         by(start, SearchDirection::Forward, goal).or_else(|| by(goal, SearchDirection::Backward, start))
     }
 
-    /// The best route, if the overlay has it sooner than A* would.
+    /// The best route, if the partition tables have it sooner than A* would.
     pub(super) fn partition_route(
         &self,
         metric: &Metric,

@@ -12,7 +12,7 @@ use crate::search::{Query, SearchDirection, Target};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
-/// Where a horizon's bounds come from floods; elsewhere they are A*'s estimate.
+/// Where the bounds on the cost to go come from floods; elsewhere they are A*'s estimate.
 #[derive(Clone, Copy)]
 pub(super) enum Detail<'a> {
     None,

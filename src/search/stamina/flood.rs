@@ -53,7 +53,7 @@ impl<'a> StaminaFlood<'a> {
         }
     }
 
-    /// Its "stamina" is minus the need. It starts at home, where only the reserve is needed.
+    /// A backward flood, whose "stamina" is minus the need. It starts at home, where only the reserve is needed.
     pub fn backwards(mesh: &'a NavMesh) -> Self {
         let flow = Self::forwards(mesh);
         let Battery { capacity_wh, reserve_wh, .. } = flow.battery;

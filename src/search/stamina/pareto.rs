@@ -21,7 +21,7 @@ use std::hash::Hash;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link<S = Node> {
     pub to: S,
-    /// Which of the ways between the two it is.
+    /// The number of this way among those between the two cells.
     pub choice: u32,
     pub cost: f64,
     pub profile: EnergyProfile,

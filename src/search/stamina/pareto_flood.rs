@@ -29,7 +29,7 @@ impl ParetoLeg {
         (stamina_wh >= self.least_wh - SLACK_WH).then(|| (stamina_wh - self.energy_wh).min(self.most_wh))
     }
 
-    /// The same route, as the opposite [`StaminaFlood`] sees it.
+    /// This route, as the opposite [`StaminaFlood`] sees it.
     pub fn reversed(self) -> Self {
         Self { least_wh: -self.most_wh, most_wh: -self.least_wh, ..self }
     }

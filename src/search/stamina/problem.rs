@@ -104,7 +104,7 @@ impl<'a> Problem<'a> {
         self.consider_course(&Course::new(self.mesh, &nodes).with_battery(self.battery), nodes, stops);
     }
 
-    /// The same for a route whose course, with this job's battery, is at hand.
+    /// Considers a route whose course, with this job's battery, is at hand.
     pub fn consider_course(&mut self, course: &Course, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
         let stops = stops.unwrap_or_else(|| course.pick_stops().stops);
         let amounts = |stops: &[PlannedStop]| {
@@ -163,7 +163,7 @@ impl<'a> Problem<'a> {
         amounts.sum::<f64>() - self.battery.reserve_wh + SLACK_WH + 1e-12 * self.battery.capacity_wh
     }
 
-    /// The same with chargers, which never run out.
+    /// All that the robot has besides its stamina: as `pickups_wh`, but infinite with a charger, which never runs out.
     pub(super) fn refills_wh(&self) -> f64 {
         if self.effects().any(|effect| !effect.is_single_use()) { f64::INFINITY } else { self.pickups_wh() }
     }

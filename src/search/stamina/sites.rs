@@ -17,7 +17,7 @@ use crate::search::{Query, Target};
 use crate::terrain::Node;
 use crate::{Cause, Objective};
 
-/// Which ways between sites a search sees.
+/// The ways between sites that a search sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum View {
     Bounds,

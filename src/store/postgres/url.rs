@@ -38,7 +38,7 @@ const FORM: &str = "Write it as postgres://user:password@host:5432/database?sslm
 /// Parameters by name. None is empty.
 pub(super) type Parameters = BTreeMap<&'static str, String>;
 
-/// It has no `Debug`, which would show the password.
+/// A database URL's parameters. It has no `Debug`, which would show the password.
 #[derive(Clone)]
 pub(in crate::store) struct Url(Parameters);
 
@@ -94,7 +94,7 @@ impl Url {
         Ok(())
     }
 
-    /// Its parameters, and those that it leaves to the environment.
+    /// The URL's parameters, and those that it leaves to the environment.
     pub(super) fn parameters(&self) -> Parameters {
         let from_environment = PARAMETERS.iter().filter_map(|&(name, variable)| {
             Some((name, std::env::var(variable?).ok().filter(|value| !value.is_empty())?))

@@ -95,7 +95,7 @@ impl Crs {
         self.globe.as_ref().map(|_| self.code.as_ref().map_or("custom", |(_, name)| name))
     }
 
-    /// Its number in the EPSG register.
+    /// The system's number in the EPSG register.
     pub fn code(&self) -> Option<u32> {
         self.code.as_ref().map(|(code, _)| *code)
     }
@@ -163,7 +163,7 @@ impl Crs {
         self.globe.as_ref()?.xy(lon_lat)
     }
 
-    /// The same place, by whole turns of longitude as near as can be to an x coordinate. A map may run from
+    /// A place, moved by whole turns of longitude as near as can be to an x coordinate. A map may run from
     /// 0° to 360°, or across the antimeridian.
     pub fn wrapped(&self, [x, y]: [f64; 2], near_x: f64) -> [f64; 2] {
         [self.turn().map_or(x, |turn| wrapped(x, near_x, turn)), y]

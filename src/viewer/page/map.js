@@ -1,4 +1,4 @@
-// One map: what the server says of it, and the page's only conversions between cells, spots and coordinates.
+// One map: what the server says of it, and the page's only conversions between cells, grid points and coordinates.
 
 /** @import {Cell, CellInfo, MapInfo, PathPoint, Point, Spot} from "./types.js" */
 

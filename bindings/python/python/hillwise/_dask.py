@@ -90,7 +90,7 @@ def run_on(client: Client, study: _native.Study, shard: str) -> _native.Results:
 
 
 def _register(client: Client, inputs: Inputs, name: str) -> None:
-    """It fails if a worker is lost just then."""
+    """Registers the inputs with the workers, retrying since that fails if one is lost just then."""
     for _ in range(MOST_REGISTRATIONS - 1):
         with contextlib.suppress(OSError):
             client.register_plugin(inputs, name=name)

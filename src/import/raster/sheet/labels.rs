@@ -14,7 +14,7 @@ pub(super) struct Edges {
     has_empty_corner: bool,
     /// Whether each has more than digits in a cell, the corner aside.
     has_fraction: [bool; 2],
-    /// The same for the cell that is inside both.
+    /// Whether the cell that is inside both edges has more than digits.
     has_inner_fraction: bool,
 }
 

@@ -72,7 +72,7 @@ struct Rows<'a> {
     /// Rows that are decoded, and where the next of them starts.
     decoded: Vec<u8>,
     next: usize,
-    /// Those that are wanted and not yet decoded.
+    /// The number of rows that are wanted and not yet decoded.
     wanted: usize,
     scratch: Vec<u8>,
 }

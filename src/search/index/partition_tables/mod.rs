@@ -1,4 +1,4 @@
-//! A partition overlay: the best route between any two cells from tables, with no search of the map.
+//! Partition tables, which give the best route between any two cells with no search of the map.
 //!
 //! The map is halved down to small tiles (nested dissection; George, 1973), and each [`region`] keeps the
 //! costs between its ring and its strip. A query works out, for each end, the costs to the rings of ever
@@ -89,7 +89,7 @@ impl PartitionTables {
     }
 }
 
-/// Also returns how many cells of rings it worked out costs for.
+/// The best route, and how many cells of rings it worked out costs for.
 #[simd]
 fn route<S: Simd>(
     simd: S,

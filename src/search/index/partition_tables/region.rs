@@ -53,7 +53,7 @@ pub(crate) struct Tables<T> {
     /// A row for each cell of the ring: the costs from it, and those to it.
     pub from_ring: T,
     pub to_ring: T,
-    /// The same for each cell of the strip.
+    /// A row for each cell of the strip: the costs from it, and those to it.
     pub from_strip: T,
     pub to_strip: T,
     /// A bit for each entry of `from_strip`: whether the second half alone has a better route than the first.
@@ -173,7 +173,7 @@ impl Area {
         self.0[0].contains(&cell.col) && self.0[1].contains(&cell.row)
     }
 
-    /// Its halves and their strip, unless it fits a tile. Cuts fall where they leave whole tiles.
+    /// The area's halves and their strip, unless it fits a tile. Cuts fall where they leave whole tiles.
     pub(crate) fn halved(&self, thickness: u32) -> Option<([Self; 2], Self)> {
         let axis = usize::from(self.0[1].len() > self.0[0].len());
         let (Range { start, end }, step) = (self.0[axis].clone(), SIDE as u32 - thickness);
@@ -210,7 +210,7 @@ impl Area {
         self.0[0].len() * self.0[1].len()
     }
 
-    /// Its cells that have a move, in order along its longer side.
+    /// The area's cells that have a move, in order along its longer side.
     pub(crate) fn nodes(self, mesh: &NavMesh) -> impl Iterator<Item = Node> {
         let is_wide = self.0[0].len() > self.0[1].len();
         let [cols, rows] = self.0;

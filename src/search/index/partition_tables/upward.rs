@@ -36,7 +36,7 @@ pub(super) struct Strip<'a> {
     /// Padded. All but the whole vectors in `known` are [`FAR`].
     pub costs: Vec<u32>,
     pub known: Range<usize>,
-    /// The same for all of that half's ring, and bounds on its costs from this end and to the other.
+    /// The costs for all of the half's ring, and bounds on its costs from this end and to the other.
     below: Vec<u32>,
     behind: Vec<u32>,
     ahead: Vec<u32>,

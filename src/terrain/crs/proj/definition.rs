@@ -114,7 +114,7 @@ impl Definition {
         })
     }
 
-    /// Its projection alone, in one spelling: with no abbreviations, and nothing that is the default.
+    /// The definition's projection alone, in one spelling: with no abbreviations, and nothing that is the default.
     pub fn plain(&self) -> Self {
         let mut plain = self.clone().without(&FIGURE).without(&SHIFT).without(&["vunits", "vto_meter"]);
         if let Some(zone) = self.number("zone").filter(|_| self.method() == "utm") {

@@ -35,7 +35,7 @@ impl Crs {
         })
     }
 
-    /// Its horizontal part in well-known text: as it was read, or else in version 1.
+    /// The system's horizontal part in well-known text: as it was read, or else in version 1.
     pub fn wkt(&self) -> String {
         self.wkt.clone().unwrap_or_else(|| wkt::of(self.globe.as_deref().and_then(Globe::of), self.unit_m))
     }

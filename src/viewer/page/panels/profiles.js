@@ -48,7 +48,7 @@ export class Profiles {
     });
   }
 
-  /** Points at the route where it passes a spot, if it does. @param {Spot | undefined} spot */
+  /** Points at the route where it passes a grid point, if it does. @param {Spot | undefined} spot */
   pointNear(spot) {
     const { chart, stage } = this.#app;
     const zoom = spot && stage.camera.project({ ...spot, h: stage.tiles.heightAt(spot) })?.zoom;

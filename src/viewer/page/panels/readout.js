@@ -17,7 +17,9 @@ const OUTLINE = [
   [-1, -1],
 ];
 
-/** @param {App} app @param {Tools} tools @returns {(spot: Spot | undefined) => void} Points at a spot, or at none. */
+/**
+ * @param {App} app @param {Tools} tools @returns {(spot: Spot | undefined) => void} Points at a grid point, or at none.
+ */
 export function setUpReadout({ chart, stage }, tools) {
   const element = part("readout");
   const channel = new Channel(() => element.replaceChildren());

@@ -56,7 +56,10 @@ export class Track {
     return { ...from, ...place, ...sums, index, heading: this.#heading(index, share) };
   }
 
-  /** It turns through the last part of each step, and keeps its heading while it waits. @param {number} index @param {number} share */
+  /**
+   * The robot's heading, which turns through the last part of each step and holds while it waits.
+   * @param {number} index @param {number} share
+   */
   #heading(index, share) {
     const step = (/** @type {number} */ at) => {
       const [from, to] = [this.frames[at], this.frames[at + 1]];

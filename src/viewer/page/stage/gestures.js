@@ -38,7 +38,7 @@ export function stepped(event, from, { yaw, chart }) {
   return chart.spotOf(chart.cellAt({ u: from.u + Math.sin(angle) * cells, v: from.v - Math.cos(angle) * cells }));
 }
 
-/** Pans to a spot, unless it is well within the view. @param {Stage} stage @param {Spot} spot */
+/** Pans to a grid point, unless it is well within the view. @param {Stage} stage @param {Spot} spot */
 export function bringIntoView(stage, spot) {
   const point = { ...spot, h: stage.tiles.heightAt(spot) };
   const [at, { width, height }] = [stage.camera.project(point), stage.camera.lens];

@@ -42,7 +42,10 @@ export class Painter {
   /** The lines that labels avoid, if they can. @type {Pixel[][]} */
   #lines = [];
 
-  /** It serves until the camera or the tiles change. @param {Camera} camera @param {Tiles} tiles @param {CanvasRenderingContext2D} context */
+  /**
+   * A painter serves until the camera or the tiles change.
+   * @param {Camera} camera @param {Tiles} tiles @param {CanvasRenderingContext2D} context
+   */
   constructor(camera, tiles, context) {
     this.camera = camera;
     this.tiles = tiles;
@@ -54,13 +57,13 @@ export class Painter {
     return { u: spot.u, v: spot.v, h: this.tiles.heightAt(spot) };
   }
 
-  /** Where a spot is on the screen, if it is. @param {Spot} spot */
+  /** Where a grid point is on the screen, if it is. @param {Spot} spot */
   pixel(spot) {
     const [at, { width, height }] = [this.camera.project(this.onGround(spot)), this.camera.lens];
     return at && at.x > -30 && at.y > -30 && at.x < width + 30 && at.y < height + 30 ? at : undefined;
   }
 
-  /** Lays straight lines between spots on the ground. @param {Spot[]} bends @returns {Point[]} */
+  /** Lays straight lines between grid points on the ground. @param {Spot[]} bends @returns {Point[]} */
   draped(bends) {
     return bends.flatMap((to, index) => {
       const from = bends[index - 1] ?? to;

@@ -20,7 +20,7 @@ const POSE_KEYS = /** @type {const} */ (["u", "v", "h", "distance_m", "yaw", "pi
 export class Stage {
   /** Called before each frame, with its time. @type {((now_ms: number) => void)[]} */
   beforeFrame = [];
-  /** They draw over the ground, in this order. @type {((painter: Painter) => void)[]} */
+  /** Functions that draw over the ground, in this order. @type {((painter: Painter) => void)[]} */
   overlays = [];
   /** What the show adds to the ground. @type {{progress: number, veil?: Veil}} */
   play = { progress: 1 };

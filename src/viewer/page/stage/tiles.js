@@ -85,7 +85,7 @@ export class Tiles {
     }
   }
 
-  /** The tile that is drawn at a spot, or else the root. @param {Spot} spot @returns {Tile | undefined} */
+  /** The tile that is drawn at a grid point, or else the root. @param {Spot} spot @returns {Tile | undefined} */
   at({ u, v }) {
     const { cols, rows, tile_cells } = this.#chart.info;
     const [x, y] = [Math.max(0, Math.min(u, cols - 2)) / tile_cells, Math.max(0, Math.min(v, rows - 2)) / tile_cells];
