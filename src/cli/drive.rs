@@ -28,7 +28,7 @@ Examples:
 Exit status: 0 reached, 1 not reached, 2 bad input or any other error, 3 undecided.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("directed", |flag| flag.hide(true)))]
+#[command(after_help = EXAMPLES, mut_args(hide_refused))]
 pub struct DriveArgs {
     #[command(flatten)]
     trip: TripArgs,
@@ -107,4 +107,10 @@ impl DriveArgs {
         }
         Ok(())
     }
+}
+
+/// Keeps the flags that a drive refuses out of its help.
+fn hide_refused(flag: clap::Arg) -> clap::Arg {
+    let is_refused = flag.get_id() == "directed" || flag.get_help_heading() == Some("Smoothing");
+    if is_refused { flag.hide(true) } else { flag }
 }

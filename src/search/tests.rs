@@ -1,7 +1,7 @@
 use super::*;
 use crate::base::Budget;
 use crate::navmesh::Metric;
-use crate::search::classic::tree::Tree;
+use crate::search::classic::Tree;
 use crate::search::grid::plain;
 use crate::terrain::Node;
 use crate::worlds::{Dice, assert_close, for_each_seed};

@@ -243,3 +243,12 @@ test("a damaged link loses only what is damaged", async (t) => {
   assert.match(await page.textContent("#toast"), /via, show, camera/);
   assert.equal(await page.textContent("#outcome"), "reached");
 });
+
+test("an option with no control of its own reaches the plan", async (t) => {
+  const page = await h.open(t, browser, withTrip);
+  await page.click("#more-options summary");
+  await page.fill("#option-or_to", "14,12");
+  await page.press("#option-or_to", "Tab");
+  await h.settled(page);
+  assert.ok((await h.assertAgrees(page, plan([START, GOAL], "--or-to 14,12"))).distance_m < 50);
+});

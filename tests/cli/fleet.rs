@@ -96,7 +96,7 @@ fn failures_come_first_and_set_the_status() {
     );
     let summary = folder.exits(1, &format!("{FLEET} --out plan.png")).out;
     assert!(summary.find("robot-2  blocked").unwrap() < summary.find("=east    reached").unwrap());
-    folder.assert_draws("plan.png", &[FAILURE]);
+    folder.assert_draws("plan.png", &[crate::folder::FAILURE]);
     folder.write("swap.toml", SWAP);
     folder.write("hall.map", CORRIDOR.replace("@.@", "@@@"));
     assert_eq!(folder.json(3, &format!("{FLEET} --time-limit 1"))["outcome"], "undecided");

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hillwise import Agent, FleetReport, Navigator, Reach, Report, Robot, Terrain, plan_fleet
+from hillwise import Agent, FleetReport, Navigator, Reach, Report, Robot, Terrain, _trip, plan_fleet
 
 
 @pytest.mark.parametrize(

@@ -163,6 +163,12 @@ mod tests {
     }
 
     #[test]
+    fn a_parameter_sets_an_option_of_the_trip() {
+        let options = parse("--ros-args -p charge:=needed -p gap:=0.2").unwrap().options;
+        assert_eq!((options.charge, options.gap), (hillwise::Charge::Needed, 0.2));
+    }
+
+    #[test]
     fn what_would_be_ignored_is_refused() {
         for (words, part) in [
             ("--params-file a.yaml", "`--params-file`"),
