@@ -151,8 +151,11 @@ impl Dice {
     /// A few changes of every kind around a cell. It leaves that cell's own ground.
     pub fn patch(&mut self, terrain: &Terrain, middle: Cell, reach: u32) -> Patch {
         let grid = &terrain.grid;
-        let near: Vec<Cell> =
-            Block::of(grid.local(middle)).grown([reach; 2], grid).locals().map(|it| grid.cell(it)).collect();
+        let near: Vec<Cell> = Block::of(grid.grid_cell(middle))
+            .grown([reach; 2], grid)
+            .grid_cells()
+            .map(|it| grid.cell(it))
+            .collect();
         let (level_m, mut patch) =
             (terrain.height_m(middle).unwrap_or(terrain.height_range_m()[0]), Patch::new());
         for _ in 0..=self.below(6) {

@@ -71,7 +71,8 @@ impl Agent {
                 (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
             }
         };
-        let ends = [polyline[0], polyline[polyline.len() - 1]].map(|spot| terrain.grid.cell_holding(spot));
+        let ends = [polyline[0], polyline[polyline.len() - 1]]
+            .map(|grid_point| terrain.grid.cell_holding(grid_point));
         Ok(Report::new(&self.mesh, outcome, reason, ends, replay))
     }
 }
@@ -79,7 +80,11 @@ impl Agent {
 fn corners(terrain: &Terrain, itinerary: &Itinerary) -> Result<Vec<GridPoint>> {
     let on_map = |(index, position)| {
         terrain
-            .spot_of_route(&format!("point {} of the route", index + 1), position, itinerary.crs.as_deref())
+            .grid_point_of_route(
+                &format!("point {} of the route", index + 1),
+                position,
+                itinerary.crs.as_deref(),
+            )
             .map_err(|e| e.with_subject(Subject::Item(index)))
     };
     let corners: Vec<GridPoint> =

@@ -94,8 +94,8 @@ impl Navigator {
     pub fn tolerance_m(mut self, tolerance_m: f64) -> Self {
         self.tolerance_m = tolerance_m;
         let before = (self.mission.waypoints.len(), self.mission.returns);
-        if let Ok(spot) = self.mesh().terrain().spot_on_map("the robot", &self.trip.start) {
-            self.make_calls(spot);
+        if let Ok(grid_point) = self.mesh().terrain().grid_point_on_map("the robot", &self.trip.start) {
+            self.make_calls(grid_point);
         }
         self.report.take_if(|_| before != (self.mission.waypoints.len(), self.mission.returns));
         self
@@ -112,7 +112,7 @@ impl Navigator {
     pub fn arrive(&mut self, position: impl Into<Position>, stamina_wh: f64) -> Result<()> {
         let (position, terrain, robot) = (position.into(), self.mesh().terrain(), self.mesh().robot());
         let node = terrain.grid.node(terrain.locate_as("the robot", &position)?);
-        let spot = terrain.spot_on_map("the robot", &position)?;
+        let grid_point = terrain.grid_point_on_map("the robot", &position)?;
         if !robot.is_unlimited() {
             // A replay may leave a hair less than nothing.
             if !(-1e-6..=robot.capacity_wh()).contains(&stamina_wh) {
@@ -123,7 +123,7 @@ impl Navigator {
             self.agent.search.change(&mut self.agent.mesh, |mesh| mesh.set_start_wh(stamina_wh), |()| &[]);
         }
         (self.trip.start, self.mission.start, self.report) = (position, node, None);
-        self.make_calls(spot);
+        self.make_calls(grid_point);
         if let Some(ahead) = &mut self.ahead
             && let Some(driven) = ahead.nodes.iter().position(|&on| on == node)
         {
@@ -187,10 +187,10 @@ impl Navigator {
     }
 
     /// Takes off the mission what the robot does by being here.
-    fn make_calls(&mut self, spot: GridPoint) {
+    fn make_calls(&mut self, grid_point: GridPoint) {
         let (grid, mission) = (&self.agent.mesh.terrain().grid, &mut self.mission);
         let start = mission.start;
-        let is_here = |&node: &Node| node == start || grid.run_m(spot, node) <= self.tolerance_m;
+        let is_here = |&node: &Node| node == start || grid.run_m(grid_point, node) <= self.tolerance_m;
         let open = if self.trip.options.any_order { usize::MAX } else { 1 };
         while let Some(index) = mission.waypoints.iter().take(open).position(is_here) {
             let visited = self.given.len() - mission.waypoints.len();

@@ -103,14 +103,14 @@ impl Case {
     /// The least cost, where a charger may stop at any of `levels` even shares of the battery.
     pub fn least_cost(&self, levels: u32) -> Option<f64> {
         let (mesh, terrain, battery) = (&self.mesh, self.mesh.terrain(), self.mesh.robot().battery);
-        let mut fronts: HashMap<State, Vec<(f64, f64)>> = HashMap::new();
+        let mut pareto_fronts: HashMap<State, Vec<(f64, f64)>> = HashMap::new();
         let start = State { cell: self.start, visited: 0, has_been_at_goal: false, used: 0 };
         let mut queue =
             VecDeque::from_iter(mesh.is_passable(self.start).then_some((start, 0.0, battery.start_wh)));
         let mut least: Option<f64> = None;
         while let Some((state, cost, stamina_wh)) = queue.pop_front() {
             let state = self.called(state);
-            let front = fronts.entry(state).or_default();
+            let front = pareto_fronts.entry(state).or_default();
             if front.iter().any(|&(other, other_wh)| other <= cost + 1e-11 && other_wh >= stamina_wh - 1e-12)
             {
                 continue;

@@ -29,22 +29,22 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
         return Ok(report);
     }
     let objective = super::objective(mesh, report.objective)?;
-    let spots: Vec<GridPoint> =
-        report.route.path.iter().map(|at| terrain.grid.spot([at.point.x, at.point.y])).collect();
+    let grid_points: Vec<GridPoint> =
+        report.route.path.iter().map(|at| terrain.grid.grid_point([at.point.x, at.point.y])).collect();
     let calls = calls(terrain, trip, &report);
     let mut stops = report.route.stops.iter().peekable();
     let anchors = calls.iter().map(|&(index, _, position)| {
         let resource = stops.next_if(|stop| stop.index == index).map(|stop| &stop.resource);
-        let spot = match position {
-            Some(position) => terrain.spot_on_map("the position", position)?,
-            None => resource.map_or(spots[index], |resource| terrain.resource_point(resource.cell)),
+        let grid_point = match position {
+            Some(position) => terrain.grid_point_on_map("the position", position)?,
+            None => resource.map_or(grid_points[index], |resource| terrain.resource_point(resource.cell)),
         };
-        Ok(Anchor { index, spot, stop: resource.map(|resource| resource.kind.effect()) })
+        Ok(Anchor { index, grid_point, stop: resource.map(|resource| resource.kind.effect()) })
     });
     let anchors: Vec<Anchor> = anchors.collect::<Result<_>>()?;
     let rough = GridRoute {
         mesh,
-        spots: &spots,
+        grid_points: &grid_points,
         anchors: &anchors,
         objective,
         trims: trip.options.charge == Charge::Needed,

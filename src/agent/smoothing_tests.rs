@@ -191,8 +191,9 @@ fn trip(dice: &mut Dice, terrain: &Terrain, off: f64) -> (Trip, Vec<Position>) {
     let positions: Vec<Position> = (0..2 + dice.below(3))
         .map(|_| {
             let GridPoint { col, row } = terrain.grid.centre(dice.cell(terrain));
-            let spot = GridPoint { col: col + dice.between(-off, off), row: row + dice.between(-off, off) };
-            let [x, y] = terrain.grid.map_xy(spot);
+            let grid_point =
+                GridPoint { col: col + dice.between(-off, off), row: row + dice.between(-off, off) };
+            let [x, y] = terrain.grid.map_xy(grid_point);
             map(x, y)
         })
         .collect();

@@ -1,5 +1,8 @@
 //! Quantities as people read them.
 
+/// Stamina this far below the reserve is still at it.
+pub(crate) const SLACK_WH: f64 = 1e-9;
+
 /// Three significant digits, or all the digits before the point.
 pub(crate) fn round(value: f64) -> String {
     let magnitude = if value == 0.0 { 0 } else { value.abs().log10().floor() as i32 };

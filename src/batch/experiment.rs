@@ -54,7 +54,7 @@ pub struct Experiment {
     #[serde(skip)]
     pub(crate) trips: TripPlan,
     pub(crate) seed: u64,
-    /// The options of every trip. Their algorithm is not used.
+    /// The options of every trip. Their algorithm counts only if `algorithms` is empty.
     pub(crate) options: TripOptions,
     pub(crate) moves: Moves,
     pub(crate) work_limit: Option<u64>,
@@ -242,8 +242,8 @@ impl Experiment {
         Self { seed, ..self }
     }
 
-    /// Replaces the options of every trip, such as its waypoints and its smoothing. Their algorithm is not used: see
-    /// [`Experiment::algorithms`].
+    /// Replaces the options of every trip, such as its waypoints and its smoothing. Their algorithm counts unless
+    /// [`Experiment::algorithms`] lists some.
     pub fn trip_options(self, options: TripOptions) -> Self {
         Self { options, ..self }
     }

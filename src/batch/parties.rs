@@ -31,7 +31,7 @@ impl Parties {
         let (mut algorithms, mut seen) = (experiment.algorithms.clone(), HashSet::new());
         algorithms.retain(|&algorithm| seen.insert(algorithm));
         if algorithms.is_empty() {
-            algorithms.push(Algorithm::Auto);
+            algorithms.push(experiment.options.algorithm);
         }
         let combinations = combinations(experiment, robots.len() * algorithms.len())?;
         let options = options(experiment, &robots, &algorithms)?;

@@ -177,7 +177,9 @@ impl Study {
             .chain(or_to)
             .try_for_each(|at| network.node("a waypoint or a goal", &at.to_string()).map(drop))?;
         self.has_costs = true;
-        self.manifest.warnings.extend(network.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
+        self.manifest
+            .warnings
+            .extend(network.warnings().iter().map(|warning| format!("on {name}: {warning}")));
         let mut invalid = Invalid::default();
         digest.bytes(&trips.count.to_le_bytes());
         for page in pages(trips.count) {
@@ -258,7 +260,9 @@ impl Study {
         self.add_limits(belief, digest)?;
         self.files.extend(files.iter().map(PathBuf::from));
         self.manifest.inputs.extend(source.inputs(&files, whole)?);
-        self.manifest.warnings.extend(belief.warnings().iter().map(|doubt| format!("on {name}: {doubt}")));
+        self.manifest
+            .warnings
+            .extend(belief.warnings().iter().map(|warning| format!("on {name}: {warning}")));
         Ok(())
     }
 
@@ -269,14 +273,14 @@ impl Study {
         self.check_algorithms(terrain)?;
         self.check_scenarios(terrain, digest)?;
         self.has_costs |= terrain.is_weighted();
-        let doubts = self.parties.variants.iter().map(|robot| NavMesh::warnings_for(terrain, robot));
-        let mut doubts = doubts.max_by_key(Vec::len).unwrap_or_default();
+        let cautions = self.parties.variants.iter().map(|robot| NavMesh::warnings_for(terrain, robot));
+        let mut cautions = cautions.max_by_key(Vec::len).unwrap_or_default();
         if let Some(driver) = &self.driver {
-            doubts.extend(driver.check(&self.experiment, &self.parties, terrain)?);
+            cautions.extend(driver.check(&self.experiment, &self.parties, terrain)?);
         }
-        self.manifest
-            .warnings
-            .extend(terrain.warnings().iter().chain(&doubts).map(|doubt| format!("on {name}: {doubt}")));
+        self.manifest.warnings.extend(
+            terrain.warnings().iter().chain(&cautions).map(|warning| format!("on {name}: {warning}")),
+        );
 
         let trips =
             TripList::new(&self.experiment.trips, terrain, self.experiment.seed, self.terrains.len())?;

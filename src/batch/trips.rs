@@ -200,11 +200,11 @@ fn shown(cell: Cell) -> [i64; 2] {
 /// ground, as a single plan does, since that takes a pass over the map.
 fn place(terrain: &Terrain, role: &str, end: &End) -> (Option<[i64; 2]>, Result<Cell, String>) {
     let grid = &terrain.grid;
-    let spot = match end {
+    let grid_point = match end {
         End::Cell(at) => grid.centre_anywhere(*at),
-        End::Map(xy) => grid.spot(*xy),
-        End::Other(position) => match terrain.spot_anywhere(role, position) {
-            Ok(spot) => spot,
+        End::Map(xy) => grid.grid_point(*xy),
+        End::Other(position) => match terrain.grid_point_anywhere(role, position) {
+            Ok(grid_point) => grid_point,
             Err(error) => return (None, Err(sentence(&error.to_string()))),
         },
         End::Text(text) => {
@@ -215,11 +215,11 @@ fn place(terrain: &Terrain, role: &str, end: &End) -> (Option<[i64; 2]>, Result<
         }
         End::Unreadable(why) => return (None, Err(sentence(why))),
     };
-    let cell = grid.cell_holding(spot);
-    if !grid.covers(spot) {
+    let cell = grid.cell_holding(grid_point);
+    if !grid.covers(grid_point) {
         let at @ [col, row] = match end {
             End::Cell(at) => *at,
-            _ => grid.cut.in_source(spot).map(|at| at.floor() as i64),
+            _ => grid.cut.in_source(grid_point).map(|at| at.floor() as i64),
         };
         let given = if let End::Other(position) = end { format!(" ({position})") } else { String::new() };
         let why =

@@ -9,6 +9,9 @@ use super::Cli;
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/flags.md");
 const OPENING: &str = "# Flags\n\nThis page is generated from the program's own parser. `hillwise COMMAND --help` gives the same, with examples.\n";
 
+/// Values by key, in the order in which the keys first came.
+type ByKey<T> = Vec<(String, T)>;
+
 fn row(flag: &Arg) -> Option<String> {
     let long = flag.get_long().filter(|_| !flag.is_hide_set())?;
     let choices: Vec<_> =
@@ -25,7 +28,7 @@ fn row(flag: &Arg) -> Option<String> {
 
 /// One table for each heading of the help. A flag that several commands share has one row.
 fn page() -> String {
-    let mut tables: Vec<(String, Vec<(String, Vec<String>)>)> = Vec::new();
+    let mut tables: ByKey<ByKey<Vec<String>>> = Vec::new();
     for command in Cli::command().get_subcommands() {
         for (flag, row) in command.get_arguments().filter_map(|flag| Some((flag, row(flag)?))) {
             let heading = flag.get_help_heading().unwrap_or("Others").split(" (").next().unwrap_or_default();
@@ -48,7 +51,7 @@ fn page() -> String {
     page
 }
 
-fn entry<'a, T: Default>(all: &'a mut Vec<(String, T)>, key: &str) -> &'a mut T {
+fn entry<'a, T: Default>(all: &'a mut ByKey<T>, key: &str) -> &'a mut T {
     let place = all.iter().position(|(own, _)| own == key).unwrap_or_else(|| {
         all.push((key.to_owned(), T::default()));
         all.len() - 1

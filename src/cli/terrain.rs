@@ -13,7 +13,7 @@ use crate::{
 };
 
 const HEADING: &str = "Terrain";
-const OVERLAYS: &str = "On the terrain";
+const LAYERS: &str = "On the terrain";
 
 #[derive(Args)]
 pub struct TerrainArgs {
@@ -97,33 +97,33 @@ pub struct ScaleArgs {
     cell_weight: Vec<(String, f64)>,
 
     /// A raster of land cover, in any projection and cell size; it needs a preset or classes
-    #[arg(long, value_name = "FILE", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "FILE", help_heading = LAYERS)]
     surface_map: Option<PathBuf>,
 
     /// Name its classes as those of nlcd or worldcover
-    #[arg(long, value_name = "NAME", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "NAME", help_heading = LAYERS)]
     surface_preset: Option<SurfacePreset>,
 
     /// Name one of its classes, such as 11=water or no_data=plain; may be repeated
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     #[arg(long, value_name = "CLASS=SURFACE", value_parser = class)]
-    #[arg(allow_hyphen_values = true, help_heading = OVERLAYS)]
+    #[arg(allow_hyphen_values = true, help_heading = LAYERS)]
     surface_class: Vec<(String, String)>,
 
     /// A GeoJSON file of zones that no route may enter, or a Nav2 keep-out mask; may be repeated
-    #[arg(long, value_name = "FILE", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "FILE", help_heading = LAYERS)]
     keep_out: Vec<PathBuf>,
 
     /// A GeoJSON file of places, chargers and pickups; may be repeated
-    #[arg(long, value_name = "FILE", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "FILE", help_heading = LAYERS)]
     sites: Vec<PathBuf>,
 
     /// The YAML file of a ROS map, to lay over the heights; may be repeated
-    #[arg(long, value_name = "FILE", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "FILE", help_heading = LAYERS)]
     obstacles: Vec<PathBuf>,
 
     /// What the cells are that a ROS map does not know: blocked (the default) or free
-    #[arg(long, value_name = "RULE", help_heading = OVERLAYS)]
+    #[arg(long, value_name = "RULE", help_heading = LAYERS)]
     unknown_cells: Option<UnknownCells>,
 }
 

@@ -17,7 +17,7 @@ const DEPTH: usize = 24;
 
 pub(super) struct Dispatcher<'a> {
     /// Where idle robots wait, the best first.
-    posts: &'a [Node],
+    standbys: &'a [Node],
     rounds: Rounds,
     /// The nodes that hold an order whose tip is not yet gone.
     live: Vec<Node>,
@@ -28,9 +28,9 @@ pub(super) struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    pub fn new(nodes: usize, posts: &'a [Node]) -> Self {
+    pub fn new(nodes: usize, standbys: &'a [Node]) -> Self {
         let (is_live, seen) = (vec![false; nodes], vec![0; nodes]);
-        Self { posts, rounds: Rounds::default(), live: Vec::new(), is_live, seen, worths_s: Vec::new() }
+        Self { standbys, rounds: Rounds::default(), live: Vec::new(), is_live, seen, worths_s: Vec::new() }
     }
 
     fn forget_expired(&mut self, shift: &mut Shift) {
@@ -103,19 +103,19 @@ impl<'a> Dispatcher<'a> {
             if shift.robots[robot].round.is_empty() && shift.free(robot).1 < shift.now_s + MINUTE_S {
                 idle.push(robot);
             } else {
-                shift.robots[robot].post = None;
+                shift.robots[robot].standby = None;
             }
         }
-        let mut vacant = self.posts[..idle.len()].to_vec();
+        let mut vacant = self.standbys[..idle.len()].to_vec();
         idle.retain(|&robot| {
-            let held = vacant.iter().position(|&post| shift.robots[robot].post == Some(post));
-            shift.robots[robot].post = held.map(|index| vacant.remove(index));
+            let held = vacant.iter().position(|&standby| shift.robots[robot].standby == Some(standby));
+            shift.robots[robot].standby = held.map(|index| vacant.remove(index));
             held.is_none()
         });
-        for post in vacant {
-            let walks = idle.iter().map(|&robot| shift.streets.estimate_s(shift.free(robot).0, post));
+        for standby in vacant {
+            let walks = idle.iter().map(|&robot| shift.streets.estimate_s(shift.free(robot).0, standby));
             if let Some((_, index)) = walks.zip(0..).min().filter(|&(walk_s, _)| walk_s < APART_S) {
-                shift.robots[idle.swap_remove(index)].post = Some(post);
+                shift.robots[idle.swap_remove(index)].standby = Some(standby);
             }
         }
     }

@@ -136,9 +136,9 @@ impl City {
         if streets.cells.is_empty() {
             return Err(Error::input("the map has no open cell for a robot").fix("Mark streets with `.`."));
         }
-        let posts = sizing::posts(streets);
+        let standbys = sizing::standbys(streets);
         let starts =
-            &posts[..robots.map_or_else(|| sizing::robots(rules, streets, &posts), |it| it as usize)];
+            &standbys[..robots.map_or_else(|| sizing::robots(rules, streets, &standbys), |it| it as usize)];
         let judged = |(log, tips): (Vec<u8>, u64)| {
             let log = String::from_utf8(log).unwrap_or_default();
             let score = self.referee(&log)?;
@@ -152,7 +152,7 @@ impl City {
                     streets,
                     starts,
                     orders,
-                    Dispatcher::new(streets.cells.len(), &posts),
+                    Dispatcher::new(streets.cells.len(), &standbys),
                 ))
             },
             || judged(shift::work(rules, streets, starts, orders, NearestFirst::new(streets))).map(|it| it.1),

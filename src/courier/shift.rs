@@ -34,7 +34,7 @@ pub(super) struct Robot {
     /// The jobs to fetch, in order.
     pub round: Vec<usize>,
     /// Where to wait once that is empty.
-    pub post: Option<Node>,
+    pub standby: Option<Node>,
     load: Option<usize>,
     target: Node,
     way: Vec<u8>,
@@ -64,7 +64,7 @@ pub(super) fn work(
     orders: &[DeliveryOrder],
     mut policy: impl Policy,
 ) -> (Vec<u8>, u64) {
-    let robot = |&at| Robot { at, round: Vec::new(), post: None, load: None, target: at, way: Vec::new() };
+    let robot = |&at| Robot { at, round: Vec::new(), standby: None, load: None, target: at, way: Vec::new() };
     let count = streets.cells.len();
     let mut shift = Shift {
         rules,
@@ -143,7 +143,8 @@ impl Shift<'_> {
                 b'P'
             });
         }
-        let target = robot.round.first().map(|&job| self.jobs[job].from).or(robot.post).unwrap_or(robot.at);
+        let target =
+            robot.round.first().map(|&job| self.jobs[job].from).or(robot.standby).unwrap_or(robot.at);
         if target != robot.target {
             (robot.target, robot.way) = (target, self.search.way(self.streets, robot.at, target));
         }

@@ -24,7 +24,7 @@ fn any_node(streets: &Streets, random: &mut ChaCha8Rng) -> Node {
 }
 
 /// A place for every robot allowed. Each in turn most shortens the walk from the nearest to a random cell.
-pub(super) fn posts(streets: &Streets) -> Vec<Node> {
+pub(super) fn standbys(streets: &Streets) -> Vec<Node> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let count = SAMPLES.min(streets.cells.len());
     let sample = |index| if count < SAMPLES { index as Node } else { any_node(streets, &mut random) };
@@ -35,16 +35,20 @@ pub(super) fn posts(streets: &Streets) -> Vec<Node> {
     // A district with no robot counts as a long walk, so that small ones get theirs late.
     let mut least_s = vec![2 * longest_s.unwrap_or(&0) + 1; count];
     let next = |_| {
-        let total = |&post: &usize| walks_s[post].iter().zip(&least_s).map(|(a, b)| a.min(b)).sum::<i64>();
-        let post = (0..count).min_by_key(total).unwrap_or(0);
-        least_s.iter_mut().zip(&walks_s[post]).for_each(|(least_s, &walk_s)| *least_s = walk_s.min(*least_s));
-        samples[post]
+        let total =
+            |&standby: &usize| walks_s[standby].iter().zip(&least_s).map(|(a, b)| a.min(b)).sum::<i64>();
+        let standby = (0..count).min_by_key(total).unwrap_or(0);
+        least_s
+            .iter_mut()
+            .zip(&walks_s[standby])
+            .for_each(|(least_s, &walk_s)| *least_s = walk_s.min(*least_s));
+        samples[standby]
     };
     (0..MOST_ROBOTS).map(next).collect()
 }
 
 /// The fleet that earns most on made-up orders, spread evenly over the cells.
-pub(super) fn robots(rules: &Rules, streets: &Streets, posts: &[Node]) -> usize {
+pub(super) fn robots(rules: &Rules, streets: &Streets, standbys: &[Node]) -> usize {
     if rules.minutes == 0 || rules.announced_orders == 0 {
         return 1;
     }
@@ -60,9 +64,9 @@ pub(super) fn robots(rules: &Rules, streets: &Streets, posts: &[Node]) -> usize 
             shift::work(
                 &short,
                 streets,
-                &posts[..robots],
+                &standbys[..robots],
                 orders,
-                Dispatcher::new(streets.cells.len(), posts),
+                Dispatcher::new(streets.cells.len(), standbys),
             )
             .1
         };
@@ -72,7 +76,7 @@ pub(super) fn robots(rules: &Rules, streets: &Streets, posts: &[Node]) -> usize 
     let walk_s =
         |order: &DeliveryOrder| Some(streets.estimate_s(streets.node(order.from)?, streets.node(order.to)?));
     let mean_s = days[0].iter().filter_map(walk_s).sum::<i64>() as f64 / count + 2.0;
-    climb(((1.5 * rate * mean_s / MINUTE_S as f64) as usize).clamp(1, posts.len()), posts.len(), profit)
+    climb(((1.5 * rate * mean_s / MINUTE_S as f64) as usize).clamp(1, standbys.len()), standbys.len(), profit)
 }
 
 /// A peak of `profit` from 1 to `most`, by ever shorter strides from a guess.

@@ -80,7 +80,7 @@ impl Sensor {
     }
 
     /// What makes a map hopeful wherever the robot is not sure.
-    pub fn doubts(&self, map: &Terrain) -> Patch {
+    pub fn unseen_ground(&self, map: &Terrain) -> Patch {
         let unsure = map.cells().filter(|&cell| !self.sure.nodes[map.grid.node(cell).index()]);
         let surfaces = unsure.filter_map(|cell| Some((cell, map.surface(cell)?)));
         surfaces.fold(Patch::new(), |patch, (cell, surface)| patch.trusted(cell, surface, Trust::Hopeful))
@@ -93,7 +93,7 @@ impl Circle {
         let (grid, mut fresh) = (&terrain.grid, Vec::new());
         // A centre at just the radius is in sight, whatever the rounding.
         let (centre, [east_m, north_m], radius_m) =
-            (grid.local(here), grid.size_of_m(here), self.radius_m * (1.0 + 1e-9));
+            (grid.grid_cell(here), grid.size_of_m(here), self.radius_m * (1.0 + 1e-9));
         for row in Block::of(centre).grown([0, (radius_m / north_m) as u32], grid).rows {
             let apart_m = f64::from(row.abs_diff(centre.row)) * north_m;
             let reach = ((radius_m * radius_m - apart_m * apart_m).sqrt() / east_m) as u32;

@@ -223,7 +223,7 @@ impl<'a> Simulation<'a> {
             && self.unsure == Trust::Sure
         {
             self.unsure = Trust::Hopeful;
-            self.outward.observe(&self.senses.doubts(self.outward.mesh().terrain()))?;
+            self.outward.observe(&self.senses.unseen_ground(self.outward.mesh().terrain()))?;
             return self.replan();
         }
         Ok(RemainingRoute::new(self.truth, report))

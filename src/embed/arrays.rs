@@ -8,7 +8,8 @@ use crate::{CostMap, Error, ErrorKind, Position, Reach, Result, Terrain};
 /// # Errors
 /// If it is off the map.
 pub fn index_of(terrain: &Terrain, position: &Position) -> Result<[u32; 2]> {
-    let GridCell { col, row } = terrain.grid.local_holding(terrain.spot_on_map("the position", position)?);
+    let GridCell { col, row } =
+        terrain.grid.grid_cell_holding(terrain.grid_point_on_map("the position", position)?);
     Ok([row, col])
 }
 

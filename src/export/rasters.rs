@@ -37,7 +37,7 @@ fn csv(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {
 
 fn rows(map: &ValueMap, out: &mut dyn Write, separator: char, missing: &str) -> io::Result<()> {
     map.grid.cells().try_for_each(|cell| {
-        let end = if map.grid.local(cell).col + 1 == map.grid.cols { '\n' } else { separator };
+        let end = if map.grid.grid_cell(cell).col + 1 == map.grid.cols { '\n' } else { separator };
         match (map.value)(cell) {
             Some(value) => write!(out, "{value}{end}"),
             None => write!(out, "{missing}{end}"),

@@ -36,7 +36,7 @@ impl Fleet {
         // A robot that is too wide is refused before any search.
         Self::new(terrain).check_width(&name(0), mesh.robot())?;
 
-        let [from, to] = first.map(|cell| grid.local(cell));
+        let [from, to] = first.map(|cell| grid.grid_cell(cell));
         let middle = Block::of(GridCell::new(from.col.midpoint(to.col), from.row.midpoint(to.row)));
         let span = from.col.abs_diff(to.col).max(from.row.abs_diff(to.row));
         let mut reach = (span / 2 + 2).max(2 * count.isqrt() as u32);
@@ -91,7 +91,7 @@ fn draw_trip(
     };
     let start = draw(area, None)?;
     let reach = (area.cols.len().max(area.rows.len()) as u32 >> halvings).max(2);
-    let near = Block::of(grid.local(start)).grown([reach; 2], grid).overlap(area)?;
+    let near = Block::of(grid.grid_cell(start)).grown([reach; 2], grid).overlap(area)?;
     Some([start, draw(&near, Some(start))?])
 }
 

@@ -53,7 +53,7 @@ fn read_moving_ai(terrain: &Terrain, path: &Path, agents: usize, profile: &Robot
         fleet.origin.lines.push(scenario.line);
     }
     fleet.origin.files.push(path.to_owned());
-    fleet.origin.warning = all[0].doubt(path, terrain);
+    fleet.origin.warning = all[0].warning(path, terrain);
     Ok(fleet)
 }
 

@@ -166,7 +166,7 @@ impl Step<'_> {
         let goes = |from: Node, to: Node| {
             self.robot_on(from).is_some_and(|other| other != robot && self.to[other] == Some(to))
         };
-        let eastwards = grid.local(node).col as i32 - grid.local(here).col as i32;
+        let eastwards = grid.grid_cell(node).col as i32 - grid.grid_cell(here).col as i32;
         let (left, right) = (here.offset(eastwards), node.offset(-eastwards));
         self.next[node.index()] == NOBODY && !goes(node, here) && !goes(left, right) && !goes(right, left)
     }

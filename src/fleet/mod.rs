@@ -159,8 +159,8 @@ impl Fleet {
 
     /// What its user should know: any warning about its scenario, and [`NavMesh::warnings`] for each profile.
     pub fn warnings(&self) -> Vec<String> {
-        let doubts = self.profiles.iter().flat_map(|robot| NavMesh::warnings_for(&self.terrain, robot));
-        self.origin.warning.iter().cloned().chain(doubts.collect::<BTreeSet<_>>()).collect()
+        let cautions = self.profiles.iter().flat_map(|robot| NavMesh::warnings_for(&self.terrain, robot));
+        self.origin.warning.iter().cloned().chain(cautions.collect::<BTreeSet<_>>()).collect()
     }
 
     /// Plans all the robots. A fleet that fails is an [`Outcome`](crate::Outcome), not an error.

@@ -273,7 +273,7 @@ fn a_fleet_that_makes_no_sense_is_refused() {
         (one.robot("r0", &point, Cell::new(1, 0), Cell::new(0, 0)), "two robots are called `r0`"),
         (fleet(&terrain, &point, &[[0, 0, 1, 0], [1, 0, 1, 0]]), "`r0` and `r1` both have their goal at 1,0"),
         (fleet(&terrain, &point, &[[2, 0, 1, 0]]), "the start of `r0` at 2,0 is not on ground"),
-        (fleet(&terrain, &Robot::bundled("husky").unwrap(), &[[0, 0, 1, 0]]), "`--resample 3`"),
+        (fleet(&terrain, &Robot::bundled("husky").unwrap(), &[[0, 0, 1, 0]]), "`resample = 3`"),
     ] {
         let error = fleet.plan().unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

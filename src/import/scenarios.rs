@@ -7,9 +7,9 @@ use crate::{Cell, Error, Result, Terrain};
 const HOW: &str = "Each line after `version 1` has a bucket, the map's name, its width and height, the start's \
                    column and row, the goal's, and the length.";
 /// Published lengths are sums of a √2 that has as few as eight digits.
-const RELATIVE_DOUBT: f64 = 3e-8;
+const RELATIVE_TOLERANCE: f64 = 3e-8;
 /// A whole number is taken to have six digits, with its zeros left off.
-const WHOLE_DOUBT: f64 = 5e-6;
+const WHOLE_TOLERANCE: f64 = 5e-6;
 
 /// One line of a `.scen` file.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Scenario {
     }
 
     /// A warning, if the terrain is not named as the map is. `path` is this scenario's file.
-    pub fn doubt(&self, path: &Path, terrain: &Terrain) -> Option<String> {
+    pub fn warning(&self, path: &Path, terrain: &Terrain) -> Option<String> {
         let (map, stem) =
             (&self.map, |path: &Path| path.file_stem().map(std::ffi::OsStr::to_ascii_lowercase));
         let is_named = terrain.files().any(|file| stem(file) == stem(Path::new(map)));
@@ -131,10 +131,10 @@ fn measure(text: &str) -> Option<(f64, f64)> {
     let length = text.parse().ok().filter(|length: &f64| length.is_finite() && *length >= 0.0)?;
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let rounding = match digits.split_once('.').map_or(0, |(_, decimals)| decimals.len()) {
-        0 => WHOLE_DOUBT * length,
+        0 => WHOLE_TOLERANCE * length,
         decimals => 0.5 * 10_f64.powf(exponent.parse::<f64>().ok()? - decimals as f64),
     };
-    Some((length, rounding + RELATIVE_DOUBT * length))
+    Some((length, rounding + RELATIVE_TOLERANCE * length))
 }
 
 #[cfg(test)]

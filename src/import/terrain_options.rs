@@ -113,7 +113,7 @@ impl TerrainOptions {
         Self { origin: Some([x, y]), ..self }
     }
 
-    /// What its map coordinates are in: a code such as `EPSG:32611`, a PROJ string, WKT, or `local` for
+    /// What its map coordinates are in: a code such as `EPSG:32611`, a PROJ string, WKT, or `grid_cell` for
     /// metres from nowhere in particular.
     pub fn crs(self, crs: impl Into<String>) -> Self {
         Self { crs: Some(crs.into()), ..self }

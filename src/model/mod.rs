@@ -18,7 +18,7 @@ pub(crate) use effort::{Effort, Lift, Rate};
 pub(crate) use moves::Direction;
 pub use moves::Moves;
 pub(crate) use rules::{Rules, Step, cut_into_steps};
-pub(crate) use stamina::{EnergyProfile, SLACK_WH};
+pub(crate) use stamina::EnergyProfile;
 pub(crate) use state::{State, is_before};
 pub use stop::Charge;
 pub(crate) use stop::{Refill, StopEffect};

@@ -146,9 +146,11 @@ impl Rules {
 
     /// Why the robot cannot be at a point: every cell that the point touches must be passable.
     #[inline]
-    pub fn obstacle_at(&self, spot: GridPoint) -> Option<Cause> {
+    pub fn obstacle_at(&self, grid_point: GridPoint) -> Option<Cause> {
         let grid = &self.terrain.grid;
-        let nudged = |by: f64| grid.local_holding(GridPoint { col: spot.col + by, row: spot.row + by });
+        let nudged = |by: f64| {
+            grid.grid_cell_holding(GridPoint { col: grid_point.col + by, row: grid_point.row + by })
+        };
         let (first, last) = (nudged(-ON_THE_LINE), nudged(ON_THE_LINE));
         if first == last {
             return self.obstacle(grid.node(first));
@@ -186,8 +188,8 @@ impl Rules {
 
         let (mut rolling_resistance, mut pace_spm, mut weight, mut limits) = (0.0, 0.0, 0.0, Incline::NONE);
         for (enter, leave) in breaks.into_iter().zip(&breaks[1..]).filter(|&(a, b)| b - a > ON_THE_LINE) {
-            let surface_model =
-                self.surface_model(grid.node(grid.local_holding(from.towards(to, enter.midpoint(*leave)))));
+            let surface_model = self
+                .surface_model(grid.node(grid.grid_cell_holding(from.towards(to, enter.midpoint(*leave)))));
             rolling_resistance += (leave - enter) * surface_model.rolling_resistance;
             pace_spm += (leave - enter) * surface_model.pace_spm;
             weight += (leave - enter) * surface_model.weight;

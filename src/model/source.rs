@@ -36,9 +36,9 @@ impl Rules {
         };
         if ends
             .iter()
-            .all(|&end| source.means.agrees_at(&self.terrain.heights, grid.node(grid.local_holding(end))))
+            .all(|&end| source.means.agrees_at(&self.terrain.heights, grid.node(grid.grid_cell_holding(end))))
         {
-            let [from, to] = ends.map(|end| rules.terrain.grid.cut.spot(grid.cut.in_source(end)));
+            let [from, to] = ends.map(|end| rules.terrain.grid.cut.grid_point(grid.cut.in_source(end)));
             for (from, to) in cut_into_steps(from, to) {
                 let met = rules.survey(from, to)?.slopes;
                 *slopes = std::array::from_fn(|kind| slopes[kind].max(met[kind]));

@@ -1,6 +1,7 @@
 //! The stamina rule, [`Battery::after`], and its sum over many steps, which searches add up.
 
 use super::effort::Effort;
+use crate::base::units::SLACK_WH;
 use crate::robot::Battery;
 
 /// What a run of steps does to any battery: all that the stamina rule needs to know of it.
@@ -61,9 +62,6 @@ impl EnergyProfile {
         (stamina_wh - self.energy_wh).min(battery.capacity_wh - self.tail_wh)
     }
 }
-
-/// Stamina this far below the reserve is still at it.
-pub(crate) const SLACK_WH: f64 = 1e-9;
 
 impl Battery {
     /// The stamina left after spending `energy_wh`, or `None` if that is below the reserve.

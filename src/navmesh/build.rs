@@ -199,7 +199,7 @@ struct DirectionLimits {
     /// The limits, as rises, on a map of one surface.
     limits: [f32; 3],
     /// Bounds the error of any rise computed here.
-    doubt_m: f32,
+    near_limit_m: f32,
 }
 
 impl DirectionLimits {
@@ -233,7 +233,7 @@ impl DirectionLimits {
                 .map(|tangent| (tangent.min(STEEPEST) * half_run_m) as f32),
             // Each rise is a few sums of neighbours' differences, each rounded to 6e-8 of its size. A small
             // spread changes a limit by as much, and a side slope by twice as much.
-            doubt_m: if spread > 0.1 {
+            near_limit_m: if spread > 0.1 {
                 f32::INFINITY
             } else {
                 ((4e-6 + 4.0 * spread) * rules.heights().max_rise_m * aspect) as f32
@@ -366,7 +366,7 @@ fn sweep<S: Simd, const SPAN: u8, const SURFACES: bool>(
         let new = forwards.simd_le(0.0).select(zero + there, zero)
             | backwards.simd_le(0.0).select(zero + back, zero);
         *bits = (open.select(new, zero) | u32x8::load_array(simd, *bits)).to_array();
-        let near_limit = forwards.abs().min(backwards.abs()).simd_lt(direction_limits.doubt_m);
+        let near_limit = forwards.abs().min(backwards.abs()).simd_lt(direction_limits.near_limit_m);
         let unsure = open & if SPAN < 3 { near_limit } else { near_limit | used.is_nan() };
         if unsure.any_true() {
             settle(

@@ -41,7 +41,7 @@ impl NavMesh {
         let level_m = level_that_matters_m(finest, robot.gentlest_deg(&terrain.surface_names()));
         Vec::from_iter(level_m.map(|level_m| {
             format!(
-                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is planned on the smoothest ground within half a level. If the heights are exact, give a height level of 0 (`height_level_m`)."
+                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is planned on the smoothest ground within half a level. If the heights are exact, give a height level of 0."
             )
         }))
     }

@@ -145,7 +145,7 @@ impl Metric {
     /// allowed slope. Since the cost is convex, one even step of that run and rise is the cheapest.
     pub fn estimate(&self, mesh: &NavMesh, from: Node, to: Node) -> f64 {
         let grid = &mesh.terrain().grid;
-        let (a, b) = (grid.local(from), grid.local(to));
+        let (a, b) = (grid.grid_cell(from), grid.grid_cell(to));
         let (cols, rows) = (f64::from(a.col.abs_diff(b.col)), f64::from(a.row.abs_diff(b.row)));
         let rise_m = mesh.rise_m(from, to);
         let for_rise_m = (rise_m * self.run_per_rise[0]).max(-rise_m * self.run_per_rise[1]);

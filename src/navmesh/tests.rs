@@ -11,7 +11,7 @@ fn assert_agrees_with_the_replay(mesh: &NavMesh) -> usize {
     let grid = &mesh.terrain().grid;
     let mut allowed = 0;
     for (cell, direction) in
-        grid.locals().flat_map(|cell| Direction::each(0xffff).map(move |way| (cell, way)))
+        grid.grid_cells().flat_map(|cell| Direction::each(0xffff).map(move |way| (cell, way)))
     {
         let (node, [cols, rows]) = (grid.node(cell), direction.shift());
         let end = GridCell::new(cell.col.wrapping_add_signed(cols), cell.row.wrapping_add_signed(rows));

@@ -129,7 +129,7 @@ impl Mesh {
             let in_part =
                 |GridCell { col, row }| GridCell::new(col - window.cols.start, row - window.rows.start);
             block
-                .locals()
+                .grid_cells()
                 .map(move |cell| (cell, in_part(cell)))
                 .map(|(cell, own)| (grid.node(cell), own_grid.node(own)))
         };

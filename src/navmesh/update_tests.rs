@@ -18,7 +18,7 @@ fn an_updated_navmesh_equals_a_fresh_one() {
         let fresh = NavMesh::builder(terrain, mesh.robot()).moves(mesh.moves()).build().unwrap();
         assert!(mesh.exit_planes() == fresh.exit_planes() && mesh.entry_planes() == fresh.entry_planes());
         assert_eq!(mesh.rules().costs.by_surface, fresh.rules().costs.by_surface);
-        for node in grid.locals().map(|cell| grid.node(cell)) {
+        for node in grid.grid_cells().map(|cell| grid.node(cell)) {
             assert_eq!(mesh.rules().obstacle(node), fresh.rules().obstacle(node));
             assert!(mesh.rules().heights().agrees_at(fresh.rules().heights(), node));
         }

@@ -25,14 +25,14 @@ pub(super) const STEEP: Colour = hex(0xc4_5a8c);
 pub(super) const EARTH: Colour = hex(0x7a_6a4f);
 pub(super) const SUCCESS: Colour = hex(0x0b_7a5a);
 pub(super) const FAILURE: Colour = hex(0xb3_1b1b);
-pub(super) const DOUBT: Colour = hex(0x9a_6700);
+pub(super) const UNCERTAIN: Colour = hex(0x9a_6700);
 pub(super) const CAUTION: Colour = hex(0xff_c72c);
 pub(super) const CHARGER: Colour = hex(0x00_72b2);
 pub(super) const PICKUP: Colour = hex(0xc7_7700);
 pub(super) const OPEN: Colour = hex(0xf6_f4ee);
 pub(super) const ROUTE: Colour = hex(0xe0_4a12);
 pub(super) const INFORMED: Colour = hex(0x1f_5fe0);
-pub(super) const VEIL: Colour = hex(0x7f_8896);
+pub(super) const UNSEEN: Colour = hex(0x7f_8896);
 
 /// For the symbols of a typed map. They are warm, and what a search explores is cool.
 pub(super) const SYMBOLS: &[Colour] =
@@ -166,7 +166,7 @@ pub(super) enum Tint {
     /// The robot gets there, but not home again.
     OneWay,
     /// A driving robot has not seen it.
-    Veil,
+    UnseenMask,
 }
 
 impl Tint {
@@ -175,8 +175,8 @@ impl Tint {
             Self::None => ground,
             Self::Steep => ground.mix(STEEP, 0.4),
             Self::Impassable => ground.mix(INK, if (at.x + at.y) as u32 % 8 < 2 { 0.6 } else { 0.06 }),
-            Self::Veil => {
-                ground.mix(VEIL, if at.x as u32 % 7 < 2 && at.y as u32 % 7 < 2 { 0.25 } else { 0.66 })
+            Self::UnseenMask => {
+                ground.mix(UNSEEN, if at.x as u32 % 7 < 2 && at.y as u32 % 7 < 2 { 0.25 } else { 0.66 })
             }
             Self::OneWay => ground.mix(PAPER, if (at.x - at.y).rem_euclid(9.0) < 3.0 { 0.5 } else { 0.0 }),
         }

@@ -34,7 +34,7 @@ pub(super) struct Film<'a> {
     driven: &'a DriveReport,
     /// With the whole map seen, and with none of it.
     clear: Bitmap,
-    veiled: Bitmap,
+    with_unseen_mask: Bitmap,
     frame: Frame,
     /// Runs of pixels, each with its turn from [`unseen_mask::turns`].
     runs: Vec<(Range<usize>, u32)>,
@@ -51,8 +51,10 @@ pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) ->
     page.map(&mesh.terrain().grid, window(mesh, driven, first), |canvas, frame| {
         let ((colours, ground), turns) =
             (relief::paint(mesh, frame, None), unseen_mask::turns(frame, driven));
-        let veiled = |((colour, &turn), at)| if turn == NEVER { Tint::Veil.over(colour, at) } else { colour };
-        canvas.patch(frame.map, colours.into_iter().zip(&turns).zip(frame.map.pixels()).map(veiled));
+        let with_unseen_mask =
+            |((colour, &turn), at)| if turn == NEVER { Tint::UnseenMask.over(colour, at) } else { colour };
+        canvas
+            .patch(frame.map, colours.into_iter().zip(&turns).zip(frame.map.pixels()).map(with_unseen_mask));
         let mut own = Vec::new();
         if let Some(route) = informed_route(driven) {
             draw_route(canvas, placed(frame, route), INFORMED, THIN);
@@ -93,10 +95,10 @@ impl<'a> Film<'a> {
         });
         let frame = laid.expect("the map has been laid out");
         let (clear, map, mut runs) = (page.finish().to_raster()?, frame.map, Vec::new());
-        let (mut veiled, width) = (clear.clone(), clear.size[0] as usize);
+        let (mut with_unseen_mask, width) = (clear.clone(), clear.size[0] as usize);
         for at in map.pixels() {
-            let pixel = &mut veiled.pixels[at.y as usize * width + at.x as usize];
-            *pixel = Tint::Veil.over(Colour(pixel.map(f32::from)), at).bytes();
+            let pixel = &mut with_unseen_mask.pixels[at.y as usize * width + at.x as usize];
+            *pixel = Tint::UnseenMask.over(Colour(pixel.map(f32::from)), at).bytes();
         }
         for (row, turns) in
             (map.top as usize..).zip(unseen_mask::turns(&frame, driven).chunks(map.width as usize))
@@ -107,7 +109,7 @@ impl<'a> Film<'a> {
                 first += run.len();
             }
         }
-        Ok(Self { driven, clear, veiled, frame, runs, replans, caption })
+        Ok(Self { driven, clear, with_unseen_mask, frame, runs, replans, caption })
     }
 
     /// The robot makes about as many moves in each frame.
@@ -126,7 +128,7 @@ impl<'a> Film<'a> {
 
     /// The page as the robot leaves a point of its route.
     fn moment(&self, index: usize) -> Result<Bitmap> {
-        let mut page = self.veiled.clone();
+        let mut page = self.with_unseen_mask.clone();
         for (run, _) in self.runs.iter().filter(|&&(_, turn)| turn as usize <= index) {
             page.pixels[run.clone()].copy_from_slice(&self.clear.pixels[run.clone()]);
         }

@@ -93,16 +93,16 @@ impl Frame {
         Self { grid: grid.clone(), window, map: whole(Rect::around(panel.centre(), width, height)), panel }
     }
 
-    pub fn place(&self, spot: impl AnyPoint) -> Xy {
-        let spot = spot.spot(&self.grid);
+    pub fn place(&self, grid_point: impl AnyPoint) -> Xy {
+        let grid_point = grid_point.grid_point(&self.grid);
         xy(
-            self.map.left + self.map.width * share_of(edges(&self.window.cols), spot.col),
-            self.map.top + self.map.height * share_of(edges(&self.window.rows), spot.row),
+            self.map.left + self.map.width * share_of(edges(&self.window.cols), grid_point.col),
+            self.map.top + self.map.height * share_of(edges(&self.window.rows), grid_point.row),
         )
     }
 
     /// The inverse of [`Self::place`].
-    pub fn spot(&self, at: Xy) -> GridPoint {
+    pub fn grid_point(&self, at: Xy) -> GridPoint {
         GridPoint {
             col: lerp(edges(&self.window.cols), (at.x - self.map.left) / self.map.width),
             row: lerp(edges(&self.window.rows), (at.y - self.map.top) / self.map.height),
@@ -146,7 +146,7 @@ impl Frame {
             let [first, end] =
                 edges(span).map(|at| cut.in_source(GridPoint { col: at, row: at })[axis] as u32);
             let numbers = (first.next_multiple_of(step)..end).step_by(step as usize);
-            numbers.map(|number| (number, self.place(cut.spot([f64::from(number) + 0.5; 2]))))
+            numbers.map(|number| (number, self.place(cut.grid_point([f64::from(number) + 0.5; 2]))))
         };
         for (col, at) in ticks(0, &self.window.cols) {
             let at = xy(at.x.floor() + 0.5, self.panel.top - 1.0);

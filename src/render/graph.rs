@@ -121,10 +121,13 @@ impl<'a> Graph<'a> {
                 let is_free = |at: &Xy| !placer.taken.iter().any(|other| other.overlaps(room(*at)));
                 // Of two edges between the same nodes, each has its weight near its own arrow.
                 let shares = if self.is_paired(ends) { [0.66, 0.74, 0.58] } else { [0.5, 0.36, 0.64] };
-                let spots = shares.map(|share| from.towards(to, share));
-                let spots =
-                    if ends[0] == ends[1] { [from.shifted(0.0, -0.8 * self.radius - 9.0); 3] } else { spots };
-                if let Some(at) = spots.into_iter().find(is_free) {
+                let grid_points = shares.map(|share| from.towards(to, share));
+                let grid_points = if ends[0] == ends[1] {
+                    [from.shifted(0.0, -0.8 * self.radius - 9.0); 3]
+                } else {
+                    grid_points
+                };
+                if let Some(at) = grid_points.into_iter().find(is_free) {
                     canvas.rect(room(at), 4.0, Paint::fill(PAPER).faded(0.9));
                     canvas.text(at, &text, style.coloured(MUTED));
                     placer.taken.push(room(at));

@@ -30,7 +30,7 @@ pub(super) struct Marks<'a> {
 #[derive(Default)]
 struct Site {
     /// Where in the cell, if not at its centre.
-    spot: Option<GridPoint>,
+    grid_point: Option<GridPoint>,
     symbols: BTreeSet<Symbol>,
     name: Option<String>,
     notes: Vec<String>,
@@ -62,7 +62,7 @@ impl<'a> Marks<'a> {
             terrain.resources().iter().map(|r| (r.cell, Symbol::of_resource(r.kind), r.name.as_deref()));
         let places = terrain.places().map(|(name, cell)| (cell, Symbol::Place, Some(name)));
         for (cell, symbol, name) in
-            resources.chain(places).filter(|&(cell, ..)| frame.window.contains(frame.grid.local(cell)))
+            resources.chain(places).filter(|&(cell, ..)| frame.window.contains(frame.grid.grid_cell(cell)))
         {
             let site = marks.sites.entry(cell).or_default();
             site.symbols.insert(symbol);
@@ -73,9 +73,9 @@ impl<'a> Marks<'a> {
 
     /// Marks a point in the window. Marks in one cell share the first one's point, and one label.
     pub fn add(&mut self, at: impl AnyPoint, symbol: Symbol, note: impl Into<String>) {
-        let spot = at.spot(&self.frame.grid);
-        let site = self.sites.entry(self.frame.grid.cell_holding(spot)).or_default();
-        site.spot.get_or_insert(spot);
+        let grid_point = at.grid_point(&self.frame.grid);
+        let site = self.sites.entry(self.frame.grid.cell_holding(grid_point)).or_default();
+        site.grid_point.get_or_insert(grid_point);
         site.symbols.insert(symbol);
         site.notes.push(note.into());
     }
@@ -92,14 +92,16 @@ impl<'a> Marks<'a> {
         let mut sites: Vec<(Xy, &Site)> = self
             .sites
             .iter()
-            .map(|(&cell, site)| (self.frame.place(site.spot.unwrap_or(self.frame.grid.centre(cell))), site))
+            .map(|(&cell, site)| {
+                (self.frame.place(site.grid_point.unwrap_or(self.frame.grid.centre(cell))), site)
+            })
             .collect();
         sites.sort_by_key(|(_, site)| Reverse((!site.notes.is_empty(), site.top())));
         let mut signs = Vec::new();
-        let mut spots_taken = BTreeSet::new();
+        let mut places_taken = BTreeSet::new();
         sites.retain(|&(at, site)| {
             // In a crowd, one mark for each few pixels is all that can be seen.
-            spots_taken.insert([at.x as u32 / 10, at.y as u32 / 10])
+            places_taken.insert([at.x as u32 / 10, at.y as u32 / 10])
                 || !site.notes.is_empty()
                 || self.sites.len() <= CROWD
         });

@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Paint};
 use super::chart;
-use super::colour::{Colour, DOUBT, FAILURE, MUTED, PAPER, RULE, SUCCESS};
+use super::colour::{Colour, FAILURE, MUTED, PAPER, RULE, SUCCESS, UNCERTAIN};
 use super::frame;
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, xy};
@@ -49,7 +49,7 @@ impl Page {
     pub fn outcome(&mut self, outcome: Outcome, sentences: &str) {
         let colour = match outcome {
             Outcome::Reached => SUCCESS,
-            Outcome::Undecided => DOUBT,
+            Outcome::Undecided => UNCERTAIN,
             _ => FAILURE,
         };
         self.verdict(&outcome.name().to_uppercase(), colour, sentences);

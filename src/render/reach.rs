@@ -1,7 +1,7 @@
 //! The picture of a robot's reach: stamina on arrival over the relief, and the point of no return.
 
 use super::canvas::Canvas;
-use super::colour::{Colour, DOUBT, FAILURE, INK, PAPER, STAMINA, SUCCESS, Scale, Tint};
+use super::colour::{Colour, FAILURE, INK, PAPER, STAMINA, SUCCESS, Scale, Tint, UNCERTAIN};
 use super::contour;
 use super::contour::Field;
 use super::frame::{Frame, Window};
@@ -79,7 +79,7 @@ impl Extent {
 fn verdict(reach: &Reach) -> (&'static str, Colour, String) {
     let reason = reach.reason();
     if !reach.proved() {
-        ("UNDECIDED", DOUBT, format!("{reason} The search was cut short, so there may be more."))
+        ("UNDECIDED", UNCERTAIN, format!("{reason} The search was cut short, so there may be more."))
     } else if reach.reachable_cells() == 0 {
         ("BLOCKED", FAILURE, reason)
     } else {
@@ -131,7 +131,7 @@ impl<'a> Stamina<'a> {
         let contours = (most_wh > 0.0 && most_wh.is_finite()).then(|| {
             let interval_wh = round_up(most_wh / 10.0);
             let levels =
-                Field::new(frame.map, |at| Some(stamina_at_wh(reach, frame.spot(at))? / interval_wh));
+                Field::new(frame.map, |at| Some(stamina_at_wh(reach, frame.grid_point(at))? / interval_wh));
             Contours {
                 scale: Scale { ramp: STAMINA, range: [0.0, most_wh] },
                 interval_wh,
@@ -140,7 +140,7 @@ impl<'a> Stamina<'a> {
         });
         let home = (reach.finish() == Finish::AtStart).then(|| {
             let gets_home = |at: Xy| {
-                let cell = reach.grid.cell_holding(frame.spot(at));
+                let cell = reach.grid.cell_holding(frame.grid_point(at));
                 reach.stamina_wh(cell).map(|_| f64::from(u8::from(reach.contains(cell))))
             };
             // Blended cells get a smooth line, and tiles one that follows their edges.
@@ -241,13 +241,14 @@ impl GroundPaint for Stamina<'_> {
 }
 
 /// Stamina at a point of a cell that is reached, blended between the centres that are.
-fn stamina_at_wh(reach: &Reach, spot: GridPoint) -> Option<f64> {
-    reach.stamina_wh(reach.grid.cell_holding(spot))?;
+fn stamina_at_wh(reach: &Reach, grid_point: GridPoint) -> Option<f64> {
+    reach.stamina_wh(reach.grid.cell_holding(grid_point))?;
     let (mut sum_wh, mut weights) = (0.0, 0.0);
     // Past the outer centres lies padding, which has no cells.
     let [last_col, last_row] = [reach.grid.cols - 1, reach.grid.rows - 1].map(f64::from);
-    let spot = GridPoint { col: spot.col.clamp(0.0, last_col), row: spot.row.clamp(0.0, last_row) };
-    for (node, weight) in reach.grid.corners(spot).into_iter().filter(|&(_, weight)| weight > 0.0) {
+    let grid_point =
+        GridPoint { col: grid_point.col.clamp(0.0, last_col), row: grid_point.row.clamp(0.0, last_row) };
+    for (node, weight) in reach.grid.corners(grid_point).into_iter().filter(|&(_, weight)| weight > 0.0) {
         if let Some(stamina_wh) = reach.stamina_wh(reach.grid.cell(node)) {
             (sum_wh, weights) = (sum_wh + weight * stamina_wh, weights + weight);
         }

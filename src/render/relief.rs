@@ -94,7 +94,7 @@ impl<'a> Relief<'a> {
         let share = |index: u32| (f64::from(index) + 0.5) / f64::from(SURVEY);
         let survey: Vec<Cell> = (0..SURVEY * SURVEY)
             .map(|i| xy(map.left + map.width * share(i % SURVEY), map.top + map.height * share(i / SURVEY)))
-            .map(|at| terrain.grid.cell_holding(frame.spot(at)))
+            .map(|at| terrain.grid.cell_holding(frame.grid_point(at)))
             .filter(|&cell| terrain.height_m(cell).is_some())
             .collect();
         let range = if frame.is_whole() || survey.is_empty() {
@@ -130,32 +130,32 @@ impl<'a> Relief<'a> {
     fn pixel(&mut self, at: Xy) -> Colour {
         let frame = self.frame;
         if self.cell_size >= CRISP_CELL {
-            let cell_at = |at: Xy| frame.grid.cell_holding(frame.spot(at));
+            let cell_at = |at: Xy| frame.grid.cell_holding(frame.grid_point(at));
             let cell = cell_at(at);
             let on_edge = cell != cell_at(at.shifted(1.0, 0.0)) || cell != cell_at(at.shifted(0.0, 1.0));
             let grout = if on_edge { (self.cell_size / 120.0).min(0.6) } else { 0.0 };
             return self.sample(frame.grid.centre(cell), at).mix(PAPER, grout);
         }
         if self.cell_size >= 2.0 {
-            return self.sample(frame.spot(at), at).mix(EARTH, 0.45 * self.contour_cover(at));
+            return self.sample(frame.grid_point(at), at).mix(EARTH, 0.45 * self.contour_cover(at));
         }
         // Four samples on a turned grid: no two share a row or a column, so thin walls are seldom missed.
         let [first, second, third, fourth] = [[-1.0, -3.0], [3.0, -1.0], [1.0, 3.0], [-3.0, 1.0]]
-            .map(|[right, down]| self.sample(frame.spot(at.shifted(right / 8.0, down / 8.0)), at));
+            .map(|[right, down]| self.sample(frame.grid_point(at.shifted(right / 8.0, down / 8.0)), at));
         first.mix(second, 0.5).mix(third.mix(fourth, 0.5), 0.5)
     }
 
-    fn sample(&mut self, spot: GridPoint, at: Xy) -> Colour {
+    fn sample(&mut self, grid_point: GridPoint, at: Xy) -> Colour {
         let terrain = self.mesh.terrain();
         let (grid, heights) = (&terrain.grid, &terrain.heights);
-        let cell = grid.cell_holding(spot);
+        let cell = grid.cell_holding(grid_point);
         let node = grid.node(cell);
         if !heights.is_ground(node) {
             self.seen.no_ground = true;
             return NO_GROUND;
         }
         let (offset_m, gradient) = if (1.0..CRISP_CELL).contains(&self.cell_size) {
-            (heights.offset_at_m(grid, spot), heights.gradient_at(grid, spot))
+            (heights.offset_at_m(grid, grid_point), heights.gradient_at(grid, grid_point))
         } else {
             (heights.offset_m(node), heights.gradient(grid, node))
         };
@@ -186,11 +186,11 @@ impl<'a> Relief<'a> {
     fn contour_cover(&self, at: Xy) -> f64 {
         let Some(interval_m) = self.contour_m else { return 0.0 };
         let (grid, heights) = (&self.frame.grid, &self.mesh.terrain().heights);
-        if !heights.is_ground(grid.node(grid.cell_holding(self.frame.spot(at)))) {
+        if !heights.is_ground(grid.node(grid.cell_holding(self.frame.grid_point(at)))) {
             return 0.0;
         }
         let [here, right, below] = [at, at.shifted(0.1, 0.0), at.shifted(0.0, 0.1)]
-            .map(|at| (heights.base_m + heights.offset_at_m(grid, self.frame.spot(at))) / interval_m);
+            .map(|at| (heights.base_m + heights.offset_at_m(grid, self.frame.grid_point(at))) / interval_m);
         // The ground may end within a pixel, so the slope is taken over a tenth of one.
         contour::cover([here, here + 10.0 * (right - here), here + 10.0 * (below - here)], 1.0)
     }

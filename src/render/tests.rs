@@ -249,7 +249,7 @@ fn a_short_route_on_a_large_map_is_shown_in_detail() {
     for ends in [[(0, 0), (3, 1)], [(8191, 4095), (8000, 4090)], [(500, 900), (510, 1400)]] {
         let ends = ends.map(|(col, row)| Cell::new(col, row));
         let window = Window::around(&grid, &ends, 0.4);
-        assert!(ends.iter().all(|&end| window.contains(grid.local(end))), "{window:?}");
+        assert!(ends.iter().all(|&end| window.contains(grid.grid_cell(end))), "{window:?}");
         assert!(window.cols.len() < 1500 && window.cols.end <= 8192 && window.rows.end <= 4096);
     }
     assert_eq!(

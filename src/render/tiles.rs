@@ -21,7 +21,7 @@ pub(super) fn paint(
     let (terrain, [cell_size, _]) = (mesh.terrain(), range_of(frame.cell_size()));
     let tints = tints(terrain);
     let (mut seen, mut has_walls, mut has_impassable) = (vec![false; tints.len()], false, false);
-    let cell_at = |at: Xy| frame.grid.cell_holding(frame.spot(at));
+    let cell_at = |at: Xy| frame.grid.cell_holding(frame.grid_point(at));
     let mut sample = |at: Xy| {
         let (cell, grid) = (cell_at(at), &terrain.grid);
         if !terrain.heights.is_ground(grid.node(cell)) {

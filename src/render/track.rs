@@ -20,7 +20,7 @@ use crate::{NavMesh, Route};
 
 #[derive(Clone, Copy)]
 struct Sample {
-    spot: GridPoint,
+    grid_point: GridPoint,
     distance_m: f64,
     height_m: f64,
     stamina_wh: f64,
@@ -48,7 +48,7 @@ impl Track {
         for (index, point) in route.path.iter().enumerate() {
             let gained_wh = stops.next_if(|stop| stop.index == index).map(|stop| stop.gained_wh);
             let arrival = Sample {
-                spot: terrain.grid.spot([point.point.x, point.point.y]),
+                grid_point: terrain.grid.grid_point([point.point.x, point.point.y]),
                 distance_m: point.distance_m,
                 height_m: point.point.z,
                 stamina_wh: point.stamina_wh - gained_wh.unwrap_or(0.0),
@@ -68,9 +68,13 @@ impl Track {
         // The points of a curve lie close together, and may dip into a cell and out again.
         let mut visits: Vec<&Sample> = samples.iter().collect();
         visits.dedup_by(|next, last| {
-            (next.spot.col - last.spot.col).abs().max((next.spot.row - last.spot.row).abs()) < 0.9
+            (next.grid_point.col - last.grid_point.col)
+                .abs()
+                .max((next.grid_point.row - last.grid_point.row).abs())
+                < 0.9
         });
-        let mut cells: Vec<_> = visits.iter().map(|sample| terrain.grid.local_holding(sample.spot)).collect();
+        let mut cells: Vec<_> =
+            visits.iter().map(|sample| terrain.grid.grid_cell_holding(sample.grid_point)).collect();
         cells.dedup();
         let doubles_back = cells.iter().collect::<HashSet<_>>().len() < cells.len();
         Self {
@@ -89,17 +93,20 @@ impl Track {
     }
 
     /// Where a point of the route is. In a checked route it need not be at a centre.
-    pub fn spot(&self, index: usize) -> GridPoint {
-        self.samples[self.leaving[index]].spot
+    pub fn grid_point(&self, index: usize) -> GridPoint {
+        self.samples[self.leaving[index]].grid_point
     }
 
     /// Draws the route, and returns its line on the page.
     pub fn draw_on_map(&self, canvas: &mut Canvas, frame: &Frame) -> Vec<Xy> {
         let mut points: Vec<(Xy, f64)> = Vec::new();
         for (index, sample) in self.samples.iter().enumerate() {
-            let at = frame.place(sample.spot);
+            let at = frame.place(sample.grid_point);
             let shows = points.last().is_none_or(|(last, _)| last.distance(at) >= 2.0);
-            if shows || index + 1 == self.samples.len() || self.samples[index - 1].spot == sample.spot {
+            if shows
+                || index + 1 == self.samples.len()
+                || self.samples[index - 1].grid_point == sample.grid_point
+            {
                 points.push((at, self.value(sample)));
             }
         }

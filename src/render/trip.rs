@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::canvas::Canvas;
-use super::colour::DOUBT;
+use super::colour::UNCERTAIN;
 use super::frame::{Frame, Window};
 use super::legend::Entry;
 use super::marks::Marks;
@@ -22,7 +22,7 @@ pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Resu
     let remedies: Vec<_> = report.needs.remedies().map(|remedy| remedy.to_string()).collect();
     // The reason names the first, so one alone needs no list.
     if remedies.len() > 1 {
-        page.verdict("NEEDS", DOUBT, &remedies.join(", or "));
+        page.verdict("NEEDS", UNCERTAIN, &remedies.join(", or "));
     }
     page.figures(&figures(mesh, report));
     let track = Track::new(mesh, &report.route);
@@ -51,7 +51,7 @@ pub(super) fn check(mesh: &NavMesh, report: &Report) -> Result<()> {
     let indices = stops.chain(visits).chain(report.failure.map(|failure| failure.index));
     let fits = indices.max().unwrap_or(0) < route.path.len()
         && cells(report).into_iter().all(|cell| grid.contains(cell))
-        && route.path.iter().all(|at| grid.covers(grid.spot([at.point.x, at.point.y])))
+        && route.path.iter().all(|at| grid.covers(grid.grid_point([at.point.x, at.point.y])))
         && route.final_stamina_wh.is_infinite() == mesh.robot().is_unlimited();
     fits.then_some(()).ok_or_else(|| {
         Error::input("the report does not fit this terrain and robot")
@@ -121,14 +121,14 @@ pub(super) fn draw_route(
     let mut marks = Marks::new(mesh.terrain(), frame);
     let mut hint = None;
     if let Some(failure) = &report.failure {
-        let spot = track.spot(failure.index);
+        let grid_point = track.grid_point(failure.index);
         marks.add(
-            spot,
+            grid_point,
             Symbol::Failure,
             if turns_back { "Turned back".to_owned() } else { cause_in_brief(failure) },
         );
         if let Some(next) = report.heading_for.filter(|&next| next != route.path[failure.index].cell) {
-            let ends = [frame.place(spot), frame.place(next)];
+            let ends = [frame.place(grid_point), frame.place(next)];
             draw_hint(canvas, ends);
             marks.keep_off(&ends);
             hint = Some(Entry::hint(&format!("Straight line to {}, not driven", role(report, next))));
@@ -139,26 +139,27 @@ pub(super) fn draw_route(
     let turns = (0..route.path.len()).filter(|&index| report.smoothed && route.path[index].turns_on_spot);
     let mut turn = None;
     for index in turns {
-        Symbol::Turn.draw(canvas, frame.place(track.spot(index)), 1.0);
+        Symbol::Turn.draw(canvas, frame.place(track.grid_point(index)), 1.0);
         turn = Some(Entry::symbol(Symbol::Turn));
     }
     marks.add(
-        track.spot(0),
+        track.grid_point(0),
         Symbol::Start,
         if report.returns() || turns_back { "Start and end" } else { "Start" },
     );
     if !is_round(report) {
         marks.add(
-            goal_index(report).map_or(mesh.terrain().grid.centre(report.goal), |index| track.spot(index)),
+            goal_index(report)
+                .map_or(mesh.terrain().grid.centre(report.goal), |index| track.grid_point(index)),
             Symbol::Goal,
             "Goal",
         );
     }
     for (waypoint, number) in report.waypoints.iter().zip(1..) {
         let symbol = if waypoint.index.is_some() { Symbol::Waypoint } else { Symbol::MissedWaypoint };
-        let spot =
-            waypoint.index.map_or(mesh.terrain().grid.centre(waypoint.cell), |index| track.spot(index));
-        marks.add(spot, symbol(number), "");
+        let grid_point =
+            waypoint.index.map_or(mesh.terrain().grid.centre(waypoint.cell), |index| track.grid_point(index));
+        marks.add(grid_point, symbol(number), "");
     }
     if let Some(cell) = report.needs.binds_at {
         let what = if report.outcome == Outcome::Blocked { "Incline" } else { "Stamina" };

@@ -9,18 +9,18 @@ use crate::DriveReport;
 use crate::terrain::Grid;
 
 pub(super) fn entry(text: &str) -> Entry {
-    Entry::swatch(OPEN, Tint::Veil, text)
+    Entry::swatch(OPEN, Tint::UnseenMask, text)
 }
 
 /// For each pixel of the map, the first point of the route from which its cell is seen, or [`NEVER`].
 pub(super) fn turns(frame: &Frame, driven: &DriveReport) -> Vec<u32> {
     let (map, grid) = (frame.map, &frame.grid);
-    let local = |right: u32, down: u32| {
+    let grid_cell = |right: u32, down: u32| {
         let at = xy(map.left + f64::from(right) + 0.5, map.top + f64::from(down) + 0.5);
-        grid.local(grid.cell_holding(frame.spot(at)))
+        grid.grid_cell(grid.cell_holding(frame.grid_point(at)))
     };
-    let cols: Vec<u32> = (0..map.width as u32).map(|right| local(right, 0).col).collect();
-    let rows: Vec<u32> = (0..map.height as u32).map(|down| local(0, down).row).collect();
+    let cols: Vec<u32> = (0..map.width as u32).map(|right| grid_cell(right, 0).col).collect();
+    let rows: Vec<u32> = (0..map.height as u32).map(|down| grid_cell(0, down).row).collect();
     sightings(grid, driven, &cols, &rows)
 }
 
@@ -33,7 +33,7 @@ fn sightings(grid: &Grid, driven: &DriveReport, cols: &[u32], rows: &[u32]) -> V
     let (mut turns, mut last_spans) = (vec![NEVER; cols.len() * rows.len()], vec![0..0; rows.len()]);
     let radius_m = driven.sense_m * (1.0 + 1e-9);
     for (turn, point) in (0..).zip(&driven.report.route.path) {
-        let (centre, [east_m, north_m]) = (grid.local(point.cell), grid.size_of_m(grid.node(point.cell)));
+        let (centre, [east_m, north_m]) = (grid.grid_cell(point.cell), grid.size_of_m(grid.node(point.cell)));
         for row in within(rows, centre.row, (radius_m / north_m) as u32) {
             let apart_m = f64::from(rows[row].abs_diff(centre.row)) * north_m;
             let span =
@@ -54,7 +54,7 @@ mod tests {
     use crate::{Agent, Cell, Drive, NavMesh, Robot, Terrain, Trip};
 
     #[test]
-    fn the_veil_lifts_from_each_cell_as_the_robot_first_sees_it() {
+    fn the_mask_lifts_from_each_cell_as_the_robot_first_sees_it() {
         let wall = |cell: Cell| if cell.col == 20 && cell.row > 3 { f64::NAN } else { 0.0 };
         let terrain = Terrain::from_fn(40, 25, [2.0, 3.0], wall).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap();

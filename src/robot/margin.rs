@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Incline, Robot, SurfaceModel};
-use crate::model::SLACK_WH;
+use crate::base::units::SLACK_WH;
 use crate::{Error, Result};
 
 pub(super) const SLOPE_KEY: &str = "margin.slope_deg";

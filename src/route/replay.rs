@@ -15,11 +15,11 @@ pub(crate) struct Course {
     mesh: NavMesh,
     pub(super) battery: Battery,
     /// The points that the robot gets to, the start included.
-    spots: Vec<GridPoint>,
-    /// For each of `spots`, the number of steps before it.
+    grid_points: Vec<GridPoint>,
+    /// For each of `grid_points`, the number of steps before it.
     steps_before: Vec<usize>,
     steps: Vec<Step>,
-    /// What stops the robot at the last of `spots`, if the polyline goes on.
+    /// What stops the robot at the last of `grid_points`, if the polyline goes on.
     violation: Option<Violation>,
     /// For each point, when the robot arrives and leaves; empty unless the route has a timetable.
     times_s: Vec<[f64; 2]>,
@@ -66,26 +66,26 @@ impl Course {
         let mut course = Self {
             mesh: mesh.clone(),
             battery: rules.robot.battery,
-            spots: vec![polyline[0].point(&mesh.terrain().grid)],
+            grid_points: vec![polyline[0].point(&mesh.terrain().grid)],
             steps_before: vec![0],
             steps: Vec::with_capacity(polyline.len()),
             violation: None,
             times_s: polyline.iter().map_while(|state| state.times_s()).collect(),
         };
-        course.spots.reserve(polyline.len());
+        course.grid_points.reserve(polyline.len());
         course.steps_before.reserve(polyline.len());
         course.violation = course.extend(rules, ground, &polyline[1..]).err();
         course
     }
 
     fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[impl State]) -> Result<(), Violation> {
-        let mut here = self.spots[0];
+        let mut here = self.grid_points[0];
         rules.obstacle_at(here).map_or(Ok(()), Err)?;
         for next in rest.iter().map(|state| state.point(&rules.terrain.grid)) {
             for (from, to) in cut_into_steps(here, next) {
                 self.steps.push(rules.step_on(ground, from, to)?);
             }
-            self.spots.push(next);
+            self.grid_points.push(next);
             self.steps_before.push(self.steps.len());
             here = next;
         }
@@ -94,7 +94,7 @@ impl Course {
 
     /// The number of points that the robot gets to, whatever its stamina.
     pub fn len(&self) -> usize {
-        self.spots.len()
+        self.grid_points.len()
     }
 
     /// This course for a robot with another battery.
@@ -110,7 +110,7 @@ impl Course {
     /// The resource on the cell that holds a point, and its index in the terrain.
     pub fn resource_at(&self, index: usize) -> Option<(usize, &Resource)> {
         let terrain = self.mesh.terrain();
-        let resource = terrain.resource_index(terrain.grid.cell_holding(self.spots[index]))?;
+        let resource = terrain.resource_index(terrain.grid.cell_holding(self.grid_points[index]))?;
         Some((resource, &terrain.resources()[resource]))
     }
 
@@ -144,7 +144,7 @@ impl Course {
             Tally { stamina_wh: battery.start_wh, min_stamina_wh: battery.start_wh, ..Tally::default() };
         let mut violation = self.violation;
         let axes = terrain.grid.placement.axes();
-        for (index, &spot) in self.spots.iter().enumerate() {
+        for (index, &grid_point) in self.grid_points.iter().enumerate() {
             match self
                 .steps(index.saturating_sub(1), index)
                 .iter()
@@ -177,7 +177,7 @@ impl Course {
                 watch(index, Event::Waited, [tally.time_s, tally.stamina_wh]);
             }
             let Tally { distance_m, time_s, stamina_wh, .. } = tally;
-            let (cell, point) = (terrain.grid.cell_holding(spot), terrain.point_at(spot));
+            let (cell, point) = (terrain.grid.cell_holding(grid_point), terrain.point_at(grid_point));
             let (bearing, turns_on_spot) = (self.bearing(index, axes), self.turns_on_spot(index));
             path.push(RoutePoint { cell, point, distance_m, time_s, stamina_wh, turns_on_spot, bearing });
             if flat.is_some() {
@@ -196,7 +196,8 @@ impl Course {
             let run_m = [0, 1].map(|axis| step.heading_m[0] * east[axis] + step.heading_m[1] * north[axis]);
             return Bearing { run_m, rise_m: step.rise_m, tilt: step.tilt };
         }
-        let gradient = self.mesh.rules().heights().gradient_at(&self.mesh.terrain().grid, self.spots[index]);
+        let gradient =
+            self.mesh.rules().heights().gradient_at(&self.mesh.terrain().grid, self.grid_points[index]);
         let slope = |axis: usize| gradient[0] * east[axis] + gradient[1] * north[axis];
         let [tilt, rise_m] =
             [0, 1].map(|axis| Some(slope(axis)).filter(|slope| slope.is_finite()).unwrap_or(0.0));

@@ -75,7 +75,7 @@ impl Heuristic {
     /// The shifted cost of its distance between two cells, on the cheapest ground.
     pub(super) fn estimate(self, mesh: &NavMesh, metric: &Metric, from: Node, to: Node) -> f64 {
         let grid = &mesh.terrain().grid;
-        let (a, b) = (grid.local(from), grid.local(to));
+        let (a, b) = (grid.grid_cell(from), grid.grid_cell(to));
         let (cols, rows) = (f64::from(a.col.abs_diff(b.col)), f64::from(a.row.abs_diff(b.row)));
         let run_m = |cols, rows| grid.run_bounds_m([cols, rows])[0];
         let both = if self == Self::Octile { cols.min(rows) } else { 0.0 };

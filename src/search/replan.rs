@@ -74,7 +74,7 @@ impl Replanner {
     ) -> Result<Found, RepairFailure> {
         let grid = &mesh.terrain().grid;
         let changed = std::mem::take(&mut self.changed);
-        for node in changed.iter().flat_map(Block::locals).map(|cell| grid.node(cell)) {
+        for node in changed.iter().flat_map(Block::grid_cells).map(|cell| grid.node(cell)) {
             if let Some((place, _)) = self.tail.find(node) {
                 self.tail.rests.truncate(place.max(1));
             }

@@ -76,8 +76,8 @@ impl Terrain {
         } else if self.crs().is_some()
             && map.crs().is_some()
             && (self.crs() != map.crs()
-                || self.grid.cell_holding(self.grid.spot(map.centre(first))) != first
-                || !self.grid.covers(self.grid.spot(map.centre(first))))
+                || self.grid.cell_holding(self.grid.grid_point(map.centre(first))) != first
+                || !self.grid.covers(self.grid.grid_point(map.centre(first))))
         {
             "the believed map is of another place than the true one, or in another projection".to_owned()
         } else {

@@ -20,7 +20,7 @@ impl Terrain {
             (first as u32).min(count)..((last + 1.0) as u32).min(count)
         };
         for &(centre, radius_m) in discs {
-            cells.extend(grid.covers(centre).then(|| grid.index(grid.local_holding(centre))));
+            cells.extend(grid.covers(centre).then(|| grid.index(grid.grid_cell_holding(centre))));
             let [east_m, north_m] = grid.size_at_m(centre.row.clamp(0.0, f64::from(grid.rows - 1)));
             for row in span(centre.row, radius_m / north_m, grid.rows) {
                 let off_m = (f64::from(row) - centre.row) * north_m;

@@ -19,8 +19,8 @@ impl Terrain {
     /// Takes the ground from these cells. It comes before surfaces, places and resources.
     pub(crate) fn close(mut self, mut cells: FixedBitSet, why: &'static str) -> Result<Self> {
         let grid = &self.grid;
-        for (index, local) in grid.locals().enumerate() {
-            if cells[index] && !self.heights.is_ground(grid.node(local)) {
+        for (index, grid_cell) in grid.grid_cells().enumerate() {
+            if cells[index] && !self.heights.is_ground(grid.node(grid_cell)) {
                 cells.remove(index);
             }
         }

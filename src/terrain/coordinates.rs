@@ -75,7 +75,7 @@ impl Block {
     }
 
     /// The block's cells, row by row.
-    pub fn locals(&self) -> impl Iterator<Item = GridCell> + use<> {
+    pub fn grid_cells(&self) -> impl Iterator<Item = GridCell> + use<> {
         let cols = self.cols.clone();
         self.rows.clone().flat_map(move |row| cols.clone().map(move |col| GridCell { col, row }))
     }

@@ -36,7 +36,7 @@ impl Cut {
     }
 
     #[inline]
-    pub fn local(&self, cell: Cell) -> GridCell {
+    pub fn grid_cell(&self, cell: Cell) -> GridCell {
         debug_assert!(self.contains(cell));
         let (col, row) = (cell.col - self.block.cols.start, cell.row - self.block.rows.start);
         if self.factor == 1 {
@@ -54,13 +54,13 @@ impl Cut {
 
     /// How many of the source's columns and rows a point is from its top left corner.
     #[inline]
-    pub fn in_source(&self, spot: GridPoint) -> [f64; 2] {
+    pub fn in_source(&self, grid_point: GridPoint) -> [f64; 2] {
         let along = |first: u32, at: f64| f64::from(first) + (at + 0.5) * f64::from(self.factor);
-        [along(self.block.cols.start, spot.col), along(self.block.rows.start, spot.row)]
+        [along(self.block.cols.start, grid_point.col), along(self.block.rows.start, grid_point.row)]
     }
 
     /// The inverse of [`Self::in_source`].
-    pub fn spot(&self, [col, row]: [f64; 2]) -> GridPoint {
+    pub fn grid_point(&self, [col, row]: [f64; 2]) -> GridPoint {
         let along = |first: u32, at: f64| (at - f64::from(first)) / f64::from(self.factor) - 0.5;
         GridPoint { col: along(self.block.cols.start, col), row: along(self.block.rows.start, row) }
     }

@@ -107,7 +107,7 @@ impl Grid {
     }
 
     /// All cells, row by row.
-    pub fn locals(&self) -> impl Iterator<Item = GridCell> + use<> {
+    pub fn grid_cells(&self) -> impl Iterator<Item = GridCell> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| GridCell { col, row }))
     }
@@ -115,7 +115,7 @@ impl Grid {
     /// All cells, row by row, as users number them.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cut = self.cut.clone();
-        self.locals().map(move |local| cut.cell(local))
+        self.grid_cells().map(move |grid_cell| cut.cell(grid_cell))
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -123,13 +123,13 @@ impl Grid {
     }
 
     #[inline]
-    pub fn local(&self, cell: impl AnyCell) -> GridCell {
-        cell.local(self)
+    pub fn grid_cell(&self, cell: impl AnyCell) -> GridCell {
+        cell.grid_cell(self)
     }
 
     #[inline]
     pub fn node(&self, cell: impl AnyCell) -> Node {
-        let GridCell { col, row } = cell.local(self);
+        let GridCell { col, row } = cell.grid_cell(self);
         debug_assert!(col < self.cols && row < self.rows);
         Node(((row as usize + PAD) * self.stride + col as usize + PAD) as u32)
     }
@@ -137,11 +137,11 @@ impl Grid {
     /// A cell as users number it.
     #[inline]
     pub fn cell(&self, cell: impl AnyCell) -> Cell {
-        self.cut.cell(cell.local(self))
+        self.cut.cell(cell.grid_cell(self))
     }
 
     #[inline]
-    pub(super) fn local_of_node(&self, node: Node) -> GridCell {
+    pub(super) fn grid_cell_of_node(&self, node: Node) -> GridCell {
         let stride = self.stride as u32;
         GridCell { col: node.0 % stride - PAD as u32, row: node.0 / stride - PAD as u32 }
     }
@@ -149,7 +149,7 @@ impl Grid {
     /// A cell's place among all, row by row.
     #[inline]
     pub fn index(&self, cell: impl AnyCell) -> usize {
-        let GridCell { col, row } = cell.local(self);
+        let GridCell { col, row } = cell.grid_cell(self);
         row as usize * self.cols as usize + col as usize
     }
 
@@ -160,12 +160,12 @@ impl Grid {
 
     #[inline]
     pub fn centre(&self, cell: impl AnyCell) -> GridPoint {
-        cell.spot(self)
+        cell.grid_point(self)
     }
 
     /// The centre of the cell that has this column and row of the source, as if the map had no edge.
     pub fn centre_anywhere(&self, source: [i64; 2]) -> GridPoint {
-        let GridPoint { col, row } = self.cut.spot(source.map(|at| at as f64 + 0.5));
+        let GridPoint { col, row } = self.cut.grid_point(source.map(|at| at as f64 + 0.5));
         GridPoint { col: col.round(), row: row.round() }
     }
 
@@ -177,48 +177,48 @@ impl Grid {
 
     #[inline]
     pub fn map_xy(&self, at: impl AnyPoint) -> [f64; 2] {
-        self.placement.xy(self.cut.in_source(at.spot(self)))
+        self.placement.xy(self.cut.in_source(at.grid_point(self)))
     }
 
     /// The inverse of [`Self::map_xy`]. A point within rounding of a centre or a line is put on it.
-    pub fn spot(&self, xy: [f64; 2]) -> GridPoint {
-        self.cut.spot(self.placement.at(xy))
+    pub fn grid_point(&self, xy: [f64; 2]) -> GridPoint {
+        self.cut.grid_point(self.placement.at(xy))
     }
 
     /// Where its own columns and rows lie, as a file of them would say.
     pub fn own_placement(&self) -> Placement {
         let scaled = |step: [f64; 2]| step.map(|part| part * f64::from(self.cut.factor));
-        let GridPoint { col, row } = self.cut.spot(self.placement.anchor_at);
+        let GridPoint { col, row } = self.cut.grid_point(self.placement.anchor_at);
         let Placement { anchor_xy, across, down, .. } = self.placement;
         Placement { anchor_at: [col + 0.5, row + 0.5], anchor_xy, across: scaled(across), down: scaled(down) }
     }
 
     /// Whether a point is on the map, its outer edge included.
-    pub fn covers(&self, spot: GridPoint) -> bool {
-        (-0.5..=f64::from(self.cols) - 0.5).contains(&spot.col)
-            && (-0.5..=f64::from(self.rows) - 0.5).contains(&spot.row)
+    pub fn covers(&self, grid_point: GridPoint) -> bool {
+        (-0.5..=f64::from(self.cols) - 0.5).contains(&grid_point.col)
+            && (-0.5..=f64::from(self.rows) - 0.5).contains(&grid_point.row)
     }
 
     /// The cell that holds a point: on a line, the higher column or row; off the map, the nearest cell.
     #[inline]
-    pub fn local_holding(&self, spot: GridPoint) -> GridCell {
+    pub fn grid_cell_holding(&self, grid_point: GridPoint) -> GridCell {
         // `as` rounds towards zero and stops at zero.
         GridCell {
-            col: ((spot.col + 0.5) as u32).min(self.cols - 1),
-            row: ((spot.row + 0.5) as u32).min(self.rows - 1),
+            col: ((grid_point.col + 0.5) as u32).min(self.cols - 1),
+            row: ((grid_point.row + 0.5) as u32).min(self.rows - 1),
         }
     }
 
     /// The cell that holds a point, as users number it.
     #[inline]
-    pub fn cell_holding(&self, spot: GridPoint) -> Cell {
-        self.cell(self.local_holding(spot))
+    pub fn cell_holding(&self, grid_point: GridPoint) -> Cell {
+        self.cell(self.grid_cell_holding(grid_point))
     }
 
     /// The four centres around a point on the map, with their bilinear weights. Some may be padding.
     #[inline]
-    pub fn corners(&self, spot: GridPoint) -> [(Node, f64); 4] {
-        let (col, row) = (spot.col + PAD as f64, spot.row + PAD as f64);
+    pub fn corners(&self, grid_point: GridPoint) -> [(Node, f64); 4] {
+        let (col, row) = (grid_point.col + PAD as f64, grid_point.row + PAD as f64);
         let (east, south) = (col - f64::from(col as u32), row - f64::from(row as u32));
         let first = Node(row as u32 * self.stride as u32 + col as u32);
         [
@@ -232,46 +232,46 @@ impl Grid {
 
 /// A cell that is on the map.
 pub(crate) trait AnyCell: Copy {
-    fn local(self, grid: &Grid) -> GridCell;
+    fn grid_cell(self, grid: &Grid) -> GridCell;
 }
 
 /// A point, or a cell's centre.
 pub(crate) trait AnyPoint: Copy {
-    fn spot(self, grid: &Grid) -> GridPoint;
+    fn grid_point(self, grid: &Grid) -> GridPoint;
 }
 
 impl AnyCell for GridCell {
     #[inline(always)]
-    fn local(self, _: &Grid) -> GridCell {
+    fn grid_cell(self, _: &Grid) -> GridCell {
         self
     }
 }
 
 impl AnyCell for Node {
     #[inline(always)]
-    fn local(self, grid: &Grid) -> GridCell {
-        grid.local_of_node(self)
+    fn grid_cell(self, grid: &Grid) -> GridCell {
+        grid.grid_cell_of_node(self)
     }
 }
 
 impl AnyCell for Cell {
     #[inline(always)]
-    fn local(self, grid: &Grid) -> GridCell {
-        grid.cut.local(self)
+    fn grid_cell(self, grid: &Grid) -> GridCell {
+        grid.cut.grid_cell(self)
     }
 }
 
 impl AnyPoint for GridPoint {
     #[inline(always)]
-    fn spot(self, _: &Grid) -> GridPoint {
+    fn grid_point(self, _: &Grid) -> GridPoint {
         self
     }
 }
 
 impl<T: AnyCell> AnyPoint for T {
     #[inline(always)]
-    fn spot(self, grid: &Grid) -> GridPoint {
-        let GridCell { col, row } = self.local(grid);
+    fn grid_point(self, grid: &Grid) -> GridPoint {
+        let GridCell { col, row } = self.grid_cell(grid);
         GridPoint { col: col.into(), row: row.into() }
     }
 }
@@ -304,8 +304,8 @@ mod tests {
     }
 
     fn cell_at(x: f64, y: f64) -> Option<Cell> {
-        let spot = oblong().spot([x, y]);
-        oblong().covers(spot).then(|| oblong().cell_holding(spot))
+        let grid_point = oblong().grid_point([x, y]);
+        oblong().covers(grid_point).then(|| oblong().cell_holding(grid_point))
     }
 
     #[test]
@@ -313,7 +313,7 @@ mod tests {
         crate::worlds::for_each_seed(60, |dice| {
             let grid = dice.terrain(7).grid;
             for (index, cell) in grid.cells().enumerate() {
-                assert_eq!(grid.spot(grid.map_xy(cell)), grid.centre(cell));
+                assert_eq!(grid.grid_point(grid.map_xy(cell)), grid.centre(cell));
                 assert_eq!(grid.centre_anywhere([cell.col.into(), cell.row.into()]), grid.centre(cell));
                 assert_eq!((grid.cell(grid.node(cell)), grid.index(cell)), (cell, index));
                 let GridPoint { col, row } = grid.centre(cell);

@@ -9,8 +9,8 @@ pub(crate) trait Ground {
 
     /// The bilinear height above the base; NaN if no cell around the point is ground.
     #[inline]
-    fn offset_at_m(&self, grid: &Grid, spot: GridPoint) -> f64 {
-        self.blend(grid, spot, |node| [self.centre_m(node)])[0]
+    fn offset_at_m(&self, grid: &Grid, grid_point: GridPoint) -> f64 {
+        self.blend(grid, grid_point, |node| [self.centre_m(node)])[0]
     }
 
     /// The rise per metre east and north at a ground cell.
@@ -31,8 +31,8 @@ pub(crate) trait Ground {
     }
 
     #[inline]
-    fn gradient_at(&self, grid: &Grid, spot: GridPoint) -> [f64; 2] {
-        self.blend(grid, spot, |node| self.gradient(grid, node))
+    fn gradient_at(&self, grid: &Grid, grid_point: GridPoint) -> [f64; 2] {
+        self.blend(grid, grid_point, |node| self.gradient(grid, node))
     }
 
     /// Interpolates between centres, leaving out cells that are not ground.
@@ -40,10 +40,10 @@ pub(crate) trait Ground {
     fn blend<const N: usize>(
         &self,
         grid: &Grid,
-        spot: GridPoint,
+        grid_point: GridPoint,
         value: impl Fn(Node) -> [f64; N],
     ) -> [f64; N] {
-        let corners = grid.corners(spot);
+        let corners = grid.corners(grid_point);
         if corners[1].1 + corners[2].1 + corners[3].1 == 0.0 && !self.centre_m(corners[0].0).is_nan() {
             return value(corners[0].0);
         }

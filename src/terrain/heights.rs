@@ -30,7 +30,7 @@ impl Heights {
     pub fn new(grid: &Grid, height_m: impl Fn(GridCell) -> f64) -> Result<Self> {
         let mut offsets_m = grid.plane(f32::NAN)?;
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        grid.locals().for_each(|cell| {
+        grid.grid_cells().for_each(|cell| {
             let height = height_m(cell);
             low = if height < low { height } else { low };
             high = if height > high { height } else { high };
@@ -190,7 +190,7 @@ mod tests {
             let grid = Grid::new(cols, rows, [1.0; 2]).unwrap();
             let heights =
                 Heights::new(&grid, |GridCell { col, row }| at(col, row).unwrap_or(f64::NAN)).unwrap();
-            let pairs = grid.locals().flat_map(|GridCell { col, row }| {
+            let pairs = grid.grid_cells().flat_map(|GridCell { col, row }| {
                 [at(col + 1, row), at(col, row + 1)].map(|next| next.zip(at(col, row)))
             });
             let rises: Vec<f64> = pairs.flatten().map(|(next, here)| (next - here).abs()).collect();

@@ -46,7 +46,9 @@ impl Grid {
 
     #[inline]
     pub fn size_of_m(&self, node: Node) -> [f64; 2] {
-        self.row_sizes.as_ref().map_or(self.cell_size_m, |rows| rows.sizes_m[self.local(node).row as usize])
+        self.row_sizes
+            .as_ref()
+            .map_or(self.cell_size_m, |rows| rows.sizes_m[self.grid_cell(node).row as usize])
     }
 
     /// The least size that a cell has on each axis, and the greatest.
@@ -72,7 +74,7 @@ impl Grid {
     /// Metres east and north from one point to another, by the size of the cells halfway.
     #[inline]
     pub fn displacement_m(&self, from: impl AnyPoint, to: impl AnyPoint) -> [f64; 2] {
-        let (from, to) = (from.spot(self), to.spot(self));
+        let (from, to) = (from.grid_point(self), to.grid_point(self));
         let [east_m, north_m] = self.size_at_m(0.5 * (from.row + to.row));
         [(to.col - from.col) * east_m, (from.row - to.row) * north_m]
     }
@@ -94,7 +96,7 @@ impl Grid {
 
     /// The least remote of `known` and the cells that are wanted. It looks no further out than that one.
     pub fn nearest(&self, goal: Node, known: Node, is_wanted: impl Fn(Node) -> bool) -> Node {
-        let (mut best, GridCell { col, row }) = (self.remoteness(known, goal), self.local(goal));
+        let (mut best, GridCell { col, row }) = (self.remoteness(known, goal), self.grid_cell(goal));
         for apart in 0..self.rows {
             let rows =
                 [row.checked_sub(apart), Some(row + apart).filter(|&row| apart > 0 && row < self.rows)];

@@ -18,12 +18,12 @@ impl Terrain {
     /// # Errors
     /// As [`Terrain::locate`].
     pub fn locate_named(&self, role: &str, position: &Position) -> Result<Cell> {
-        self.spot_on_map(role, position).map(|spot| self.grid.cell_holding(spot))
+        self.grid_point_on_map(role, position).map(|grid_point| self.grid.cell_holding(grid_point))
     }
 
     /// The ground cell that holds a position. `role` says in errors what the position is for.
     pub(crate) fn locate_as(&self, role: &str, position: &Position) -> Result<Cell> {
-        let cell = self.grid.cell_holding(self.spot_on_map(role, position)?);
+        let cell = self.grid.cell_holding(self.grid_point_on_map(role, position)?);
         if self.is_ground(cell) {
             return Ok(cell);
         }
@@ -32,10 +32,10 @@ impl Terrain {
     }
 
     /// The exact point of a position, which must be on the map.
-    pub(crate) fn spot_on_map(&self, role: &str, position: &Position) -> Result<GridPoint> {
-        let (grid, spot) = (&self.grid, self.spot_anywhere(role, position)?);
-        if grid.covers(spot) {
-            return Ok(spot);
+    pub(crate) fn grid_point_on_map(&self, role: &str, position: &Position) -> Result<GridPoint> {
+        let (grid, grid_point) = (&self.grid, self.grid_point_anywhere(role, position)?);
+        if grid.covers(grid_point) {
+            return Ok(grid_point);
         }
         let corners = [[-0.5, f64::from(grid.rows) - 0.5], [f64::from(grid.cols) - 0.5, -0.5]];
         let corners = corners.map(|[col, row]| grid.map_xy(GridPoint { col, row }));
@@ -52,14 +52,14 @@ impl Terrain {
         };
         let map = if grid.cut.is_whole() { "the map" } else { "the part of the map that was opened" };
         Err(Error::input(format!("{role} at {position} is off {map}, which runs from {extent}"))
-            .fix(self.nearest_ground(grid.cell_holding(spot))))
+            .fix(self.nearest_ground(grid.cell_holding(grid_point))))
     }
 
     /// The exact place of a point of a route, whose map coordinates may be in another system.
     ///
     /// Converting coordinates rounds them, and a route a hair off the centres has other steps and touches
     /// other cells. So a converted point that is within rounding of a centre is put on it.
-    pub(crate) fn spot_of_route(
+    pub(crate) fn grid_point_of_route(
         &self,
         role: &str,
         position: &Position,
@@ -69,7 +69,7 @@ impl Terrain {
         const ROUNDING_M: f64 = 0.01;
         const MOST_CELLS: f64 = 0.1;
         let (grid, own) = (&self.grid, self.grid.crs.as_deref());
-        let spot = match (position, crs) {
+        let grid_point = match (position, crs) {
             (&Position::Map { x, y }, Some(crs)) if crs.name().is_some() || self.crs().is_some() => {
                 let converted =
                     own.and_then(|own| Some(own.wrapped(crs.convert(own, [x, y])?, self.middle_x())));
@@ -78,18 +78,19 @@ impl Terrain {
                     Error::input(format!(
                         "{role} cannot be converted from its projection ({from}) to the terrain's ({to})"
                     ))
-                    .fix(r#"Name the terrain's with `--crs`, or give the file `"crs": "map"` if the two are the same."#)
+                    .fix(r#"Name the terrain's with ‹crs›, or give the file `"crs": "map"` if the two are the same."#)
                 })?;
-                self.spot_on_map(role, &Position::Map { x, y })?
+                self.grid_point_on_map(role, &Position::Map { x, y })?
             }
-            (Position::LonLat { .. }, _) => self.spot_on_map(role, position)?,
-            _ => return self.spot_on_map(role, position),
+            (Position::LonLat { .. }, _) => self.grid_point_on_map(role, position)?,
+            _ => return self.grid_point_on_map(role, position),
         };
-        let centre = grid.centre(grid.local_holding(spot));
+        let centre = grid.centre(grid.grid_cell_holding(grid_point));
         let is_near = |(cells, size_m): (f64, f64)| cells.abs() <= MOST_CELLS.min(ROUNDING_M / size_m);
-        let mut offsets =
-            [spot.col - centre.col, spot.row - centre.row].into_iter().zip(grid.size_at_m(spot.row));
-        Ok(if offsets.all(is_near) { centre } else { spot })
+        let mut offsets = [grid_point.col - centre.col, grid_point.row - centre.row]
+            .into_iter()
+            .zip(grid.size_at_m(grid_point.row));
+        Ok(if offsets.all(is_near) { centre } else { grid_point })
     }
 
     fn middle_x(&self) -> f64 {
@@ -97,14 +98,14 @@ impl Terrain {
     }
 
     /// The exact point of a position, on the map or off it.
-    pub(crate) fn spot_anywhere(&self, role: &str, position: &Position) -> Result<GridPoint> {
+    pub(crate) fn grid_point_anywhere(&self, role: &str, position: &Position) -> Result<GridPoint> {
         let grid = &self.grid;
         Ok(match *position {
             Position::Cell(Cell { col, row }) => grid.centre_anywhere([col.into(), row.into()]),
-            Position::Map { x, y } => grid.spot([x, y]),
+            Position::Map { x, y } => grid.grid_point([x, y]),
             Position::Place(ref name) => self.place(role, name)?,
             Position::LonLat { lon, lat } => {
-                grid.spot(xy_of(grid.crs.as_deref(), role, [lon, lat], self.middle_x())?)
+                grid.grid_point(xy_of(grid.crs.as_deref(), role, [lon, lat], self.middle_x())?)
             }
         })
     }
@@ -116,9 +117,10 @@ impl Terrain {
             Position::Cell(cell) => {
                 !cut.contains(cell) && cell.col < cut.source[0] && cell.row < cut.source[1]
             }
-            _ => self.spot_anywhere("", position).is_ok_and(|spot| {
+            _ => self.grid_point_anywhere("", position).is_ok_and(|grid_point| {
                 let is_inside = |(at, side): (f64, u32)| (0.0..=f64::from(side)).contains(&at);
-                !self.grid.covers(spot) && cut.in_source(spot).into_iter().zip(cut.source).all(is_inside)
+                !self.grid.covers(grid_point)
+                    && cut.in_source(grid_point).into_iter().zip(cut.source).all(is_inside)
             }),
         }
     }
@@ -153,7 +155,7 @@ impl Terrain {
                 let error = Error::input(format!(
                     "{role} is `{name}`, but the map, in lines {first} to {last}, has no {name}"
                 ))
-                .fix("Give the start and the goal as COL,ROW. In a maze, A and B can mark them.");
+                .fix("Give ‹from› and ‹to› as COL,ROW. In a maze, A and B can mark them.");
                 Err(self.files.last().into_iter().fold(error.at_line(first), Error::in_file))
             }
             _ => Err(Error::input(format!("{role} is `{name}`, but the terrain has no place of that name"))

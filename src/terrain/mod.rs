@@ -194,6 +194,31 @@ impl Terrain {
         Ok(self)
     }
 
+    /// The surfaces that cover only a part of some cell.
+    pub(crate) fn partial_surfaces(&self) -> &[(String, FixedBitSet)] {
+        self.surfaces.as_ref().map_or(&[], |surfaces| &surfaces.partial)
+    }
+
+    /// Gives each cell that an impassable surface enters that surface, so that no route crosses a narrow river.
+    pub(crate) fn with_surfaces_spread(mut self, is_impassable: impl Fn(&str) -> bool) -> Result<Self> {
+        if let Some(surfaces) =
+            self.surfaces.as_mut().filter(|own| !own.partial.is_empty()).map(Arc::make_mut)
+        {
+            for (name, nodes) in std::mem::take(&mut surfaces.partial) {
+                if is_impassable(&name) {
+                    let id = surfaces.intern(&name, Trust::Sure)?;
+                    nodes.ones().for_each(|node| surfaces.ids[node] = id);
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// The trust of a surface id.
+    pub(crate) fn trust(&self, id: usize) -> Trust {
+        self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
+    }
+
     /// Gives each ground cell the surface `names[class(cell)]`. On `"plain"` a robot's own values apply.
     ///
     /// # Errors
@@ -388,9 +413,9 @@ impl Terrain {
         self.sites.places.iter().map(|(name, &cell)| (name.as_str(), cell))
     }
 
-    pub(crate) fn point_at(&self, spot: GridPoint) -> Point {
-        let [x, y] = self.grid.map_xy(spot);
-        Point { x, y, z: self.heights.base_m + self.heights.offset_at_m(&self.grid, spot) }
+    pub(crate) fn point_at(&self, grid_point: GridPoint) -> Point {
+        let [x, y] = self.grid.map_xy(grid_point);
+        Point { x, y, z: self.heights.base_m + self.heights.offset_at_m(&self.grid, grid_point) }
     }
 
     /// An index into [`Self::surface_names`].

@@ -88,7 +88,7 @@ impl Terrain {
             {
                 continue;
             }
-            changes.cells.push(self.grid.local(node));
+            changes.cells.push(self.grid.grid_cell(node));
             if let Some(own) = self.surfaces.as_mut().filter(|_| was_ground == offset_m.is_nan()) {
                 let buried = &mut Arc::make_mut(own).buried;
                 if was_ground {
@@ -105,7 +105,7 @@ impl Terrain {
             }),
         );
         for (node, name, trust) in last_for_each(surfaces, |it| it.0) {
-            changes.cells.extend(self.set_surface(node, name, trust).then(|| self.grid.local(node)));
+            changes.cells.extend(self.set_surface(node, name, trust).then(|| self.grid.grid_cell(node)));
         }
         for (cell, resource) in &patch.resources {
             changes.has_resources |= self.set_resource(self.grid.cell(*cell), resource.as_ref());

@@ -1,12 +1,11 @@
 //! Which surface each cell has.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Node, Terrain};
+use super::Node;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,31 +48,4 @@ impl Surfaces {
 
 pub(super) fn too_many() -> Error {
     Error::input("the map has more than 256 surfaces").fix("Give similar classes one name.")
-}
-
-impl Terrain {
-    /// The surfaces that cover only a part of some cell.
-    pub(crate) fn partial_surfaces(&self) -> &[(String, FixedBitSet)] {
-        self.surfaces.as_ref().map_or(&[], |surfaces| &surfaces.partial)
-    }
-
-    /// Gives each cell that an impassable surface enters that surface, so that no route crosses a narrow river.
-    pub(crate) fn with_surfaces_spread(mut self, is_impassable: impl Fn(&str) -> bool) -> Result<Self> {
-        if let Some(surfaces) =
-            self.surfaces.as_mut().filter(|own| !own.partial.is_empty()).map(Arc::make_mut)
-        {
-            for (name, nodes) in std::mem::take(&mut surfaces.partial) {
-                if is_impassable(&name) {
-                    let id = surfaces.intern(&name, Trust::Sure)?;
-                    nodes.ones().for_each(|node| surfaces.ids[node] = id);
-                }
-            }
-        }
-        Ok(self)
-    }
-
-    /// The trust of a surface id.
-    pub(crate) fn trust(&self, id: usize) -> Trust {
-        self.surfaces.as_ref().map_or(Trust::Sure, |surfaces| surfaces.trusts[id])
-    }
 }

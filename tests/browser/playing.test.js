@@ -101,7 +101,7 @@ test("a search spreads", async (t) => {
   assert.ok(areas[0] === 0 && areas[1] > 0 && areas[2] > 2 * areas[1], String(areas));
 });
 
-test("a drive replans, and lifts the veil as it goes", async (t) => {
+test("a drive replans, and uncovers the ground as it goes", async (t) => {
   const page = await h.open(t, browser, `${url}#map=crossing&sense=60`);
   const flags = "--believe terrain/crossing_old.toml --robot husky --from farm --to mill --sense 60";
   const driven = await h.assertAgrees(page, `hillwise drive terrain/crossing.toml ${flags}`);

@@ -105,7 +105,7 @@ fn a_bad_flag_is_named() {
         ("--time-limit nan", ["--time-limit", "not a time"]),
         ("--memory-limit 1GB", ["--memory-limit", "mebibytes"]),
         ("--extra-incline -2", ["--extra-incline", "0 to 90"]),
-        ("--any-order", ["required", "--via"]),
+        ("--any-order", ["needs waypoints", "--via"]),
         ("--cell-size 30m", ["--cell-size", "no unit"]),
         ("--height-range 850", ["--height-range", "-400,850"]),
     ] {

@@ -2,7 +2,7 @@
 
 use hillwise::courier::City;
 
-use crate::folder::{Folder, ROUTE, SUCCESS};
+use crate::folder::{Folder, ROUTE};
 
 const CITY: &str = include_str!("../../terrain/city.txt");
 
@@ -30,7 +30,7 @@ fn routes_are_listed_and_drawn() {
     let costs = all["routes"].as_array().unwrap().iter().map(|route| route["cost"].as_f64().unwrap());
     assert_eq!(all["orders"], costs.len());
     assert_eq!(folder.json(0, "courier city.txt --nearest")["routes"][0]["cost"], costs.fold(1e9, f64::min));
-    folder.assert_draws("a.png", &[ROUTE, SUCCESS]);
+    folder.assert_draws("a.png", &[ROUTE]);
     assert!(folder.read("a.csv").starts_with(b"order,"));
 }
 

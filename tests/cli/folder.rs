@@ -38,7 +38,7 @@ power_w = 360
 /// From one end of the site's top row to the other, which takes 4.84 Wh.
 pub const ACROSS: &str = "plan site.toml --robot rover.toml --from depot --to 4,0";
 
-/// The colours in which pictures show a route, a success and a failure.
+/// The colours in which pictures show a planned route, a success and a failure.
 pub const ROUTE: [u8; 3] = [0xe0, 0x4a, 0x12];
 pub const SUCCESS: [u8; 3] = [0x0b, 0x7a, 0x5a];
 pub const FAILURE: [u8; 3] = [0xb3, 0x1b, 0x1b];

@@ -82,7 +82,7 @@ fn the_stairs_of_a_rounded_ramp_do_not_block_unless_they_were_typed() {
     for map in ["a.csv", "a.png --height-range 0,255"] {
         let plan = folder.json(0, &format!("plan {map} {trip}"));
         assert!((4.5..6.5).contains(&plan["max_climb_deg"].as_f64().unwrap()), "{}", plan["max_climb_deg"]);
-        assert!(plan["warnings"][0].as_str().unwrap().contains("--height-level 0"));
+        assert!(plan["warnings"][0].as_str().unwrap().contains("height level of 0"));
         folder.exits(0, &format!("drive {map} {trip}"));
         folder.exits(1, &format!("plan {map} {trip} --height-level 0"));
         folder.exits(1, &format!("plan {map} {trip} --set incline.climb_deg=3"));

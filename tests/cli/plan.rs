@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::{ACROSS, FAILURE, Folder, ROUTE, SUCCESS, assert_near};
+use crate::folder::{ACROSS, FAILURE, Folder, SUCCESS, assert_near};
 
 #[test]
 fn json_has_the_promised_keys() {
@@ -105,9 +105,14 @@ fn the_extension_picks_the_format_in_any_letter_case() {
     let run = folder.exits(0, &format!("{ACROSS} --json --out a.JSON --out b.Csv --out c.PNG"));
     assert_eq!(folder.read("a.JSON"), run.out.as_bytes());
     assert!(folder.read("b.Csv").starts_with(b"col,row,x,y,z,distance_m,time_s,stamina_wh,"));
-    folder.assert_draws("c.PNG", &[ROUTE, SUCCESS]);
+    folder.assert_draws("c.PNG", &[SUCCESS]);
+    // On the map, the route runs due east in the yellow of a full battery.
+    let picture = image::load_from_memory(&folder.read("c.PNG")).unwrap().into_rgb8();
+    let is_yellow = |pixel: &&image::Rgb<u8>| pixel[0] > 210 && pixel[1] > 210 && pixel[2] < 70;
+    let mut map = picture.rows().take(picture.height() as usize / 2);
+    assert!(map.any(|row| row.filter(is_yellow).count() > picture.width() as usize / 3));
     folder.exits(1, "plan site.toml --robot rover.toml --from 0,0 --to 4,1 --out d.png");
-    folder.assert_draws("d.png", &[ROUTE, FAILURE]);
+    folder.assert_draws("d.png", &[FAILURE]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::folder::{Folder, ROUTE, SUCCESS, assert_near};
+use crate::folder::{Folder, SUCCESS, assert_near};
 
 #[test]
 fn info_describes_the_terrain_and_one_cell() {
@@ -45,7 +45,7 @@ fn the_commands_that_init_prints_draw_a_route_and_a_report() {
         let notes: Vec<_> = commands.map(|command| folder.exits(0, command).err).collect();
         assert_eq!(notes[0], "wrote route.png\n");
         assert!(notes[1].ends_with("wrote report.html\n"));
-        folder.assert_draws("route.png", &[ROUTE, SUCCESS]);
+        folder.assert_draws("route.png", &[SUCCESS]);
     }
 }
 

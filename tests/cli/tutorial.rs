@@ -31,5 +31,5 @@ fn the_tutorial_shows_what_its_commands_print() {
         }
     }
     assert!(lines_shown > 10);
-    folder.assert_draws("route.png", &[crate::folder::ROUTE, crate::folder::SUCCESS]);
+    folder.assert_draws("route.png", &[crate::folder::SUCCESS]);
 }

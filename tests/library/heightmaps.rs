@@ -197,7 +197,7 @@ fn a_header_is_judged_before_the_pixels_are_read() {
 
 #[test]
 fn an_image_with_no_scale_is_shown_both_ways_to_give_one() {
-    for way in ["--cell-size 30 --height-range 0,850", "heightmap = \"jacksboro.png\""] {
+    for way in ["`cell_size_m = 30` and `height_range_m = [0, 850]`", "heightmap = \"jacksboro.png\""] {
         assert_says(Terrain::open("terrain/jacksboro.png"), way);
     }
 }

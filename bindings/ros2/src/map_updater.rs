@@ -187,7 +187,7 @@ impl MapUpdater {
         Ok(())
     }
 
-    fn dismiss_guide(&mut self) {
+    fn dismiss_follower(&mut self) {
         if let Some((_, cancel)) = self.follower.take() {
             cancel.cancel();
         }
@@ -195,7 +195,7 @@ impl MapUpdater {
 
     /// Drops the goal that is followed, for another or for none.
     fn set_goal(&mut self, goal: Result<Question, Refusal>, state: &State) {
-        self.dismiss_guide();
+        self.dismiss_follower();
         self.outbox.send(Event::NewGoal);
         match goal {
             Ok(question) => {
@@ -207,7 +207,7 @@ impl MapUpdater {
     }
 
     fn refuse(&mut self, refusal: Refusal, is_final: bool) {
-        self.dismiss_guide();
+        self.dismiss_follower();
         self.outbox.send(Event::Route(Cancel::new(), refusal.into()));
         if is_final {
             self.followed = None;
@@ -223,7 +223,7 @@ impl MapUpdater {
         let Some(question) = self.followed.clone() else { return };
         let told = question.start(state, self.map.navigator.mesh()).and_then(|robot| match &self.follower {
             Some((follower, _)) if follower.send(News { robot: robot.clone(), patch }).is_ok() => Ok(()),
-            _ => self.start_guide(Question { cancel: Cancel::new(), ..question }, robot),
+            _ => self.start_follower(Question { cancel: Cancel::new(), ..question }, robot),
         });
         if let Err(refusal) = told {
             let is_final = refusal.code == Code::GoalOutsideMap;
@@ -231,7 +231,7 @@ impl MapUpdater {
         }
     }
 
-    fn start_guide(&mut self, question: Question, start: Start) -> Result<(), Refusal> {
+    fn start_follower(&mut self, question: Question, start: Start) -> Result<(), Refusal> {
         let (mesh, outbox) = (self.map.mesh_for(&start)?, self.outbox.clone());
         let settings = self.map.settings.clone();
         let (sender, news) = mpsc::channel();

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::sites::{Chains, Sites};
 use crate::base::Budget;
-use crate::model::SLACK_WH;
+use crate::base::units::SLACK_WH;
 use crate::search::stamina::flood::{StaminaFlood, UNREACHED};
 use crate::search::stamina::pareto_flood::ParetoFlood;
 use crate::terrain::Node;
@@ -167,9 +167,9 @@ impl<'a> ReachSearch<'a> {
             while let Some(turns) =
                 by_first.next_if(|_| homes.is_empty() || held < budget.limits.memory_bytes / 2)
             {
-                let fronts = self.flood_for(sites, Way::Home, turns.iter(), held, budget)?;
-                held += fronts.bytes();
-                homes.push((turns, fronts));
+                let pareto_fronts = self.flood_for(sites, Way::Home, turns.iter(), held, budget)?;
+                held += pareto_fronts.bytes();
+                homes.push((turns, pareto_fronts));
             }
             for last in 0..sites.nodes.len() {
                 let ways: Vec<_> = homes

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::Cause;
 use crate::base::Budget;
-use crate::model::SLACK_WH;
+use crate::base::units::SLACK_WH;
 use crate::model::StopEffect;
 use crate::search::stamina::flood::StaminaFlood;
 use crate::search::stamina::pareto_flood::{ParetoFlood, ParetoLeg};
@@ -99,10 +99,11 @@ impl<'a> Sites<'a> {
         let range_wh = self.effect(from).map_or([battery.start_wh; 2], |effect| {
             [effect.most_after_wh(&battery, battery.reserve_wh), battery.capacity_wh]
         });
-        let fronts =
+        let pareto_fronts =
             ParetoFlood::flood(&self.out, self.nodes[from], range_wh, |_, _| true, self.bytes, budget)?;
         let ends = self.nodes.iter().enumerate();
-        let legs: Vec<_> = ends.flat_map(|(to, &node)| fronts.at(node).map(move |&leg| (to, leg))).collect();
+        let legs: Vec<_> =
+            ends.flat_map(|(to, &node)| pareto_fronts.at(node).map(move |&leg| (to, leg))).collect();
         self.bytes += 2 * size_of_val(&*legs);
         self.legs[from] = Some(legs);
         Ok(())

@@ -159,7 +159,7 @@ impl TripSource for ScenarioFile {
     fn suit(&self, terrain: &Terrain) -> Result<Option<String>> {
         let Self(path, scenarios) = self;
         scenarios.iter().try_for_each(|it| it.check_size(terrain)).map_err(|error| error.in_file(path))?;
-        Ok(scenarios[0].doubt(path, terrain))
+        Ok(scenarios[0].warning(path, terrain))
     }
 }
 

@@ -62,7 +62,7 @@ impl Truths {
             xy if xy.map(f64::to_bits) == terrain.centre(at.cell).map(f64::to_bits) => {
                 terrain.grid.centre(at.cell)
             }
-            xy => terrain.grid.spot(xy),
+            xy => terrain.grid.grid_point(xy),
         };
         let polyline: Vec<GridPoint> = plan.path.iter().map(place).collect();
         let mut rules = mesh.rules().without_margin();
@@ -130,7 +130,7 @@ impl<'a> Varied<'a> {
         if !heights.is_ground(node) {
             return f64::NAN;
         }
-        heights.offset_m(node) + self.sigma_m * self.field.at(grid.local(node))
+        heights.offset_m(node) + self.sigma_m * self.field.at(grid.grid_cell(node))
     }
 }
 

@@ -14,8 +14,8 @@ pub(super) fn write(mesh: &NavMesh, out: &mut dyn Write) -> io::Result<()> {
     let grid = &mesh.terrain().grid;
     writeln!(out, "digraph navmesh {{\nnode [shape=point];\nedge [arrowsize=0.4];")?;
     for (cell @ Cell { col, row }, Point { x, y, z }) in nodes(mesh) {
-        let local = grid.local(cell);
-        let (east, north) = (POINTS * local.col, POINTS * (grid.rows - 1 - local.row));
+        let grid_cell = grid.grid_cell(cell);
+        let (east, north) = (POINTS * grid_cell.col, POINTS * (grid.rows - 1 - grid_cell.row));
         writeln!(out, r#"{} [col={col}, row={row}, x={x}, y={y}, z={z}, pos="{east},{north}"];"#, Id(cell))?;
     }
     for edge in mesh.edge_references() {

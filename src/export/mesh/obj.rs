@@ -20,7 +20,7 @@ pub(super) fn write(mesh: &NavMesh, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "o navmesh")?;
     let mut cells = Vec::new();
     for (cell, point) in nodes(mesh) {
-        let GridCell { col, row } = grid.local(cell);
+        let GridCell { col, row } = grid.grid_cell(cell);
         let (x, y) = ((f64::from(col) + 0.5) * east_m, (f64::from(grid.rows - row) - 0.5) * north_m);
         writeln!(out, "v {} {} {}", short(x), short(y), short(point.z))?;
         cells.push(grid.index(cell));
@@ -29,7 +29,9 @@ pub(super) fn write(mesh: &NavMesh, out: &mut dyn Write) -> io::Result<()> {
     let leads = |from: Cell, to: Cell| mesh.neighbors(from).any(|cell| cell == to);
 
     writeln!(out, "g ground")?;
-    for GridCell { col, row } in grid.locals().filter(|at| at.col + 1 < grid.cols && at.row + 1 < grid.rows) {
+    for GridCell { col, row } in
+        grid.grid_cells().filter(|at| at.col + 1 < grid.cols && at.row + 1 < grid.rows)
+    {
         // Anticlockwise from above, so that faces look up.
         let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)]
             .map(|(east, south)| grid.cell(GridCell::new(col + east, row + south)));

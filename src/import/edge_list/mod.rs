@@ -219,7 +219,7 @@ mod tests {
             ("from,to,length,time\na,b,1,2\n", 1, "`length`, `time`"),
             ("from,to,name,lanes\na,b,x,2\n", 1, "`lanes`"),
             ("from,to,weight\na,b,1,5\nb,c,2\n", 2, "4 words"),
-            ("source,target,type\na,b,Undirected\n", 2, "--directed"),
+            ("source,target,type\na,b,Undirected\n", 2, "directed = true"),
             ("dock yard\nDock gate\n", 2, "letter case"),
             ("3 2\n1 2\n2 3\n", 1, "count the nodes"),
             ("a,#2,1\n#2,c,1\n", 2, "as a note"),

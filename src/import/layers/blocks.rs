@@ -25,9 +25,9 @@ fn disc(terrain: &Terrain, table: &Table) -> Result<(GridPoint, f64)> {
     let at = table.require("at", "\"120,85\"")?;
     let position = at.position()?;
     let centre = if terrain.is_cut_off(&position) {
-        terrain.spot_anywhere(ROLE, &position)
+        terrain.grid_point_anywhere(ROLE, &position)
     } else {
-        terrain.spot_on_map(ROLE, &position)
+        terrain.grid_point_on_map(ROLE, &position)
     };
     Ok((centre.map_err(|error| at.place(error))?, radius_m))
 }

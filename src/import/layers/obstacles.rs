@@ -28,7 +28,7 @@ pub(super) fn apply(
     let layer = source.into_layer(&TerrainOptions::new().unknown_cells(unknown))?;
     let own = layer.placement.expect("a ROS map has an origin");
     let on_grid = |at: [u32; 2]| {
-        let GridPoint { col, row } = grid.spot(own.xy(at.map(f64::from)).map(|at_m| at_m / unit_m));
+        let GridPoint { col, row } = grid.grid_point(own.xy(at.map(f64::from)).map(|at_m| at_m / unit_m));
         [col + 0.5, row + 0.5]
     };
     let outline = |[west, north, east, south]: [u32; 4]| {

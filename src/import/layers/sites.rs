@@ -36,8 +36,9 @@ pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>)
                 .then(|| format!("{} has no place or resource.", crate::base::names::shown_path(path))),
         );
         for (line, Site { at, role }) in sites {
-            let at =
-                at.filter(|at| terrain.spot_anywhere("", at).is_ok_and(|spot| terrain.grid.covers(spot)));
+            let at = at.filter(|at| {
+                terrain.grid_point_anywhere("", at).is_ok_and(|grid_point| terrain.grid.covers(grid_point))
+            });
             terrain =
                 tally.add(terrain, Site { at, role }).map_err(|error| error.at_line(line).in_file(path))?;
         }
@@ -88,15 +89,15 @@ impl Tally {
         }
         if let Some(at) = at.as_ref().filter(|at| !terrain.is_cut_off(at)) {
             let title = role.title();
-            let spot = terrain.spot_on_map(&title, at).map_err(|error| error.for_key("at"))?;
-            let Some(why) = terrain.why_closed(terrain.grid.cell_holding(spot)) else {
+            let grid_point = terrain.grid_point_on_map(&title, at).map_err(|error| error.for_key("at"))?;
+            let Some(why) = terrain.why_closed(terrain.grid.cell_holding(grid_point)) else {
                 terrain.locate_as(&title, at).map_err(|error| error.for_key("at"))?;
                 return match role {
-                    Use::Place(name) => terrain.with_place_at(&name, spot),
-                    Use::Resource(resource) => terrain.with_resource_at(resource, spot),
+                    Use::Place(name) => terrain.with_place_at(&name, grid_point),
+                    Use::Resource(resource) => terrain.with_resource_at(resource, grid_point),
                 };
             };
-            self.closed.push(format!("{title} at {} is {why}", terrain.grid.cell_holding(spot)));
+            self.closed.push(format!("{title} at {} is {why}", terrain.grid.cell_holding(grid_point)));
         } else {
             self.outside[usize::from(matches!(role, Use::Place(_)))] += 1;
         }

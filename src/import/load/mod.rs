@@ -44,7 +44,7 @@ pub(super) fn from_layer(
     let mut ambiguities = layer.ambiguities.clone();
     let grid = geometry::grid(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;
     let scale = Scale::new(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;
-    let (cut, doubts_degrees) = (&grid.cut, geometry::may_be_degrees(&layer, options));
+    let (cut, warns_of_degrees) = (&grid.cut, geometry::may_be_degrees(&layer, options));
     let rounding = match (options.height_level_m, layer.coding.grey_level) {
         (Some(level_m), _) => Some(Rounding::Known(level_m)),
         (None, Some(level)) => Some(Rounding::Known(scale.step_m(level))),
@@ -82,7 +82,7 @@ pub(super) fn from_layer(
         }
         (max_rise_m, terrain)
     };
-    if doubts_degrees {
+    if warns_of_degrees {
         geometry::check_not_degrees(&grid, &terrain.heights)?;
     }
     if path.is_some() && options.no_data.is_none() && layer.coding.grey_level.is_none() {

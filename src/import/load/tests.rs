@@ -168,7 +168,7 @@ fn small_cells_near_zero_are_metres_only_where_the_ground_is_plausible() {
     let unstated = TerrainOptions::new();
     assert!(open(0.05, 0.01, &unstated).is_ok());
     for (step, rise) in [(0.05, 40.0), (0.001, 0.0)] {
-        assert!(open(step, rise, &unstated).unwrap_err().to_string().contains("--crs"));
+        assert!(open(step, rise, &unstated).unwrap_err().to_string().contains("`crs"));
         assert!(open(step, rise, &TerrainOptions::new().crs("local")).is_ok());
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Raster> {
     }
     Ok(Raster {
         coding: Coding { white, ..Coding::default() },
-        warnings: sheet::doubt_narrow(cols, rows).into_iter().collect(),
+        warnings: sheet::warn_if_narrow(cols, rows).into_iter().collect(),
         ..Raster::bare(cols, rows, Raw { file, offset, number, cols, rows, is_by_columns })
     })
 }

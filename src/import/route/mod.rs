@@ -85,6 +85,14 @@ fn read_json(text: &str) -> Result<Read> {
     }
 }
 
+fn read_geojson(text: &str) -> Result<Read> {
+    with_feature!("gis", "read GeoJSON", geojson::read(text))
+}
+
+fn read_xml(text: &str) -> Result<Read> {
+    with_feature!("gis", "read GPX or KML", xml::read_xml(text))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,12 +186,4 @@ mod tests {
             assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }
-}
-
-fn read_geojson(text: &str) -> Result<Read> {
-    with_feature!("gis", "read GeoJSON", geojson::read(text))
-}
-
-fn read_xml(text: &str) -> Result<Read> {
-    with_feature!("gis", "read GPX or KML", xml::read_xml(text))
 }

@@ -26,17 +26,18 @@ pub(super) fn rounded(meter: &StepMeter, track: &[TrackPoint], smoothing: &Smoot
     }
     let (mut draft, corners) = (TrackBuilder::new(meter, track), corners(track));
     // Where the straight line to the next corner starts.
-    let mut line_start = track[0].spot;
+    let mut line_start = track[0].grid_point;
     for pair in corners.windows(2).skip(1) {
         let (index, next) = (pair[0], pair[1]);
         if index < draft.reached {
             continue;
         }
         draft.keep_until(index);
-        let (grid, spot) = (meter.grid(), track[index].spot);
+        let (grid, grid_point) = (meter.grid(), track[index].grid_point);
         let share = if next + 1 == track.len() { 1.0 } else { 0.5 };
-        let room_m = grid.run_m(line_start, spot).min(share * grid.run_m(spot, track[next].spot));
-        line_start = spot;
+        let room_m =
+            grid.run_m(line_start, grid_point).min(share * grid.run_m(grid_point, track[next].grid_point));
+        line_start = grid_point;
         let corner = Corner { meter, draft: &draft, ahead: &track[index..], smoothing };
         if let Some(curve) = bends(track, index).then(|| corner.best_curve(room_m)).flatten() {
             line_start = curve.end;
@@ -72,7 +73,8 @@ impl Corner<'_> {
     /// The widest curve that is cheap. Failing that, if the robot would have to stop, the cheapest.
     fn best_curve(&self, room_m: f64) -> Option<Curve> {
         let (robot, points, cell_m) = (&self.meter.rules.robot, &self.draft.points, self.meter.cell_m());
-        let (before, after) = (-self.xy(points[points.len() - 2].spot), self.xy(self.ahead[1].spot));
+        let (before, after) =
+            (-self.xy(points[points.len() - 2].grid_point), self.xy(self.ahead[1].grid_point));
         let (angle, radius_m) = (before.angle(&after), robot.turn_radius_m);
         let must_stop = is_too_sharp(before.into(), after.into(), radius_m);
         let widest_m = room_m.min((MOST_REACH * cell_m).max(4.0 * radius_m.max(robot.radius_m)));
@@ -123,31 +125,33 @@ impl Corner<'_> {
         } else {
             spline.join(from, to, &mut points)?;
         }
-        let spot = |(number, &at)| if middle == Some(number) { corner.spot } else { self.spot(at) };
-        let mut spots: Vec<GridPoint> = points.iter().enumerate().map(spot).collect();
-        let (first, last, end) = (behind[kept].spot, self.ahead[on].spot, self.spot(to.at));
+        let grid_point =
+            |(number, &at)| if middle == Some(number) { corner.grid_point } else { self.grid_point(at) };
+        let mut grid_points: Vec<GridPoint> = points.iter().enumerate().map(grid_point).collect();
+        let (first, last, end) = (behind[kept].grid_point, self.ahead[on].grid_point, self.grid_point(to.at));
         let is_sliver =
             |a: GridPoint, b: GridPoint| (a.col - b.col).abs().max((a.row - b.row).abs()) < SLIVER;
-        spots.pop_if(|end| is_sliver(*end, last));
-        spots.push(last);
-        let spots = &spots[usize::from(is_sliver(first, spots[0]))..];
+        grid_points.pop_if(|end| is_sliver(*end, last));
+        grid_points.push(last);
+        let grid_points = &grid_points[usize::from(is_sliver(first, grid_points[0]))..];
         // Where the curve starts on an earlier one, it must not make that one's last bend too sharp.
-        let earlier = kept.checked_sub(1).map(|index| behind[index].spot);
-        let earlier = earlier.filter(|&earlier| !self.is_sharp([earlier, first, behind[kept + 1].spot]));
-        let line = |spots: &mut dyn Iterator<Item = GridPoint>| {
-            let line: Vec<GridPoint> = earlier.into_iter().chain([first]).chain(spots).collect();
+        let earlier = kept.checked_sub(1).map(|index| behind[index].grid_point);
+        let earlier =
+            earlier.filter(|&earlier| !self.is_sharp([earlier, first, behind[kept + 1].grid_point]));
+        let line = |grid_points: &mut dyn Iterator<Item = GridPoint>| {
+            let line: Vec<GridPoint> = earlier.into_iter().chain([first]).chain(grid_points).collect();
             line.windows(3).all(|three| !self.is_sharp([three[0], three[1], three[2]])).then_some(())
         };
-        line(&mut spots.iter().copied())?;
+        line(&mut grid_points.iter().copied())?;
 
         let until = self.draft.reached + on;
-        let mut points = self.draft.ending_at(meter.through(first, spots.iter().copied())?, until);
-        if points.len() > spots.len() {
-            line(&mut points.iter().map(|point| point.spot))?;
+        let mut points = self.draft.ending_at(meter.through(first, grid_points.iter().copied())?, until);
+        if points.len() > grid_points.len() {
+            line(&mut points.iter().map(|point| point.grid_point))?;
         }
         if corner.anchor.is_some() {
             let (_, inner) = points.split_last_mut()?;
-            inner.iter_mut().find(|point| point.spot == corner.spot)?.anchor = corner.anchor;
+            inner.iter_mut().find(|point| point.grid_point == corner.grid_point)?.anchor = corner.anchor;
         }
         let old = Stretch::to_each(&behind[kept + 1..]).then(Stretch::to_each(&self.ahead[1..=on]));
         let extra = meter.burden(Stretch::to_each(&points)) - meter.burden(old);
@@ -171,7 +175,7 @@ impl Corner<'_> {
     ) -> Option<(usize, Place)> {
         let (mut here, mut left_m) = (Xy::zeros(), reach_m);
         for (number, point) in points.enumerate().skip(1) {
-            let next = self.xy(point.spot);
+            let next = self.xy(point.grid_point);
             let (run_m, heading) = ((next - here).norm(), (next - here).try_normalize(0.0)?);
             if left_m <= run_m + SLIVER * self.meter.cell_m() || point.anchor.is_some() {
                 return Some((number, Place { at: here + heading * left_m.min(run_m), heading }));
@@ -191,17 +195,17 @@ impl Corner<'_> {
     }
 
     fn cell_size_m(&self) -> Xy {
-        self.meter.grid().size_at_m(self.ahead[0].spot.row).into()
+        self.meter.grid().size_at_m(self.ahead[0].grid_point.row).into()
     }
 
     /// Metres from the corner, along the columns and the rows.
-    fn xy(&self, spot: GridPoint) -> Xy {
-        let corner = self.ahead[0].spot;
-        Xy::new(spot.col - corner.col, spot.row - corner.row).component_mul(&self.cell_size_m())
+    fn xy(&self, grid_point: GridPoint) -> Xy {
+        let corner = self.ahead[0].grid_point;
+        Xy::new(grid_point.col - corner.col, grid_point.row - corner.row).component_mul(&self.cell_size_m())
     }
 
-    fn spot(&self, at: Xy) -> GridPoint {
-        let (corner, cells) = (self.ahead[0].spot, at.component_div(&self.cell_size_m()));
+    fn grid_point(&self, at: Xy) -> GridPoint {
+        let (corner, cells) = (self.ahead[0].grid_point, at.component_div(&self.cell_size_m()));
         self.meter.settled(GridPoint { col: corner.col + cells.x, row: corner.row + cells.y })
     }
 }

@@ -12,12 +12,12 @@ const DETOURS: [f64; 7] = [0.0, -0.25, 0.25, -0.5, 0.5, -1.0, 1.0];
 pub(super) fn joined(meter: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint> {
     let mut draft = TrackBuilder::new(meter, track);
     for (index, point) in track.iter().enumerate() {
-        let Some(spot) = meter.wanted(point) else { continue };
+        let Some(grid_point) = meter.wanted(point) else { continue };
         draft.keep_until(index);
         if index == 0 {
-            draft.points[0].spot = spot;
+            draft.points[0].grid_point = grid_point;
         }
-        match way_by(meter, &draft, track, spot)
+        match way_by(meter, &draft, track, grid_point)
             .filter(|(kept, points, until)| draft.affords(*kept, points, *until))
         {
             Some((kept, points, until)) => draft.splice(kept, &points, until),
@@ -28,9 +28,9 @@ pub(super) fn joined(meter: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint>
     draft.keep_until(track.len() - 1);
     let mut points = draft.points;
     points.dedup_by(|next, first| {
-        let is_same = coincide(first.spot, next.spot);
+        let is_same = coincide(first.grid_point, next.grid_point);
         if is_same && first.anchor.is_none() {
-            (first.anchor, first.spot) = (next.anchor, next.spot);
+            (first.anchor, first.grid_point) = (next.anchor, next.grid_point);
         }
         is_same
     });
@@ -42,7 +42,7 @@ fn way_by(
     meter: &StepMeter,
     draft: &TrackBuilder,
     track: &[TrackPoint],
-    spot: GridPoint,
+    grid_point: GridPoint,
 ) -> Option<(usize, Vec<TrackPoint>, usize)> {
     let (index, last) = (draft.reached, draft.points.len() - 1);
     let cheapest = |ways: Vec<(usize, Vec<TrackPoint>, Stretch)>| {
@@ -56,7 +56,7 @@ fn way_by(
         let earlier = (1..=MOST_SKIPPED.min(last)).map(|back| last - back);
         let free = earlier.take_while(|&from| from + 1 == last || draft.points[from + 1].anchor.is_none());
         let ways = free.filter_map(|from| {
-            let points = draft.ending_at(link(meter, draft.points[from].spot, spot)?, index);
+            let points = draft.ending_at(link(meter, draft.points[from].grid_point, grid_point)?, index);
             Some((from, points, Stretch::to_each(&draft.points[from + 1..])))
         });
         cheapest(ways.collect())?
@@ -67,7 +67,7 @@ fn way_by(
     let later = (index + 1..track.len()).take(MOST_SKIPPED);
     let free = later.take_while(|&to| to == index + 1 || track[to - 1].anchor.is_none());
     let ways = free.filter_map(|to| {
-        let points = draft.ending_at(link(meter, spot, track[to].spot)?, to);
+        let points = draft.ending_at(link(meter, grid_point, track[to].grid_point)?, to);
         Some((to, points, Stretch::to_each(&track[index + 1..=to])))
     });
     let (until, onward) = cheapest(ways.collect())?;
@@ -81,7 +81,7 @@ fn link(meter: &StepMeter, from: GridPoint, to: GridPoint) -> Option<Vec<TrackPo
         let middle = from.towards(to, 0.5);
         let around =
             DETOURS.iter().flat_map(|cols| DETOURS.map(|rows| [middle.col + cols, middle.row + rows]));
-        let centres = [from, to].map(|end| meter.grid().centre(meter.grid().local_holding(end)));
+        let centres = [from, to].map(|end| meter.grid().centre(meter.grid().grid_cell_holding(end)));
         let bends = around.map(|[col, row]| meter.settled(GridPoint { col, row })).chain(centres);
         let ways = bends.filter_map(|bend| meter.through(from, [bend, to]));
         ways.min_by(|a, b| Stretch::to_each(a).cost.total_cmp(&Stretch::to_each(b).cost))

@@ -9,14 +9,14 @@ use crate::{NavMesh, Objective};
 pub(crate) struct Anchor {
     pub index: usize,
     /// Where in that point's cell it should be.
-    pub spot: GridPoint,
+    pub grid_point: GridPoint,
     pub stop: Option<StopEffect>,
 }
 
 /// A route to smooth, which the robot finishes if its stops take all that fits.
 pub(crate) struct GridRoute<'a> {
     pub mesh: &'a NavMesh,
-    pub spots: &'a [GridPoint],
+    pub grid_points: &'a [GridPoint],
     /// In order, from the first point to the last. Of several at one point, only the first may be a stop.
     pub anchors: &'a [Anchor],
     pub objective: Objective,

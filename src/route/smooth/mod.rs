@@ -35,7 +35,7 @@ impl GridRoute<'_> {
     /// `None` if the replay confirms no stage, not even the route as it was given.
     pub fn smooth(&self, smoothing: &Smoothing) -> Option<Smoothed> {
         let mut meter = StepMeter::new(self);
-        let given = meter.track(self.spots)?;
+        let given = meter.track(self.grid_points)?;
         meter.set_scale(&given);
         let mut straight = self.straightened(&meter, ends::joined(&meter, &given));
         // Straightening may have saved the stamina, or opened the way, that an end was short of.
@@ -68,20 +68,20 @@ impl GridRoute<'_> {
     }
 
     fn drive(&self, track: &[TrackPoint]) -> Option<Smoothed> {
-        let spots: Vec<GridPoint> = track.iter().map(|point| point.spot).collect();
+        let grid_points: Vec<GridPoint> = track.iter().map(|point| point.grid_point).collect();
         let held: Vec<(usize, usize)> =
             track.iter().enumerate().filter_map(|(index, point)| Some((point.anchor?, index))).collect();
         let stops = held.iter().filter(|&&(anchor, _)| self.anchors[anchor].stop.is_some());
         let stops: Vec<_> = stops.map(|&(_, index)| PlannedStop::full(index)).collect();
-        let course = Course::new(self.mesh, &spots);
-        if course.len() < spots.len() {
+        let course = Course::new(self.mesh, &grid_points);
+        if course.len() < grid_points.len() {
             return None;
         }
         let replay = course.replay(&if self.trims { course.trim(&stops) } else { stops });
         // Anchors that fell on one grid point share the first one's point.
         let anchors = self.anchors.iter().enumerate().map(|(number, anchor)| {
             let (_, index) = held[held.partition_point(|&(other, _)| other <= number) - 1];
-            (index, track::coincide(spots[index], anchor.spot))
+            (index, track::coincide(grid_points[index], anchor.grid_point))
         });
         replay.failure.is_none().then(|| Smoothed { anchors: anchors.collect(), replay })
     }
@@ -91,7 +91,7 @@ impl GridRoute<'_> {
 fn spaced(meter: &StepMeter, track: &[TrackPoint], spacing_m: f64) -> Vec<TrackPoint> {
     let mut draft = TrackBuilder::new(meter, track);
     for (index, pair) in (1..).zip(track.windows(2)) {
-        let (from, to) = (pair[0].spot, pair[1].spot);
+        let (from, to) = (pair[0].grid_point, pair[1].grid_point);
         let count = (meter.grid().run_m(from, to) / spacing_m).ceil() as u32;
         let between =
             (1..count).map(|part| meter.settled(from.towards(to, f64::from(part) / f64::from(count))));

@@ -15,7 +15,7 @@ pub(super) fn cells_around(
     ends: [GridPoint; 2],
     [cols, rows]: [u32; 2],
 ) -> impl Iterator<Item = GridCell> {
-    let [a, b] = ends.map(|end| grid.local_holding(end));
+    let [a, b] = ends.map(|end| grid.grid_cell_holding(end));
     let span = |a: u32, b: u32, reach: u32, count: u32| {
         a.min(b).saturating_sub(reach)..=(count - 1).min(a.max(b).saturating_add(reach))
     };
@@ -25,12 +25,12 @@ pub(super) fn cells_around(
 }
 
 /// Metres along the columns and the rows to a point, from the nearest part of a cell.
-pub(super) fn offset_m(grid: &Grid, cell: GridCell, spot: GridPoint) -> Vector2<f64> {
-    let [east_m, north_m] = grid.size_at_m(spot.row);
+pub(super) fn offset_m(grid: &Grid, cell: GridCell, grid_point: GridPoint) -> Vector2<f64> {
+    let [east_m, north_m] = grid.size_at_m(grid_point.row);
     let outside = |cells: f64| cells - cells.clamp(-0.5, 0.5);
     Vector2::new(
-        outside(spot.col - f64::from(cell.col)) * east_m,
-        outside(spot.row - f64::from(cell.row)) * north_m,
+        outside(grid_point.col - f64::from(cell.col)) * east_m,
+        outside(grid_point.row - f64::from(cell.row)) * north_m,
     )
 }
 

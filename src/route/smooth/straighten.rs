@@ -33,8 +33,8 @@ pub(super) fn straightened(meter: &StepMeter, track: &[TrackPoint], spares_stami
 pub(super) fn cleared(meter: &StepMeter, track: &[TrackPoint], share: f64) -> Vec<TrackPoint> {
     let mut track = track.to_vec();
     for index in 1..track.len() {
-        let TrackPoint { spot, stretch, .. } = track[index];
-        track[index].stretch = meter.replayed(track[index - 1].spot, spot).unwrap_or(stretch);
+        let TrackPoint { grid_point, stretch, .. } = track[index];
+        track[index].stretch = meter.replayed(track[index - 1].grid_point, grid_point).unwrap_or(stretch);
     }
     let cost = Stretch::to_each(&track).cost;
     let passes = [Among::Sidesteps(64), Among::Corners, Among::Sidesteps(16), Among::Corners, Among::Corners];
@@ -47,7 +47,7 @@ pub(super) fn cleared(meter: &StepMeter, track: &[TrackPoint], share: f64) -> Ve
 /// The best way found to a point of the track, or to the place beside it.
 #[derive(Clone, Copy)]
 struct ShortcutLabel {
-    spot: GridPoint,
+    grid_point: GridPoint,
     /// What it costs more than the track does to there.
     extra: f64,
     burden: f64,
@@ -90,7 +90,13 @@ impl<'a> Pass<'a> {
             }
         }
         let stamina_wh = meter.refilled_wh(&track[0], battery.start_wh);
-        let start = ShortcutLabel { spot: track[0].spot, extra: 0.0, burden: 0.0, stamina_wh, from: None };
+        let start = ShortcutLabel {
+            grid_point: track[0].grid_point,
+            extra: 0.0,
+            burden: 0.0,
+            stamina_wh,
+            from: None,
+        };
         Self {
             meter,
             track,
@@ -117,7 +123,7 @@ impl<'a> Pass<'a> {
             let turns = last.from.is_some() || bend == place - 1;
             let arrived_wh = stretch.profile.left_wh(&self.meter.rules.robot.battery, last.stamina_wh);
             let along = ShortcutLabel {
-                spot: point.spot,
+                grid_point: point.grid_point,
                 extra: last.extra,
                 burden: last.burden + self.meter.burden(stretch) + if turns { self.bend_burden } else { 0.0 },
                 stamina_wh: self.meter.refilled_wh(point, arrived_wh),
@@ -125,12 +131,12 @@ impl<'a> Pass<'a> {
             };
             self.costs.push(self.costs[place - 1] + stretch.cost);
             let mut best = [Some(along), None];
-            let spots = [Some(point.spot), self.beside(point)];
+            let grid_points = [Some(point.grid_point), self.beside(point)];
             for start in self.starts(place, anchor) {
                 for (from, to) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
                     let is_new = from + to > 0 || start < bend;
-                    let Some(spot) = spots[to].filter(|_| is_new) else { continue };
-                    let found = self.shortcut((start, from), place, spot);
+                    let Some(grid_point) = grid_points[to].filter(|_| is_new) else { continue };
+                    let found = self.shortcut((start, from), place, grid_point);
                     best[to] =
                         found.filter(|new| best[to].is_none_or(|old| new.burden < old.burden)).or(best[to]);
                 }
@@ -143,8 +149,8 @@ impl<'a> Pass<'a> {
 
     fn beside(&self, point: &TrackPoint) -> Option<GridPoint> {
         let is_free = matches!(self.among, Among::Sidesteps(_)) && point.anchor.is_none();
-        let spot = self.meter.clearance.as_ref().filter(|_| is_free)?.away(point.spot)?;
-        Some(self.meter.settled(spot)).filter(|&spot| self.meter.grid().covers(spot))
+        let grid_point = self.meter.clearance.as_ref().filter(|_| is_free)?.away(point.grid_point)?;
+        Some(self.meter.settled(grid_point)).filter(|&grid_point| self.meter.grid().covers(grid_point))
     }
 
     /// The places from which to try a shortcut to one, none before the last anchor.
@@ -164,16 +170,17 @@ impl<'a> Pass<'a> {
         &self,
         (start, side): (usize, usize),
         place: usize,
-        spot: GridPoint,
+        grid_point: GridPoint,
     ) -> Option<ShortcutLabel> {
         let (first, index) = (self.labels[start][side]?, self.places[place]);
-        let (stretch, battery) = (self.meter.measure(first.spot, spot)?, &self.meter.rules.robot.battery);
+        let (stretch, battery) =
+            (self.meter.measure(first.grid_point, grid_point)?, &self.meter.rules.robot.battery);
         let extra = first.extra + stretch.cost - (self.costs[place] - self.costs[start]);
         let arrived_wh = stretch.profile.left_wh(battery, first.stamina_wh);
         let lasts =
             stretch.profile.is_affordable(battery, first.stamina_wh) && arrived_wh >= self.needs_wh[index];
         (lasts && extra <= self.allowance && stretch.length_m > 0.0).then(|| ShortcutLabel {
-            spot,
+            grid_point,
             extra,
             burden: first.burden + self.meter.burden(stretch) + self.bend_burden,
             stamina_wh: self.meter.refilled_wh(&self.track[index], arrived_wh),
@@ -187,7 +194,8 @@ impl<'a> Pass<'a> {
         while place > 0 {
             let (label, index) = (self.labels[place][side]?, self.places[place]);
             if let Some((start, from)) = label.from {
-                let mut line = self.meter.through(self.labels[start][from]?.spot, [label.spot])?;
+                let mut line =
+                    self.meter.through(self.labels[start][from]?.grid_point, [label.grid_point])?;
                 line.last_mut()?.anchor = self.track[index].anchor;
                 points.extend(line.into_iter().rev());
                 (place, side) = (start, from);

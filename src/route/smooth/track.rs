@@ -46,7 +46,7 @@ impl Stretch {
 /// A point of a track.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TrackPoint {
-    pub spot: GridPoint,
+    pub grid_point: GridPoint,
     /// The number of the anchor that it stands for.
     pub anchor: Option<usize>,
     /// From the point before.
@@ -59,7 +59,7 @@ pub(super) fn coincide(a: GridPoint, b: GridPoint) -> bool {
 
 /// Whether a track bends at a point that is not one of its ends.
 pub(super) fn bends(track: &[TrackPoint], index: usize) -> bool {
-    let [a, b, c] = [index - 1, index, index + 1].map(|index| track[index].spot);
+    let [a, b, c] = [index - 1, index, index + 1].map(|index| track[index].grid_point);
     let (first, second) = ([b.col - a.col, b.row - a.row], [c.col - b.col, c.row - b.row]);
     (first[0] * second[1] - first[1] * second[0]).abs()
         > LEAST_BEND * (first[0] * second[0] + first[1] * second[1])
@@ -105,15 +105,15 @@ impl<'a> StepMeter<'a> {
     }
 
     /// A route as a track, with a point of its own for each anchor.
-    pub fn track(&self, spots: &[GridPoint]) -> Option<Vec<TrackPoint>> {
+    pub fn track(&self, grid_points: &[GridPoint]) -> Option<Vec<TrackPoint>> {
         let (mut points, mut anchors) = (Vec::new(), self.anchors.iter().enumerate().peekable());
-        for (index, &spot) in spots.iter().enumerate() {
+        for (index, &grid_point) in grid_points.iter().enumerate() {
             let mut next = || anchors.next_if(|(_, anchor)| anchor.index == index).map(|(number, _)| number);
-            let stretch = self.replayed(spots[index.saturating_sub(1)], spot)?;
-            points.push(TrackPoint { spot, anchor: next(), stretch });
+            let stretch = self.replayed(grid_points[index.saturating_sub(1)], grid_point)?;
+            points.push(TrackPoint { grid_point, anchor: next(), stretch });
             let others = std::iter::from_fn(next);
             points.extend(others.map(|number| TrackPoint {
-                spot,
+                grid_point,
                 anchor: Some(number),
                 stretch: Stretch::default(),
             }));
@@ -123,13 +123,13 @@ impl<'a> StepMeter<'a> {
 
     /// Where a point should be, if it is not there.
     pub fn wanted(&self, point: &TrackPoint) -> Option<GridPoint> {
-        Some(self.anchors[point.anchor?].spot).filter(|&spot| spot != point.spot)
+        Some(self.anchors[point.anchor?].grid_point).filter(|&grid_point| grid_point != point.grid_point)
     }
 
     /// A point as it is read back from its coordinates, so that a saved route has the very same steps.
     #[inline]
-    pub fn settled(&self, spot: GridPoint) -> GridPoint {
-        self.grid().spot(self.grid().map_xy(spot))
+    pub fn settled(&self, grid_point: GridPoint) -> GridPoint {
+        self.grid().grid_point(self.grid().map_xy(grid_point))
     }
 
     /// A new way between two points; `None` if it is not allowed, or has no room for the robot's radius.
@@ -143,7 +143,8 @@ impl<'a> StepMeter<'a> {
     fn has_room(&self, from: GridPoint, to: GridPoint) -> bool {
         let gap_m = room_m(self.rules, from, to) * (1.0 + 1e-6);
         let excuses = |end: GridPoint| {
-            self.anchors.iter().any(|anchor| anchor.spot == end) && gap_m >= room_m(self.rules, end, end)
+            self.anchors.iter().any(|anchor| anchor.grid_point == end)
+                && gap_m >= room_m(self.rules, end, end)
         };
         gap_m >= self.rules.robot.radius_m || excuses(from) || excuses(to)
     }
@@ -167,17 +168,21 @@ impl<'a> StepMeter<'a> {
     pub fn through(
         &self,
         mut here: GridPoint,
-        spots: impl IntoIterator<Item = GridPoint>,
+        grid_points: impl IntoIterator<Item = GridPoint>,
     ) -> Option<Vec<TrackPoint>> {
         let mut points = Vec::new();
-        for next in spots {
+        for next in grid_points {
             if !self.grid().covers(next) {
                 return None;
             }
             let between = cut_into_steps(here, next).skip(1).map(|(start, _)| self.settled(start));
-            for spot in between.chain([next]) {
-                points.push(TrackPoint { spot, anchor: None, stretch: self.measure(here, spot)? });
-                here = spot;
+            for grid_point in between.chain([next]) {
+                points.push(TrackPoint {
+                    grid_point,
+                    anchor: None,
+                    stretch: self.measure(here, grid_point)?,
+                });
+                here = grid_point;
             }
         }
         Some(points)

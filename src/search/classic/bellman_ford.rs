@@ -39,7 +39,7 @@ pub(crate) fn bellman_ford<G: Graph + IntoNeighborsDirected>(
         return Ok(None);
     }
     tree.reach(root, root, 0.0);
-    let (mut queue, mut doubts, mut scans) = (VecDeque::from([root]), vec![0.0; len], 0);
+    let (mut queue, mut roundings, mut scans) = (VecDeque::from([root]), vec![0.0; len], 0);
     while let Some(index) = queue.pop_front() {
         let node = graph.from_index(index);
         budget.expand([index as u32])?;
@@ -48,13 +48,13 @@ pub(crate) fn bellman_ford<G: Graph + IntoNeighborsDirected>(
         for edge in graph.edges(node).filter(|edge| leads_there[graph.to_index(edge.target())]) {
             let (next, weight) = (graph.to_index(edge.target()), *edge.weight());
             let cost = so_far + weight;
-            let doubt = doubts[index] + 4.0 * f64::EPSILON * (weight.abs() + cost.abs());
-            if tree.cost(next).is_none_or(|known| cost + doubt < known) {
+            let rounding = roundings[index] + 4.0 * f64::EPSILON * (weight.abs() + cost.abs());
+            if tree.cost(next).is_none_or(|known| cost + rounding < known) {
                 if next == index {
                     return Ok(Some(Cycle { nodes: vec![node; 2], cost: weight }));
                 }
                 tree.reach(next, index, cost);
-                doubts[next] = doubt;
+                roundings[next] = rounding;
                 queue.extend((!is_queued.put(next)).then_some(next));
             }
         }

@@ -55,7 +55,7 @@ impl<'a> QueueOrder<'a> {
             return [Some(Self { heuristic, width: plain.width - 2, ..plain }), None].into_iter().flatten();
         }
         let greedy = (weight >= 1.001).then(|| {
-            let [from, to] = [query.source, goal].map(|node| mesh.terrain().grid.local(node));
+            let [from, to] = [query.source, goal].map(|node| mesh.terrain().grid.grid_cell(node));
             let moves = f64::from(from.col.abs_diff(to.col).max(from.row.abs_diff(to.row)));
             let patience = if weight < SURELY_GREEDY {
                 ((2.0 + 30.0 * (weight - 1.0)) * moves) as u64

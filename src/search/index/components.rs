@@ -114,7 +114,8 @@ impl Component {
 
     /// The component's cells nearest to evenly spaced points on the box around it.
     fn rim(&self, grid: &Grid, count: u32) -> Vec<Node> {
-        let mut cells = self.onward.intersection(&self.leading).map(|index| grid.local(Node(index as u32)));
+        let mut cells =
+            self.onward.intersection(&self.leading).map(|index| grid.grid_cell(Node(index as u32)));
         let first = cells.next().expect("it holds the cell that it was found from");
         let [west, east, south] = cells.fold([first.col, first.col, first.row], |[west, east, _], cell| {
             [west.min(cell.col), east.max(cell.col), cell.row]

@@ -64,7 +64,7 @@ pub(crate) struct IndexPlan {
 
 /// A*'s work between two cells.
 pub(super) fn work(grid: &Grid, ends: [impl AnyCell; 2]) -> f64 {
-    let [from, to] = ends.map(|end| grid.local(end));
+    let [from, to] = ends.map(|end| grid.grid_cell(end));
     let span = f64::from(from.col.abs_diff(to.col)).powi(2) + f64::from(from.row.abs_diff(to.row)).powi(2);
     (A_STAR * span).min(f64::from(grid.cols) * f64::from(grid.rows))
 }

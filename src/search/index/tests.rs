@@ -57,7 +57,7 @@ fn assert_best(mesh: &NavMesh, metric: &Metric, [start, goal]: [Node; 2], found:
 
 #[test]
 fn whatever_is_prepared_the_route_is_the_best_one_to_the_nearest_cell() {
-    let [blocked, by_overlay, by_hub, by_components] = [(); 4].map(|()| Count::new(0));
+    let [blocked, by_partition_tables, by_cached_flood, by_components] = [(); 4].map(|()| Count::new(0));
     let count = |count: &Count<u32>, is_so: bool| count.set(count.get() + u32::from(is_so));
     for_each_seed(120, |dice| {
         let mesh = dice.mesh(90).build().unwrap();
@@ -75,15 +75,15 @@ fn whatever_is_prepared_the_route_is_the_best_one_to_the_nearest_cell() {
             let found = search.route(metric, ends, weight, &mut Budget::unlimited()).unwrap();
             let is_reached = assert_best(&mesh, metric, ends, &found);
             count(&blocked, !is_reached);
-            count(&by_hub, prepared.shared_route(metric, ends).is_some());
+            count(&by_cached_flood, prepared.shared_route(metric, ends).is_some());
             count(&by_components, !is_reached && prepared.components.nearest(&mesh, ends).is_some());
             count(
-                &by_overlay,
+                &by_partition_tables,
                 prepared.partition_route(metric, ends, &mut Budget::unlimited()).unwrap().is_some(),
             );
         }
     });
-    let counts = [blocked, by_overlay, by_hub, by_components].map(Count::into_inner);
+    let counts = [blocked, by_partition_tables, by_cached_flood, by_components].map(Count::into_inner);
     assert!(counts.iter().all(|&count| count >= 50), "{counts:?}");
 }
 
@@ -105,7 +105,7 @@ fn hills() -> crate::NavMeshBuilder {
 }
 
 #[test]
-fn on_hills_the_overlay_answers_alike_on_any_processor() {
+fn on_hills_the_index_answers_alike_on_any_processor() {
     let meshes = [hills().build().unwrap(), hills().scalar().build().unwrap()];
     let metric = Metric::new(&meshes[0], Objective::Energy.prices());
     let recipe = IndexPlan { components: true, landmarks: 8, partition: true, ..IndexPlan::default() };

@@ -7,8 +7,8 @@
 use super::Budget;
 use super::flood::{Queue, StaminaFlood};
 use crate::Cause;
+use crate::base::units::SLACK_WH;
 use crate::model::EnergyProfile;
-use crate::model::SLACK_WH;
 use crate::terrain::Node;
 
 /// What a route with no stop does to any stamina in the range.
@@ -92,34 +92,37 @@ impl ParetoFlood {
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
         let firsts = vec![0; flow.mesh.terrain().grid.plane_len()];
-        let mut fronts = Self { firsts, labels: vec![ParetoLabel::default()], nodes: Vec::new() };
+        let mut pareto_fronts = Self { firsts, labels: vec![ParetoLabel::default()], nodes: Vec::new() };
         let mut queue = Queue::default();
-        let first = fronts.insert(flow, source, ParetoLeg { least_wh, energy_wh: 0.0, most_wh });
+        let first = pareto_fronts.insert(flow, source, ParetoLeg { least_wh, energy_wh: 0.0, most_wh });
         queue.push(flow.bucket(source, most_wh), (source, first));
         while let Some(bucket) = queue.pop() {
             for (node, index) in bucket {
-                let label = &mut fronts.labels[index as usize];
+                let label = &mut pareto_fronts.labels[index as usize];
                 if !std::mem::take(&mut label.open) {
                     continue;
                 }
                 let leg = label.leg;
                 budget.spend(1)?;
-                budget.hold(held + fronts.bytes())?;
-                if fronts.labels.len() > i32::MAX as usize {
+                budget.hold(held + pareto_fronts.bytes())?;
+                if pareto_fronts.labels.len() > i32::MAX as usize {
                     return Err(Cause::MemoryLimit);
                 }
                 for (direction, next, least_wh) in flow.moves(node) {
                     let wanted =
-                        |leg: &ParetoLeg| !fronts.covers(flow, next, leg) && useful(next, leg.most_wh);
+                        |leg: &ParetoLeg| !pareto_fronts.covers(flow, next, leg) && useful(next, leg.most_wh);
                     if wanted(&leg.at_best(flow, least_wh))
                         && let Some(leg) = leg.then(flow, flow.energy_profile(node, direction)).filter(wanted)
                     {
-                        queue.push(flow.bucket(next, leg.most_wh), (next, fronts.insert(flow, next, leg)));
+                        queue.push(
+                            flow.bucket(next, leg.most_wh),
+                            (next, pareto_fronts.insert(flow, next, leg)),
+                        );
                     }
                 }
             }
         }
-        Ok(fronts)
+        Ok(pareto_fronts)
     }
 
     /// Stores the labels in the order of their cells, which makes a pass over the map several times faster.

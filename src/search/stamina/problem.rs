@@ -3,7 +3,7 @@
 use super::label::Charging;
 use super::mission::Mission;
 use crate::base::Budget;
-use crate::model::SLACK_WH;
+use crate::base::units::SLACK_WH;
 use crate::model::StopEffect;
 use crate::robot::Battery;
 use crate::route::{Course, PlannedStop, Replay};

@@ -59,8 +59,8 @@ impl Problem<'_> {
         self.least = self.least.max(cost.min(cost / weight));
         if self.objective == Objective::Energy {
             // The search may have missed the best by its rounding, and so may a choice of calls.
-            let doubt = if self.mission.has_choices() { 4.0 } else { 2.0 } * self.rounding;
-            self.least_wh = cost - shifted * (1.0 - (1.0 - doubt) / weight) - 1e-12 * cost.abs();
+            let rounding = if self.mission.has_choices() { 4.0 } else { 2.0 } * self.rounding;
+            self.least_wh = cost - shifted * (1.0 - (1.0 - rounding) / weight) - 1e-12 * cost.abs();
         }
         Ok(Unlimited::Route(nodes))
     }

@@ -75,11 +75,11 @@ async function start() {
   for (const setUp of [setUpPins, setUpControls, setUpLimits, setUpResult, setUpLegend, setUpViews, setUpExport])
     setUp(app);
   listenToGestures(stage, {
-    onPoint(spot) {
-      readOut(spot);
-      profiles.pointNear(spot);
+    onPoint(gridPoint) {
+      readOut(gridPoint);
+      profiles.pointNear(gridPoint);
     },
-    onChoose: (spot, isShifted) => tools.use(spot, isShifted),
+    onChoose: (gridPoint, isShifted) => tools.use(gridPoint, isShifted),
   });
   listenToShortcuts(app, tools);
 

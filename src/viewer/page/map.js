@@ -1,6 +1,6 @@
 // One map: what the server says of it, and the page's only conversions between cells, grid points and coordinates.
 
-/** @import {Cell, CellInfo, MapInfo, PathPoint, Point, Spot} from "./types.js" */
+/** @import {Cell, CellInfo, MapInfo, PathPoint, Point, GridPoint} from "./types.js" */
 
 import { ask } from "./api.js";
 import { clamp } from "./numbers.js";
@@ -23,7 +23,7 @@ export class Chart {
       { u, v: 0 },
       { u: 0, v },
     ];
-    const [first, east, south] = await Promise.all(corners.map((spot) => chart.describe(chart.cellAt(spot))));
+    const [first, east, south] = await Promise.all(corners.map((gridPoint) => chart.describe(chart.cellAt(gridPoint))));
     const step = (/** @type {CellInfo} */ to, /** @type {number} */ cells) =>
       [to.x - first.x, to.y - first.y].map((length) => length / cells);
     chart.#frame = { x: first.x, y: first.y, across: step(east, u), down: step(south, v) };
@@ -45,7 +45,7 @@ export class Chart {
     return ask(`${this.route}/cells/${col}/${row}`, undefined, signal);
   }
 
-  /** The nearest cell. @param {Spot} spot @returns {Cell} */
+  /** The nearest cell. @param {GridPoint} gridPoint @returns {Cell} */
   cellAt({ u, v }) {
     const { first_cell, resample, cols, rows } = this.info;
     return {
@@ -54,22 +54,22 @@ export class Chart {
     };
   }
 
-  /** @param {Cell} cell @returns {Spot} */
-  spotOf({ col, row }) {
+  /** @param {Cell} cell @returns {GridPoint} */
+  gridPointOf({ col, row }) {
     const { first_cell, resample } = this.info;
     const own = (/** @type {number} */ past) => Math.floor((past + Math.floor(resample / 2)) / resample);
     return { u: own(col - first_cell.col), v: own(row - first_cell.row) };
   }
 
-  /** Where a position is, if that is known without asking. @param {string} text @returns {Spot | undefined} */
+  /** Where a position is, if that is known without asking. @param {string} text @returns {GridPoint | undefined} */
   locate(text) {
     const numbers = /^\s*(\d+)\s*,\s*(\d+)\s*$/.exec(text);
     const cell = numbers ? { col: Number(numbers[1]), row: Number(numbers[2]) } : this.known.get(text);
-    const spot = cell && this.spotOf(cell);
-    return spot && this.holds(spot) ? spot : undefined;
+    const gridPoint = cell && this.gridPointOf(cell);
+    return gridPoint && this.holds(gridPoint) ? gridPoint : undefined;
   }
 
-  /** @param {Spot} spot @returns {boolean} */
+  /** @param {GridPoint} gridPoint @returns {boolean} */
   holds({ u, v }) {
     return u >= -0.5 && v >= -0.5 && u <= this.info.cols - 0.5 && v <= this.info.rows - 0.5;
   }
@@ -80,11 +80,11 @@ export class Chart {
     const [x, y, h] = [at.x - this.#frame.x, at.y - this.#frame.y, at.z - this.info.min_height_m];
     const size = across[0] * down[1] - across[1] * down[0];
     // A map one cell wide has no step across.
-    if (!size) return { ...this.spotOf(at), h };
+    if (!size) return { ...this.gridPointOf(at), h };
     return { u: (x * down[1] - y * down[0]) / size, v: (y * across[0] - x * across[1]) / size, h };
   }
 
-  /** @param {Spot} from @param {Spot} to @returns {number} */
+  /** @param {GridPoint} from @param {GridPoint} to @returns {number} */
   run_m(from, to) {
     return Math.hypot((to.u - from.u) * this.info.cell_size_m[0], (to.v - from.v) * this.info.cell_size_m[1]);
   }

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {{col: number, row: number}} Cell
- * @typedef {{u: number, v: number}} Spot In the terrain's own columns and rows, with whole numbers at cell centres.
- * @typedef {Spot & {h: number}} Point With its height above the map's lowest ground.
+ * @typedef {{u: number, v: number}} GridPoint In the terrain's own columns and rows, with whole numbers at cell centres.
+ * @typedef {GridPoint & {h: number}} Point With its height above the map's lowest ground.
  * @typedef {{x: number, y: number}} Pixel In CSS pixels from the stage's top left.
  */
 
@@ -125,7 +125,7 @@
 
 /**
  * @typedef {{id: string, kind: "reach" | "search"}} Field
- * @typedef {{low: Spot, high: Spot, side: number, seen: Uint8Array}} Veil When each part of a box is first seen.
+ * @typedef {{low: GridPoint, high: GridPoint, side: number, seen: Uint8Array}} UnseenMask When each part of a box is first seen.
  * @typedef {{colour: string, cells: string[], choose?: Partial<import("./state.js").State>}} Row
  * @typedef {object} Summary
  * @property {string} outcome
@@ -150,7 +150,7 @@
  * @property {boolean} [restsAtEnd] Whether it is shown finished until it is played.
  * @property {number} [speed] In place of the one that plays it in some twenty seconds.
  * @property {Field} [field]
- * @property {Veil} [veil]
+ * @property {UnseenMask} [unseenMask]
  * @property {PlanAnswer} [plan]
  * @property {{from_s: number, to_s: number, duration_s: number}} [part] Of a longer run.
  */

@@ -64,7 +64,7 @@ fn feet_count_along_the_ground_and_in_height_each_on_its_own() {
         let terrain = open(&Tiff::new().keys(keys).tag(33922, ties).bytes()).unwrap();
         assert!((terrain.cell_size_m()[1] - 20.0 * ground_m).abs() < 1e-9, "{keys:?}");
         assert_heights(&terrain, |col, row| Some(sample(col, row) * height_m));
-        assert_eq!(refusal(&terrain).contains("--height-unit"), is_refused, "{keys:?}");
+        assert_eq!(refusal(&terrain).contains("`height_unit"), is_refused, "{keys:?}");
     }
 }
 
@@ -116,13 +116,13 @@ fn no_data_is_a_value_or_nan_or_a_mask() {
 #[test]
 fn a_plain_tiff_needs_a_world_file_or_a_cell_size() {
     let plain = Tiff::new().without(&GEOREFERENCE);
-    assert_says(open(&plain.bytes()), "--cell-size");
+    assert_says(open(&plain.bytes()), "`cell_size_m");
     let terrain = beside(&plain, "map.tfw", "10\r\n0\r\n0\r\n-20\r\n505\r\n990\r\n");
     assert_eq!((terrain.centre(Cell::new(1, 1)), terrain.cell_size_m()), ([515.0, 970.0], [10.0, 20.0]));
     assert_heights(&terrain, |col, row| Some(sample(col, row)));
     let sized = TerrainOptions::new().cell_size_m([1.0; 2]);
     let image = Tiff { sample: Sample::Unsigned(1), ..plain.clone() }.bytes();
-    assert_says(open_with(&image, &[], &sized), "--height-range");
+    assert_says(open_with(&image, &[], &sized), "`height_range_m");
     assert_says(open_with(&plain.short(274, 4).bytes(), &[], &sized), "turned or mirrored");
 }
 

@@ -65,7 +65,7 @@ fn public_maps_read_as_gdal_reads_them() {
         let is_grid = file.extension().is_some_and(|extension| extension == "tif" || extension == "asc");
         assert!(!is_grid || listed.iter().any(|name| file.ends_with(name)), "{}", file.display());
     }
-    super::assert_says(Terrain::open(folder().join("boulder_degrees.asc")), "--crs");
+    super::assert_says(Terrain::open(folder().join("boulder_degrees.asc")), "`crs");
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn degrees_need_a_projection_file_or_an_option() {
     const WGS_84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],
         PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;
     let grid = GRID.replace("500", "10").replace("900", "59.999").replace("cellsize 10", "cellsize 0.001");
-    assert_says(open("a.asc", &grid), &["--crs"]);
+    assert_says(open("a.asc", &grid), &["`crs"]);
     let (grid, none) = (("a.asc", grid.as_bytes()), TerrainOptions::new());
     for terrain in [
         open_all(&[grid, ("a.prj", WGS_84.as_bytes())], &none),

@@ -29,7 +29,7 @@ fn an_array_reads_the_same_in_any_type_and_order() {
         assert_eq!(heights(&open_sized("a", &array).unwrap()), "1 -2 3 / 4 5 96");
         let corner = sized().window(Window::cells(Cell::new(1, 1), Cell::new(2, 1)));
         assert_eq!(heights(&open_all(&[("a", &array)], &corner).unwrap()), "5 96");
-        assert_says(open("a.npy", &array), &["--cell-size"]);
+        assert_says(open("a.npy", &array), &["`cell_size_m"]);
     }
 }
 

@@ -20,9 +20,9 @@ fn colours_hold_heights_only_where_an_encoding_is_named() {
     // 1, 134, 160 is 100,000 tenths.
     assert!(heights(&open(png, HeightEncoding::TerrainRgb).unwrap()).starts_with("0 0.1 828892.8"));
     assert_eq!(heights(&open(png, HeightEncoding::Terrarium).unwrap()), "-32377.375 -32377.371 1.25 #");
-    assert_says(open_sized("a", png), &["--encoding"]);
-    assert_says(open(PGM, HeightEncoding::Terrarium), &["Leave out `--encoding`"]);
-    assert_says(open(b"1,2,3,4,5\n", HeightEncoding::Terrarium), &["Leave out `--encoding`"]);
+    assert_says(open_sized("a", png), &["`encoding"]);
+    assert_says(open(PGM, HeightEncoding::Terrarium), &["Leave out `encoding`"]);
+    assert_says(open(b"1,2,3,4,5\n", HeightEncoding::Terrarium), &["Leave out `encoding`"]);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_world_file_gives_the_centre_of_the_first_cell() {
     }
     assert_says(
         open_all(&[("a.pgm", PGM), ("a.wld", world.as_bytes())], &TerrainOptions::new()),
-        &["--height-range"],
+        &["`height_range_m"],
     );
     for (world, words) in [
         ("10 0 0 -20 505", "has 5 numbers"),

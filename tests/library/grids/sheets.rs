@@ -27,7 +27,7 @@ fn rows_read_the_same_however_they_are_saved() {
         let terrain = open_sized("a.csv", &bytes).unwrap_or_else(|error| panic!("{shown}\n{error}"));
         assert_eq!(heights(&terrain), "1.5 2 3 7 / 4 # 6 1", "{shown}");
     }
-    assert_says(open("a.csv", ROWS), &["--cell-size"]);
+    assert_says(open("a.csv", ROWS), &["`cell_size_m"]);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn points_that_make_no_grid_are_refused() {
         ("515,920,2", "515,920,2,5", ":3: this row has 4 values"),
         ("900", "920", "same y"),
         ("x,y,z", "x,y,z\nm,m,ft", ":2: `m` is not a number. Delete any labels, units"),
-        ("x,y,z", "x,y,depth", "--height-scale -1"),
+        ("x,y,z", "x,y,depth", "height_scale = -1"),
     ] {
         assert_says(open("a.xyz", POINTS.replace(good, bad)), &["a.xyz", words]);
     }

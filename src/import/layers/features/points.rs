@@ -36,8 +36,9 @@ fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
         };
         let at = super::on_map(&terrain.grid, &feature.frame, *point).map(|[x, y]| Position::Map { x, y });
         let grid = &terrain.grid;
-        let is_on_map =
-            |point| super::on_map(grid, &feature.frame, point).is_some_and(|xy| grid.covers(grid.spot(xy)));
+        let is_on_map = |point| {
+            super::on_map(grid, &feature.frame, point).is_some_and(|xy| grid.covers(grid.grid_point(xy)))
+        };
         let is_elsewhere = !is_on_map(*point) && !at.as_ref().is_some_and(|at| terrain.is_cut_off(at));
         if is_elsewhere && super::may_be_swapped(grid, &feature.frame) && is_on_map([point[1], point[0]]) {
             return Err(super::swapped_error("point"));

@@ -83,8 +83,10 @@ impl<'a> View<'a> {
         };
         let along =
             |side: u32| (0..=PIECES).map(move |at| f64::from(side) * f64::from(at) / f64::from(PIECES) - 0.5);
-        let spots = along(grid.cols).flat_map(|col| along(grid.rows).map(move |row| GridPoint { col, row }));
-        let mut points: Vec<_> = spots.filter_map(|spot| in_frame(grid, frame, grid.map_xy(spot))).collect();
+        let grid_points =
+            along(grid.cols).flat_map(|col| along(grid.rows).map(move |row| GridPoint { col, row }));
+        let mut points: Vec<_> =
+            grid_points.filter_map(|grid_point| in_frame(grid, frame, grid.map_xy(grid_point))).collect();
         let [middle_x, _] = points.get(points.len() / 2).copied().unwrap_or_default();
         for [x, _] in points.iter_mut().filter(|_| is_in_degrees) {
             *x -= 360.0 * ((*x - middle_x) / 360.0 * (1.0 - 1e-9)).round();
@@ -155,7 +157,7 @@ impl<'a> View<'a> {
     }
 
     fn on_grid(&self, point: Point) -> Option<Point> {
-        let GridPoint { col, row } = self.grid.spot(on_map(self.grid, self.frame, point)?);
+        let GridPoint { col, row } = self.grid.grid_point(on_map(self.grid, self.frame, point)?);
         Some([col + 0.5, row + 0.5])
     }
 }

@@ -142,7 +142,7 @@ impl<'a> Fit<'a> {
     /// How many columns and rows a point, or a cell's centre, is from the raster's top left corner.
     pub fn place(&self, at: impl AnyPoint) -> Option<[f64; 2]> {
         let Some(placement) = &self.placement else {
-            return Some(self.grid.cut.in_source(at.spot(self.grid)));
+            return Some(self.grid.cut.in_source(at.grid_point(self.grid)));
         };
         let xy = self.grid.map_xy(at);
         let Some((own, other)) = self.projections else { return Some(placement.at(xy)) };

@@ -64,7 +64,7 @@ fn from_grid(terrain: Terrain, value: &Value, options: &SurfaceOptions) -> Resul
         let (node, factor) = (terrain.grid.node(cell), terrain.resample());
         paint.ids[node.index()] = paint.id(Some(surface(cell)?));
         let square = |middle: u32| middle - factor / 2..middle - factor / 2 + factor;
-        for GridCell { col, row } in (Block { cols: square(cell.col), rows: square(cell.row) }).locals() {
+        for GridCell { col, row } in (Block { cols: square(cell.col), rows: square(cell.row) }).grid_cells() {
             let id = paint.id(Some(surface(Cell { col, row })?));
             paint.add_part(node, id);
         }
@@ -77,12 +77,12 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
     reading.reads_classes = true;
     let layer = Source::open(path)?.into_layer(&reading)?;
     let classes = Classes::new(options, &layer)?;
-    let (fit, doubt) = Fit::new(&terrain.grid, &layer).map_err(|error| error.for_key("file"))?;
+    let (fit, warning) = Fit::new(&terrain.grid, &layer).map_err(|error| error.for_key("file"))?;
 
     let (mut paint, mut id_of, mut last) = (Paint::new(&terrain)?, foldhash::HashMap::default(), None);
     let (mut covered, mut unnamed) = (0_u64, terrain.no_cells());
-    fit.sample(path, |local: GridCell, pixel, sample: f64| {
-        let node = terrain.grid.node(local);
+    fit.sample(path, |grid_cell: GridCell, pixel, sample: f64| {
+        let node = terrain.grid.node(grid_cell);
         if !terrain.heights.is_ground(node) {
             return Ok(());
         }
@@ -96,15 +96,15 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
         };
         (paint.ids[node.index()], last) = (id, Some((key, id)));
         covered += u64::from(pixel.is_some());
-        unnamed.set(terrain.grid.index(local), id == Paint::NONE);
+        unnamed.set(terrain.grid.index(grid_cell), id == Paint::NONE);
         Ok(())
     })?;
     if covered == 0 {
         return Err(fit.miss().for_key("file"));
     }
 
-    fit.overlaps(path, |local, pixel, sample| {
-        let (node, key) = (terrain.grid.node(local), Some(sample.to_bits()));
+    fit.overlaps(path, |grid_cell, pixel, sample| {
+        let (node, key) = (terrain.grid.node(grid_cell), Some(sample.to_bits()));
         if paint.ids[node.index()] != Paint::NONE {
             let id = match id_of.get(&key) {
                 Some(&id) => id,
@@ -115,7 +115,7 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
         Ok(())
     })?;
     let about = |warning: &String| format!("{}: {warning}", crate::base::names::shown_path(path));
-    terrain.warnings.extend(layer.warnings.iter().chain(&doubt).map(about));
+    terrain.warnings.extend(layer.warnings.iter().chain(&warning).map(about));
     let ground = u64::from(terrain.cols()) * u64::from(terrain.rows()) - terrain.no_data_cells();
     terrain.warnings.extend((!unnamed.is_clear()).then(|| {
         format!(

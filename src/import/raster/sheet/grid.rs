@@ -58,20 +58,20 @@ pub(super) fn read(
     }));
     Grid::check_size(sheet.cols as u64, sheet.lines.len() as u64)?;
     let (cols, rows) = (sheet.cols as u32, sheet.lines.len() as u32);
-    if let Some(doubt) = doubt_narrow(cols, rows).filter(|_| !options.reads_classes) {
+    if let Some(warning) = warn_if_narrow(cols, rows).filter(|_| !options.reads_classes) {
         if options.cell_size_m.is_none() {
             return Err(Error::input(format!(
                 "its {cols} columns may be a narrow grid of heights, or a list of points"
             ))
             .fix("For a grid, give ‹cell_size_m›. For points, start it with a header such as `x,y,z`."));
         }
-        warnings.push(doubt);
+        warnings.push(warning);
     }
     Ok(Raster { warnings, ambiguities, ..Raster::bare(cols, rows, Dense { cols, samples: sheet.values }) })
 }
 
 /// A warning for a grid that has the shape of a list of points.
-pub(crate) fn doubt_narrow(cols: u32, rows: u32) -> Option<String> {
+pub(crate) fn warn_if_narrow(cols: u32, rows: u32) -> Option<String> {
     ((3..=7).contains(&cols) && rows > 5 * cols).then(|| {
         format!(
             "The map is taken as a grid of heights {cols} wide and {rows} long. If it is a list of points, save it \

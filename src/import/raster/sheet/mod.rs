@@ -18,7 +18,7 @@ use columns::Columns;
 use dialect::Dialect;
 use lines::{for_each_line, no_numbers};
 
-pub(super) use grid::doubt_narrow;
+pub(super) use grid::warn_if_narrow;
 
 /// The layout is judged from so many lines at the top, or from about so many bytes.
 const SAMPLE_LINES: usize = 1000;

@@ -128,7 +128,7 @@ impl Shared {
                 {
                     run.len += 1
                 }
-                _ if half.area.contains(mesh.terrain().grid.local(*node)) => {
+                _ if half.area.contains(mesh.terrain().grid.grid_cell(*node)) => {
                     let half =
                         half.ring.iter().position(|own| own == node).expect("it is on the half's ring");
                     runs.push(Run { half, whole, len: 1 });

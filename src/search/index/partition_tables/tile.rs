@@ -68,7 +68,7 @@ impl<const VECTORS: usize> Tile<VECTORS> {
         self.costs.clear();
         self.costs.resize(STRIDE * STRIDE, [Lanes([FAR; LANES]); VECTORS]);
         for (lane, &node) in sources.iter().enumerate() {
-            self.costs[slot(place(self.corner, mesh.terrain().grid.local(node)))][lane / LANES].0
+            self.costs[slot(place(self.corner, mesh.terrain().grid.grid_cell(node)))][lane / LANES].0
                 [lane % LANES] = 0;
         }
         if self.ways == 8 { self.sweep::<S, 8>(simd) } else { self.sweep::<S, 16>(simd) }
@@ -116,7 +116,9 @@ impl<const VECTORS: usize> Tile<VECTORS> {
     /// The cost between a cell and each source.
     #[inline(always)]
     pub fn costs(&self, mesh: &NavMesh, node: Node) -> impl Iterator<Item = u32> {
-        self.costs[slot(place(self.corner, mesh.terrain().grid.local(node)))].iter().flat_map(|lanes| lanes.0)
+        self.costs[slot(place(self.corner, mesh.terrain().grid.grid_cell(node)))]
+            .iter()
+            .flat_map(|lanes| lanes.0)
     }
 
     /// Writes the tree of each source in turn, as many as fit.
@@ -152,7 +154,7 @@ pub(super) fn trace(
     [source, mut node]: [Node; 2],
     path: &mut Vec<Node>,
 ) {
-    let mut at = place(GridCell::new(area.0[0].start, area.0[1].start), mesh.terrain().grid.local(node));
+    let mut at = place(GridCell::new(area.0[0].start, area.0[1].start), mesh.terrain().grid.grid_cell(node));
     while node != source {
         path.push(node);
         let way = Direction((tree[at / 8] >> (at % 8 * 4) & 15) as u8);

@@ -53,7 +53,7 @@ impl<'a> UpwardSearch<'a> {
     ) -> Self {
         let (mesh, mut region, mut strips) = (&partition.mesh, &partition.root, Vec::new());
         while let Some(split) = &region.split {
-            let side = usize::from(!split.halves[0].region.area.contains(mesh.terrain().grid.local(end)));
+            let side = usize::from(!split.halves[0].region.area.contains(mesh.terrain().grid.grid_cell(end)));
             let (half, costs) = (&split.halves[side].region, vec![FAR; padded(split.strip_len)]);
             let (behind, ahead) = (bounds.at(half, flow), bounds.at(half, flow.opposite()));
             strips.push(Strip {

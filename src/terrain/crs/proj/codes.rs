@@ -8,7 +8,7 @@ pub(crate) const FOOT_M: f64 = 0.3048;
 pub(crate) const US_FOOT_M: f64 = 1200.0 / 3937.0;
 
 /// Geographic systems, by the names of their datums in the register, in Esri's files and in ARC/INFO's.
-const DATUMS: [(u32, &[&str]); 30] = [
+const DATUMS: [(u32, &[&str]); 31] = [
     (4326, &["wgs1984", "wgs84", "worldgeodeticsystem1984", "worldgeodeticsystem1984ensemble"]),
     (4269, &["northamerican1983", "northamericandatum1983", "nad83"]),
     (4267, &["northamerican1927", "northamericandatum1927", "nad27"]),
@@ -34,6 +34,7 @@ const DATUMS: [(u32, &[&str]); 30] = [
     (4272, &["newzealand1949", "newzealandgeodeticdatum1949"]),
     (4202, &["australian1966", "australiangeodeticdatum1966"]),
     (4141, &["israel", "israel1993"]),
+    (6990, &["ig052012intermediatedatum", "ig0512intermediatedatum"]),
     (4319, &["kuwaitutility"]),
     (4318, &["ngn", "nationalgeodeticnetwork"]),
     (5561, &["ukraine2000"]),

@@ -169,7 +169,10 @@ fn define(system: &Node, unit: f64, root: &Node) -> Option<(Definition, Option<u
     }
     let is_on_datum = definition.datum().is_like(&own_datum.datum());
     let datum_name = base.find(&["DATUM", "GEODETICDATUM", "ENSEMBLE"]).map_or("", |datum| datum.text(0));
-    let base_code = base.code().or_else(|| codes::of_datum(datum_name));
+    // Esri gives MGI one name, whether its longitudes count from Greenwich or from Ferro.
+    let is_from_ferro = |code| code == 4312 && !is_projected && own_datum.get("pm").is_some();
+    let named = codes::of_datum(datum_name).map(|code| if is_from_ferro(code) { 4805 } else { code });
+    let base_code = base.code().or(named);
     let stated =
         base.find(&["TOWGS84"]).filter(|shift| (0..7).any(|at| shift.number(at).is_some_and(|by| by != 0.0)));
     if let Some(shift) = root.find(&["ABRIDGEDTRANSFORMATION"]).and_then(helmert) {

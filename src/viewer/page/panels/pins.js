@@ -2,7 +2,7 @@
 
 /** @import {App} from "../main.js" */
 /** @import {State} from "../state.js" */
-/** @import {Spot} from "../types.js" */
+/** @import {GridPoint} from "../types.js" */
 
 import { fill, make, part } from "../dom.js";
 import { textOf } from "../map.js";
@@ -23,8 +23,8 @@ export function setUpPins(app) {
   stage.overlays.push((painter) => {
     const { state } = store;
     for (const [index, text] of callsOf(state).entries()) {
-      const [element, spot] = [/** @type {HTMLElement} */ (holder.children[index]), chart.locate(text)];
-      const at = showsTrip(state) && spot ? painter.camera.project(painter.onGround(spot)) : undefined;
+      const [element, gridPoint] = [/** @type {HTMLElement} */ (holder.children[index]), chart.locate(text)];
+      const at = showsTrip(state) && gridPoint ? painter.camera.project(painter.onGround(gridPoint)) : undefined;
       element.hidden = !at;
       if (!at) continue;
       element.style.translate = `${at.x}px ${at.y}px`;
@@ -45,8 +45,8 @@ function pin({ chart, store, stage }, index) {
     { className: `pin ${kind}`, ariaLabel: `${name}: drag it, or use the arrow keys`, title: name },
     sign,
   );
-  const moveTo = (/** @type {Spot} */ spot) => {
-    const [calls, text] = [callsOf(store.state), textOf(chart.cellAt(spot))];
+  const moveTo = (/** @type {GridPoint} */ gridPoint) => {
+    const [calls, text] = [callsOf(store.state), textOf(chart.cellAt(gridPoint))];
     const [from, to, ...via] = calls.with(index, text);
     if (text !== calls[index]) store.change({ from, to, via });
   };

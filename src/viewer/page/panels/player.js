@@ -49,8 +49,8 @@ export class Player {
     stage.beforeFrame.push((now_ms) => {
       this.#advance(now_ms);
       const show = this.#show;
-      const isOnGround = show?.duration_s && (show.field || show.veil);
-      stage.play = { progress: isOnGround ? this.time_s / show.duration_s : 1, veil: show?.veil };
+      const isOnGround = show?.duration_s && (show.field || show.unseenMask);
+      stage.play = { progress: isOnGround ? this.time_s / show.duration_s : 1, unseenMask: show?.unseenMask };
       const focus = store.state.follow && show?.focus(this.time_s);
       if (focus) stage.follow(focus);
       this.#display();

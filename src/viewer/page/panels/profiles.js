@@ -2,7 +2,7 @@
 
 /** @import {App} from "../main.js" */
 /** @import {Frame, Moment} from "../shows/track.js" */
-/** @import {Profile, Spot} from "../types.js" */
+/** @import {Profile, GridPoint} from "../types.js" */
 
 import { blank, byId, part } from "../dom.js";
 import { clamp, distance, energy, rangeOf, round, roundUp } from "../numbers.js";
@@ -48,16 +48,16 @@ export class Profiles {
     });
   }
 
-  /** Points at the route where it passes a grid point, if it does. @param {Spot | undefined} spot */
-  pointNear(spot) {
+  /** Points at the route where it passes a grid point, if it does. @param {GridPoint | undefined} gridPoint */
+  pointNear(gridPoint) {
     const { chart, stage } = this.#app;
-    const zoom = spot && stage.camera.project({ ...spot, h: stage.tiles.heightAt(spot) })?.zoom;
+    const zoom = gridPoint && stage.camera.project({ ...gridPoint, h: stage.tiles.heightAt(gridPoint) })?.zoom;
     let [nearest_m, found] = [
       zoom ? Math.max(NEAR_PX / zoom, chart.cell_m) : 0,
       /** @type {Frame | undefined} */ (undefined),
     ];
-    for (const frame of (spot && this.#all()[0]?.track.frames) ?? []) {
-      const run_m = chart.run_m(frame, spot ?? frame);
+    for (const frame of (gridPoint && this.#all()[0]?.track.frames) ?? []) {
+      const run_m = chart.run_m(frame, gridPoint ?? frame);
       if (run_m < nearest_m) [nearest_m, found] = [run_m, frame];
     }
     this.#point(found?.distance_m);

@@ -1,7 +1,7 @@
 // The cell under the pointer: its outline on the map, and what the server says of it.
 
 /** @import {App} from "../main.js" */
-/** @import {CellInfo, Spot} from "../types.js" */
+/** @import {CellInfo, GridPoint} from "../types.js" */
 /** @import {Tools} from "./tools.js" */
 
 import { Channel } from "../api.js";
@@ -18,12 +18,12 @@ const OUTLINE = [
 ];
 
 /**
- * @param {App} app @param {Tools} tools @returns {(spot: Spot | undefined) => void} Points at a grid point, or at none.
+ * @param {App} app @param {Tools} tools @returns {(gridPoint: GridPoint | undefined) => void} Points at a grid point, or at none.
  */
 export function setUpReadout({ chart, stage }, tools) {
   const element = part("readout");
   const channel = new Channel(() => element.replaceChildren());
-  /** @type {Spot | undefined} */
+  /** @type {GridPoint | undefined} */
   let pointed;
 
   stage.overlays.push((painter) => {
@@ -36,9 +36,9 @@ export function setUpReadout({ chart, stage }, tools) {
     if (tools.radius_m > 0) painter.ring(pointed, tools.radius_m, OBSTACLE);
   });
 
-  return (spot) => {
-    const cell = spot && chart.cellAt(spot);
-    const next = cell && chart.spotOf(cell);
+  return (gridPoint) => {
+    const cell = gridPoint && chart.cellAt(gridPoint);
+    const next = cell && chart.gridPointOf(cell);
     if (next?.u === pointed?.u && next?.v === pointed?.v) return;
     pointed = next;
     stage.redraw();

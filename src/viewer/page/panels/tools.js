@@ -1,7 +1,7 @@
 // What a click on the map does, and the places and resources that are on it.
 
 /** @import {App} from "../main.js" */
-/** @import {Spot} from "../types.js" */
+/** @import {GridPoint} from "../types.js" */
 
 import { messageOf } from "../api.js";
 import { byId, part, toast } from "../dom.js";
@@ -29,16 +29,16 @@ export class Tools {
       const { resources, edits, show } = store.state;
       if (show === "courier") return;
       for (const place of chart.info.places.slice(0, MOST_MARKS)) {
-        if (!chart.info.is_grid) painter.mark(chart.spotOf(place), "place", { label: place.name });
+        if (!chart.info.is_grid) painter.mark(chart.gridPointOf(place), "place", { label: place.name });
       }
       if (!resources) return;
-      const inView = chart.info.resources.filter((resource) => painter.pixel(chart.spotOf(resource)));
+      const inView = chart.info.resources.filter((resource) => painter.pixel(chart.gridPointOf(resource)));
       const size = inView.length > 100 ? 0.5 : 1;
       for (const it of inView.slice(0, MOST_MARKS))
-        painter.mark(chart.spotOf(it), it.kind, { label: it.name ?? undefined, size });
+        painter.mark(chart.gridPointOf(it), it.kind, { label: it.name ?? undefined, size });
       for (const { kind, at } of edits) {
-        const spot = chart.locate(at);
-        if (spot && (kind === "charger" || kind === "pickup")) painter.mark(spot, kind);
+        const gridPoint = chart.locate(at);
+        if (gridPoint && (kind === "charger" || kind === "pickup")) painter.mark(gridPoint, kind);
       }
     });
   }
@@ -60,10 +60,10 @@ export class Tools {
       hint.toggleAttribute("hidden", hint.getAttribute("data-tool") !== this.#tool);
   }
 
-  /** @param {Spot} spot @param {boolean} isShifted */
-  use(spot, isShifted) {
+  /** @param {GridPoint} gridPoint @param {boolean} isShifted */
+  use(gridPoint, isShifted) {
     const { chart, store } = this.#app;
-    const [tool, at] = [isShifted ? "via" : this.#tool, textOf(chart.cellAt(spot))];
+    const [tool, at] = [isShifted ? "via" : this.#tool, textOf(chart.cellAt(gridPoint))];
     if (store.state.show === "courier") return;
     if (["start", "goal", "via"].includes(tool) && !showsTrip(store.state)) store.change({ show: "trip" });
     if (tool === "start") {
@@ -74,16 +74,16 @@ export class Tools {
     } else if (tool === "via") {
       store.change({ via: [...store.state.via, at] });
     } else if (tool === "erase") {
-      this.#erase(spot);
+      this.#erase(gridPoint);
     } else {
-      this.#place(tool, spot).catch((error) => toast(messageOf(error)));
+      this.#place(tool, gridPoint).catch((error) => toast(messageOf(error)));
     }
   }
 
-  /** @param {string} kind @param {Spot} spot */
-  async #place(kind, spot) {
+  /** @param {string} kind @param {GridPoint} gridPoint */
+  async #place(kind, gridPoint) {
     const { chart, store } = this.#app;
-    const [cell, amount] = [chart.cellAt(spot), byId(`${kind}-amount`, HTMLInputElement)];
+    const [cell, amount] = [chart.cellAt(gridPoint), byId(`${kind}-amount`, HTMLInputElement)];
     const at = textOf(cell);
     if (!amount.reportValidity()) return;
     if ((await chart.describe(cell)).z === null) return toast(`There is no ground at ${at}.`);
@@ -95,15 +95,16 @@ export class Tools {
     });
   }
 
-  /** @param {Spot} spot */
-  #erase(spot) {
+  /** @param {GridPoint} gridPoint */
+  #erase(gridPoint) {
     const { chart, store, stage } = this.#app;
     const { edits, via } = store.state;
-    const zoom = stage.camera.project({ ...spot, h: stage.tiles.heightAt(spot) })?.zoom ?? Infinity;
+    const zoom = stage.camera.project({ ...gridPoint, h: stage.tiles.heightAt(gridPoint) })?.zoom ?? Infinity;
     const isHit = (/** @type {string} */ text, radius_m = 0) => {
       const centre = chart.locate(text);
       return (
-        centre !== undefined && chart.run_m(centre, spot) <= Math.max(radius_m, ERASER_PX / zoom, 0.7 * chart.cell_m)
+        centre !== undefined &&
+        chart.run_m(centre, gridPoint) <= Math.max(radius_m, ERASER_PX / zoom, 0.7 * chart.cell_m)
       );
     };
     const [edit, waypoint] = [

@@ -74,7 +74,7 @@ export async function* courier(chart, state, signal) {
       if (chosen) drawOrder(painter, chosen, carrier, run.from_s);
       for (const it of chosen ? [] : orders) {
         if (it.appears_s > now_s || now_s >= (it.delivered_s ?? Infinity)) continue;
-        if (it.robot === null || now_s < (it.taken_s ?? Infinity)) painter.mark(chart.spotOf(it.from), "parcel");
+        if (it.robot === null || now_s < (it.taken_s ?? Infinity)) painter.mark(chart.gridPointOf(it.from), "parcel");
         else drawCarried(painter, it, tracks[it.robot], now_s - run.from_s, run.from_s);
       }
       for (const [index, track] of tracks.entries()) {
@@ -89,7 +89,7 @@ export async function* courier(chart, state, signal) {
 
 /** A frame for each second. @param {Chart} chart @param {Cell & {actions: string}} robot @param {number} from_s */
 function trackOf(chart, robot, from_s) {
-  let { u, v } = chart.spotOf(robot);
+  let { u, v } = chart.gridPointOf(robot);
   const frames = [..."S", ...robot.actions].map((action, second) => {
     const [across, down] = MOVES[action] ?? [0, 0];
     [u, v] = [u + across, v + down];
@@ -116,7 +116,7 @@ function drawCarried(painter, order, track, frame, from_s) {
     from: Math.ceil(frame),
     to: (order.delivered_s ?? Infinity) - from_s,
   });
-  painter.mark(painter.camera.chart.spotOf(order.to), "flag", { colour });
+  painter.mark(painter.camera.chart.gridPointOf(order.to), "flag", { colour });
 }
 
 /** @param {Painter} painter @param {Order} order @param {Track | undefined} track @param {number} from_s */
@@ -129,6 +129,6 @@ function drawOrder(painter, order, track, from_s) {
     painter.line(track.frames, { colour, width: 2.5, dash: [1, 7], from: appears, to: taken });
     painter.line(track.frames, { colour, casing: PAPER, from: taken, to: delivered });
   }
-  painter.mark(chart.spotOf(order.from), "parcel", { colour: PICKUP, size: 1.4, label: `Order ${order.order}` });
-  painter.mark(chart.spotOf(order.to), "flag", { colour, size: 1.3, label: "Destination" });
+  painter.mark(chart.gridPointOf(order.from), "parcel", { colour: PICKUP, size: 1.4, label: `Order ${order.order}` });
+  painter.mark(chart.gridPointOf(order.to), "flag", { colour, size: 1.3, label: "Destination" });
 }

@@ -2,7 +2,7 @@
 
 /** @import {Chart} from "../map.js" */
 /** @import {State} from "../state.js" */
-/** @import {DriveAnswer, Show, Veil} from "../types.js" */
+/** @import {DriveAnswer, Show, UnseenMask} from "../types.js" */
 
 import { ask } from "../api.js";
 import { mix, rangeOf, round } from "../numbers.js";
@@ -11,7 +11,7 @@ import { sceneOf, tripOf } from "../state.js";
 import { drawEvents, drawRobot, drawRoute, figuresOf, framing, learnCalls } from "./route.js";
 import { Track } from "./track.js";
 
-const VEIL_SIDE = 384;
+const UNSEEN_SIDE = 384;
 
 /** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
 export async function* drive(chart, state, signal) {
@@ -28,7 +28,7 @@ export async function* drive(chart, state, signal) {
   const profile = { track, battery: robot };
   const intentions = answer.intentions.map(({ index, cells }) => ({
     time_s: index > 0 ? report.path[index].time_s : 0,
-    bends: cells.map(([col, row]) => chart.spotOf({ col, row })),
+    bends: cells.map(([col, row]) => chart.gridPointOf({ col, row })),
   }));
   const figures = figuresOf(report).slice(0, 4);
   figures.push(["Replans", String(report.replans)]);
@@ -40,7 +40,7 @@ export async function* drive(chart, state, signal) {
   yield {
     ...framing(chart, report, [profile]),
     summary: { outcome: report.outcome, reason: report.reason, figures, notes },
-    veil: veilOf(chart, track, report.sense_m),
+    unseenMask: unseenMaskOf(chart, track, report.sense_m),
     draw(painter, time_s) {
       const moment = track.at("time_s", time_s);
       const intention = intentions.findLast((it) => it.time_s <= time_s);
@@ -55,24 +55,24 @@ export async function* drive(chart, state, signal) {
   };
 }
 
-/** @param {Chart} chart @param {Track} track @param {number} sense_m @returns {Veil} */
-function veilOf(chart, track, sense_m) {
+/** @param {Chart} chart @param {Track} track @param {number} sense_m @returns {UnseenMask} */
+function unseenMaskOf(chart, track, sense_m) {
   const { cols, rows, cell_size_m } = chart.info;
   const [u, v] = [rangeOf(track.frames.map((it) => it.u)), rangeOf(track.frames.map((it) => it.v))];
   const [wide, tall] = cell_size_m.map((size_m) => sense_m / size_m);
   const low = { u: Math.max(u[0] - wide, -1), v: Math.max(v[0] - tall, -1) };
   const high = { u: Math.min(u[1] + wide, cols), v: Math.min(v[1] + tall, rows) };
-  const [across, down] = [VEIL_SIDE / (high.u - low.u), VEIL_SIDE / (high.v - low.v)];
-  const seen = new Uint8Array(VEIL_SIDE * VEIL_SIDE).fill(255);
+  const [across, down] = [UNSEEN_SIDE / (high.u - low.u), UNSEEN_SIDE / (high.v - low.v)];
+  const seen = new Uint8Array(UNSEEN_SIDE * UNSEEN_SIDE).fill(255);
   // The latest first, so that the earliest sight of each texel stays.
   for (let step = 254; step >= 0; step -= 0.25) {
     const at = track.at("time_s", mix(0, track.end.time_s, step / 254));
     const [x, y] = [(at.u - low.u) * across, (at.v - low.v) * down];
-    for (let row = Math.max(0, Math.round(y - tall * down)); row < Math.min(VEIL_SIDE, y + tall * down); row++) {
+    for (let row = Math.max(0, Math.round(y - tall * down)); row < Math.min(UNSEEN_SIDE, y + tall * down); row++) {
       const half = wide * across * Math.sqrt(Math.max(0, 1 - ((row + 0.5 - y) / (tall * down)) ** 2));
-      const [first, end] = [Math.max(0, Math.round(x - half)), Math.min(VEIL_SIDE, Math.round(x + half))];
-      seen.fill(step, row * VEIL_SIDE + first, row * VEIL_SIDE + end);
+      const [first, end] = [Math.max(0, Math.round(x - half)), Math.min(UNSEEN_SIDE, Math.round(x + half))];
+      seen.fill(step, row * UNSEEN_SIDE + first, row * UNSEEN_SIDE + end);
     }
   }
-  return { low, high, side: VEIL_SIDE, seen };
+  return { low, high, side: UNSEEN_SIDE, seen };
 }

@@ -55,7 +55,7 @@ export async function* fleet(chart, state, signal) {
     focus: (time_s) => members[0].track.at("time_s", time_s),
     extent: members.flatMap(({ track, journey }) => [
       ...track.frames,
-      { ...chart.spotOf(journey.goal), h: track.end.h },
+      { ...chart.gridPointOf(journey.goal), h: track.end.h },
     ]),
     profiles: members.slice(0, 1),
     draw(painter, time_s) {
@@ -64,7 +64,7 @@ export async function* fleet(chart, state, signal) {
       for (const [index, { track, colour, journey }] of isSmall ? members.entries() : []) {
         painter.line(track.frames, { colour, width: 2, opacity: 0.55 });
         painter.line(track.frames, { colour, width: 3, casing: PAPER, to: moments[index].index });
-        painter.mark(chart.spotOf(journey.goal), "flag", { colour });
+        painter.mark(chart.gridPointOf(journey.goal), "flag", { colour });
       }
       for (const [index, { colour, journey }] of members.entries()) {
         if (isSmall)

@@ -78,10 +78,10 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
   const end = chart.pointOf(path[failure.index]);
   const hasBeenThere = path.some((at) => textOf(at) === textOf(goal));
   const missed = waypoints.find(({ index }) => index === null) ?? (hasBeenThere ? path[0] : goal);
-  painter.line(painter.draped([end, chart.spotOf(missed)]), { colour: FAILURE, width: 2, dash: [1, 6] });
+  painter.line(painter.draped([end, chart.gridPointOf(missed)]), { colour: FAILURE, width: 2, dash: [1, 6] });
   if (needs.binds_at && textOf(needs.binds_at) !== textOf(goal)) {
     const label = outcome === "blocked" ? "Easiest way through" : "Lowest stamina, if mended";
-    painter.mark(chart.spotOf(needs.binds_at), "binds", { label });
+    painter.mark(chart.gridPointOf(needs.binds_at), "binds", { label });
   }
   const { cause, value, limit } = failure;
   const isSlope = ["climb", "descent", "side"].includes(cause) && value !== null && limit !== null;
@@ -96,7 +96,7 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
  */
 export function framing(chart, report, profiles) {
   const [{ track }] = profiles;
-  const calls = [report.goal, ...report.waypoints].map((cell) => ({ ...chart.spotOf(cell), h: track.end.h }));
+  const calls = [report.goal, ...report.waypoints].map((cell) => ({ ...chart.gridPointOf(cell), h: track.end.h }));
   return {
     duration_s: Math.max(...profiles.map((profile) => profile.track.end.time_s)),
     focus: (time_s) => track.at("time_s", time_s),

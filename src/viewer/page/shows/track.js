@@ -1,14 +1,14 @@
 // A robot's way in time, for playing and for profiles.
 
 /** @import {Chart} from "../map.js" */
-/** @import {PathPoint, Point, Spot, Stop} from "../types.js" */
+/** @import {PathPoint, Point, GridPoint, Stop} from "../types.js" */
 
 import { clamp, mix } from "../numbers.js";
 
 /**
  * @typedef {Point & {time_s: number, distance_m: number, stamina_wh: number, pitch_deg: number, roll_deg: number}} Frame
  *   The stamina of a robot with no limits is NaN.
- * @typedef {Frame & {index: number, heading: Spot}} Moment `index` is that of the frame before it.
+ * @typedef {Frame & {index: number, heading: GridPoint}} Moment `index` is that of the frame before it.
  */
 
 export class Track {

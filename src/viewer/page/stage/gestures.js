@@ -1,6 +1,6 @@
 // Mouse, touch and keys on the map: they move the camera, or point at the ground.
 
-/** @import {Pixel, Spot} from "../types.js" */
+/** @import {Pixel, GridPoint} from "../types.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Stage} from "./stage.js" */
 
@@ -28,19 +28,19 @@ const CAMERA_KEYS = {
 
 /**
  * Where an arrow key leads: one cell the way that it points on the screen, or ten with Shift.
- * @param {KeyboardEvent} event @param {Spot} from @param {Camera} camera @returns {Spot | undefined}
+ * @param {KeyboardEvent} event @param {GridPoint} from @param {Camera} camera @returns {GridPoint | undefined}
  */
 export function stepped(event, from, { yaw, chart }) {
   if (!ARROWS.includes(event.key) || event.altKey || event.metaKey) return undefined;
   event.preventDefault();
   const angle = ((ARROWS.indexOf(event.key) + Math.round(yaw / (Math.PI / 2))) * Math.PI) / 2;
   const cells = event.shiftKey ? 10 : 1;
-  return chart.spotOf(chart.cellAt({ u: from.u + Math.sin(angle) * cells, v: from.v - Math.cos(angle) * cells }));
+  return chart.gridPointOf(chart.cellAt({ u: from.u + Math.sin(angle) * cells, v: from.v - Math.cos(angle) * cells }));
 }
 
-/** Pans to a grid point, unless it is well within the view. @param {Stage} stage @param {Spot} spot */
-export function bringIntoView(stage, spot) {
-  const point = { ...spot, h: stage.tiles.heightAt(spot) };
+/** Pans to a grid point, unless it is well within the view. @param {Stage} stage @param {GridPoint} gridPoint */
+export function bringIntoView(stage, gridPoint) {
+  const point = { ...gridPoint, h: stage.tiles.heightAt(gridPoint) };
   const [at, { width, height }] = [stage.camera.project(point), stage.camera.lens];
   const isInView = at && Math.abs(at.x / width - 0.5) < 0.45 && Math.abs(at.y / height - 0.5) < 0.42;
   if (!isInView) stage.glide(stage.camera.moved(point));
@@ -48,20 +48,20 @@ export function bringIntoView(stage, spot) {
 
 /**
  * @param {Stage} stage
- * @param {{onPoint: (spot: Spot | undefined) => void, onChoose: (spot: Spot, isShifted: boolean) => void}} events
+ * @param {{onPoint: (gridPoint: GridPoint | undefined) => void, onChoose: (gridPoint: GridPoint, isShifted: boolean) => void}} events
  */
 export function listenToGestures(stage, events) {
   const surface = part("surface");
-  /** Where the pointer or the keys last pointed. @type {Spot | undefined} */
+  /** Where the pointer or the keys last pointed. @type {GridPoint | undefined} */
   let cursor;
-  const onPoint = (/** @type {Spot | undefined} */ spot) => {
-    cursor = spot;
-    events.onPoint(spot);
+  const onPoint = (/** @type {GridPoint | undefined} */ gridPoint) => {
+    cursor = gridPoint;
+    events.onPoint(gridPoint);
   };
   listenToPointers(stage, { ...events, onPoint });
   surface.addEventListener("keydown", (event) => {
     const { camera } = stage;
-    const from = camera.chart.spotOf(camera.chart.cellAt(cursor ?? camera.pose));
+    const from = camera.chart.gridPointOf(camera.chart.cellAt(cursor ?? camera.pose));
     const [to, move] = [stepped(event, from, camera), CAMERA_KEYS[event.key.toLowerCase()]];
     if (to) {
       bringIntoView(stage, to);

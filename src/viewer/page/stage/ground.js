@@ -2,7 +2,7 @@
 
 /** @import {Chart} from "../map.js" */
 /** @import {State} from "../state.js" */
-/** @import {Veil} from "../types.js" */
+/** @import {UnseenMask} from "../types.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Tiles} from "./tiles.js" */
 
@@ -17,9 +17,9 @@ export const contour_m = (chart) => (chart.relief_m > 0 ? roundUp(chart.relief_m
 export class Ground {
   /** The triangles of a tile, by stride. @type {Map<number, {buffer: WebGLBuffer, count: number}>} */
   #meshes = new Map();
-  /** @type {Veil | undefined} */
-  #veil;
-  #veilTexture;
+  /** @type {UnseenMask | undefined} */
+  #unseenMask;
+  #unseenTexture;
   #ramps;
   #program;
   #gl;
@@ -32,24 +32,24 @@ export class Ground {
     this.#gl = gl;
     this.#program = new Program(gl, VERTEX, FRAGMENT);
     this.#ramps = texture(gl, gl.RGBA8, 256, ramps.length, new Uint8Array(ramps.flatMap(row)));
-    this.#veilTexture = texture(gl, gl.R8, 1, 1, new Uint8Array(1));
+    this.#unseenTexture = texture(gl, gl.R8, 1, 1, new Uint8Array(1));
     gl.enable(gl.DEPTH_TEST);
   }
 
   /**
    * @param {Camera} camera @param {Tiles} tiles @param {State} state
-   * @param {{progress: number, veil?: Veil}} play
+   * @param {{progress: number, unseenMask?: UnseenMask}} play
    */
-  draw(camera, tiles, state, { progress, veil }) {
+  draw(camera, tiles, state, { progress, unseenMask }) {
     const [gl, { chart, lens, pose }] = [this.#gl, camera];
     const [width, height] = [lens.width, lens.height].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    if (veil && veil !== this.#veil) {
-      gl.deleteTexture(this.#veilTexture);
-      this.#veilTexture = texture(gl, gl.R8, veil.side, veil.side, veil.seen);
-      this.#veil = veil;
+    if (unseenMask && unseenMask !== this.#unseenMask) {
+      gl.deleteTexture(this.#unseenTexture);
+      this.#unseenTexture = texture(gl, gl.R8, unseenMask.side, unseenMask.side, unseenMask.seen);
+      this.#unseenMask = unseenMask;
     }
     this.#program.set({
       matrix: camera.matrix(),
@@ -68,9 +68,11 @@ export class Ground {
       shows_edges: state.edges,
       ramps: this.#ramps,
       progress,
-      veil: this.#veilTexture,
-      has_veil: veil !== undefined,
-      veil_box: veil ? [veil.low.u, veil.low.v, veil.high.u, veil.high.v] : [0, 0, 1, 1],
+      unseenMask: this.#unseenTexture,
+      has_unseen: unseenMask !== undefined,
+      unseen_box: unseenMask
+        ? [unseenMask.low.u, unseenMask.low.v, unseenMask.high.u, unseenMask.high.v]
+        : [0, 0, 1, 1],
     });
     for (const tile of tiles.drawn) {
       this.#program.set({

@@ -1,6 +1,6 @@
 // Draws lines, marks and labels over the ground, on a canvas of their own: a moving robot then costs no redraw of it.
 
-/** @import {Pixel, Point, Spot} from "../types.js" */
+/** @import {Pixel, Point, GridPoint} from "../types.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Tiles} from "./tiles.js" */
 
@@ -52,18 +52,18 @@ export class Painter {
     this.context = context;
   }
 
-  /** @param {Spot} spot @returns {Point} */
-  onGround(spot) {
-    return { u: spot.u, v: spot.v, h: this.tiles.heightAt(spot) };
+  /** @param {GridPoint} gridPoint @returns {Point} */
+  onGround(gridPoint) {
+    return { u: gridPoint.u, v: gridPoint.v, h: this.tiles.heightAt(gridPoint) };
   }
 
-  /** Where a grid point is on the screen, if it is. @param {Spot} spot */
-  pixel(spot) {
-    const [at, { width, height }] = [this.camera.project(this.onGround(spot)), this.camera.lens];
+  /** Where a grid point is on the screen, if it is. @param {GridPoint} gridPoint */
+  pixel(gridPoint) {
+    const [at, { width, height }] = [this.camera.project(this.onGround(gridPoint)), this.camera.lens];
     return at && at.x > -30 && at.y > -30 && at.x < width + 30 && at.y < height + 30 ? at : undefined;
   }
 
-  /** Lays straight lines between grid points on the ground. @param {Spot[]} bends @returns {Point[]} */
+  /** Lays straight lines between grid points on the ground. @param {GridPoint[]} bends @returns {Point[]} */
   draped(bends) {
     return bends.flatMap((to, index) => {
       const from = bends[index - 1] ?? to;
@@ -113,7 +113,7 @@ export class Painter {
     context.globalAlpha = 1;
   }
 
-  /** A ring on the ground. @param {Spot} centre @param {number} radius_m @param {string} colour */
+  /** A ring on the ground. @param {GridPoint} centre @param {number} radius_m @param {string} colour */
   ring(centre, radius_m, colour) {
     const [wide_m, tall_m] = this.camera.chart.info.cell_size_m;
     const around = Array.from({ length: 49 }, (_, at) => {
@@ -124,32 +124,32 @@ export class Painter {
       };
     });
     this.line(
-      around.map((spot) => this.onGround(spot)),
+      around.map((gridPoint) => this.onGround(gridPoint)),
       { colour, width: 1.5, dash: [5, 5] },
     );
   }
 
-  /** @param {Spot} spot @param {string} kind @param {{label?: string, colour?: string, size?: number}} [style] */
-  mark(spot, kind, { label, colour = MARKS[kind][0], size = 1 } = {}) {
-    const [{ context }, at] = [this, this.pixel(spot)];
+  /** @param {GridPoint} gridPoint @param {string} kind @param {{label?: string, colour?: string, size?: number}} [style] */
+  mark(gridPoint, kind, { label, colour = MARKS[kind][0], size = 1 } = {}) {
+    const [{ context }, at] = [this, this.pixel(gridPoint)];
     if (!at) return;
     const [outline, sign] = SHAPES[kind];
     context.save();
     context.translate(at.x, at.y);
     context.scale(size, size);
-    if (isHidden(this.camera, this.tiles, this.onGround(spot))) context.globalAlpha = 0.5;
+    if (isHidden(this.camera, this.tiles, this.onGround(gridPoint))) context.globalAlpha = 0.5;
     Object.assign(context, { lineWidth: 3, strokeStyle: PAPER, fillStyle: colour });
     context.stroke(outline);
     context.fill(outline);
     context.fillStyle = colour === CAUTION ? INK : PAPER;
     context.fill(sign);
     context.restore();
-    if (label) this.label(spot, label, kind === "failure" ? FAILURE : INK);
+    if (label) this.label(gridPoint, label, kind === "failure" ? FAILURE : INK);
   }
 
-  /** The last label asked for has the first choice of room. @param {Spot} spot @param {string} text @param {string} [colour] */
-  label(spot, text, colour = INK) {
-    const at = this.pixel(spot);
+  /** The last label asked for has the first choice of room. @param {GridPoint} gridPoint @param {string} text @param {string} [colour] */
+  label(gridPoint, text, colour = INK) {
+    const at = this.pixel(gridPoint);
     if (at) this.#labels.push({ text: text.length > 60 ? `${text.slice(0, 59)}…` : text, at, colour });
   }
 

@@ -1,6 +1,6 @@
 // A small robot, drawn at one size on the screen, that leans with the ground as it is drawn.
 
-/** @import {Spot} from "../types.js" */
+/** @import {GridPoint} from "../types.js" */
 /** @import {Painter} from "./painter.js" */
 
 import { channels, INK, PAPER } from "../palette.js";
@@ -56,15 +56,15 @@ const MAST = prism(
 const TYRE = "#3a414c";
 
 /**
- * @param {Painter} painter @param {Spot} spot
- * @param {Spot} heading A step the way that it faces.
+ * @param {Painter} painter @param {GridPoint} gridPoint
+ * @param {GridPoint} heading A step the way that it faces.
  * @param {{colour: string, size_px?: number}} style
  */
-export function drawRover(painter, spot, heading, { colour, size_px = 34 }) {
-  const [{ camera, context }, at] = [painter, painter.pixel(spot)];
+export function drawRover(painter, gridPoint, heading, { colour, size_px = 34 }) {
+  const [{ camera, context }, at] = [painter, painter.pixel(gridPoint)];
   if (!at) return;
   const size_m = size_px / at.zoom;
-  const origin = camera.world(painter.onGround(spot));
+  const origin = camera.world(painter.onGround(gridPoint));
   const level = unit(camera.world({ ...heading, h: 0 }));
   // The ground is taken between the wheels, so the robot eases over a crease.
   const along = (/** @type {number[]} */ way) => {

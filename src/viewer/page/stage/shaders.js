@@ -28,25 +28,25 @@ void main() {
   int side = int(tile_cells / stride) + 5;
   ivec2 vertex = ivec2(gl_VertexID % side, gl_VertexID / side);
   vec2 index = clamp(vec2(vertex - 2) * stride, -1.0, tile_cells + 1.0);
-  vec2 spot = clamp(first + index * step_cells, box.xy, box.zw);
+  vec2 gridPoint = clamp(first + index * step_cells, box.xy, box.zw);
   float height = texelFetch(heights, ivec2(clamp(index, 0.0, tile_cells)) + 1, 0).r;
   below_m = 0.0;
   if (min(vertex.x, vertex.y) == 0 || max(vertex.x, vertex.y) == side - 1) {
-    bool is_edge = min(spot.x, spot.y) < 0.0 || spot.x > cells.x - 1.0 || spot.y > cells.y - 1.0;
+    bool is_edge = min(gridPoint.x, gridPoint.y) < 0.0 || gridPoint.x > cells.x - 1.0 || gridPoint.y > cells.y - 1.0;
     below_m = is_edge ? height + base_m : 0.0;
     height -= is_edge ? below_m : skirt_m;
   }
-  at = vec3(spot - first, height);
-  gl_Position = matrix * vec4(spot, height, 1.0);
+  at = vec3(gridPoint - first, height);
+  gl_Position = matrix * vec4(gridPoint, height, 1.0);
   depth_m = gl_Position.w;
 }`;
 
 export const FRAGMENT = `${SHARED}
-uniform sampler2D ramps, shape, cover, veil;
+uniform sampler2D ramps, shape, cover, unseenMask;
 uniform highp usampler2D layers;
-uniform vec4 veil_box;
+uniform vec4 unseen_box;
 uniform vec2 haze_m;
-uniform float base, field, progress, has_veil, is_grid, shows_steep, shows_edges;
+uniform float base, field, progress, has_unseen, is_grid, shows_steep, shows_edges;
 uniform float relief_m, lowest_m, contour_m, shading;
 in vec3 at;
 in float below_m;
@@ -86,7 +86,7 @@ void main() {
   ivec2 nearest = ivec2(index + 0.5);
   vec4 form = texture(shape, (index + 0.5) / (tile_cells + 3.0));
   uvec4 layer = texelFetch(layers, nearest, 0);
-  vec2 spot = first + at.xy;
+  vec2 gridPoint = first + at.xy;
 
   vec3 colour = relief_m > 0.0 ? ramp(${row("height")}, at.z / relief_m) : ${vec3(OPEN)};
   if (base == 1.0) colour = ramp(${row("slope")}, form.z / ${STEEPEST_DEG}.0);
@@ -132,9 +132,9 @@ void main() {
     float edge = moves(layer.b | layer.a << 8, index - vec2(nearest), cell_px);
     colour = mix(colour, vec3(0.05, 0.2, 0.42), 0.7 * edge * smoothstep(9.0, 16.0, cell_px));
   }
-  if (has_veil > 0.0) {
-    vec2 share = (spot - veil_box.xy) / (veil_box.zw - veil_box.xy);
-    bool is_seen = share == clamp(share, 0.0, 1.0) && textureLod(veil, share, 0.0).r <= progress * 0.997;
+  if (has_unseen > 0.0) {
+    vec2 share = (gridPoint - unseen_box.xy) / (unseen_box.zw - unseen_box.xy);
+    bool is_seen = share == clamp(share, 0.0, 1.0) && textureLod(unseenMask, share, 0.0).r <= progress * 0.997;
     if (!is_seen) colour = mix(colour, vec3(0.5, 0.54, 0.61), 0.62);
   }
   if (below_m > 0.0) {

@@ -2,7 +2,7 @@
 
 /** @import {Chart} from "../map.js" */
 /** @import {Store} from "../state.js" */
-/** @import {Pixel, Point, Veil} from "../types.js" */
+/** @import {Pixel, Point, UnseenMask} from "../types.js" */
 /** @import {Pose} from "./camera.js" */
 
 import { blank, byId, part } from "../dom.js";
@@ -22,7 +22,7 @@ export class Stage {
   beforeFrame = [];
   /** Functions that draw over the ground, in this order. @type {((painter: Painter) => void)[]} */
   overlays = [];
-  /** What the show adds to the ground. @type {{progress: number, veil?: Veil}} */
+  /** What the show adds to the ground. @type {{progress: number, unseenMask?: UnseenMask}} */
   play = { progress: 1 };
   element = part("stage");
   /** @type {{from: Pose, to: Pose, began_ms: number} | undefined} */
@@ -141,7 +141,7 @@ export class Stage {
     const { base, contours, steep, edges } = state;
     this.tiles.choose(this.camera);
     const tiles = this.tiles.drawn.map((tile) => tile.textures.layers);
-    const drawn = [this.camera, base, contours, steep, edges, this.play.progress, this.play.veil, ...tiles];
+    const drawn = [this.camera, base, contours, steep, edges, this.play.progress, this.play.unseenMask, ...tiles];
     if (!this.#painter || drawn.length !== this.#drawn.length || drawn.some((input, at) => input !== this.#drawn[at])) {
       this.#drawn = drawn;
       this.#ground.draw(this.camera, this.tiles, state, this.play);

@@ -1,7 +1,7 @@
 // One tile of ground: its heights, for picking, and its textures. `docs/api.md` gives the layout.
 
 /** @import {Chart} from "../map.js" */
-/** @import {Field, Spot} from "../types.js" */
+/** @import {Field, GridPoint} from "../types.js" */
 
 import { clamp, rangeOf } from "../numbers.js";
 import { channels, OPEN } from "../palette.js";
@@ -77,7 +77,7 @@ export class Tile {
     for (const each of Object.values(this.textures)) this.gl.deleteTexture(each);
   }
 
-  /** The height of the very triangles that are drawn. @param {Spot} spot @returns {number} */
+  /** The height of the very triangles that are drawn. @param {GridPoint} gridPoint @returns {number} */
   heightAt({ u, v }) {
     const { stride } = this;
     const [x, y] = [u - this.first.u, v - this.first.v].map((cells) => Math.max(cells, 0) / (this.step * stride));

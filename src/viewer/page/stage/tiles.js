@@ -2,7 +2,7 @@
 // layers, and forgets those that have long been out of sight.
 
 /** @import {Chart} from "../map.js" */
-/** @import {Field, Scene, Spot} from "../types.js" */
+/** @import {Field, Scene, GridPoint} from "../types.js" */
 /** @import {Camera} from "./camera.js" */
 
 import { Channel, send } from "../api.js";
@@ -85,7 +85,7 @@ export class Tiles {
     }
   }
 
-  /** The tile that is drawn at a grid point, or else the root. @param {Spot} spot @returns {Tile | undefined} */
+  /** The tile that is drawn at a grid point, or else the root. @param {GridPoint} gridPoint @returns {Tile | undefined} */
   at({ u, v }) {
     const { cols, rows, tile_cells } = this.#chart.info;
     const [x, y] = [Math.max(0, Math.min(u, cols - 2)) / tile_cells, Math.max(0, Math.min(v, rows - 2)) / tile_cells];
@@ -96,9 +96,9 @@ export class Tiles {
     return this.root;
   }
 
-  /** @param {Spot} spot @returns {number} */
-  heightAt(spot) {
-    return this.at(spot)?.heightAt(spot) ?? 0;
+  /** @param {GridPoint} gridPoint @returns {number} */
+  heightAt(gridPoint) {
+    return this.at(gridPoint)?.heightAt(gridPoint) ?? 0;
   }
 
   /** @param {Tile} tile @param {Camera} camera @returns {Tile[]} */
