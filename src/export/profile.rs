@@ -7,7 +7,7 @@ use crate::{RobotBuilder, Setting};
 
 impl RobotBuilder {
     /// Text that [`Robot::from_toml`](crate::Robot::from_toml) reads back as the same keys.
-    pub(crate) fn to_toml(&self) -> String {
+    pub fn to_toml(&self) -> String {
         let mut tables: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for (key, value) in self.values() {
             let (table, name) = key.rsplit_once('.').unwrap_or(("", key));

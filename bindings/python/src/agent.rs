@@ -37,6 +37,7 @@ impl Trip {
         needs: bool,
         within: (f64, f64),
     ) -> PyResult<Self> {
+        let [start, goal] = ends;
         let mut options = TripOptions::default();
         for (key, value) in given {
             let value = match value {
@@ -48,7 +49,7 @@ impl Trip {
             options.set(&key, &value).map_err(|error| exception(&error))?;
         }
         let trip =
-            hillwise::Trip::new(parse::<Position>(&ends[0])?, parse::<Position>(&ends[1])?).options(options);
+            hillwise::Trip::new(parse::<Position>(&start)?, parse::<Position>(&goal)?).options(options);
         Ok(Self { trip: if needs { trip.explained() } else { trip }, limits: limits(within) })
     }
 

@@ -14,6 +14,15 @@ pub struct Settings {
     pub time_limit: Duration,
 }
 
+#[cfg(test)]
+impl Settings {
+    pub fn smooth(smooth: bool) -> Self {
+        let mut options = TripOptions::default();
+        options.smooth = smooth;
+        Self { options, time_limit: Duration::from_hours(1) }
+    }
+}
+
 /// What is known of the robot, or why it is not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
@@ -118,7 +127,7 @@ mod tests {
         let robot = Robot::bundled("husky").unwrap().to_builder().set("stamina.reserve_wh", 48.0);
         let mesh = NavMesh::builder(&terrain, &robot.build().unwrap()).build().unwrap();
         let goal = Isometry3::translation(to, 5.0, 0.0);
-        let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
+        let question = Question { goal, objective: None, cancel: Cancel::new() };
         let start = question.start(&State { position: Ok([from, 5.0]), charge }, &mesh);
         start.map(|start| start.stamina_wh).map_err(|refusal| refusal.code)
     }
@@ -128,10 +137,9 @@ mod tests {
         let terrain = Terrain::from_heights(3, 1, [10.0; 2], &[0.0; 3]).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
         let goal = Isometry3::translation(25.0, 5.0, 0.0);
-        let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
+        let question = Question { goal, objective: None, cancel: Cancel::new() };
         let start = question.start(&State { position: Ok([5.0, 5.0]), charge: None }, &mesh).unwrap();
-        let [grid, smooth] = [None, Some(Smoothing::new())]
-            .map(|smoothing| Settings { smoothing, time_limit: Duration::from_hours(1) });
+        let [grid, smooth] = [false, true].map(Settings::smooth);
         let has_caveat = |(planned, asked)| {
             let report = Agent::new(&mesh).plan(&question.trip(&start, planned)).unwrap();
             question.answer(&report, &mesh, &start, asked).has_caveat

@@ -79,10 +79,9 @@ fn holds(report: &Report, mesh: &NavMesh) -> bool {
 #[cfg(test)]
 mod tests {
     use std::sync::mpsc;
-    use std::time::Duration;
 
     use hillwise::nalgebra::Isometry3;
-    use hillwise::{Cancel, Cell, Objective, Robot, Smoothing, Terrain};
+    use hillwise::{Cancel, Cell, Robot, Terrain};
     use ros2_client::dds::rustdds::mio1::{Poll, Waker};
 
     use super::*;
@@ -90,11 +89,11 @@ mod tests {
     use crate::question::State;
 
     /// What is sent for a trip along row 2 of level ground, if a rock is seen in column 4 during the first search.
-    fn answers(row: u32, smoothing: Option<Smoothing>) -> Vec<Answer> {
+    fn answers(row: u32, smooth: bool) -> Vec<Answer> {
         let terrain = Terrain::from_fn(9, 5, [2.0; 2], |_| 0.0).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
         let goal = Isometry3::translation(17.0, 5.0, 0.0);
-        let question = Question { goal, objective: Objective::Energy, cancel: Cancel::new() };
+        let question = Question { goal, objective: None, cancel: Cancel::new() };
         let start = question.start(&State { position: Ok([1.0, 5.0]), charge: None }, &mesh).unwrap();
         let ((teller, news), (sender, events), poll) =
             (mpsc::channel(), mpsc::channel(), Poll::new().unwrap());
@@ -102,7 +101,7 @@ mod tests {
         teller.send(News { robot: start.clone(), patch }).unwrap();
         drop(teller);
         let outbox = Outbox(sender, Arc::new(Waker::new(poll.registry(), WAKE).unwrap()));
-        let settings = Settings { smoothing, time_limit: Duration::from_hours(1) };
+        let settings = Settings::smooth(smooth);
         follow(mesh, &settings, &question, start, &news, &outbox).unwrap();
         events
             .try_iter()
@@ -112,7 +111,7 @@ mod tests {
 
     #[test]
     fn heights_that_come_during_a_search_hold_back_only_a_route_that_they_break() {
-        for smoothing in [None, Some(Smoothing::new())] {
+        for smoothing in [false, true] {
             let has_paths =
                 |row| answers(row, smoothing).iter().map(|it| !it.poses.is_empty()).collect::<Vec<_>>();
             assert_eq!(has_paths(2), [false, true]);

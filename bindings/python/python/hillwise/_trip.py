@@ -35,7 +35,9 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
     "positions": all_typed,
 }
 # `return` cannot be a keyword.
-KEYS = {("returns" if key == "return" else key): (key, _READERS[kind]) for key, kind in _native.Trip.options()}
+KEYS = {
+    ("returns" if key == "return" else key): (key, _READERS[kind]) for key, kind in _native.Trip.options()
+}
 
 
 def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
