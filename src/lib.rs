@@ -52,18 +52,14 @@ mod viewer;
 #[cfg(test)]
 mod worlds;
 
-pub use self::agent::TripOptions;
 pub use agent::{
-    Agent, Atlas, AtlasBuilder, Attempt, Comparison, CostMap, Finish, Navigator, Needs, NetworkReport, Order,
-    Outcome, Reach, Report, Trip, Waypoint,
+    Agent, Atlas, AtlasBuilder, Attempt, Change, Comparison, CostMap, Finish, Navigator, Needs,
+    NetworkReport, OptionKind, OptionSpec, OptionValue, Order, Outcome, Reach, Remedy, Report, Trip,
+    TripOptions, Waypoint,
 };
-pub use agent::{Change, Remedy};
-pub use agent::{OptionKind, OptionSpec, OptionValue};
-pub use base::Cause;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::names::printable;
-pub use base::{Cancel, Limits};
-pub use base::{Cell, Point, Pose, Position};
+pub use base::{Cancel, Cause, Cell, Limits, Point, Pose, Position};
 #[cfg(feature = "cli")]
 pub use cli::run_program;
 pub use drive::{Drive, DriveReport, Intention};

@@ -1,11 +1,10 @@
 //! Whether a trip's settings make sense, and which algorithm answers it.
 
-use crate::TripOptions;
 use crate::base::error::Subject;
 use crate::navmesh::Metric;
 use crate::search::Layout;
 use crate::search::classic::Cycle;
-use crate::{Algorithm, Error, Moves, NavMesh, Network, Objective, Result};
+use crate::{Algorithm, Error, Moves, NavMesh, Network, Objective, Result, TripOptions};
 
 /// The most nodes of a cycle that an error lists.
 const MOST_SHOWN: usize = 24;

@@ -33,23 +33,20 @@ pub(crate) mod trip;
 pub(crate) mod verdict;
 pub(crate) mod words;
 
-pub use self::options::TripOptions;
 pub use atlas::{Atlas, AtlasBuilder};
 pub use compare::{Attempt, Comparison};
 pub use costs::CostMap;
 pub use navigator::Navigator;
 pub use network::NetworkReport;
 pub use option_spec::{OptionKind, OptionSpec, OptionValue};
-pub use options::Finish;
+pub use options::{Finish, TripOptions};
 pub use reach::Reach;
-pub use remedy::Change;
-pub use remedy::Remedy;
+pub use remedy::{Change, Remedy};
 pub use report::{Needs, Outcome, Report, Waypoint};
 pub use trip::{Order, Trip};
 
-use crate::Robot;
 use crate::search::Search;
-use crate::{Error, NavMesh, Objective, Result};
+use crate::{Error, NavMesh, Objective, Result, Robot};
 
 /// Plans trips on a [`NavMesh`].
 ///

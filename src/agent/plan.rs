@@ -4,7 +4,6 @@ use super::remedy_search::RemedySearch;
 use super::trip::RemediesWanted;
 use super::verdict::Verdict;
 use super::{Agent, Needs, Outcome, Report, Trip, Waypoint, choice, words};
-use crate::Charge;
 use crate::base::Budget;
 use crate::navmesh::Metric;
 use crate::route::{Course, PlannedStop};
@@ -14,7 +13,7 @@ use crate::search::stamina::Unlimited;
 use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
 use crate::search::stamina::problem::{Candidate, Problem};
 use crate::terrain::Node;
-use crate::{Algorithm, Failure, NavMesh, Result};
+use crate::{Algorithm, Charge, Failure, NavMesh, Result};
 
 impl Agent {
     /// Plans a trip. One that fails is an [`Outcome`], not an error.

@@ -1,10 +1,9 @@
 //! Smooths the route of a report, and brings the rest of the report into line with it.
 
 use super::{Finish, Outcome, Report, Trip, words};
-use crate::Charge;
 use crate::route::{Anchor, GridRoute, Smoothed};
 use crate::terrain::GridPoint;
-use crate::{NavMesh, Position, Result, Terrain};
+use crate::{Charge, NavMesh, Position, Result, Terrain};
 
 /// What an anchor is to the trip.
 #[derive(Clone, Copy)]

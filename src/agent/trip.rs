@@ -1,8 +1,7 @@
 //! A question for an agent: from where, to where, and what counts as best.
 
 use super::{Finish, TripOptions};
-use crate::Charge;
-use crate::{Algorithm, Heuristic, Limits, Objective, Position, Smoothing};
+use crate::{Algorithm, Charge, Heuristic, Limits, Objective, Position, Smoothing};
 
 /// The order in which waypoints are visited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,8 +1,7 @@
 //! Runs a trial as a drive.
 
 use super::{Driving, Experiment, Map, Parties};
-use crate::TripOptions;
-use crate::{Agent, Drive, Error, NavMesh, Result, Terrain, Trip};
+use crate::{Agent, Drive, Error, NavMesh, Result, Terrain, Trip, TripOptions};
 
 /// A way to drive, with its believed map open.
 #[derive(Clone, Debug)]

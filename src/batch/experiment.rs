@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::source::{End, Map, MapReading, Site, TerrainSource, TripSource};
 use super::trips::{Choice, TripPlan};
 use super::{Driving, Input, Shard, Sweep, Uncertainty};
-use crate::TripOptions;
 use crate::{
     Algorithm, Charge, Edges, Finish, Generator, Heuristic, Moves, Network, Objective, Position, Robot,
-    Setting, Terrain, TerrainOptions,
+    Setting, Terrain, TerrainOptions, TripOptions,
 };
 
 /// Terrains × robots × algorithms × sweeps × trips. [`Study::new`](super::Study::new) checks it.

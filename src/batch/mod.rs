@@ -40,16 +40,14 @@ pub use rows::RowFile;
 
 pub(crate) use digest::Digest;
 pub use driving::Driving;
-pub use experiment::Delivery;
-pub use experiment::Experiment;
+pub use experiment::{Delivery, Experiment};
 pub(crate) use manifest::Relief;
 pub use manifest::{Input, Manifest, Party, TerrainNote};
 pub(crate) use parties::Parties;
 pub(crate) use published::Published;
 pub use run::{Ending, Run};
 pub use shard::Shard;
-pub(crate) use source::End;
-pub(crate) use source::{Map, TerrainSource, TripSource};
+pub(crate) use source::{End, Map, TerrainSource, TripSource};
 pub use study::Study;
 pub use summary::{Rate, Summary, Tally};
 pub use sweep::Sweep;

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::trial_options::TrialOptions;
 use super::{Experiment, Party};
-use crate::TripOptions;
-use crate::{Algorithm, Error, ErrorKind, Objective, Result, Robot};
+use crate::{Algorithm, Error, ErrorKind, Objective, Result, Robot, TripOptions};
 
 /// The most parties in one experiment.
 const MOST_PARTIES: usize = 10_000;

@@ -9,10 +9,9 @@ use super::network::NodeTrips;
 use super::parties::{Parties, distinct};
 use super::trips::{Choice, TripList, pages};
 use super::{Experiment, Input, Manifest, Map, Relief, TerrainNote, Uncertainty, settings};
-use crate::TripOptions;
 use crate::agent::choice;
 use crate::base::names::shown_path;
-use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain};
+use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain, TripOptions};
 
 /// The first terrain is kept from the check to the run, and others while all fit in this many cells.
 const KEPT_CELLS: u64 = 4_000_000;

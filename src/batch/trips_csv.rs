@@ -10,11 +10,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::batch::{Digest, End, Input, TripSource};
-use crate::io::file;
-use crate::io::spool;
 use crate::io::spool::Spool;
 use crate::io::table::{Column, Row, Table, Text};
 use crate::io::text::not_utf8;
+use crate::io::{file, spool};
 use crate::{Error, Position, Result};
 
 /// How many trips are written, and so read, together.

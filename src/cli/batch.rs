@@ -4,13 +4,12 @@ use std::ffi::{OsStr, OsString};
 
 use clap::Args;
 
-use super::database;
 use super::database::StoredShard;
 use super::experiment::ExperimentArgs;
 use super::progress::Progress;
 use super::results::{ResultArgs, Results, judge};
 use super::status::{Result, Status};
-use super::{console, interrupt, outputs, values};
+use super::{console, database, interrupt, outputs, values};
 use crate::batch::{Ending, Shard, Study};
 
 const EXAMPLES: &str = "\

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::console;
-use super::outputs;
 use super::outputs::PICTURE;
 use super::status::{Result, Status};
-use super::values;
 use super::values::one_of;
+use super::{console, outputs, values};
 use crate::courier::{City, Day, Routes, Routing};
 use crate::{Algorithm, Cell, Outcome, Picture, Position};
 

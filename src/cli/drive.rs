@@ -4,16 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console;
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
-use super::outputs;
 use super::outputs::{ANIMATION, PICTURE, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
+use super::{console, outputs};
 use crate::{Agent, Animation, Drive, DriveReport, NavMesh, Picture, Report};
 
 const EXAMPLES: &str = "\

@@ -5,16 +5,14 @@ use std::path::PathBuf;
 use clap::builder::Resettable;
 use clap::{ArgGroup, Args};
 
-use super::console;
 use super::limits::LimitArgs;
-use super::outputs;
 use super::outputs::{ANIMATION, PICTURE, has_extension};
 use super::robot::RobotArgs;
 use super::scenario::ScenarioArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::values;
 use super::values::one_of;
+use super::{console, outputs, values};
 use crate::fleet::{Fleet, FleetReport};
 use crate::{Animation, Moves, Picture, Terrain};
 

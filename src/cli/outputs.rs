@@ -7,8 +7,7 @@ use clap::Args;
 
 use super::console;
 use super::status::{Result, Status};
-use crate::embed::check_spared;
-use crate::embed::shown_path;
+use crate::embed::{check_spared, shown_path};
 use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 
 const HEADING: &str = "Output";

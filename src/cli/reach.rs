@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::limits::LimitArgs;
-use super::outputs;
 use super::outputs::PICTURE;
 use super::robot::{MarginArgs, RobotArgs};
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::values;
 use super::values::one_of;
-use super::{console, costs};
+use super::{console, costs, outputs, values};
 use crate::{Agent, CostMap, Finish, Moves, Objective, Picture, Position, Reach};
 
 const EXAMPLES: &str = "\

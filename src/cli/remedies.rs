@@ -1,7 +1,6 @@
 //! The lines under a summary that say what would mend a failure, each with the flags that apply it.
 
-use crate::{Change, Remedy};
-use crate::{Outcome, Report, Robot};
+use crate::{Change, Outcome, Remedy, Report, Robot};
 
 /// Each line starts with a line break, and is laid out like the summary's own. `added_deg` is the
 /// `--extra-incline` that the robot already has.

@@ -2,13 +2,11 @@
 
 use clap::Args;
 
-use super::console;
 use super::status::Result;
 use super::terrain::TerrainArgs;
-use super::values;
-use crate::TripOptions;
+use super::{console, values};
 use crate::flags::TripFlags;
-use crate::{Edges, Network, Position, Terrain, Trip};
+use crate::{Edges, Network, Position, Terrain, Trip, TripOptions};
 
 const HEADING: &str = "Trip";
 

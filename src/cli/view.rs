@@ -10,9 +10,8 @@ use super::scenario::ScenarioArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::{console, interrupt, robot};
-use crate::viewer;
 use crate::viewer::{Hosts, Map, Profile, Server, Source};
-use crate::{Robot, Terrain};
+use crate::{Robot, Terrain, viewer};
 
 const HEADING: &str = "Server";
 const USUAL_PORT: u16 = 8417;

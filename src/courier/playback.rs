@@ -1,8 +1,7 @@
 //! A log as the referee follows it: what each robot does in each second, and what becomes of each order.
 
-use super::City;
-use super::referee;
 use super::referee::Event;
+use super::{City, referee};
 use crate::{Cell, Result};
 
 /// A day of deliveries, second by second.

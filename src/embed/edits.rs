@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::TerrainOptions;
 use crate::import::layers;
 use crate::io::document::{Document, quoted};
-use crate::{Error, Result, Terrain};
+use crate::{Error, Result, Terrain, TerrainOptions};
 
 /// One thing that is put on a terrain. `at` is a position.
 #[derive(Clone, Debug, Deserialize)]

@@ -11,8 +11,10 @@ mod study;
 mod tiles;
 
 pub use arrays::{flood_plane, heights_plane, index_of, reach_plane, surfaces_plane};
-pub use keywords::{Classes, ExperimentParts, RobotGiven, TerrainGiven};
-pub use keywords::{open_experiment, open_terrain, profile, terrain_of_samples};
+pub use keywords::{
+    Classes, ExperimentParts, RobotGiven, TerrainGiven, open_experiment, open_terrain, profile,
+    terrain_of_samples,
+};
 pub use snapshot::Snapshot;
 pub use study::{Results, Values};
 

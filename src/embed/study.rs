@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::batch::columns;
 use crate::batch::columns::{Column, Field, Kind};
-use crate::batch::{Manifest, RowFile, Study, Summary, Trial};
+use crate::batch::{Manifest, RowFile, Study, Summary, Trial, columns};
 use crate::io::file;
 
 /// Trials, in order, and the study that they are of.

@@ -10,8 +10,7 @@ use super::timetable::{Stay, Timed};
 use super::{Journey, Visit};
 use crate::model::{Direction, is_before};
 use crate::route::{Course, Event, PlannedStop};
-use crate::{Cause, Failure, Route};
-use crate::{Cell, Outcome, Stop};
+use crate::{Cause, Cell, Failure, Outcome, Route, Stop};
 
 /// Each robot's journey, or what is wrong with the plan. One with no route stays at its start, `Undecided`.
 pub(super) fn replay(members: &[Member], routes: &[Option<Timed>]) -> Result<Vec<Journey>, String> {

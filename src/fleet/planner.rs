@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::member::Member;
-use super::sipp;
 use super::sipp::Ways;
 use super::timetable::{Routes, Stay, Timed, Timetable};
-use super::{Method, check, lacam};
+use super::{Method, check, lacam, sipp};
 use crate::base::Budget;
 use crate::model::Direction;
 use crate::search::Search;

@@ -3,9 +3,7 @@
 use foldhash::HashMap;
 
 use crate::model::State;
-use crate::terrain::Grid;
-use crate::terrain::GridPoint;
-use crate::terrain::Node;
+use crate::terrain::{Grid, GridPoint, Node};
 
 /// Times this close are the same.
 pub(super) const INSTANT_S: f64 = 1e-9;

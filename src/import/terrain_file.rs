@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::keys::keys;
 use super::raster::{Dense, Raster, Source, how_to_convert};
-use super::text_grid;
 use super::text_grid::TextGrid;
-use super::{TerrainOptions, cell_weights, edge_list, layers, load, symbols};
+use super::{TerrainOptions, cell_weights, edge_list, layers, load, symbols, text_grid};
 use crate::io::document::{Document, Table, Value};
 use crate::io::text;
 use crate::{Error, ErrorKind, Result, Terrain};

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::Window;
-use super::cell_weights;
 use super::cell_weights::CellWeights;
 use super::keys::{HEIGHT_KEYS, LAYER_KEYS};
 use super::layers::Layers;
+use super::{Window, cell_weights};
 use crate::base::names::named;
 use crate::io::document::{Table, Value, inline_table};
 use crate::terrain::{Crs, Grid, check_gravity, check_smoothing};

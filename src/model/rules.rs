@@ -9,10 +9,9 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use nalgebra::Vector2;
 
-use super::CellCosts;
 use super::effort::{Effort, StepMeasures};
 use super::footprint::Footprint;
-use super::{Direction, clearance};
+use super::{CellCosts, Direction, clearance};
 use crate::base::Violation;
 use crate::robot::{Incline, SurfaceModel};
 use crate::terrain::{GridCell, GridPoint, Ground, Heights, Node, ON_THE_LINE};

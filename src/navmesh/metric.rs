@@ -8,10 +8,8 @@
 use super::NavMesh;
 use crate::Moves;
 use crate::base::names::named;
-use crate::model::Direction;
-use crate::model::Lift;
-use crate::model::Rate;
 use crate::model::effort::Effort;
+use crate::model::{Direction, Lift, Rate};
 use crate::terrain::Node;
 
 /// What the best route has least of.

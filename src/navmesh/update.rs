@@ -8,8 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::derived::Derived;
 use super::{Mesh, NavMesh, NavMeshBuilder, bits};
-use crate::model::CellCosts;
-use crate::model::Direction;
+use crate::model::{CellCosts, Direction};
 use crate::terrain::{Block, Changes, GridCell};
 use crate::{Moves, Patch, Result, Robot, Terrain};
 

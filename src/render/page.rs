@@ -1,14 +1,12 @@
 //! The layout of a page, from the top down: heading, key figures, map with legend, charts.
 
 use super::canvas::{Canvas, Paint};
-use super::chart;
 use super::colour::{Colour, FAILURE, MUTED, PAPER, RULE, SUCCESS, UNCERTAIN};
-use super::frame;
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, xy};
-use super::legend;
 use super::legend::{COLUMN_WIDTH, Entry};
 use super::text::{Anchor, Style};
+use super::{chart, frame, legend};
 use crate::Outcome;
 use crate::terrain::Grid;
 

@@ -2,7 +2,6 @@
 
 use super::canvas::Canvas;
 use super::colour::{Colour, FAILURE, INK, PAPER, STAMINA, SUCCESS, Scale, Tint, UNCERTAIN};
-use super::contour;
 use super::contour::Field;
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, range_of};
@@ -11,10 +10,10 @@ use super::legend::Entry;
 use super::marks::Marks;
 use super::numbers::{brief, round_up};
 use super::page::Page;
-use super::relief;
 use super::relief::CRISP_CELL;
 use super::symbol::Symbol;
 use super::text::{Anchor, Style};
+use super::{contour, relief};
 use crate::base::units::{Unit, area, distance, energy, percent};
 use crate::terrain::GridPoint;
 use crate::{Cell, Error, Finish, NavMesh, Reach, Result};

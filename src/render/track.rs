@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 
 use super::canvas::{Canvas, Paint};
-use super::chart;
 use super::chart::{Axis, Chart, thinned};
 use super::colour::{EARTH, FAILURE, Scale, VIRIDIS};
 use super::frame::Frame;
 use super::geometry::{Rect, Xy, range_of, xy};
-use super::lane;
 use super::legend::Entry;
 use super::page::Page;
 use super::symbol::{Symbol, draw_ribbon};
 use super::text::Style;
+use super::{chart, lane};
 use crate::base::units::{Unit, energy};
 use crate::robot::Battery;
 use crate::terrain::GridPoint;

@@ -3,8 +3,7 @@
 use super::pose::is_too_sharp;
 use super::{Bearing, Failure, Route, RoutePoint, Stop};
 use crate::base::Violation;
-use crate::model::{Effort, Refill, State, is_before};
-use crate::model::{EnergyProfile, Rules, Step, cut_into_steps};
+use crate::model::{Effort, EnergyProfile, Refill, Rules, State, Step, cut_into_steps, is_before};
 use crate::robot::Battery;
 use crate::terrain::{GridPoint, Ground};
 use crate::{Cause, NavMesh, Resource};

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::classic;
 use super::classic::{Cycle, Junctions, ROUNDING, TIE_BREAK};
 use super::grid::flood::GridSearch;
 use super::grid::jump::JumpPoints;
 use super::grid::layout::ConnectedAreas;
 use super::grid::priced::Priced;
-use super::{Algorithm, Found, Method, Search};
+use super::{Algorithm, Found, Method, Search, classic};
 use crate::Cause;
 use crate::base::Budget;
 use crate::model::effort::Effort;

@@ -7,9 +7,8 @@ use super::runs;
 use super::runs::StoredRun;
 use super::value::{Fields, Table, Value, row};
 use crate::Result;
-use crate::batch::columns;
 use crate::batch::columns::{Field, Kind};
-use crate::batch::{Manifest, Trial};
+use crate::batch::{Manifest, Trial, columns};
 use std::sync::LazyLock;
 
 /// How many trials are read at once. No lock is held between two pages.

@@ -39,14 +39,12 @@ use serde::{Deserialize, Serialize};
 use crate::{Cell, Error, Point, Position, Result};
 
 pub(crate) use body::Body;
-pub(crate) use coordinates::ON_THE_LINE;
-pub(crate) use coordinates::{Block, GridCell, GridPoint, Node};
+pub(crate) use coordinates::{Block, GridCell, GridPoint, Node, ON_THE_LINE};
 pub(crate) use crs::Crs;
 pub(crate) use cut::Cut;
 pub use generate::Generator;
 pub(crate) use gravity::check_gravity;
-pub(crate) use grid::{AnyCell, AnyPoint};
-pub(crate) use grid::{Grid, PAD};
+pub(crate) use grid::{AnyCell, AnyPoint, Grid, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;
 pub(crate) use locate::xy_of;

@@ -3,9 +3,8 @@
 use super::answer::Reply;
 use super::scene::Scene;
 use super::trip::TripKeys;
-use crate::OptionValue;
 use crate::embed::shell;
-use crate::{Moves, Setting};
+use crate::{Moves, OptionValue, Setting};
 
 /// The command that plans a trip, for a shell in the folder where the viewer was started.
 pub(super) fn line(scene: &Scene, trip: &TripKeys) -> Reply<String> {

@@ -11,8 +11,7 @@ use super::command;
 use super::scene::Scene;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::Cancel;
-use crate::{Change, Remedy};
+use crate::{Cancel, Change, Remedy};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -11,11 +11,9 @@ use serde::de::DeserializeOwned;
 
 use super::answer::{Answer, Refusal, Reply};
 use super::app_state::AppState;
-use super::guard;
 use super::guard::Hosts;
-use super::work;
 use super::work::{Lane, Workers};
-use super::{Map, about, assets, courier, drive, export, fleet, plan, reach, tiles};
+use super::{Map, about, assets, courier, drive, export, fleet, guard, plan, reach, tiles, work};
 use crate::{Cancel, Cell};
 
 type Route = MethodRouter<Arc<Workers>>;

@@ -5,8 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::answer::{Refusal, Reply, check_count};
-use crate::{Cancel, Limits, Position, Trip};
-use crate::{OptionValue, TripOptions};
+use crate::{Cancel, Limits, OptionValue, Position, Trip, TripOptions};
 use std::collections::BTreeMap;
 
 const MOST_WAYPOINTS: usize = 100;

@@ -8,8 +8,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Finish, words};
-use crate::base::units::SLACK_WH;
-use crate::base::units::area;
+use crate::base::units::{SLACK_WH, area};
 use crate::search::stamina::flood::UNREACHED;
 use crate::terrain::Grid;
 use crate::{Cause, Cell, Limits, Margin, Moves, Position, Result};

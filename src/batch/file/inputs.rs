@@ -8,9 +8,8 @@ use super::file;
 use crate::batch::source::MapReading;
 use crate::batch::trips_csv::TripTable;
 use crate::batch::{Digest, Driving, End, Experiment, Input, Map, Published, TerrainSource, TripSource};
-use crate::import::samples;
-use crate::import::scenarios;
 use crate::import::scenarios::Scenario;
+use crate::import::{samples, scenarios};
 use crate::io::text;
 use crate::{Edges, Error, ErrorKind, Network, Position, Result, Robot, Terrain};
 

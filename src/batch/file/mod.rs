@@ -11,8 +11,7 @@ use crate::batch::{Delivery, Experiment, Parties};
 use crate::io::document::{Document, Table, Value};
 use crate::io::{file, text};
 use crate::{Edges, Error, Result, Robot, TerrainOptions};
-use values::{count, flag, items};
-use values::{keys, option_keys, option_value};
+use values::{count, flag, items, keys, option_keys, option_value};
 
 /// Keys that only a robot's profile has.
 const PROFILE_KEYS: [&str; 5] = ["mass_kg", "speed_mps", "rolling_resistance", "incline", "stamina"];

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::values::keys;
-use super::values::{count, flag, items};
+use super::values::{count, flag, items, keys};
 use crate::batch::{Driving, Experiment, Sweep, Uncertainty};
 use crate::io::document::{Table, Value};
 use crate::{Error, Generator, Result, Setting};

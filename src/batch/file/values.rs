@@ -1,9 +1,7 @@
 //! The keys of an experiment's file, and the kinds of value that they hold.
 
-use crate::OptionValue;
-use crate::Result;
-use crate::TripOptions;
 use crate::io::document::Value;
+use crate::{OptionValue, Result, TripOptions};
 
 const OWN_KEYS: &[&str] = &[
     "name",

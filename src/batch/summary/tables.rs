@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use super::battery::{PERCENTS, Sizing};
 use super::costs::MEASURES;
 use super::distribution::Distribution;
-use super::words;
 use super::words::{NONE, count, counted, interval, percent};
-use super::{Rate, Summary};
+use super::{Rate, Summary, words};
 use crate::base::units::{Unit, excess};
 use crate::{Objective, Outcome};
 

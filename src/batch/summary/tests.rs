@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::Summary;
 use super::samples::{manifest, random_trials, summary, trial};
-use crate::Outcome;
 use crate::Outcome::{Blocked, Exhausted, Invalid, Reached, Trapped, Undecided};
 use crate::batch::{Drives, Manifest, Trial};
-use crate::{Algorithm, Cause};
+use crate::{Algorithm, Cause, Outcome};
 
 /// Runs of like trials: how many, their outcome and their energy.
 fn runs(manifest: &Manifest, runs: &[(usize, Outcome, f64)]) -> Vec<Trial> {

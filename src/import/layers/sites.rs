@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::site::Site;
-use super::site::Use;
+use super::site::{Site, Use};
 use crate::base::with_feature;
 use crate::import::keys::keys;
 use crate::io::document::{Table, Value};

@@ -1,7 +1,6 @@
 //! What the readers of route files share.
 
-use crate::ResourceKind;
-use crate::{Error, Itinerary, Outcome, Result};
+use crate::{Error, Itinerary, Outcome, ResourceKind, Result};
 
 /// A route, and the line of each of its points.
 pub(crate) type Read = (Itinerary, Vec<usize>);

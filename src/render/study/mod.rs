@@ -11,14 +11,13 @@ mod tests;
 
 use askama::Template;
 
-use self::curves::Chart;
 use self::map::Map;
 use super::colour::{Colour, PAPER, STAMINA, Scale};
 use crate::Outcome;
 use crate::batch::summary::tables::{FAILURES, Table};
 use crate::batch::summary::words::{NONE, count, counted, interval, percent};
 use crate::batch::{Manifest, Rate, Summary, Tally};
-use curves::label;
+use curves::{Chart, label};
 
 /// Maps past this many are folded away.
 const MOST_MAPS_SHOWN: usize = 6;

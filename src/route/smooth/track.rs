@@ -3,9 +3,8 @@
 use super::clearance::Clearance;
 use super::grid_route::{Anchor, GridRoute};
 use super::radius_check::room_m;
-use crate::model::StopEffect;
 use crate::model::effort::Effort;
-use crate::model::{EnergyProfile, Rules, cut_into_steps};
+use crate::model::{EnergyProfile, Rules, StopEffect, cut_into_steps};
 use crate::robot::Battery;
 use crate::terrain::{Grid, GridPoint};
 

@@ -6,8 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
-use crate::model::Direction;
-use crate::model::Rate;
+use crate::model::{Direction, Rate};
 use crate::navmesh::{Metric, Runs};
 use crate::search::SearchDirection;
 use crate::terrain::Node;

@@ -9,9 +9,7 @@
 use std::collections::BTreeMap;
 
 use super::Budget;
-use crate::model::Lift;
-use crate::model::Rate;
-use crate::model::{Direction, EnergyProfile};
+use crate::model::{Direction, EnergyProfile, Lift, Rate};
 use crate::navmesh::Metric;
 use crate::robot::Battery;
 use crate::terrain::Node;

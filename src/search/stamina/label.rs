@@ -1,8 +1,7 @@
 //! One way of being somewhere: what it has cost, and the stamina that it has or can still have.
 
 use super::mission::Progress;
-use crate::model::EnergyProfile;
-use crate::model::StopEffect;
+use crate::model::{EnergyProfile, StopEffect};
 use crate::robot::Battery;
 use crate::terrain::Node;
 

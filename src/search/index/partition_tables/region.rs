@@ -8,10 +8,8 @@ use std::ops::Range;
 
 use super::area::Area;
 use super::matrix::{LANES, padded};
-use super::tile::SIDE;
-use super::tile::TREE_WORDS;
-use crate::terrain::GridCell;
-use crate::terrain::Node;
+use super::tile::{SIDE, TREE_WORDS};
+use crate::terrain::{GridCell, Node};
 use crate::{Moves, NavMesh};
 
 pub(crate) struct Region {
