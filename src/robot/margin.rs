@@ -4,12 +4,10 @@
 //! knows of margins. The robot with its true limits is kept beside them.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Incline, Robot, SurfaceModel};
-use crate::base::units::SLACK_WH;
+use super::surface::SurfaceModel;
 use crate::{Error, Result};
 
 pub(super) const SLOPE_KEY: &str = "margin.slope_deg";
@@ -63,49 +61,5 @@ impl fmt::Display for Margin {
             (false, true) => write!(f, "{energy_wh} Wh on energy"),
             (false, false) => f.write_str("none"),
         }
-    }
-}
-
-impl Robot {
-    /// What its plans keep in hand.
-    pub fn margin(&self) -> Margin {
-        self.margin
-    }
-
-    /// This robot, planning right up to its true limits.
-    pub fn without_margin(&self) -> &Self {
-        self.bare.as_deref().unwrap_or(self)
-    }
-
-    /// Tightens the limits of a robot that has no margin yet. Surfaces are checked only once a terrain
-    /// has them: a low limit on ice must not forbid a margin on a map with no ice.
-    pub(super) fn keeping(mut self, margin: Margin) -> Result<Self> {
-        if margin.is_zero() {
-            return Ok(self);
-        }
-        let settings = self.settings.clone().set(SLOPE_KEY, 0.0).set(ENERGY_KEY, 0.0);
-        self.bare = Some(Arc::new(Self { settings, ..self.clone() }));
-        self.margin = margin;
-        let passable = self.surfaces.values_mut().filter(|surface_model| surface_model.passable);
-        for surface_model in passable.chain([&mut self.plain]) {
-            let tighter = |deg: f64| if deg < 90.0 { deg - margin.slope_deg } else { deg };
-            surface_model.incline = Incline::from_degrees(surface_model.incline.degrees.map(tighter));
-        }
-        margin.check_leaves_slope(&self.plain, "plain ground")?;
-
-        // As with the reserve, a robot may start with just its margin, since it may start on a charger.
-        let battery = self.battery;
-        let floor_wh = battery.reserve_wh + margin.energy_wh;
-        let fills_battery = margin.energy_wh > 0.0 && floor_wh > battery.capacity_wh - SLACK_WH;
-        if fills_battery || floor_wh > battery.start_wh + SLACK_WH {
-            return Err(Error::input(format!(
-                "{ENERGY_KEY} is {}, which with the reserve of {} Wh leaves nothing of the {} Wh at the start",
-                margin.energy_wh, battery.reserve_wh, battery.start_wh
-            ))
-            .fix("Give a smaller margin, or more charge.")
-            .for_key("stamina.reserve_wh").for_key("stamina.start_wh").for_key(ENERGY_KEY));
-        }
-        self.battery.reserve_wh = floor_wh.min(battery.start_wh);
-        Ok(self)
     }
 }

@@ -3,8 +3,10 @@
 //! A `Robot` is checked as it is built, so code that holds one trusts it.
 
 mod battery;
+mod build;
 mod margin;
 pub(crate) mod settings;
+mod surface;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,10 +18,9 @@ use crate::{Error, Result};
 pub(crate) use battery::Battery;
 pub use margin::Margin;
 pub use settings::{RobotBuilder, Setting};
+pub(crate) use surface::{Incline, SurfaceModel};
 
 pub(crate) const JOULES_PER_WH: f64 = 3600.0;
-/// A slope this much steeper than a limit, as a share of its tangent, is still at it.
-const INCLINE_SLACK: f64 = 1e-5;
 
 /// A robot's profile: its mass, speed, incline limits, battery, and how it fares on each surface.
 ///
@@ -63,49 +64,6 @@ pub struct Robot {
     bare: Option<Arc<Self>>,
 }
 
-/// How a robot fares on one surface.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SurfaceModel {
-    pub passable: bool,
-    pub rolling_resistance: f64,
-    /// Seconds per metre.
-    pub pace_spm: f64,
-    /// The map's own weight for it.
-    pub weight: f64,
-    pub incline: Incline,
-}
-
-/// Limits on climb, descent and side slope, in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Incline {
-    pub degrees: [f64; 3],
-    /// The steepest allowed, slack included; infinite at 90°.
-    pub tangents: [f64; 3],
-}
-
-impl Incline {
-    pub const NONE: Self = Self { degrees: [90.0; 3], tangents: [f64::INFINITY; 3] };
-
-    pub fn from_degrees(degrees: [f64; 3]) -> Self {
-        let tangent = |deg: f64| {
-            if deg < 90.0 { deg.to_radians().tan() * (1.0 + INCLINE_SLACK) } else { f64::INFINITY }
-        };
-        Self { degrees, tangents: degrees.map(tangent) }
-    }
-
-    /// The lowest limit that allows a slope with this tangent.
-    pub fn least_deg(tangent: f64) -> f64 {
-        (tangent / (1.0 + INCLINE_SLACK)).atan().to_degrees()
-    }
-
-    /// The stricter of the two on each count.
-    #[inline]
-    pub fn strictest(&self, other: &Self) -> Self {
-        let min = |a: [f64; 3], b: [f64; 3]| std::array::from_fn(|i| if a[i] < b[i] { a[i] } else { b[i] });
-        Self { degrees: min(self.degrees, other.degrees), tangents: min(self.tangents, other.tangents) }
-    }
-}
-
 impl Robot {
     /// An empty profile. It needs `mass_kg`, `speed_mps`, `rolling_resistance`, `incline.climb_deg` and
     /// `stamina.capacity_wh`.
@@ -146,6 +104,16 @@ impl Robot {
     /// default: a larger battery still starts full.
     pub fn to_builder(&self) -> RobotBuilder {
         self.settings.clone()
+    }
+
+    /// What its plans keep in hand.
+    pub fn margin(&self) -> Margin {
+        self.margin
+    }
+
+    /// This robot, planning right up to its true limits.
+    pub fn without_margin(&self) -> &Self {
+        self.bare.as_deref().unwrap_or(self)
     }
 
     /// What results call it.

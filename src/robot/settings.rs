@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::margin::{ENERGY_KEY, SLOPE_KEY};
-use super::{Battery, Incline, Margin, Robot, SurfaceModel};
 use crate::{Error, Result};
 
 /// The value of one key of a robot profile. Numbers, booleans and text convert to it.
@@ -90,15 +89,6 @@ const KEYS: [(&str, Kind); 20] = [
     (ENERGY_KEY, Kind::NotNegative),
 ];
 
-/// The keys that have no default, each with a typical value.
-const REQUIRED: [(&str, &str); 5] = [
-    ("mass_kg", "50"),
-    ("speed_mps", "1.0"),
-    ("rolling_resistance", "0.1"),
-    ("incline.climb_deg", "25"),
-    ("stamina.capacity_wh", "480"),
-];
-
 const SURFACE_KEYS: [(&str, Kind); 6] = [
     ("passable", Kind::Flag),
     ("rolling_resistance", Kind::NotNegative),
@@ -108,12 +98,12 @@ const SURFACE_KEYS: [(&str, Kind); 6] = [
     ("side_deg", Kind::Degrees),
 ];
 
-/// Builds a [`Robot`] from the keys of a profile file, such as `stamina.capacity_wh` or
+/// Builds a [`Robot`](crate::Robot) from the keys of a profile file, such as `stamina.capacity_wh` or
 /// `surfaces.sand.climb_deg`. Nothing is checked until [`RobotBuilder::build`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct RobotBuilder {
-    values: BTreeMap<String, Setting>,
+    pub(super) values: BTreeMap<String, Setting>,
 }
 
 impl RobotBuilder {
@@ -121,53 +111,6 @@ impl RobotBuilder {
     pub fn set(mut self, key: &str, value: impl Into<Setting>) -> Self {
         self.values.insert(key.to_owned(), value.into());
         self
-    }
-
-    /// Checks every value and fills in the defaults.
-    ///
-    /// # Errors
-    /// If a key is unknown or missing, a value is out of range, or a margin leaves nothing.
-    pub fn build(self) -> Result<Robot> {
-        for (key, value) in &self.values {
-            check(key, value).map_err(|error| error.for_key(key))?;
-        }
-        let [mass_kg, speed_mps, rolling_resistance, climb_deg, capacity_wh] = self.required()?;
-        let plain = SurfaceModel {
-            passable: true,
-            rolling_resistance,
-            pace_spm: 1.0 / speed_mps,
-            weight: 1.0,
-            incline: Incline::from_degrees([
-                climb_deg,
-                self.number("incline.descent_deg").unwrap_or(climb_deg),
-                self.number("incline.side_deg").unwrap_or(climb_deg),
-            ]),
-        };
-        let surfaces = self.values.keys().filter_map(|key| surface_key(key));
-        let [slope_deg, energy_wh] = [SLOPE_KEY, ENERGY_KEY].map(|key| self.number(key).unwrap_or(0.0));
-        let robot = Robot {
-            name: match self.values.get("name") {
-                Some(Setting::Text(name)) => name.clone(),
-                _ => "robot".to_owned(),
-            },
-            mass_kg,
-            gravity_mps2: self.number("gravity_mps2"),
-            radius_m: self.number("radius_m").unwrap_or(0.0),
-            footprint_m: self.number("footprint_m").unwrap_or(0.0),
-            step_m: self.number("step_m"),
-            rated_slope: plain.incline.tangents[0].max(plain.incline.tangents[1]),
-            turn_radius_m: self.number("turn_radius_m").unwrap_or(0.0),
-            idle_w: self.number("stamina.idle_w").unwrap_or(0.0),
-            drive_efficiency: self.number("stamina.drive_efficiency").unwrap_or(1.0),
-            regen_efficiency: self.number("stamina.regen_efficiency").unwrap_or(0.0),
-            battery: self.battery(capacity_wh)?,
-            surfaces: surfaces.map(|(name, _)| (name.to_owned(), self.surface_model(name, &plain))).collect(),
-            plain,
-            settings: self,
-            margin: Margin::default(),
-            bare: None,
-        };
-        robot.keeping(Margin { slope_deg, energy_wh })
     }
 
     /// Each key that is set, with its value.
@@ -215,64 +158,14 @@ impl RobotBuilder {
             _ => None,
         }
     }
-
-    /// The values of [`REQUIRED`], or one error that names all that are missing.
-    fn required(&self) -> Result<[f64; 5]> {
-        let missing: Vec<_> = REQUIRED.into_iter().filter(|(key, _)| self.number(key).is_none()).collect();
-        if missing.is_empty() {
-            return Ok(REQUIRED.map(|(key, _)| self.number(key).unwrap_or_default()));
-        }
-        let line = |&(key, example): &(&str, &str)| match key.split_once('.') {
-            Some((table, name)) => format!("`{name} = {example}` under [{table}]"),
-            None => format!("`{key} = {example}` above the first [table]"),
-        };
-        let keys: Vec<_> = missing.iter().map(|&(key, _)| key).collect();
-        let lines: Vec<_> = missing.iter().map(line).collect();
-        let count = if lines.len() == 1 { "a line" } else { "lines" };
-        Err(Error::input(format!("the profile has no {}", keys.join(", no ")))
-            .fix(format!("Add {count} such as {}.", lines.join("; "))))
-    }
-
-    fn battery(&self, capacity_wh: f64) -> Result<Battery> {
-        let start_wh = self.number("stamina.start_wh").unwrap_or(capacity_wh);
-        let reserve_wh = self.number("stamina.reserve_wh").unwrap_or(0.0);
-        let start_key = if start_wh < capacity_wh { "stamina.start_wh" } else { "stamina.capacity_wh" };
-        for (low_key, low, high_key, high) in [
-            ("stamina.start_wh", start_wh, "stamina.capacity_wh", capacity_wh),
-            ("stamina.reserve_wh", reserve_wh, start_key, start_wh),
-        ] {
-            if low > high {
-                return Err(Error::input(format!(
-                    "{low_key} is {low}, more than {high_key}, which is {high}"
-                ))
-                .fix("Lower the one or raise the other.")
-                .for_key(high_key)
-                .for_key(low_key));
-            }
-        }
-        Ok(Battery { capacity_wh, start_wh, reserve_wh })
-    }
-
-    fn surface_model(&self, surface: &str, plain: &SurfaceModel) -> SurfaceModel {
-        let number = |key: &str| self.number(&format!("surfaces.{surface}.{key}"));
-        let own = ["climb_deg", "descent_deg", "side_deg"].map(|key| number(key).unwrap_or(90.0));
-        SurfaceModel {
-            passable: self.values.get(&format!("surfaces.{surface}.passable")) != Some(&Setting::Flag(false)),
-            rolling_resistance: number("rolling_resistance").unwrap_or(plain.rolling_resistance),
-            pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),
-            weight: 1.0,
-            // A surface can only tighten the robot's own limits.
-            incline: Incline::from_degrees(own).strictest(&plain.incline),
-        }
-    }
 }
 
 /// Splits `surfaces.sand.climb_deg` into `sand` and `climb_deg`.
-fn surface_key(key: &str) -> Option<(&str, &str)> {
+pub(super) fn surface_key(key: &str) -> Option<(&str, &str)> {
     key.strip_prefix("surfaces.")?.rsplit_once('.')
 }
 
-fn check(key: &str, value: &Setting) -> Result<()> {
+pub(super) fn check(key: &str, value: &Setting) -> Result<()> {
     let (name, table) = match surface_key(key) {
         Some(("plain", _)) => {
             return Err(Error::input("`plain` is ground on which the robot's own values apply")
