@@ -76,7 +76,11 @@ fn flag(spec: &OptionSpec, usual: Option<OptionValue>) -> Arg {
     };
     let help = spec.help.trim().trim_end_matches('.').to_owned() + &note;
     let flag = Arg::new(spec.key).long(spec.flag()).help(help).help_heading(spec.group);
-    let name = if spec.key.ends_with("_m") { "METRES".to_owned() } else { spec.key.to_uppercase() };
+    let name = match spec.key.rsplit('_').next() {
+        Some("m") => "METRES".to_owned(),
+        Some("deg") => "DEG".to_owned(),
+        _ => spec.key.to_uppercase(),
+    };
     match spec.kind {
         OptionKind::Flag => flag.action(ArgAction::SetTrue),
         OptionKind::Number => flag.value_name(name).value_parser(number).allow_negative_numbers(true),

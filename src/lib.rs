@@ -71,6 +71,7 @@ pub use network::{Edges, Network};
 pub use render::{Animation, Picture};
 pub use robot::{Margin, Robot, RobotBuilder, Setting};
 pub use route::{Failure, Itinerary, Route, RoutePoint, Smoothing, Stop};
+pub use search::kinematic::Resolution;
 pub use search::{Algorithm, Heuristic};
 pub use terrain::{Generator, Patch, Resource, ResourceKind, Terrain};
 pub use {nalgebra, petgraph};

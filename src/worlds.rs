@@ -134,6 +134,40 @@ impl Dice {
             .set("surfaces.water.passable", false)
     }
 
+    /// As [`Self::robot`], but its turns often cost something, and may have limits of their own.
+    pub fn turning_robot(&mut self) -> RobotBuilder {
+        let mut robot = self.robot().set("turn_resistance_m", self.pick(&[0.0, 0.0, 0.02, 0.3]));
+        for (key, values) in [
+            ("turn_rate_dps", [30.0, 400.0]),
+            ("incline.turn_deg", [12.0, 25.0]),
+            ("surfaces.sand.turn_resistance_m", [0.0, 1.5]),
+            ("surfaces.road.turn_deg", [5.0, 20.0]),
+        ] {
+            if self.chance(0.3) {
+                robot = robot.set(key, self.pick(&values));
+            }
+        }
+        robot
+    }
+
+    /// Often none, and often along a row or a column.
+    pub fn heading_deg(&mut self) -> Option<f64> {
+        let any = self.between(-360.0, 360.0);
+        self.pick(&[None, None, None, Some(0.0), Some(270.0), Some(any)])
+    }
+
+    pub fn turning_mesh(&mut self, most_side: u32) -> NavMeshBuilder {
+        NavMesh::builder(&self.terrain(most_side), &self.turning_robot().build().unwrap())
+            .moves(self.pick(Moves::ALL))
+    }
+
+    /// A navmesh whose graph of cells is all that there is to it.
+    pub fn freely_turning_mesh(&mut self, most_side: u32) -> NavMesh {
+        std::iter::repeat_with(|| self.mesh(most_side).build().unwrap())
+            .find(|mesh| !mesh.needs_headings())
+            .unwrap()
+    }
+
     pub fn mesh(&mut self, most_side: u32) -> NavMeshBuilder {
         NavMesh::builder(&self.terrain(most_side), &self.robot().build().unwrap())
             .moves(self.pick(Moves::ALL))

@@ -1,6 +1,6 @@
 """Prints, for each EPSG code in the arguments, where PROJ puts some points of its area, and its well-known texts.
 
-It is the reference of the tests in `src/terrain/crs/with_gdal.rs`, and writes one JSON object a line.
+It is the reference of the tests in `src/terrain/crs/proj/with_gdal.rs`, and writes one JSON object a line.
 """
 
 import json
@@ -40,6 +40,9 @@ def main() -> None:
     for code in map(int, sys.argv[1:]):
         own = system(code)
         if not (own.IsProjected() or own.IsGeographic()) or not (area := own.GetAreaOfUse()):
+            continue
+        # These frames are within a metre of WGS 84, but PROJ may go between the two by way of a local datum.
+        if own.GetName().startswith("ITRF"):
             continue
         own.StripVertical()
         datum = own.CloneGeogCS().ExportToWkt(["FORMAT=WKT2"])

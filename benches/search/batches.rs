@@ -36,7 +36,7 @@ pub fn report(terrain: &Terrain, robot: &Robot, one_thread: &ThreadPool) -> hill
     Ok(())
 }
 
-fn run(terrain: &Terrain, robot: &Robot, trips: &[(Cell, Cell)], threads: usize) -> Vec<Trial> {
+pub fn run(terrain: &Terrain, robot: &Robot, trips: &[(Cell, Cell)], threads: usize) -> Vec<Trial> {
     let experiment = Experiment::new()
         .terrain("map", terrain)
         .robot(robot)

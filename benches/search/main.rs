@@ -14,6 +14,7 @@ mod scaling;
 mod smoothing;
 mod stamina;
 mod stopwatch;
+mod turning;
 
 use hillwise::{Agent, Cell, Generator, NavMesh, Objective, Outcome, Robot, Terrain, TerrainOptions, Trip};
 use peers::Peers;
@@ -44,6 +45,12 @@ fn main() -> hillwise::Result<()> {
         let patch = |cell: Cell| [0, 0, 1, 0, 2][(cell.col / 23 * 7 + cell.row / 17 * 3) as usize % 5];
         let terrain = terrain.clone().with_surfaces(&["plain", "sand", "road"], patch)?;
         one_thread.install(|| beside_peers(&terrain, &robot))?;
+    }
+    if wants("turning") {
+        one_thread.install(|| turning::report(&terrain, &robot))?;
+    }
+    if let Some(data) = std::env::var_os("HILLWISE_DATA").filter(|_| wants("cars")) {
+        one_thread.install(|| turning::cars(data.as_ref(), &robot))?;
     }
     if wants("weights") {
         weights(&NavMesh::builder(&terrain, &robot).build()?);
@@ -85,7 +92,7 @@ fn main_map() -> hillwise::Result<Terrain> {
     Terrain::open_with(std::path::Path::new(&folder).join("dem/tujunga.png"), &scale)
 }
 
-/// A 50 kg rover whose battery never runs out.
+/// A 50 kg rover whose battery never runs out. Its turns are free and always allowed, as they are for the peers.
 fn rover() -> hillwise::Result<Robot> {
     let values = [
         ("mass_kg", 50.0),
@@ -93,7 +100,7 @@ fn rover() -> hillwise::Result<Robot> {
         ("rolling_resistance", 0.1),
         ("incline.climb_deg", 25.0),
         ("incline.descent_deg", 30.0),
-        ("incline.side_deg", 30.0),
+        ("incline.side_deg", 90.0),
         ("stamina.capacity_wh", 1e6),
         ("stamina.idle_w", 40.0),
         ("stamina.drive_efficiency", 0.7),

@@ -16,12 +16,20 @@ pub struct Peers {
     /// The edges of node `n`, as (end, cost), are `edges[first[n]..first[n + 1]]`.
     first: Vec<u32>,
     edges: Vec<(u32, u32)>,
+    /// The heading of each edge, in eighths of a full turn.
+    ways: Vec<u8>,
 }
 
 impl Peers {
     pub fn new(mesh: &NavMesh, objective: Objective) -> Self {
-        let mut peers =
-            Self { mesh: mesh.clone(), objective, graph: DiGraph::new(), first: vec![0], edges: Vec::new() };
+        let mut peers = Self {
+            mesh: mesh.clone(),
+            objective,
+            graph: DiGraph::new(),
+            first: vec![0],
+            edges: Vec::new(),
+            ways: Vec::new(),
+        };
         for _ in mesh.node_identifiers() {
             peers.graph.add_node(());
         }
@@ -31,6 +39,11 @@ impl Peers {
                     (peers.index(edge.target()), (edge.weight().cost(objective) / UNIT).round() as u32);
                 peers.graph.add_edge(peers.index(cell).into(), end.into(), cost);
                 peers.edges.push((end, cost));
+                let [east, south] = [(edge.target().col, cell.col), (edge.target().row, cell.row)]
+                    .map(|(to, from)| f64::from(to) - f64::from(from));
+                peers
+                    .ways
+                    .push((east.atan2(south) / std::f64::consts::FRAC_PI_4).round().rem_euclid(8.0) as u8);
             }
             peers.first.push(peers.edges.len() as u32);
         }
@@ -69,6 +82,23 @@ impl Peers {
             |&node| estimate(node),
             |&node| node == goal,
         );
+        amount(found.expect("there is a route").1)
+    }
+
+    /// A* on pairs of a cell and one of 8 headings, on square cells, where every turn is allowed.
+    pub fn pathfinding_headed(&self, (from, to): (Cell, Cell), per_radian: f64) -> f64 {
+        const FREE: u32 = 8;
+        let (goal, estimate) = (self.index(to), self.estimate_to(to));
+        let eighth = (per_radian * std::f64::consts::FRAC_PI_4 / UNIT).round() as u32;
+        let successors = |&(node, heading): &(u32, u32)| {
+            let ways = &self.ways[self.first[node as usize] as usize..];
+            self.successors(node).zip(ways).map(move |((end, cost), &way)| {
+                let (way, apart) = (u32::from(way), heading.abs_diff(way.into()));
+                ((end, way), cost + if heading == FREE { 0 } else { eighth * apart.min(8 - apart) })
+            })
+        };
+        let start = (self.index(from), FREE);
+        let found = pathfinding::prelude::astar(&start, successors, |it| estimate(it.0), |it| it.0 == goal);
         amount(found.expect("there is a route").1)
     }
 

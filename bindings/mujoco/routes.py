@@ -30,7 +30,12 @@ def plan(trip: Trip, profile: Profile, *, smooth: bool) -> Route | None:
         speed_mps=profile.speed_mps,
         rolling_resistance=profile.rolling_resistance,
         radius_m=profile.radius_m,
-        incline={"climb_deg": profile.incline_deg, "side_deg": profile.incline_deg},
+        turn_resistance_m=profile.turn_resistance_m,
+        incline={
+            "climb_deg": profile.incline_deg,
+            "side_deg": profile.incline_deg,
+            "turn_deg": profile.turn_deg,
+        },
         stamina={"capacity_wh": CAPACITY_WH, "drive_efficiency": profile.drive_efficiency},
     )
     start, goal = (f"map:{x},{y}" for x, y in (trip.start, trip.goal))

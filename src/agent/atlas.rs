@@ -93,7 +93,7 @@ impl AtlasBuilder {
     pub fn build(self) -> Result<Atlas> {
         let Self { mesh, objective, demand, memory_bytes } = self;
         let metric = super::choice::for_floods(&mesh, super::objective(&mesh, objective)?)?;
-        let recipe = demand.recipe(&mesh, Uses { guided: 1, ..Uses::default() }, memory_bytes);
+        let recipe = demand.recipe(&mesh, &metric, Uses { guided: 1, ..Uses::default() }, memory_bytes);
         let prepared = SearchIndex::new(&mesh, metric, &recipe, &Limits::new().time(Duration::MAX));
         Ok(Atlas { mesh, prepared: Arc::new(prepared.expect("nothing can stop it")) })
     }

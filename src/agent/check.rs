@@ -13,7 +13,7 @@ use crate::{Cause, Error, ErrorKind, Failure, Itinerary, Result, Terrain};
 const MOST_STEPS: f64 = 2e7;
 
 impl Agent {
-    /// Replays a polyline, and names the first step that fails, if any does.
+    /// Replays a polyline, and names the first step or turn that fails, if any does.
     ///
     /// It judges by the robot's true limits, whatever [`Margin`](crate::Margin) its plans keep.
     /// The report's path has the given points and the ends of the steps between them. A route from the file of a
@@ -30,6 +30,7 @@ impl Agent {
             &self.mesh.rules().without_margin(),
             self.mesh.rules().heights(),
             &polyline,
+            itinerary.headings()?,
         );
         let (stops, certain) = if itinerary.stops.is_empty() {
             let picked = course.pick_stops();
@@ -59,6 +60,11 @@ impl Agent {
             }
             Some(failure) if self.mesh.rules().obstacle_at(polyline[0]).is_some() => {
                 (Outcome::Rejected, format!("The route starts on {}.", words::obstacle(failure.cause)))
+            }
+            Some(failure) if failure.index + 1 == polyline.len() => {
+                let (end, fault) = (words::end_of(&replay.route), words::fault(failure));
+                let reason = format!("After {end}, taking up the last heading {fault}.");
+                (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
             }
             Some(failure) => {
                 let point = corner_indices.partition_point(|&index| index <= failure.index);

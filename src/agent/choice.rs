@@ -11,12 +11,15 @@ const MOST_SHOWN: usize = 24;
 
 /// The algorithm that a trip asks for, if it suits the map; for `Auto`, the fastest exact one.
 pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, options: &TripOptions) -> Result<Algorithm> {
+    if mesh.robot().turn_radius_m > 0.0 {
+        return for_turning_radius(mesh, metric, options);
+    }
     let is_guided = options.steers();
     let no_jumps = metric.unevenness(mesh);
     let algorithm = match options.algorithm {
         Algorithm::Auto if is_guided => Algorithm::AStar,
         Algorithm::Auto if metric.is_negative() => Algorithm::BellmanFord,
-        Algorithm::Auto if no_jumps.is_some() => Algorithm::AStar,
+        Algorithm::Auto if no_jumps.is_some() || metric.prices_turns() => Algorithm::AStar,
         Algorithm::Auto => match (mesh.moves(), Layout::of(mesh)) {
             (Moves::Eight, Layout::Open | Layout::Maze) => Algorithm::JumpPoint,
             (_, Layout::Maze) if mesh.robot().is_unlimited() && metric.prices_moves_alike(mesh) => {
@@ -46,6 +49,24 @@ pub(crate) fn on_mesh(mesh: &NavMesh, metric: &Metric, options: &TripOptions) ->
     }
 }
 
+/// A robot with a turning radius has one search, which is an A* over poses.
+fn for_turning_radius(mesh: &NavMesh, metric: &Metric, options: &TripOptions) -> Result<Algorithm> {
+    let (what, fix) = if !options.algorithm.is_steered() {
+        (format!("the algorithm {}", options.algorithm), "Use astar or auto.")
+    } else if options.steers() {
+        ("a heuristic or a weight".to_owned(), "Leave out ‹heuristic› and ‹weight›.")
+    } else if options.tension.is_some_and(|tension| tension > 0.0) {
+        ("a tension".to_owned(), "Leave out ‹tension›: its route is made of lines and arcs.")
+    } else if metric.is_negative() {
+        (format!("a negative weight ({})", lightest(mesh)), "Raise it with ‹cell_weights›.")
+    } else {
+        return Ok(Algorithm::AStar);
+    };
+    let name = mesh.robot().name();
+    Err(Error::input(format!("{what} is for robots that turn on the spot, but {name} has a turn_radius_m"))
+        .fix(fix))
+}
+
 /// The algorithm that a trip asks for, if it suits the network; for `Auto`, one chosen by its weights.
 pub(crate) fn on_network(network: &Network, options: &TripOptions) -> Result<Algorithm> {
     let algorithm = match options.algorithm {
@@ -63,6 +84,9 @@ pub(crate) fn on_network(network: &Network, options: &TripOptions) -> Result<Alg
         return Err(
             Error::input("an edge list has no ground to smooth a route on").fix("Leave out ‹smooth›.")
         );
+    }
+    if options.from_heading_deg.or(options.to_heading_deg).is_some() {
+        return Err(placeless("a heading").fix("Leave out ‹from_heading_deg› and ‹to_heading_deg›."));
     }
     if options.steers() {
         return Err(placeless("an estimate").fix("Leave out the heuristic and the weight."));

@@ -94,7 +94,7 @@ fn bellman_ford_junctions_and_sound_heuristics_agree_with_dijkstra_on_hills() {
 #[test]
 fn breadth_first_takes_the_fewest_moves_and_depth_first_finds_a_route_if_there_is_one() {
     for_each_seed(400, |dice| {
-        let mesh = dice.mesh(12).build().unwrap();
+        let mesh = dice.freely_turning_mesh(12);
         let (start, goal) = (dice.cell(mesh.terrain()), dice.cell(mesh.terrain()));
         let fewest =
             dijkstra(&mesh, start, Some(goal), |_| 1).get(&goal).copied().filter(|_| mesh.is_passable(start));

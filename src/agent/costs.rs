@@ -2,10 +2,11 @@
 
 use super::Agent;
 use crate::base::Budget;
+use crate::model::Heading;
 use crate::search::grid::flood::Field;
-use crate::search::{Query, Target};
+use crate::search::{Arrival, Query, Target};
 use crate::terrain::Grid;
-use crate::{Cell, Objective, Position, Result};
+use crate::{Cell, Error, ErrorKind, Objective, Position, Result};
 
 /// The least cost from one start to every cell, whatever the stamina. It borrows the agent's memory.
 pub struct CostMap<'a> {
@@ -19,16 +20,40 @@ impl Agent {
     /// Floods the whole map from `start`: Dijkstra with no goal, and no limit on stamina.
     ///
     /// # Errors
-    /// If the start is off the map or not on ground, or the objective has negative weights.
-    #[expect(clippy::missing_panics_doc, reason = "only a limit stops a search, and a flood has none")]
+    /// If the start is off the map or not on ground, the objective has negative weights, the robot has a turning
+    /// radius, or the search does not fit in memory.
     pub fn flood(&mut self, start: impl Into<Position>, objective: Objective) -> Result<CostMap<'_>> {
+        self.flood_facing(start, None, objective)
+    }
+
+    /// As [`Agent::flood`], for a robot that sets out with a heading, clockwise from the map's north.
+    ///
+    /// # Errors
+    /// As [`Agent::flood`], or if the heading is out of range.
+    pub fn flood_facing(
+        &mut self,
+        start: impl Into<Position>,
+        heading_deg: Option<f64>,
+        objective: Objective,
+    ) -> Result<CostMap<'_>> {
+        self.mesh.robot().check_turns_on_spot("a map of costs")?;
+        let heading = Heading::checked("from_heading_deg", heading_deg)?;
         let grid = self.mesh.terrain().grid.clone();
         let start = self.mesh.terrain().locate_as("the start", &start.into())?;
         let metric = super::choice::for_floods(&self.mesh, self.objective(Some(objective))?)?;
         let passable = self.mesh.is_passable(start);
-        let query = Query::new(&metric, grid.node(start), Target::Everywhere);
-        let flood = || self.search.run(query, &mut Budget::unlimited()).expect("nothing can stop it");
-        let field = passable.then(flood);
+        let mut query = Query::new(&metric, grid.node(start), Target::Everywhere);
+        if metric.prices_turns() || self.mesh.has_turn_limits() {
+            query = query.headed(&self.mesh, &[(heading, 0.0)], Arrival::EveryWay);
+        }
+        let field =
+            passable.then(|| self.search.run(query, &mut Budget::unlimited())).transpose().map_err(|_| {
+                Error::new(
+                    ErrorKind::TooLarge,
+                    "the costs of every heading in every cell do not fit in memory",
+                )
+                .fix("Crop the map or use larger cells.")
+            })?;
         Ok(CostMap { grid, objective, field })
     }
 }

@@ -15,8 +15,9 @@ fn tightened(case: &Case, slope_deg: f64, energy_wh: f64) -> Case {
     let robot = case.mesh.robot();
     let mut values = vec![("stamina.reserve_wh".to_owned(), robot.reserve_wh() + energy_wh)];
     for (table, surface) in [("incline", "plain"), ("surfaces.sand", "sand"), ("surfaces.road", "road")] {
-        for (kind, deg) in
-            ["climb", "descent", "side"].iter().zip(robot.surface_model(surface).unwrap().incline.degrees)
+        for (kind, deg) in ["climb", "descent", "side", "turn"]
+            .iter()
+            .zip(robot.surface_model(surface).unwrap().incline.degrees)
         {
             values.push((format!("{table}.{kind}_deg"), if deg < 90.0 { deg - slope_deg } else { deg }));
         }

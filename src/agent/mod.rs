@@ -7,6 +7,9 @@ pub(crate) mod choice;
 mod classic_tests;
 pub(crate) mod compare;
 mod costs;
+mod curves;
+#[cfg(test)]
+mod curves_tests;
 #[cfg(test)]
 mod margin_tests;
 mod navigator;
@@ -30,6 +33,8 @@ mod stamina_tests;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trip;
+#[cfg(test)]
+mod turning_tests;
 pub(crate) mod verdict;
 pub(crate) mod words;
 
@@ -50,7 +55,7 @@ use crate::{Error, NavMesh, Objective, Result, Robot};
 
 /// Plans trips on a [`NavMesh`].
 ///
-/// It owns the search memory, four bytes a cell, and reuses it: keep one for each thread.
+/// It owns the search memory, four bytes a cell or 40 where turns matter, and reuses it: keep one for each thread.
 ///
 /// ```
 /// use hillwise::{Agent, Cell, NavMesh, Outcome, Robot, Terrain, Trip};

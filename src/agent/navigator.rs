@@ -1,7 +1,11 @@
 //! An agent in a control loop: it is told what the robot finds, and keeps the route the best.
 
+use std::time::Instant;
+
 use super::{Agent, Finish, Outcome, Report, Trip, Waypoint, plan, smoothing, words};
 use crate::base::Budget;
+use crate::model::Heading;
+use crate::model::turn::MOST_BEND_DEG;
 use crate::navmesh::{Metric, Update};
 use crate::route::PlannedStop;
 use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
@@ -45,9 +49,13 @@ pub struct Navigator {
     /// Whether a robot that is too near an obstacle gets a route from a cell with room.
     backs_off: bool,
     tolerance_m: f64,
+    /// Whether it has made every call, and whether it can also take up its last heading.
+    is_at_end: bool,
     has_arrived: bool,
     /// The last route from where the robot last was on it; `None` before the first.
     ahead: Option<Candidate>,
+    /// For each cell of that route, the robot's heading on arriving.
+    headings: Vec<Heading>,
     /// `None` once it has been told something new.
     report: Option<Report>,
     replans: u64,
@@ -79,8 +87,10 @@ impl Navigator {
             home: trip.start.clone(),
             backs_off: false,
             tolerance_m: 0.0,
+            is_at_end: false,
             has_arrived: false,
             ahead: None,
+            headings: Vec::new(),
             report: None,
             replans: 0,
         };
@@ -101,8 +111,36 @@ impl Navigator {
         self
     }
 
+    /// Tells it the robot's heading, clockwise from the map's north, after [`arrive`](Self::arrive) has told it where.
+    ///
+    /// # Errors
+    /// If the heading is not from −360 to 360.
+    pub fn face(&mut self, heading_deg: f64) -> Result<()> {
+        self.turn_to(Heading::checked("heading_deg", Some(heading_deg))?);
+        Ok(())
+    }
+
+    pub(crate) fn turn_to(&mut self, heading: Heading) {
+        (self.mission.headings[0], self.report) = (heading, None);
+        self.has_arrived = self.is_at_end && self.may_end();
+    }
+
+    /// Whether the robot, where it is, can take up the heading that the trip ends with.
+    fn may_end(&self) -> bool {
+        let (mesh, Mission { start, headings: [own, last], .. }) = (self.mesh(), &self.mission);
+        if mesh.robot().turn_radius_m == 0.0 {
+            return mesh.turn(*start, *own, *last).is_some();
+        }
+        let grid = &mesh.terrain().grid;
+        let [own, last] = [own, last].map(|heading| heading.vector(grid, grid.centre(*start).row));
+        own.zip(last).is_none_or(|(own, last)| own.angle(&last) <= MOST_BEND_DEG.to_radians())
+    }
+
     /// Tells it where the robot is, on its route or not, and with what stamina. That may be below the reserve,
     /// and is ignored for [`Robot::unlimited`](crate::Robot::unlimited).
+    ///
+    /// On its route, the robot is taken to face the way that it came, and elsewhere to be free to face any way. Tell it
+    /// the true heading with [`face`](Self::face).
     ///
     /// After taking a pickup, also [`observe`](Self::observe) that it is gone.
     ///
@@ -122,11 +160,15 @@ impl Navigator {
             }
             self.agent.search.change(&mut self.agent.mesh, |mesh| mesh.set_start_wh(stamina_wh), |()| &[]);
         }
+        let place = self.ahead.as_ref().and_then(|ahead| ahead.nodes.iter().position(|&on| on == node));
+        if node != self.mission.start {
+            self.mission.headings[0] =
+                place.and_then(|place| self.headings.get(place).copied()).unwrap_or_default();
+        }
         (self.trip.start, self.mission.start, self.report) = (position, node, None);
         self.make_calls(grid_point);
-        if let Some(ahead) = &mut self.ahead
-            && let Some(driven) = ahead.nodes.iter().position(|&on| on == node)
-        {
+        if let (Some(ahead), Some(driven)) = (&mut self.ahead, place) {
+            self.headings.drain(..driven);
             ahead.nodes.drain(..driven);
             ahead
                 .stops
@@ -165,7 +207,7 @@ impl Navigator {
         Ok(self.report.insert(report))
     }
 
-    /// Whether the robot is at the end of its trip, with every waypoint visited.
+    /// Whether the robot is at the end of its trip, with every waypoint visited and at most a turn on the spot left.
     pub fn has_arrived(&self) -> bool {
         self.has_arrived
     }
@@ -204,7 +246,8 @@ impl Navigator {
             (self.trip.goal, self.trip.options.or_to) = (self.home.clone(), Vec::new());
         }
         mission.is_free = self.trip.options.any_order && mission.waypoints.len() <= MOST_EXACT;
-        self.has_arrived = is_at_goal(mission);
+        self.is_at_end = is_at_goal(mission);
+        self.has_arrived = self.is_at_end && self.may_end();
     }
 
     fn replan(&mut self) -> Result<Report> {
@@ -217,7 +260,20 @@ impl Navigator {
         if let Some(node) = room {
             (trip.start, mission.start) = (self.mesh().terrain().grid.cell(node).into(), node);
         }
-        let (mut report, nodes) = self.agent.plan_mission(&trip, mission.clone(), self.ahead.as_ref())?;
+        let (began, has_radius) = (Instant::now(), self.mesh().robot().turn_radius_m > 0.0);
+        let (mut report, nodes, headings) = if has_radius {
+            let report = self.agent.plan_curves(&trip, &mission)?;
+            let (grid, path) = (&self.mesh().terrain().grid, report.route.path.iter());
+            let (nodes, headings) =
+                path.map(|at| (grid.node(at.cell), Heading::Degrees(at.pose().heading_deg))).unzip();
+            (report, nodes, headings)
+        } else {
+            let (report, nodes) = self.agent.plan_mission(&trip, mission.clone(), self.ahead.as_ref())?;
+            let headings =
+                self.mesh().turns_on(&nodes, mission.headings).map(|(_, arrival, _)| arrival).collect();
+            (report, nodes, headings)
+        };
+        self.headings = headings;
         let (terrain, visited) = (self.mesh().terrain(), self.given.len() - mission.waypoints.len());
         report
             .waypoints
@@ -241,7 +297,7 @@ impl Navigator {
         self.replans += u64::from(self.ahead.as_ref().is_some_and(|ahead| ahead.nodes != nodes));
         let stops = report.route.stops.iter().map(|stop| PlannedStop::full(stop.index)).collect();
         self.ahead = Some(Candidate { nodes, stops });
-        smoothing::apply(self.mesh(), &trip, report)
+        if has_radius { Ok(report) } else { smoothing::apply(self.mesh(), &trip, report, began) }
     }
 
     /// A limit or a cancellation only leaves the floods to the first replan.
@@ -249,7 +305,9 @@ impl Navigator {
         let (Some(report), Some(ahead)) = (&self.report, &self.ahead) else { return };
         let metric = Metric::new(&self.agent.mesh, report.objective.expect("it was planned").prices());
         let is_mended = self.trip.options.algorithm.is_steered() && !self.trip.options.steers();
-        if !is_mended || metric.is_negative() || report.outcome == Outcome::Blocked {
+        // Mending knows nothing of headings, so it serves only where turns cost nothing.
+        let has_free_turns = !metric.prices_turns() && self.agent.mesh.robot().turn_radius_m == 0.0;
+        if !is_mended || !has_free_turns || metric.is_negative() || report.outcome == Outcome::Blocked {
             return;
         }
         self.agent.search.keep_replanners();

@@ -54,7 +54,9 @@ fn a_replanned_route_costs_the_same_as_a_fresh_one() {
             navigator.observe(&dice.patch(navigator.mesh().terrain(), here, reach)).unwrap();
             let (before, report) = (navigator.replans(), navigator.route().unwrap().clone());
             assert!(report.start == here || !navigator.mesh().is_passable(here));
-            match rebuilt(&navigator).plan(&Trip::new(report.start, goal).objective(objective)) {
+            let mut trip = Trip::new(report.start, goal).objective(objective);
+            trip.options.from_heading_deg = report.route.from_heading_deg;
+            match rebuilt(&navigator).plan(&trip) {
                 Ok(fresh) => assert_same_cost(&report, &fresh),
                 Err(_) => assert!(
                     report.outcome == Outcome::Blocked && navigator.mesh().terrain().height_m(goal).is_none()
@@ -86,7 +88,12 @@ fn so_it_does_where_stamina_binds_and_resources_come_and_go() {
             };
             navigator.observe(&news).unwrap();
             let report = navigator.route().unwrap().clone();
-            let now = Case { mesh: rebuilt(&navigator).mesh().clone(), start: report.start, ..case.clone() };
+            let now = Case {
+                mesh: rebuilt(&navigator).mesh().clone(),
+                start: report.start,
+                headings_deg: [report.route.from_heading_deg, case.headings_deg[1]],
+                ..case.clone()
+            };
             assert_eq!(now.least_cost(1).is_some(), report.outcome == Outcome::Reached);
             assert_same_cost(&report, &Agent::new(&now.mesh).plan(&now.trip()).unwrap());
             stopping.set(
@@ -124,7 +131,14 @@ fn with_no_news_it_keeps_its_route_through_every_call() {
                     .all(|it| case.waypoints.get(it.given).is_none_or(|&cell| cell == it.cell))
             );
         }
-        assert!(navigator.has_arrived() && navigator.replans() == 0);
+        assert_eq!(
+            (navigator.has_arrived(), navigator.replans()),
+            (true, 0),
+            "{plan} {:?} {:?} {:?}",
+            cells(&plan),
+            case.trip(),
+            navigator.route()
+        );
     });
 }
 
@@ -132,7 +146,15 @@ fn field() -> NavMesh {
     let terrain = Terrain::from_fn(120, 120, [2.0; 2], |cell| {
         (0.2 * f64::from(cell.col)).sin() + (0.13 * f64::from(cell.row)).cos()
     });
-    NavMesh::builder(&terrain.unwrap(), &Robot::bundled("husky").unwrap()).build().unwrap()
+    let robot = Robot::builder()
+        .set("mass_kg", 50.0)
+        .set("speed_mps", 1.0)
+        .set("rolling_resistance", 0.1)
+        .set("radius_m", 0.6)
+        .set("incline.climb_deg", 45.0)
+        .set("stamina.capacity_wh", 480.0)
+        .set("stamina.idle_w", 40.0);
+    NavMesh::builder(&terrain.unwrap(), &robot.build().unwrap()).build().unwrap()
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub enum OptionValue {
 impl OptionSpec {
     /// The option's flag on a command line, with no dashes in front: the key, less any unit.
     pub fn flag(&self) -> String {
-        self.key.trim_end_matches("_m").replace('_', "-")
+        self.key.trim_end_matches("_m").trim_end_matches("_deg").replace('_', "-")
     }
 
     pub(super) fn wrong_kind(&self) -> Error {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::option_spec::{OptionSpec, OptionType, OptionValue, ReadPosition, options};
+use crate::model::{Heading, Headings};
 use crate::{Algorithm, Charge, Error, Heuristic, Objective, Position, Result, Smoothing, Terrain};
 
 /// The most waypoints in a given order, and the most goals or waypoints to choose among.
@@ -43,6 +44,10 @@ options! {
         any_order: bool = false, "Trip";
         /// Other goals that would do as well. The trip goes to the cheapest that it can reach.
         or_to: Vec<Position> = Vec::new(), "Trip";
+        /// The robot's heading at the start, in degrees clockwise from the map's north. By default it is free.
+        from_heading_deg: Option<f64> = None, "Trip";
+        /// The heading with which the trip must end. By default it is free.
+        to_heading_deg: Option<f64> = None, "Trip";
         /// Straighten the route to any angle, round its corners, and keep positions in coordinates exactly.
         smooth: bool = false, "Smoothing";
         /// The curves' tension, from 0 (the default) for the widest to 1 for straight lines only.
@@ -104,6 +109,8 @@ impl TripOptions {
     /// # Errors
     /// If a value is out of range, or does not go with another.
     pub fn check(&self) -> Result<()> {
+        Heading::checked("from_heading_deg", self.from_heading_deg)?;
+        Heading::checked("to_heading_deg", self.to_heading_deg)?;
         let Self { algorithm, weight, gap, .. } = *self;
         let most_waypoints = if self.any_order { MOST_CHOICES } else { MOST_WAYPOINTS };
         let shape =
@@ -164,6 +171,10 @@ impl TripOptions {
     pub(crate) fn for_algorithm(&self, algorithm: Algorithm) -> Self {
         let own = Self { algorithm, ..self.clone() };
         if algorithm.is_steered() { own } else { Self { heuristic: None, weight: 1.0, ..own } }
+    }
+
+    pub(crate) fn headings(&self) -> Headings {
+        [self.from_heading_deg, self.to_heading_deg].map(Heading::from)
     }
 
     pub(crate) fn finish(&self) -> Finish {

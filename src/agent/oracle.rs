@@ -1,9 +1,9 @@
 //! A brute-force planner for tests, and tiny worlds on which stamina matters. It shares only the
-//! navmesh's moves with the real one: it lists every (cell, calls made, pickups used, stamina, cost).
+//! navmesh's moves with the real one: it lists every (cell, heading, calls made, pickups used, stamina, cost).
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::model::Direction;
+use crate::model::{Direction, Effort, Heading};
 use crate::worlds::Dice;
 use crate::{Agent, Cell, Finish, Moves, NavMesh, Objective, Order, Outcome, Resource, ResourceKind, Trip};
 
@@ -17,11 +17,13 @@ pub struct Case {
     pub goals: Vec<Cell>,
     pub finish: Finish,
     pub objective: Objective,
+    pub headings_deg: [Option<f64>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     cell: Cell,
+    way: Option<Direction>,
     visited: u32,
     has_been_at_goal: bool,
     used: u32,
@@ -63,7 +65,7 @@ impl Case {
 
     /// Any world, with no resources and a battery that never runs out.
     pub fn with_any_battery(dice: &mut Dice) -> Self {
-        let mesh = dice.mesh(6).build().unwrap();
+        let mesh = dice.turning_mesh(6).build().unwrap();
         let (waypoints, goals) = (dice.pick(&[0, 0, 0, 1, 3]), dice.pick(&[1, 1, 1, 2]));
         let mut cells = |count| (0..count).map(|_| dice.cell(mesh.terrain())).collect::<Vec<_>>();
         Self {
@@ -73,6 +75,7 @@ impl Case {
             order: dice.pick(&[Order::Given, Order::Any]),
             finish: dice.pick(&[Finish::AtGoal, Finish::AtGoal, Finish::AtStart]),
             objective: dice.pick(Objective::ALL),
+            headings_deg: [dice.heading_deg(), dice.heading_deg()],
             mesh,
         }
     }
@@ -92,10 +95,11 @@ impl Case {
     }
 
     pub fn trip(&self) -> Trip {
-        let trip = Trip::new(self.start, self.goals[0])
+        let mut trip = Trip::new(self.start, self.goals[0])
             .order(self.order)
             .finish(self.finish)
             .objective(self.objective);
+        [trip.options.from_heading_deg, trip.options.to_heading_deg] = self.headings_deg;
         let trip = self.waypoints.iter().fold(trip, |trip, &cell| trip.via(cell));
         self.goals[1..].iter().fold(trip, |trip, &cell| trip.or_to(cell)).gap(0.0)
     }
@@ -104,7 +108,7 @@ impl Case {
     pub fn least_cost(&self, levels: u32) -> Option<f64> {
         let (mesh, terrain, battery) = (&self.mesh, self.mesh.terrain(), self.mesh.robot().battery);
         let mut pareto_fronts: HashMap<State, Vec<(f64, f64)>> = HashMap::new();
-        let start = State { cell: self.start, visited: 0, has_been_at_goal: false, used: 0 };
+        let start = State { cell: self.start, way: None, visited: 0, has_been_at_goal: false, used: 0 };
         let mut queue =
             VecDeque::from_iter(mesh.is_passable(self.start).then_some((start, 0.0, battery.start_wh)));
         let mut least: Option<f64> = None;
@@ -122,7 +126,10 @@ impl Case {
             } else {
                 self.goals.contains(&state.cell)
             };
-            if state.has_been_at_goal && is_end {
+            let last =
+                self.turn(state, self.headings_deg[1].into()).filter(|_| state.has_been_at_goal && is_end);
+            if let Some(turn) = last.filter(|turn| battery.after(stamina_wh, turn.energy_wh).is_some()) {
+                let cost = cost + self.objective.prices().dot(turn);
                 least = Some(least.map_or(cost, |least| least.min(cost)));
             }
             match terrain.resource_index(state.cell).map(|id| (id, terrain.resources()[id].kind)) {
@@ -150,18 +157,34 @@ impl Case {
             }
             let node = terrain.grid.node(state.cell);
             for direction in Direction::each(mesh.exits(node)) {
+                let Some(turn) = self.turn(state, Heading::Along(direction)) else { continue };
                 let (first, second) = mesh.step_efforts(node, direction);
-                let left_wh = [first]
+                let left_wh = [turn, first]
                     .iter()
                     .chain(&second)
                     .try_fold(stamina_wh, |left_wh, step| battery.after(left_wh, step.energy_wh));
-                let next = State { cell: terrain.grid.cell(mesh.neighbour(node, direction)), ..state };
+                let next = State {
+                    cell: terrain.grid.cell(mesh.neighbour(node, direction)),
+                    way: Some(direction),
+                    ..state
+                };
                 queue.extend(left_wh.map(|left_wh| {
-                    (next, cost + self.objective.prices().dot(mesh.effort(node, direction)), left_wh)
+                    (next, cost + self.objective.prices().dot(turn + mesh.effort(node, direction)), left_wh)
                 }));
             }
         }
         least
+    }
+
+    /// By the rule itself, not by the navmesh's shortcut to it.
+    fn turn(&self, state: State, to: Heading) -> Option<Effort> {
+        let grid = &self.mesh.terrain().grid;
+        let (at, from) =
+            (grid.centre(state.cell), state.way.map_or(self.headings_deg[0].into(), Heading::Along));
+        let Some(headings) = from.vector(grid, at.row).zip(to.vector(grid, at.row)) else {
+            return Some(Effort::default());
+        };
+        self.mesh.rules().turn(at, headings.into()).ok().map(|turn| turn.effort)
     }
 
     fn called(&self, mut state: State) -> State {

@@ -1,10 +1,13 @@
 //! Plans one trip: checks it, runs its algorithm, and reports.
 
+use std::time::Instant;
+
 use super::remedy_search::RemedySearch;
 use super::trip::RemediesWanted;
 use super::verdict::Verdict;
 use super::{Agent, Needs, Outcome, Report, Trip, Waypoint, choice, words};
 use crate::base::Budget;
+use crate::model::Heading;
 use crate::navmesh::Metric;
 use crate::route::{Course, PlannedStop};
 use crate::search::Method;
@@ -25,8 +28,12 @@ impl Agent {
         trip.options.check()?;
         self.objective(trip.options.objective)?;
         let mission = mission(&self.mesh, trip)?;
+        if self.mesh.robot().turn_radius_m > 0.0 {
+            return self.plan_curves(trip, &mission);
+        }
+        let began = Instant::now();
         let (report, _) = self.plan_mission(trip, mission, None)?;
-        super::smoothing::apply(&self.mesh, trip, report)
+        super::smoothing::apply(&self.mesh, trip, report, began)
     }
 
     /// Plans a mission by a trip's settings, and also returns the whole route that was tried. With an `earlier`
@@ -56,7 +63,7 @@ impl Agent {
         let mut given: Vec<usize> = (0..problem.mission.waypoints.len()).collect();
 
         let mut verdict = if let Some(cause) = mesh.rules().obstacle(problem.mission.start) {
-            Verdict::cannot_start(mesh, problem.mission.start, cause)
+            Verdict::cannot_start(mesh, &problem.mission, cause)
         } else if let Some(call) = groundless {
             Verdict::cannot_call(mesh, &problem.mission, call)
         } else if algorithm == Algorithm::Simple {
@@ -123,6 +130,7 @@ pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
         goals: trip.goals().map(|position| node("the goal", position)).collect::<Result<_>>()?,
         returns: trip.options.returns,
         home: start,
+        headings: trip.options.headings(),
     })
 }
 
@@ -137,7 +145,8 @@ fn searched(
     earlier: Option<&Candidate>,
 ) -> Result<Verdict> {
     let (mesh, start) = (problem.mesh, problem.mission.start);
-    let undecided = |nodes, cause| Ok(Verdict::undecided(mesh, nodes, cause, &trip.limits));
+    let first = problem.mission.headings[0];
+    let undecided = |nodes, cause| Ok(Verdict::undecided(mesh, (nodes, first), cause, &trip.limits));
     // With too many waypoints for every order, only one is planned, and proofs about it do not carry over.
     let mut least_in_any_order = None;
     if trip.options.any_order && !problem.mission.is_free {
@@ -149,7 +158,17 @@ fn searched(
     let nodes = match problem.unlimited(method) {
         Ok(Unlimited::Route(nodes)) => nodes,
         Ok(Unlimited::Blocked { nodes, missed }) => {
-            return Ok(Verdict::blocked(mesh, &problem.mission, nodes, missed));
+            let verdict = Verdict::blocked(mesh, &problem.mission, nodes, missed);
+            if !mesh.has_turn_limits() {
+                return Ok(verdict);
+            }
+            let mut free =
+                Problem::new(mesh, problem.search, problem.budget, problem.mission.clone()).for_any_route();
+            return Ok(match (free.turning_freely(Method::astar(2.0)), least_in_any_order) {
+                (Ok(Unlimited::Blocked { .. }), _) | (Err(_), None) => verdict,
+                (Ok(Unlimited::Route(nodes)), None) => verdict.for_want_of_turns(&free.course(&nodes)),
+                _ => verdict.in_one_order("A turn bars the way"),
+            });
         }
         Ok(Unlimited::Unbounded(cycle)) => {
             return Err(choice::unbounded(&cycle, |&node| mesh.terrain().grid.cell(node).to_string())
@@ -157,7 +176,7 @@ fn searched(
         }
         Err(cause) => return undecided(vec![start], cause),
     };
-    let course = Course::new(mesh, &nodes);
+    let course = problem.course(&nodes);
     problem.consider_course(&course, nodes.clone(), None);
     let is_bounded = method.bounds_cost(mesh, metric);
     let stopped = if matches!(method.algorithm, Algorithm::BreadthFirst | Algorithm::DepthFirst) {
@@ -184,7 +203,9 @@ fn searched(
             verdict
         }
         (None, Some(cause)) => return undecided(nodes, cause),
-        (None, None) if least_in_any_order.is_some() => Verdict::exhausted_in_one_order(&course, nodes),
+        (None, None) if least_in_any_order.is_some() => {
+            Verdict::exhausted(&course, nodes).in_one_order("Stamina runs out")
+        }
         (None, None) => Verdict::exhausted(&course, nodes),
     })
 }
@@ -192,7 +213,7 @@ fn searched(
 /// The simple path, leg by leg, always to the nearest call that may come next.
 fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
     let (mesh, mission) = (problem.mesh, &problem.mission);
-    let mut walk = Walk::new(mesh, mission.start);
+    let mut walk = Walk::new(mesh, mission.start, mission.headings[0]);
     let (mut stuck, mut missed) = (None, None);
     for call in mission.greedy_calls(&[], |here, _, call| usable_run_m(mesh, here, mission.node(call))) {
         if let Err(violation) = walk.leg(mission.node(call), problem.budget) {
@@ -200,7 +221,8 @@ fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
             break;
         }
     }
-    let course = Course::new(mesh, &walk.nodes);
+    let [first, last] = mission.headings;
+    let course = Course::new(mesh, &walk.nodes, [first, if stuck.is_none() { last } else { Heading::Free }]);
     let stops: Vec<_> = walk.stops.iter().map(|&index| PlannedStop::full(index)).collect();
     let mut replay = course.replay(&if trip.options.charge == Charge::Needed && stuck.is_none() {
         course.trim(&stops)
@@ -242,7 +264,10 @@ pub(crate) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict
     };
     Report {
         waypoints: calls.iter().filter_map(waypoint).collect(),
-        heading_for: calls.iter().find(|(_, index)| index.is_none()).map(|&(call, _)| cell(call)),
+        // A trip that fails in its last turn has made every call.
+        heading_for: (calls.iter().find(|(_, index)| index.is_none()))
+            .or(calls.last().filter(|_| verdict.replay.failure.is_some()))
+            .map(|&(call, _)| cell(call)),
         proved: verdict.proved,
         optimality_gap: verdict.gap,
         ..Report::new(

@@ -5,13 +5,14 @@
 
 use super::Needs;
 use crate::base::Budget;
+use crate::model::{GridPose, Heading, Headings};
 use crate::navmesh::Metric;
 use crate::robot::Battery;
-use crate::route::Course;
+use crate::route::{Course, PlannedStop};
 use crate::search::stamina::Unlimited;
 use crate::search::stamina::mission::Mission;
-use crate::search::stamina::problem::{Plan, Problem};
-use crate::search::{Method, Query, Search, Target};
+use crate::search::stamina::problem::Problem;
+use crate::search::{Arrival, Method, Query, Search, Target};
 use crate::terrain::Node;
 use crate::{Cause, Cell, Moves, NavMesh, Objective};
 
@@ -64,7 +65,8 @@ impl RemedySearch<'_> {
                 let mut problem = Problem::new(mesh, self.search, self.budget, self.mission.clone());
                 let (found, bound_wh) = (problem.unlimited(Method::astar(1.0)), problem.least_wh);
                 if let Unlimited::Route(nodes) = self.note(found.map(Some))? {
-                    (least_wh, dip_wh) = (bound_wh, Course::new(mesh, &nodes).energy_profile().dip_wh);
+                    (least_wh, dip_wh) =
+                        (bound_wh, Course::new(mesh, &nodes, self.mission.headings).energy_profile().dip_wh);
                 }
             }
             // With no regeneration, the route of least energy needs the least battery.
@@ -81,7 +83,8 @@ impl RemedySearch<'_> {
         let spent_wh: f64 = nodes
             .windows(2)
             .map(|pair| mesh.energy_profile(pair[0], mesh.direction(pair[0], pair[1])).dip_wh)
-            .sum();
+            .sum::<f64>()
+            + mesh.turning(nodes, self.mission.headings).map_or(0.0, |all| all.energy_wh);
         self.least_energy(battery.reserve_wh, (battery.reserve_wh + spent_wh) * 1.001, full)
     }
 
@@ -93,7 +96,7 @@ impl RemedySearch<'_> {
             let mut problem =
                 Problem::new(&bolder, &mut search, self.budget, self.mission.clone()).for_any_route();
             Ok(match problem.unlimited(Method::astar(2.0))? {
-                Unlimited::Route(nodes) => Some((excess_deg(mesh, &nodes), nodes)),
+                Unlimited::Route(nodes) => Some((excess_deg(mesh, &nodes, self.mission.headings), nodes)),
                 _ => None,
             })
         };
@@ -138,23 +141,40 @@ impl RemedySearch<'_> {
     }
 
     /// Where a route leaves, for good, the ground that `too_little_deg` of extra incline opens.
-    /// It may have other steps as steep, but there is a way round those.
+    /// It may have other steps or turns as steep, but there is a way round those.
     fn gate(&mut self, nodes: &[Node], too_little_deg: f64) -> Result<Option<Cell>, Cause> {
         let mesh = self.rebuilt(too_little_deg, self.mesh.moves())?;
         let (mut search, metric, mut from) =
             (Search::new(&mesh), Metric::new(&mesh, Objective::Distance.prices()), 0);
+        let (first, has_headings) = (self.mission.headings[0], mesh.needs_headings());
+        let pose = |index: usize| {
+            let way = index
+                .checked_sub(1)
+                .filter(|_| has_headings)
+                .map(|before| self.mesh.direction(nodes[before], nodes[index]));
+            GridPose { node: nodes[index], way }
+        };
         for (_, to) in self.mission.calls_on(nodes) {
-            let field = search.run(
-                Query::new(&metric, nodes[from], Target::Towards { goal: nodes[to], weight: 2.0 }),
-                self.budget,
-            )?;
-            if field.cost(nodes[to]).is_none() {
-                let last = nodes[from..to].iter().rfind(|&&node| field.cost(node).is_some());
-                return Ok(last.map(|&node| mesh.terrain().grid.cell(node)));
+            let arrival = pose(to).way.map_or(Arrival::Facing(Heading::Free), Arrival::By);
+            let query = Query::new(&metric, nodes[from], Target::Everywhere);
+            let query = query.headed(&mesh, &[(pose(from).heading(first), 0.0)], arrival);
+            // A search for a move that is not allowed would end at once, and show nothing.
+            let is_open = pose(to).way.is_none_or(|way| mesh.arrivals(nodes[to]) & way.bit() != 0);
+            let aim =
+                if is_open { Target::Towards { goal: nodes[to], weight: 2.0 } } else { Target::Everywhere };
+            if to > from {
+                let field = search.run(Query { aim, ..query }, self.budget)?;
+                if field.shifted_at(pose(to)).is_none() {
+                    let last = (from + 1..to)
+                        .rfind(|&index| field.shifted_at(pose(index)).is_some())
+                        .unwrap_or(from);
+                    return Ok(Some(mesh.terrain().grid.cell(nodes[last])));
+                }
             }
             from = to;
         }
-        Ok(None)
+        // Only the turn to the last heading is left.
+        Ok(Some(mesh.terrain().grid.cell(nodes[from])).filter(|_| self.mission.headings[1] != Heading::Free))
     }
 
     /// A navmesh for a bolder robot, or with other moves.
@@ -182,7 +202,9 @@ impl RemedySearch<'_> {
                 let mut problem = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
                 problem.battery = battery(amount_wh);
                 problem.solve(f64::INFINITY)?;
-                Ok(problem.best.map(|plan| tightest(self.mesh, &plan, [low_wh, amount_wh], &battery)))
+                let best = problem.best.take().map(|plan| (problem.course(&plan.draft.nodes), plan));
+                Ok(best
+                    .map(|(course, plan)| tightest(course, &plan.draft.stops, [low_wh, amount_wh], &battery)))
             },
         );
         self.note(found)
@@ -236,38 +258,46 @@ fn least_enough<T>(
 }
 
 /// The least amount in a range with which one plan holds, and where its stamina is then lowest.
-fn tightest(
-    mesh: &NavMesh,
-    plan: &Plan,
+pub(super) fn tightest(
+    mut course: Course,
+    stops: &[PlannedStop],
     [mut low_wh, mut high_wh]: [f64; 2],
     battery: impl Fn(f64) -> Battery,
 ) -> Enough {
-    let mut course = Course::new(mesh, &plan.draft.nodes);
     for _ in 0..24 {
         let middle_wh = low_wh.midpoint(high_wh);
         course = course.with_battery(battery(middle_wh));
-        *if course.finishes(&plan.draft.stops) { &mut high_wh } else { &mut low_wh } = middle_wh;
+        *if course.finishes(stops) { &mut high_wh } else { &mut low_wh } = middle_wh;
     }
-    let route = course.with_battery(battery(high_wh)).replay(&plan.draft.stops).route;
+    let route = course.with_battery(battery(high_wh)).replay(stops).route;
     let gained_wh =
         |index| route.stops.iter().find(|stop| stop.index == index).map_or(0.0, |stop| stop.gained_wh);
-    let arrivals =
-        route.path.iter().enumerate().map(|(index, point)| (point.stamina_wh - gained_wh(index), point.cell));
+    let arrivals = route.path.iter().enumerate().map(|(index, point)| {
+        (point.stamina_wh - (gained_wh(index) - point.turn_energy_wh).max(0.0), point.cell)
+    });
     (high_wh, arrivals.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a route has a start").1)
 }
 
 /// By how many degrees a route passes the limits of `mesh` at worst.
-fn excess_deg(mesh: &NavMesh, nodes: &[Node]) -> f64 {
+fn excess_deg(mesh: &NavMesh, nodes: &[Node], headings: Headings) -> f64 {
+    let (rules, grid) = (mesh.rules(), &mesh.terrain().grid);
+    let turns = mesh.turns_on(nodes, headings).filter_map(|(node, from, to)| {
+        let at = grid.centre(node);
+        let (turn, limits) =
+            rules.survey_turn(rules.heights(), at, [from.vector(grid, at.row)?, to.vector(grid, at.row)?]);
+        Some(turn.excess_deg(limits))
+    });
     let steps =
         nodes.windows(2).flat_map(|pair| mesh.rules().steps_of(pair[0], mesh.direction(pair[0], pair[1])));
     steps
         .filter_map(|(from, to)| mesh.rules().survey(from, to).ok())
         .map(|step| step.excess_deg())
+        .chain(turns)
         .fold(0.0, f64::max)
 }
 
 /// Rounds up to four digits, or five where the first is 1, or to `most_step` if that is finer.
-fn round_up(value: f64, most_step: f64) -> f64 {
+pub(super) fn round_up(value: f64, most_step: f64) -> f64 {
     if value <= 0.0 {
         return 0.0;
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Finish;
 use crate::base::names::named;
 use crate::route::Replay;
+use crate::search::kinematic::Resolution;
 use crate::terrain::Crs;
 use crate::{Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint};
 
@@ -24,7 +25,7 @@ pub enum Outcome {
     Blocked,
     /// A limit or a cancellation came before a route or a proof.
     Undecided,
-    /// A step of the route given to [`Agent::check`](crate::Agent::check) is not allowed, or it stops short of its goal.
+    /// A step or a turn of the route given to [`Agent::check`](crate::Agent::check) is not allowed, or it stops short of its goal.
     Rejected,
     /// In a batch only: the trip could not be asked.
     Invalid,
@@ -57,7 +58,7 @@ pub struct Needs {
     /// charge would not.
     pub extra_incline_capacity_wh: Option<f64>,
     /// The place that sets the charge, the battery or the incline needed, whichever comes first: where
-    /// the mended route is lowest on stamina, or starts a step too steep that it cannot go round.
+    /// the mended route is lowest on stamina, or starts a step or a turn too steep that it cannot go round.
     pub binds_at: Option<Cell>,
 }
 
@@ -76,7 +77,7 @@ pub struct Waypoint {
 /// The result of planning a trip or checking a route.
 ///
 /// "Proved" and "best" mean: among routes made of [`Report::moves`] on this grid, that keep
-/// [`Report::margin`].
+/// [`Report::margin`]. Where there is a [`Report::resolution`], a proof is for lines and arcs at that resolution.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -108,6 +109,8 @@ pub struct Report {
     pub heading_for: Option<Cell>,
     /// The route, or the part of it that can be driven.
     pub route: Route,
+    /// For a robot with a turning radius: how finely the search told its poses apart.
+    pub resolution: Option<Resolution>,
     /// Whether the route was [smoothed](crate::Trip::smoothed). That of a failure never is.
     pub smoothed: bool,
     /// What stopped it, unless it was reached.
@@ -157,6 +160,7 @@ impl Report {
             heading_for: replay.failure.map(|_| goal),
             needs: Needs::default(),
             route: replay.route,
+            resolution: None,
             smoothed: false,
             failure: replay.failure,
             optimality_gap: None,

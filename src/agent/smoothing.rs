@@ -1,13 +1,16 @@
 //! Smooths the route of a report, and brings the rest of the report into line with it.
 
+use std::time::Instant;
+
 use super::{Finish, Outcome, Report, Trip, words};
+use crate::base::Budget;
 use crate::route::{Anchor, GridRoute, Smoothed};
 use crate::terrain::GridPoint;
 use crate::{Charge, NavMesh, Position, Result, Terrain};
 
 /// What an anchor is to the trip.
 #[derive(Clone, Copy)]
-enum Role {
+pub(super) enum Role {
     Start,
     /// With its place in the report.
     Waypoint(usize),
@@ -17,11 +20,11 @@ enum Role {
 }
 
 /// A point of the grid route that must stay, and the position that the trip gave for it.
-type Call<'a> = (usize, Role, Option<&'a Position>);
+pub(super) type Call<'a> = (usize, Role, Option<&'a Position>);
 
 /// The report as it is, unless the trip asks for smoothing. A failure keeps its grid route, since its
-/// figures, its proof and its remedies are about that.
-pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<Report> {
+/// figures, its proof and its remedies are about that. Planning `began` at some time.
+pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report, began: Instant) -> Result<Report> {
     let (Some(smoothing), terrain) = (&trip.options.smoothing(), mesh.terrain()) else { return Ok(report) };
     smoothing.check(terrain, report.route.distance_m)?;
     if report.outcome != Outcome::Reached {
@@ -45,10 +48,12 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
         mesh,
         grid_points: &grid_points,
         anchors: &anchors,
+        headings: report.route.headings(),
         objective,
         trims: trip.options.charge == Charge::Needed,
     };
-    let Some(Smoothed { replay, anchors }) = rough.smooth(smoothing) else {
+    let budget = Budget::new(&trip.limits.clone().after(began.elapsed()).work(u64::MAX));
+    let Some(Smoothed { replay, anchors, stopped }) = rough.smooth(smoothing, budget) else {
         report.reason.push_str(" The route could not be smoothed.");
         return Ok(report);
     };
@@ -69,13 +74,16 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report) -> Result<R
     }
     let rest = report.reason.strip_prefix(&words::reached(&report.route)).unwrap_or_default();
     report.reason = format!("{}{rest}{}", words::reached(&route), not_exact(&missed));
+    report
+        .reason
+        .extend(stopped.map(|cause| format!(" Smoothing {}, so it is unfinished.", words::stopped(cause))));
     let costs = [&report.route, &route].map(|route| route.cost(objective));
     report.optimality_gap = report.optimality_gap.and_then(|gap| new_gap(gap, costs));
     Ok(Report { route, smoothed: true, ..report })
 }
 
 /// In the order of the route.
-fn calls<'a>(terrain: &Terrain, trip: &'a Trip, report: &Report) -> Vec<Call<'a>> {
+pub(super) fn calls<'a>(terrain: &Terrain, trip: &'a Trip, report: &Report) -> Vec<Call<'a>> {
     let (path, returns) = (&report.route.path, report.finish == Finish::AtStart);
     let mut calls = vec![(0, Role::Start, Some(&trip.start))];
     calls.extend(report.waypoints.iter().enumerate().filter_map(|(place, waypoint)| {
@@ -93,7 +101,7 @@ fn calls<'a>(terrain: &Terrain, trip: &'a Trip, report: &Report) -> Vec<Call<'a>
     calls
 }
 
-fn name(role: Role, report: &Report) -> String {
+pub(super) fn name(role: Role, report: &Report) -> String {
     match role {
         Role::Start => "the start".to_owned(),
         Role::Waypoint(place) => format!("the waypoint at {}", report.waypoints[place].cell),
@@ -104,7 +112,7 @@ fn name(role: Role, report: &Report) -> String {
 }
 
 /// A sentence with a space before it, if any position was missed.
-fn not_exact(missed: &[String]) -> String {
+pub(super) fn not_exact(missed: &[String]) -> String {
     let which = match missed {
         [] => return String::new(),
         [only] => only.clone(),
@@ -117,7 +125,7 @@ fn not_exact(missed: &[String]) -> String {
 }
 
 /// The bound on the excess over the best grid route, for a route whose cost has changed.
-fn new_gap(gap: f64, [before, after]: [f64; 2]) -> Option<f64> {
+pub(super) fn new_gap(gap: f64, [before, after]: [f64; 2]) -> Option<f64> {
     if before > 0.0 {
         Some(after * (1.0 + gap) / before - 1.0).map(|gap| if gap > 1e-9 { gap } else { 0.0 })
     } else {

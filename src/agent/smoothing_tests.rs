@@ -97,29 +97,18 @@ fn switchbacks_stay_as_turns_on_the_spot() {
 }
 
 #[test]
-fn curves_keep_the_turning_radius_and_the_spacing() {
-    for (radius_m, tension) in [(0.0, 0.0), (0.0, 0.5), (1.0, 0.3), (3.0, 0.0), (6.0, 0.0)] {
-        let mut agent = on(rover().set("turn_radius_m", radius_m), block);
+fn curves_keep_the_spacing() {
+    for tension in [0.0, 0.3, 0.5] {
+        let mut agent = on(rover(), block);
         let trip = Trip::new(Cell::new(5, 3), Cell::new(55, 3));
         let route =
             agent.plan(&trip.smoothed(Smoothing::new().tension(tension).spacing_m(0.3))).unwrap().route;
-        assert_eq!(turns(&route), 0, "{radius_m}");
+        assert_eq!(turns(&route), 0, "{tension}");
         for three in points(&route).windows(3) {
             let (a, b) = (three[1] - three[0], three[2] - three[1]);
             assert!(a.norm() <= 0.3 + 1e-9 && a.angle(&b) < 12_f64.to_radians());
-            assert!(a.angle(&b) * radius_m <= 1.01 * a.norm().midpoint(b.norm()));
         }
     }
-}
-
-#[test]
-fn a_corner_with_no_room_is_marked() {
-    let corridor = |col: f64, row: f64| if col < 1.0 || row < 1.0 { 0.0 } else { f64::NAN };
-    let trip = Trip::new(Cell::new(0, 20), Cell::new(20, 0));
-    let [tight, wide] = [0.4, 8.0].map(|radius_m| {
-        turns(&smooth(&mut on(rover().set("turn_radius_m", radius_m), corridor), trip.clone()).route)
-    });
-    assert!(tight == 0 && wide > 0, "{tight} {wide}");
 }
 
 #[test]
@@ -181,8 +170,8 @@ fn world(dice: &mut Dice) -> NavMesh {
         _ => Resource::charger(cell, Some(50.0)),
     };
     let terrain = cells.into_iter().map(resource).try_fold(terrain, Terrain::with_resource).unwrap();
-    let robot = dice.robot().set("stamina.capacity_wh", dice.pick(&[0.3, 0.6, 1.5, 1e6]));
-    let robot = robot.set("turn_radius_m", dice.pick(&[0.0, 0.0, 0.5, 3.0])).build().unwrap();
+    let robot = dice.turning_robot().set("stamina.capacity_wh", dice.pick(&[0.3, 0.6, 1.5, 1e6]));
+    let robot = robot.build().unwrap();
     NavMesh::builder(&terrain, &robot).moves(dice.pick(crate::Moves::ALL)).build().unwrap()
 }
 
@@ -199,7 +188,8 @@ fn trip(dice: &mut Dice, terrain: &Terrain, off: f64) -> (Trip, Vec<Position>) {
         .collect();
     let trip =
         positions[2..].iter().cloned().fold(Trip::new(positions[0].clone(), positions[1].clone()), Trip::via);
-    let finish = dice.pick(&[Finish::AtGoal, Finish::AtGoal, Finish::AtStart]);
+    let (mut trip, finish) = (trip, dice.pick(&[Finish::AtGoal, Finish::AtGoal, Finish::AtStart]));
+    (trip.options.from_heading_deg, trip.options.to_heading_deg) = (dice.heading_deg(), dice.heading_deg());
     (trip.finish(finish).objective(dice.pick(Objective::ALL)).charge(dice.pick(Charge::ALL)), positions)
 }
 
@@ -219,7 +209,8 @@ fn every_smoothed_route_passes_the_check_and_keeps_its_calls() {
             return assert_eq!(report, grid);
         }
         let route = &report.route;
-        let itinerary = Itinerary::new(route.path.iter().map(|at| map(at.point.x, at.point.y)));
+        let mut itinerary = Itinerary::new(route.path.iter().map(|at| map(at.point.x, at.point.y)));
+        itinerary.headings_deg = [route.from_heading_deg, route.to_heading_deg];
         let itinerary =
             route.stops.iter().fold(itinerary, |all, stop| all.stop_for(stop.index, stop.gained_wh));
         let checked = agent.check(&itinerary).unwrap();

@@ -50,6 +50,7 @@ fn holds(case: &Case, report: &Report, skipped: Option<usize>, charge: Charge) -
             .iter()
             .map(|point| case.mesh.terrain().grid.centre(point.cell))
             .collect::<Vec<_>>(),
+        report.route.headings(),
     );
     let most_wh = |gained_wh| if charge == Charge::Full { f64::INFINITY } else { gained_wh };
     let replay = course.replay(
@@ -316,9 +317,9 @@ fn a_check_finds_stops_just_when_some_choice_of_them_finishes() {
             let ways: Vec<_> = crate::model::Direction::each(case.mesh.exits(here)).collect();
             nodes.extend((!ways.is_empty()).then(|| case.mesh.neighbour(here, dice.pick(&ways))));
         }
-        let course = crate::route::Course::new(&case.mesh, &nodes);
+        let course = crate::route::Course::new(&case.mesh, &nodes, Default::default());
         let visits: Vec<_> =
-            (0..nodes.len()).filter_map(|index| Some((index, course.resource_at(index)?))).collect();
+            (0..course.len()).filter_map(|index| Some((index, course.resource_at(index)?))).collect();
         let finishes = |chosen: u32| {
             let made = (0..).zip(&visits).filter(|(bit, _)| chosen >> bit & 1 == 1).map(|(_, visit)| visit);
             let pickups: Vec<usize> = made

@@ -8,7 +8,7 @@ use crate::{Agent, Algorithm, Itinerary, Objective, Outcome, Trip};
 fn astar_equals_dijkstra_equals_petgraph_and_every_route_replays() {
     let reached = std::cell::Cell::new(0);
     for_each_seed(800, |dice| {
-        let mesh = dice.mesh(12).build().unwrap();
+        let mesh = dice.freely_turning_mesh(12);
         let (start, goal, objective) =
             (dice.cell(mesh.terrain()), dice.cell(mesh.terrain()), dice.pick(Objective::ALL));
         let best =

@@ -95,6 +95,18 @@ impl Trip {
         self
     }
 
+    /// The robot's heading at the start, clockwise from the map's north; by default, whichever suits it.
+    pub fn from_heading_deg(mut self, heading_deg: f64) -> Self {
+        self.options.from_heading_deg = Some(heading_deg);
+        self
+    }
+
+    /// The heading with which the trip must end, at its goal or back at its start; by default, any.
+    pub fn to_heading_deg(mut self, heading_deg: f64) -> Self {
+        self.options.to_heading_deg = Some(heading_deg);
+        self
+    }
+
     /// Where stamina binds, accepts a time or distance that is proved within this share of the best.
     /// The default is 0.01, and 0 asks for the optimum. Least energy is always exact.
     pub fn gap(mut self, gap: f64) -> Self {

@@ -1,8 +1,9 @@
 //! The ways in which planning can end, each with its route, its failure and its reason.
 
 use super::{Outcome, words};
+use crate::base::Violation;
 use crate::base::units::distance;
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::route::{Course, Replay};
 use crate::search::stamina::mission::{Mission, MissionStop};
 use crate::terrain::Node;
@@ -23,8 +24,8 @@ pub(crate) struct Verdict {
 }
 
 /// Drives as much of a route as any stops allow.
-fn drivable(mesh: &NavMesh, nodes: &[Node]) -> Replay {
-    let course = Course::new(mesh, nodes);
+fn drivable(mesh: &NavMesh, nodes: &[Node], first: Heading) -> Replay {
+    let course = Course::new(mesh, nodes, [first, Heading::Free]);
     course.replay(&course.pick_stops().stops)
 }
 
@@ -65,18 +66,32 @@ impl Verdict {
         Self { proved: false, reason, ..verdict }
     }
 
-    pub fn exhausted_in_one_order(course: &Course, nodes: Vec<Node>) -> Self {
-        let reason = "Stamina runs out in the order of waypoints that was tried, and there are too many to try every order.";
-        Self {
-            outcome: Outcome::Undecided,
-            proved: false,
-            reason: reason.to_owned(),
-            ..Self::exhausted(course, nodes)
-        }
+    /// This failure as one that proves nothing about the orders of waypoints that were not tried.
+    pub fn in_one_order(self, what: &str) -> Self {
+        let reason = format!(
+            "{what} in the order of waypoints that was tried, and there are too many to try every order."
+        );
+        Self { outcome: Outcome::Undecided, proved: false, reason, ..self }
     }
 
-    pub fn undecided(mesh: &NavMesh, nodes: Vec<Node>, cause: Cause, limits: &Limits) -> Self {
-        let mut replay = drivable(mesh, &nodes);
+    /// Says of a blocked trip that its turns are the cause. `free` is the route of a robot that could turn anywhere.
+    pub fn for_want_of_turns(mut self, free: &Course) -> Self {
+        if let Some(violation) =
+            free.violation().filter(|_| self.replay.failure.is_some_and(|it| it.cause != Cause::Turn))
+        {
+            let (cell, fault) = (free.last_cell(), words::fault(&Failure::new(violation, 0)));
+            self.reason.push_str(&format!(" Only turns bar the way round: at {cell}, it {fault}."));
+        }
+        self
+    }
+
+    pub fn undecided(
+        mesh: &NavMesh,
+        (nodes, first): (Vec<Node>, Heading),
+        cause: Cause,
+        limits: &Limits,
+    ) -> Self {
+        let mut replay = drivable(mesh, &nodes, first);
         let limit = match cause {
             Cause::TimeLimit => Some(limits.time.as_secs_f64()),
             Cause::WorkLimit => Some(limits.work as f64),
@@ -86,16 +101,22 @@ impl Verdict {
         Self::new(Outcome::Undecided, words::undecided(cause), nodes, replay)
     }
 
-    pub fn cannot_start(mesh: &NavMesh, start: Node, cause: Cause) -> Self {
+    pub fn cannot_start(mesh: &NavMesh, mission: &Mission, cause: Cause) -> Self {
         let reason = format!("No route: the start is on {}.", words::obstacle(cause));
-        Self::new(Outcome::Blocked, reason, vec![start], drivable(mesh, &[start])).proved()
+        Self::new(
+            Outcome::Blocked,
+            reason,
+            vec![mission.start],
+            drivable(mesh, &[mission.start], mission.headings[0]),
+        )
+        .proved()
     }
 
     /// For a call at a cell that has lost its ground.
     pub fn cannot_call(mesh: &NavMesh, mission: &Mission, call: MissionStop) -> Self {
         let name = words::call(call, mesh.terrain().grid.cell(mission.node(call)));
         let reason = format!("No route: {name} is on {}.", words::obstacle(Cause::NoGround));
-        let mut replay = drivable(mesh, &[mission.start]);
+        let mut replay = drivable(mesh, &[mission.start], mission.headings[0]);
         replay.failure = Some(Failure::new(Cause::NoGround.into(), 0));
         Self {
             missed: Some(call),
@@ -115,12 +136,23 @@ impl Verdict {
         };
         let run_m = |node: Node| grid.run_m(node, to);
         let ways = Direction::each(mesh.moves().bits()).filter(is_closer);
+        let [first, last] = mission.headings;
+        let arrival =
+            nodes.last_chunk().map_or(first, |&[from, to]| Heading::Along(mesh.direction(from, to)));
         let violations = ways.filter_map(|way| {
-            Some((run_m(mesh.neighbour(nearest, way)), mesh.rules().move_violation(nearest, way)?))
+            let next = mesh.neighbour(nearest, way);
+            Some((run_m(next), Course::new(mesh, &[nearest, next], [arrival, Heading::Free]).violation()?))
         });
-        let (_, violation) =
-            violations.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a nearer cell is not reached");
-        let mut replay = drivable(mesh, &nodes);
+        let violation = if nearest == target {
+            Course::new(mesh, &[nearest], [arrival, last]).violation()
+        } else {
+            // Where a move is open but for the turn to it, that turn is what stops the robot.
+            let rank =
+                |&(run_m, violation): &(f64, Violation)| (violation.cause != Cause::Turn, run_m.to_bits());
+            violations.min_by_key(rank).map(|(_, violation)| violation)
+        };
+        let violation = violation.expect("the robot cannot get any nearer");
+        let mut replay = drivable(mesh, &nodes, first);
         let failure = Failure::new(violation, replay.route.path.len() - 1);
         let flat = replay
             .failure
@@ -129,6 +161,11 @@ impl Verdict {
         let name = words::call(missed, to);
         let reason = match mesh.rules().obstacle(target) {
             Some(cause) => format!("No route: {name} is on {}.", words::obstacle(cause)),
+            None if nearest == target => format!(
+                "No route on the grid of {} directions ends with the heading: at {name}, the robot {}.",
+                mesh.moves(),
+                words::fault(&failure)
+            ),
             None => format!(
                 "No route on the grid of {} directions: at {from}, {} short of {name}, the way on {}.",
                 mesh.moves(),
@@ -153,6 +190,7 @@ impl Verdict {
             None => return Self::reached(nodes, replay, None, None),
             Some(Cause::Stamina) => (Outcome::Exhausted, "is out of stamina"),
             Some(Cause::DeadEnd) => (Outcome::Trapped, "is in a dead end"),
+            Some(Cause::Turn) => (Outcome::Trapped, "cannot turn to its last heading"),
             Some(cause) => (Outcome::Undecided, words::stopped(cause)),
         };
         Self::new(

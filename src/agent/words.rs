@@ -32,6 +32,15 @@ pub(super) fn fault(failure: &Failure) -> String {
         Cause::Climb => format!("climbs at {value}°, and the limit there is {limit}°"),
         Cause::Descent => format!("descends at {value}°, and the limit there is {limit}°"),
         Cause::Side => format!("has a side slope of {value}°, and the limit there is {limit}°"),
+        Cause::Turn => {
+            format!("needs a turn that meets a slope of {value}°, and the limit there is {limit}°")
+        }
+        Cause::TurnRadius if failure.value == Some(0.0) => {
+            format!("needs a turn on the spot, and the robot's tightest curve has a radius of {limit} m")
+        }
+        Cause::TurnRadius => {
+            format!("needs a curve with a radius of {value} m, and the robot's tightest has {limit} m")
+        }
         Cause::Stamina => format!("would leave {value} Wh, below the reserve of {limit} Wh"),
         cause => format!("touches {}", obstacle(cause)),
     }
@@ -55,6 +64,7 @@ pub(crate) fn stopped(cause: Cause) -> &'static str {
         Cause::MemoryLimit => "ran out of memory",
         Cause::PickupLimit => "met too many pickups",
         Cause::Cancelled => "was cancelled",
+        Cause::TurnRadius => "came too near a limit to tell",
         _ => "came too near the reserve to tell",
     }
 }
@@ -82,7 +92,7 @@ pub(crate) fn gave_up(route: &Route, outcome: Outcome, failure: &Failure, goes_h
             "one more move would have left too little stamina to get home".to_owned()
         }
         (Outcome::Exhausted, _) | (_, Cause::Stamina) => "it was out of stamina".to_owned(),
-        (_, Cause::Climb | Cause::Descent | Cause::Side) if is_for_home => {
+        (_, Cause::Climb | Cause::Descent | Cause::Side | Cause::Turn) if is_for_home => {
             "it had seen no way home from the next cell".to_owned()
         }
         _ => format!("it knew of no route, and the way on {}", fault(failure)),

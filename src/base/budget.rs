@@ -106,6 +106,8 @@ pub(crate) struct Budget {
 struct Trace {
     nodes: Vec<u32>,
     has: FixedBitSet,
+    /// The low bits of an index that tell a cell's headings apart.
+    heading_bits: u32,
 }
 
 impl Budget {
@@ -170,6 +172,14 @@ impl Budget {
         done
     }
 
+    /// Does work whose indices have a heading in their low bits. A watcher is told only their cells.
+    pub fn by_cell<T>(&mut self, heading_bits: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.trace.iter_mut().for_each(|trace| trace.heading_bits = heading_bits);
+        let done = work(self);
+        self.trace.iter_mut().for_each(|trace| trace.heading_bits = 0);
+        done
+    }
+
     /// Looks at the limits now.
     #[cold]
     pub fn look(&mut self) -> Result<(), Cause> {
@@ -203,7 +213,9 @@ impl Budget {
 impl Trace {
     #[cold]
     fn note(&mut self, nodes: &mut dyn Iterator<Item = u32>) {
-        for node in nodes {
+        // With headings, the indices of the first cell, which is padding, stand for a route's two ends.
+        let bits = self.heading_bits;
+        for node in nodes.map(|index| index >> bits).filter(|&node| node > 0 || bits == 0) {
             self.has.grow((node as usize + 1).next_power_of_two());
             self.nodes.extend((!self.has.put(node as usize)).then_some(node));
         }

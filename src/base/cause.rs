@@ -36,6 +36,10 @@ pub enum Cause {
     Ledge,
     /// The route given to [`Agent::check`](crate::Agent::check) is only the part of a failed trip that can be driven.
     Unfinished,
+    /// A turn would swing the robot through too steep a side slope, or is on ground too steep to turn on.
+    Turn,
+    /// A bend is tighter than the robot's `turn_radius_m`.
+    TurnRadius,
 }
 
 named!(Cause, "cause", {
@@ -54,6 +58,8 @@ named!(Cause, "cause", {
     WorkLimit => "work_limit",
     Ledge => "ledge",
     Unfinished => "unfinished",
+    Turn => "turn",
+    TurnRadius => "turn_radius",
 });
 
 /// Why a step cannot be made.

@@ -10,6 +10,7 @@ pub(crate) mod names;
 pub(crate) mod pages;
 pub(crate) mod parallel;
 mod position;
+mod simd;
 pub(crate) mod units;
 mod weight;
 
@@ -20,4 +21,5 @@ pub(crate) use cause::Violation;
 pub(crate) use feature::with_feature;
 pub(crate) use memory::available_bytes;
 pub use position::{Cell, Point, Pose, Position};
+pub(crate) use simd::dispatch;
 pub(crate) use weight::check_weight;

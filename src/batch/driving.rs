@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Manifest, Map, TerrainSource};
 use crate::Terrain;
 
-/// What the robot knows and sees in each trial of an [`Experiment`], whose terrains are then the true ground.
-/// Each value is as in a [`Drive`].
+/// What the robot knows and sees in each trial of an [`Experiment`](super::Experiment), whose
+/// terrains are then the true ground.
+/// Each value is as in a [`Drive`](crate::Drive).
 ///
 /// ```
 /// use hillwise::Generator;

@@ -21,7 +21,12 @@ pub(super) fn exemptions(
         let metric = Metric::new(&mesh, options.objective.prices());
         Ok(if mesh.exit_planes() != free.exit_planes() {
             Some(format!("{} cannot make every move", robot.name()))
-        } else if metric.unevenness(&mesh).is_some() || metric.cost(metric.least, 1.0, 0.0) <= 0.0 {
+        } else if robot.turn_radius_m > 0.0 {
+            Some(format!("{} cannot turn on the spot", robot.name()))
+        } else if metric.unevenness(&mesh).is_some()
+            || metric.prices_turns()
+            || metric.cost(metric.least, 1.0, 0.0) <= 0.0
+        {
             Some(format!(
                 "for {}, the least {} need not be the least length",
                 robot.name(),

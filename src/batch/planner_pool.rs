@@ -69,7 +69,7 @@ impl PlannerPool {
             // The groups that are still waiting keep enough for their landmarks, or else an even share.
             let kept =
                 waiting * (bytes / (waiting + 1)).min(SearchIndex::MODEST_BYTES_PER_CELL * grid.plane_len());
-            let recipe = demand.recipe(&group.mesh, group.uses, bytes - kept);
+            let recipe = demand.recipe(&group.mesh, &group.metric, group.uses, bytes - kept);
             let done = SearchIndex::new(&group.mesh, group.metric, &recipe, &unlimited)
                 .map_err(|_| Error::input("the run was cancelled"))?;
             bytes = bytes.saturating_sub(done.bytes());
@@ -90,7 +90,9 @@ impl PartyGroup {
         Member { mesh, algorithm }: &Member,
         options: &TrialOptions,
     ) -> Option<usize> {
-        let metric = Some(Metric::new(mesh, options.objective.prices())).filter(|it| !it.is_negative())?;
+        let is_on_grid = mesh.robot().turn_radius_m == 0.0;
+        let metric = Some(Metric::new(mesh, options.objective.prices()))
+            .filter(|it| is_on_grid && !it.is_negative())?;
         let count: fn(&mut Uses) = match options.algorithm_on(mesh, *algorithm).ok()? {
             Algorithm::AStar if options.trip.heuristic.is_some() => return None,
             Algorithm::AStar if options.trip.weight <= 1.0 => |uses| uses.guided += 1,
@@ -106,6 +108,7 @@ impl PartyGroup {
                 // Only one of the two may have had the stairs of rounded heights smoothed.
                 && group.mesh.terrain().rounding.is_some() == mesh.terrain().rounding.is_some()
                 && group.mesh.exit_planes() == mesh.exit_planes()
+                && group.mesh.barred_planes() == mesh.barred_planes()
         };
         let place = groups.iter().position(is_alike).unwrap_or_else(|| {
             groups.push(Self { mesh: mesh.clone(), metric, uses: Uses::default() });

@@ -9,6 +9,7 @@ use super::planner_pool::{Member, PlannerPool, Worker};
 use super::trips::{Placed, TripList, sentence};
 use super::{Driven, Drives, Map, Study, Totals, Trial};
 use crate::base::available_bytes;
+use crate::search::grid::headed::HeadedSearch;
 use crate::search::index::SearchIndex;
 use crate::{
     Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Objective, Outcome, Position, Report, Result, Terrain,
@@ -64,16 +65,20 @@ impl Ground {
             parties.options.clone(),
             limits,
             &trips,
-            preparation_bytes(study, terrain)?,
+            preparation_bytes(study, &meshes)?,
         )?);
         Ok(Self { trips, meshes, pool })
     }
 }
 
 /// The most memory that a terrain's preparation may keep. It is an error if the threads' own searches do not fit.
-fn preparation_bytes(study: &Study, terrain: &Terrain) -> Result<usize> {
-    let (grid, threads) = (&terrain.grid, rayon::current_num_threads() as u64);
-    let own = SEARCH_BYTES_A_CELL + study.driver.as_ref().map_or(0, |_| Drive::bytes_per_cell(true));
+fn preparation_bytes(study: &Study, meshes: &[NavMesh]) -> Result<usize> {
+    let (grid, threads) = (&meshes[0].terrain().grid, rayon::current_num_threads() as u64);
+    let own = |mesh: &NavMesh| {
+        HeadedSearch::bytes_per_cell(mesh) as u64
+            + study.driver.as_ref().map_or(0, |_| Drive::bytes_per_cell(mesh, true))
+    };
+    let own = SEARCH_BYTES_A_CELL + meshes.iter().map(own).max().unwrap_or(0);
     grid.check_room(threads * own)
         .map_err(|error| error.fix("Use fewer threads, or a smaller part of the map."))?;
     let spare =

@@ -202,11 +202,16 @@ impl Study {
         Ok(())
     }
 
-    /// Refuses an algorithm that does not suit a terrain. Only jumps and negative weights need a navmesh to tell.
+    /// Refuses an algorithm that does not suit a terrain. Only jumps, negative weights and a turning radius need a
+    /// navmesh to tell.
     fn check_algorithms(&self, terrain: &Terrain) -> Result<()> {
         let Parties { list, variants, variant_of, options } = &self.parties;
         let is_negative = terrain.surface_names().iter().any(|surface| terrain.weight(surface) < 0.0);
-        if !is_negative && list.iter().all(|party| party.algorithm != Algorithm::JumpPoint) {
+        let has_radius = variants.iter().any(|robot| robot.turn_radius_m > 0.0);
+        if self.driver.is_some() {
+            variants.iter().try_for_each(|robot| robot.check_turns_on_spot("a simulated drive"))?;
+        }
+        if !is_negative && !has_radius && list.iter().all(|party| party.algorithm != Algorithm::JumpPoint) {
             return Ok(());
         }
         variants.iter().enumerate().try_for_each(|(index, robot)| {
@@ -240,8 +245,12 @@ impl Study {
             }
             for surface in terrain.surface_names() {
                 digest.bytes(
-                    robot.surface_model(surface)?.incline.degrees.map(f64::to_le_bytes).as_flattened(),
+                    robot.surface_model(surface)?.incline.degrees.map(f64::to_le_bytes)[..3].as_flattened(),
                 );
+            }
+            // Rows that were stored with turns unjudged must not be resumed where the rule for a turn bears on them.
+            if robot.turn_radius_m > 0.0 || NavMesh::builder(terrain, robot).build()?.has_turn_limits() {
+                digest.text("turns");
             }
         }
         Ok(())

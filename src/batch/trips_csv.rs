@@ -72,6 +72,14 @@ impl TripTable {
 
     fn read(text: &Spool) -> Result<Self> {
         let table = Table::new(text, &ENDS)?;
+        for name in ["from_heading_deg", "to_heading_deg"] {
+            if table.column(name)?.is_some() {
+                return Err(Error::input(format!(
+                    "the table has the column {name}, but trips cannot each have their own heading"
+                ))
+                .fix(format!("Delete the column, and give `{name}` for all the trips.")));
+            }
+        }
         let (from, to) = table.keys().split_at(table.keys().len() / 2);
         table.check_quotes(from.len() == 1)?;
         let unreadable = |error: Error| Kept::Unreadable(error.to_string());

@@ -8,11 +8,12 @@ use super::outputs::ReportArgs;
 use super::robot::{MarginArgs, RobotArgs};
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
+use crate::flags::number;
 use crate::{Agent, Itinerary, Moves};
 
 const EXAMPLES: &str = "\
-The robot drives straight from each point to the next. If the route lists no stops, the check picks
-stops that let it finish, if any do.
+The robot drives straight from each point to the next, and turns at each bend. If the route lists
+no stops, the check picks stops that let it finish, if any do.
 
 Examples:
   hillwise check terrain/jacksboro.toml --robot husky --route route.csv
@@ -26,6 +27,12 @@ pub struct Check {
     /// A CSV file with the columns x,y, col,row or lon,lat; a plan's JSON; or GeoJSON, GPX or KML
     #[arg(long, value_name = "FILE")]
     route: PathBuf,
+    /// The robot's heading at the start, in degrees clockwise from the map's north, in place of the file's
+    #[arg(long, value_name = "DEG", value_parser = number, allow_negative_numbers = true)]
+    from_heading: Option<f64>,
+    /// The heading with which it must end, in place of the file's
+    #[arg(long, value_name = "DEG", value_parser = number, allow_negative_numbers = true)]
+    to_heading: Option<f64>,
     #[command(flatten)]
     robot: RobotArgs,
     #[command(flatten)]
@@ -38,7 +45,9 @@ impl Check {
     pub fn run(&self) -> Result<Status> {
         self.report.check()?;
         let robot = self.robot.open(&MarginArgs::default())?;
-        let itinerary = Itinerary::open(&self.route)?;
+        let itinerary =
+            self.from_heading.into_iter().fold(Itinerary::open(&self.route)?, Itinerary::from_heading_deg);
+        let itinerary = self.to_heading.into_iter().fold(itinerary, Itinerary::to_heading_deg);
         let terrain = self.terrain.open()?;
         self.report.suit(&terrain)?;
         self.report.spare(terrain.files().chain(self.robot.file()).chain([&*self.route]))?;

@@ -11,13 +11,13 @@ use crate::{Agent, NavMesh, Objective, Position};
 /// Prints the figures, and writes the rasters.
 pub fn deliver(
     mesh: &NavMesh,
-    from: &Position,
+    (from, heading_deg): (&Position, Option<f64>),
     objective: Objective,
     outs: &[PathBuf],
     as_json: bool,
 ) -> Result<Status> {
     let mut agent = Agent::new(mesh);
-    let costs = agent.flood(from.clone(), objective)?;
+    let costs = agent.flood_facing(from.clone(), heading_deg, objective)?;
     let (start, name) = (mesh.terrain().locate(from)?, costs.name());
     let all = mesh.terrain().cells().filter_map(|cell| costs.cost(cell));
     let (cells, least, most) = all.fold((0_u64, f64::NAN, f64::NAN), |(cells, least, most), cost| {

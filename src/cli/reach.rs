@@ -11,6 +11,7 @@ use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::values::one_of;
 use super::{console, costs, outputs, values};
+use crate::flags::number;
 use crate::{Agent, CostMap, Finish, Moves, Objective, Picture, Position, Reach};
 
 const EXAMPLES: &str = "\
@@ -31,6 +32,10 @@ pub struct ReachArgs {
     #[arg(long, value_name = "POSITION", value_parser = values::position)]
     #[arg(allow_hyphen_values = true, help_heading = "Trip")]
     from: Position,
+
+    /// The robot's heading at the start, in degrees clockwise from the map's north. By default it is free
+    #[arg(long, value_name = "DEG", value_parser = number, allow_negative_numbers = true, help_heading = "Trip")]
+    from_heading: Option<f64>,
 
     /// Count only the ground from which the robot also gets back to the start
     #[arg(long = "return", help_heading = "Trip")]
@@ -78,11 +83,12 @@ impl ReachArgs {
         outputs::spare(&self.out, terrain.files().chain(self.robot.file()))?;
         let mesh = self.robot.mesh(&terrain, &robot, self.moves)?;
         if let Some(objective) = self.cost {
-            return costs::deliver(&mesh, &self.from, objective, &self.out, self.json);
+            return costs::deliver(&mesh, (&self.from, self.from_heading), objective, &self.out, self.json);
         }
         let (finish, back) = if self.returns { (Finish::AtStart, " and back") } else { (Finish::AtGoal, "") };
-        let mut reach =
-            self.limits.within(|limits| Agent::new(&mesh).reach(self.from.clone(), finish, &limits))?;
+        let mut reach = self.limits.within(|limits| {
+            Agent::new(&mesh).reach_facing(self.from.clone(), self.from_heading, finish, &limits)
+        })?;
         reach.warnings = console::take_warnings();
         console::print(&if self.json { reach.to_json() } else { reach.to_string() })?;
         // A raster cannot say that cells may be missing.

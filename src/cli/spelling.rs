@@ -3,12 +3,13 @@
 use crate::embed::shell;
 
 /// The keys whose flags are not the key itself, less its table and its unit. An entry of a table follows its flag.
-const FLAGS: [(&str, &str); 5] = [
+const FLAGS: [(&str, &str); 6] = [
     ("cell_weights", "cell-weight"),
     ("surface_map.classes", "surface-class"),
     ("surface_map.file", "surface-map"),
     ("surface_map.preset", "surface-preset"),
     ("footprint_m", "set"),
+    ("turn_radius_m", "set"),
 ];
 
 /// The message of any error, with flags in place of keys.
@@ -26,7 +27,13 @@ fn flag(key: &str, value: Option<&str>) -> String {
         Some((name, entry)) => (name.to_owned(), entry.strip_prefix('.').unwrap_or_default()),
         None => {
             let name = key.rsplit('.').next().unwrap_or(key);
-            (name.trim_end_matches("_m").trim_end_matches("_mps2").replace('_', "-"), "")
+            (
+                name.trim_end_matches("_m")
+                    .trim_end_matches("_mps2")
+                    .trim_end_matches("_deg")
+                    .replace('_', "-"),
+                "",
+            )
         }
     };
     let entry = entry.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(entry);

@@ -6,9 +6,10 @@ mod simulation;
 mod tests;
 
 use super::{Outcome, Report, Trip};
-use crate::{Cell, Error, Result, Terrain};
+use crate::search::grid::headed::HeadedSearch;
+use crate::{Cell, Error, NavMesh, Result, Terrain};
 
-/// A trip for a robot that does not know the true ground. [`Agent::drive`] checks its values.
+/// A trip for a robot that does not know the true ground. [`Agent::drive`](crate::Agent::drive) checks its values.
 ///
 /// ```
 /// use hillwise::{Agent, Cell, Drive, NavMesh, Outcome, Robot, Terrain, Trip};
@@ -86,8 +87,9 @@ impl Drive {
     }
 
     /// The most memory that a drive takes beside the true map: the robot's own maps, and its searches on them.
-    pub(crate) fn bytes_per_cell(turns_back: bool) -> u64 {
-        if turns_back { 64 } else { 40 }
+    pub(crate) fn bytes_per_cell(mesh: &NavMesh, turns_back: bool) -> u64 {
+        let for_headings = HeadedSearch::bytes_per_cell(mesh) as u64;
+        if turns_back { 64 + 2 * for_headings } else { 40 + for_headings }
     }
 
     fn check(&self) -> Result<()> {

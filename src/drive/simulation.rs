@@ -10,6 +10,7 @@ use super::{Drive, DriveReport, Intention};
 use crate::agent::trip::RemediesWanted;
 use crate::agent::verdict::Verdict;
 use crate::agent::{Navigator, plan, words};
+use crate::model::Heading;
 use crate::route::{Course, PlannedStop};
 use crate::search::stamina::mission::Mission;
 use crate::terrain::{Node, Trust};
@@ -33,6 +34,7 @@ pub(super) struct Simulation<'a> {
     errands: BTreeSet<Cell>,
     nodes: Vec<Node>,
     stops: Vec<PlannedStop>,
+    heading: Heading,
     stamina_wh: f64,
     replans: u64,
     expanded: u64,
@@ -96,6 +98,7 @@ impl<'a> Simulation<'a> {
             errands: BTreeSet::new(),
             nodes: vec![start],
             stops: Vec::new(),
+            heading: mission.headings[0],
             stamina_wh: truth.robot().start_wh(),
             replans: 0,
             expanded: 0,
@@ -152,7 +155,7 @@ impl<'a> Simulation<'a> {
             }
             let (mut most_wh, next) = (way.points[0].1, way.points.get(1).map(|&(next, _)| next));
             let Some(next) = next.filter(|_| !way.is(Outcome::Undecided)) else {
-                if self.homeward.is_none() {
+                if self.homeward.is_none() || way.setback.is_none() {
                     most_wh.map(|most_wh| self.stop(most_wh)).transpose()?;
                 }
                 return Ok(way.setback);
@@ -175,7 +178,7 @@ impl<'a> Simulation<'a> {
         while way.points.len() > 1 {
             // It may have charged since that way was planned, and a limit may stop a replan, but the way holds.
             if (self.look()? | std::mem::take(&mut is_stale))
-                && let Ok(fresh) = self.way_home(self.here(), self.stamina_wh)?
+                && let Ok(fresh) = self.way_home((self.here(), self.heading), self.stamina_wh)?
             {
                 self.take(way, fresh);
             }
@@ -256,6 +259,7 @@ impl<'a> Simulation<'a> {
             waypoints: Vec::new(),
             goals: vec![goal],
             returns: false,
+            headings: [self.heading, Heading::Free],
             ..self.mission
         };
         let (report, _) = Agent::new(belief).plan_mission(&trip, mission, None)?;
@@ -278,22 +282,28 @@ impl<'a> Simulation<'a> {
     fn secure(&mut self, most_wh: Option<f64>, next: Node) -> Result<Option<Setback>> {
         let (cell, stamina_wh) =
             (self.cell(self.here()), self.after_move_wh(self.stamina_wh + self.gain_wh(most_wh), next));
+        let heading = self.heading_to(next);
         let Some((homeward, _)) = &mut self.homeward else { return Ok(None) };
         let pickup = homeward.mesh().terrain().resource_at(cell).cloned();
         let pickup = pickup.filter(|it| most_wh.is_some() && it.kind.effect().is_single_use());
         if pickup.is_some() {
             homeward.observe(&Patch::new().no_resource(cell))?;
         }
-        let found = self.way_home(next, stamina_wh)?;
+        let found = self.way_home((next, heading), stamina_wh)?;
         let (homeward, known) = self.homeward.as_mut().expect("it is still there");
         homeward.observe(&pickup.into_iter().fold(Patch::new(), Patch::resource))?;
         Ok(found.map(|way| *known = way).err())
     }
 
-    fn way_home(&mut self, from: Node, stamina_wh: f64) -> Result<Result<RemainingRoute, Setback>> {
+    fn way_home(
+        &mut self,
+        (from, heading): (Node, Heading),
+        stamina_wh: f64,
+    ) -> Result<Result<RemainingRoute, Setback>> {
         let cell = self.cell(from);
         let (homeward, _) = self.homeward.as_mut().expect("the robot turns back");
         homeward.arrive(cell, stamina_wh)?;
+        homeward.turn_to(heading);
         let report = homeward.route()?;
         self.expanded += report.expanded;
         let way = RemainingRoute::new(self.truth, report);
@@ -313,7 +323,13 @@ impl<'a> Simulation<'a> {
 
     fn after_move_wh(&self, stamina_wh: f64, next: Node) -> f64 {
         let (truth, here) = (self.truth, self.here());
-        truth.energy_profile(here, truth.direction(here, next)).left_wh(&truth.robot().battery, stamina_wh)
+        let turn = truth.turn(here, self.heading, self.heading_to(next)).unwrap_or_default();
+        let profile = truth.energy_profile(here, truth.direction(here, next)).after_turn(turn.energy_wh);
+        profile.left_wh(&truth.robot().battery, stamina_wh)
+    }
+
+    fn heading_to(&self, next: Node) -> Heading {
+        Heading::Along(self.truth.direction(self.here(), next))
     }
 
     fn stop(&mut self, most_wh: f64) -> Result<()> {
@@ -340,12 +356,17 @@ impl<'a> Simulation<'a> {
         way.points.pop_front();
         let next = way.points[0].0;
         self.stamina_wh = self.after_move_wh(self.stamina_wh, next);
+        self.heading = self.heading_to(next);
         self.nodes.push(next);
-        self.outward.arrive(self.cell(next), self.stamina_wh)
+        self.outward.arrive(self.cell(next), self.stamina_wh)?;
+        self.outward.turn_to(self.heading);
+        Ok(())
     }
 
     fn report(&self, setback: Option<Setback>, informed: &Report) -> Report {
-        let mut replay = Course::new(self.truth, &self.nodes).replay(&self.stops);
+        let [first, last] = self.mission.headings;
+        let headings = [first, if setback.is_none() { last } else { Heading::Free }];
+        let mut replay = Course::new(self.truth, &self.nodes, headings).replay(&self.stops);
         // The replay has the last word, though the robot has seen all that each move depends on.
         let refused = |failure: Failure| {
             (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Blocked }, failure)
@@ -387,10 +408,12 @@ impl Agent {
     ///
     /// # Errors
     /// As [`Agent::plan`]; if the believed map has other cells, or a surface that the robot's profile does not
-    /// name; if the range of its senses is negative; or if the trip is smoothed.
+    /// name; if the range of its senses is negative; if the trip is smoothed; or if the robot has a
+    /// turning radius.
     pub fn drive(&mut self, drive: &Drive) -> Result<DriveReport> {
         drive.check()?;
-        self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(drive.turns_back))?;
+        self.mesh.robot().check_turns_on_spot("a simulated drive")?;
+        self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(&self.mesh, drive.turns_back))?;
         let trip = Trip { is_watched: false, ..drive.trip.clone() };
         let informed = self.plan(&trip)?;
         // The robot's own map need not have the true one's places.

@@ -118,9 +118,13 @@ fn it_finds_chargers_and_without_them_turns_back_at_half_its_range() {
         (bold.report.outcome, bold.report.route.path.len(), bold.turned_back_at),
         (Outcome::Exhausted, 37, None)
     );
-    assert_eq!((careful.report.outcome, careful.turned_back_at), (Outcome::Exhausted, Some(18)));
+    assert_eq!(
+        (careful.report.outcome, careful.turned_back_at),
+        (Outcome::Exhausted, Some(17)),
+        "turning round takes energy too"
+    );
     assert!(
-        careful.report.reason.starts_with("Turned back after 180 m, at 18,4: one more move"),
+        careful.report.reason.starts_with("Turned back after 170 m, at 17,4: one more move"),
         "{}",
         careful.report.reason
     );

@@ -24,7 +24,17 @@ const HEADER: [&str; 14] = [
 ];
 
 /// The trip's outcome is on every row, so that no part of the table passes for a route to the goal.
-const LAST: [&str; 5] = ["heading_deg", "pitch_deg", "roll_deg", "turns_on_spot", "outcome"];
+const LAST: [&str; 9] = [
+    "heading_deg",
+    "pitch_deg",
+    "roll_deg",
+    "turns_on_spot",
+    "outcome",
+    "turn_deg",
+    "turn_energy_wh",
+    "reversing",
+    "cusp",
+];
 
 impl Report {
     /// The route as CSV, one row a point, with each stop on the row of its point and the outcome on
@@ -56,7 +66,10 @@ impl Report {
             let place = [
                 col, row, x, y, z, distance_m, time_s, stamina_wh, kind, name, gained_wh, waited_s, lon, lat,
             ];
-            (place, [heading, pitch, roll, at.turns_on_spot.to_string(), self.outcome.to_string()])
+            let [on_spot, reversing, cusp] =
+                [at.turns_on_spot, at.reversing, at.cusp].map(|flag| flag.to_string());
+            let (turn, turn_wh) = (at.turn_deg.to_string(), metered(at.turn_energy_wh));
+            (place, [heading, pitch, roll, on_spot, self.outcome.to_string(), turn, turn_wh, reversing, cusp])
         });
         let has_degrees = self.crs.as_ref().is_some_and(|crs| crs.has_degrees());
         let width = HEADER.len() - if has_degrees { 0 } else { 2 };

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use crate::{Algorithm, Cell, Heuristic, Margin, Moves, Objective, Report, Stop};
+use crate::{Algorithm, Cell, Heuristic, Margin, Moves, Objective, Report, Resolution, Stop};
 
 #[derive(Serialize)]
 pub(super) struct Document<'a> {
@@ -21,6 +21,9 @@ pub(super) struct Document<'a> {
     waypoints: Vec<WaypointKeys>,
     returns: bool,
     smoothed: bool,
+    from_heading_deg: Option<f64>,
+    to_heading_deg: Option<f64>,
+    resolution: Option<Resolution>,
     failure: Option<FailureKeys>,
     distance_m: f64,
     time_s: f64,
@@ -31,6 +34,8 @@ pub(super) struct Document<'a> {
     max_climb_deg: f64,
     max_descent_deg: f64,
     max_side_deg: f64,
+    turned_deg: f64,
+    turn_energy_wh: Option<f64>,
     final_stamina_wh: Option<f64>,
     min_stamina_wh: Option<f64>,
     regen_lost_wh: Option<f64>,
@@ -122,7 +127,11 @@ struct PointKeys {
     heading_deg: f64,
     pitch_deg: f64,
     roll_deg: f64,
+    turn_deg: f64,
+    turn_energy_wh: Option<f64>,
     turns_on_spot: bool,
+    reversing: bool,
+    cusp: bool,
 }
 
 #[derive(Serialize)]
@@ -175,7 +184,11 @@ impl<'a> Document<'a> {
             heading_deg: pose.heading_deg,
             pitch_deg: pose.pitch_deg,
             roll_deg: pose.roll_deg,
+            turn_deg: at.turn_deg,
+            turn_energy_wh: metered(at.turn_energy_wh),
             turns_on_spot: at.turns_on_spot,
+            reversing: at.reversing,
+            cusp: at.cusp,
         });
         Self {
             outcome: report.outcome.name(),
@@ -191,6 +204,9 @@ impl<'a> Document<'a> {
             waypoints: waypoints.collect(),
             returns: report.returns(),
             smoothed: report.smoothed,
+            from_heading_deg: route.from_heading_deg,
+            to_heading_deg: route.to_heading_deg,
+            resolution: report.resolution,
             failure: report.failure.map(|failure| FailureKeys {
                 cause: failure.cause.name(),
                 index: failure.index,
@@ -206,6 +222,8 @@ impl<'a> Document<'a> {
             max_climb_deg: route.max_climb_deg,
             max_descent_deg: route.max_descent_deg,
             max_side_deg: route.max_side_deg,
+            turned_deg: route.turned_deg,
+            turn_energy_wh: metered(route.turn_energy_wh),
             final_stamina_wh: metered(route.final_stamina_wh),
             min_stamina_wh: metered(route.min_stamina_wh),
             regen_lost_wh: metered(route.regen_lost_wh),

@@ -21,7 +21,7 @@ pub(super) fn lines(report: &Report, part: &'static str) -> Vec<(&'static str, S
     let mut lines = vec![("outcome", verdict(report)), ("trip", trip(report))];
     lines.extend(search(report).map(|search| ("search", search)));
     lines.extend(report.smoothed.then(|| ("smoothed", turns(&report.route))));
-    if report.route.path.len() > 1 {
+    if report.route.path.len() > 1 || report.route.turned_deg > 0.0 {
         lines.extend(figures(
             &report.route,
             if report.outcome == Outcome::Reached { "distance" } else { part },
@@ -93,7 +93,10 @@ fn verdict(report: &Report) -> String {
     match report.moves {
         Some(moves) if report.outcome != Outcome::Reached && report.proved => {
             let margin = if report.margin.is_zero() { "" } else { ", with this margin" };
-            format!("{}, proved for {moves} directions on this grid{margin}", report.outcome)
+            match report.resolution.filter(|_| report.outcome == Outcome::Blocked) {
+                Some(resolution) => format!("blocked, proved for poses {resolution} apart{margin}"),
+                None => format!("{}, proved for {moves} directions on this grid{margin}", report.outcome),
+            }
         }
         Some(_) if report.outcome != Outcome::Reached => {
             format!("{}; a route may still exist", report.outcome)
@@ -104,6 +107,15 @@ fn verdict(report: &Report) -> String {
 
 fn search(report: &Report) -> Option<String> {
     let (algorithm, objective, moves) = (report.algorithm?, report.objective?, report.moves?);
+    if let Some(resolution) = report.resolution {
+        let bound = format!("the least {objective} with turns on the spot");
+        let quality = match report.optimality_gap {
+            Some(gap) if gap > 0.0 => format!(": {} over {bound}", percent(gap)),
+            Some(_) => format!(": at most {bound}"),
+            None => String::new(),
+        };
+        return Some(format!("lines and arcs, among poses {resolution} apart{quality}"));
+    }
     let quality = match report.optimality_gap {
         Some(gap) if gap > 0.0 && report.smoothed => {
             format!(": at most {} over the least {objective} on the grid", percent(gap))
@@ -125,6 +137,21 @@ fn turns(route: &Route) -> String {
     }
 }
 
+/// `None` for a route that neither turns nor reverses.
+fn turning(route: &Route) -> Option<String> {
+    let backwards = route.path.windows(2).filter(|pair| pair[0].reversing);
+    let backwards_m: f64 = backwards.map(|pair| pair[1].distance_m - pair[0].distance_m).sum();
+    let mut text = format!("{:.0}° in all", route.turned_deg);
+    text.extend((route.turn_energy_wh > 0.0).then(|| format!(", for {}", energy(route.turn_energy_wh))));
+    text.extend((backwards_m > 0.0).then(|| format!("; {} in reverse", distance(backwards_m))));
+    match route.path.iter().filter(|at| at.cusp).count() {
+        0 => {}
+        1 => text.push_str(", with one change of gear"),
+        count => text.extend([format!(", with {count} changes of gear")]),
+    }
+    (route.turned_deg >= 0.5 || backwards_m > 0.0).then_some(text)
+}
+
 fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
     let [climb, descent, side] = [route.max_climb_deg, route.max_descent_deg, route.max_side_deg];
     let length = format!(
@@ -138,6 +165,7 @@ fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
         ("time", duration(route.time_s)),
         ("steepest", format!("climb {climb:.1}°, descent {descent:.1}°, side {side:.1}°")),
     ];
+    lines.extend(turning(route).map(|turning| ("turning", turning)));
     lines.extend(route.weighted_cost.map(|cost| ("cost", figure(cost))));
     if route.final_stamina_wh.is_finite() {
         let lost = match route.regen_lost_wh {

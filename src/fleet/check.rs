@@ -61,28 +61,33 @@ fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
         stops.extend(pair[0].stops.then(|| PlannedStop::full(index)));
     }
     let (path, mut stop_places, mut off_schedule) = (&mut journey.path, Vec::new(), None);
-    let replay = Course::new(mesh, route).replay_watched(&stops, |index, event, [time_s, stamina_wh]| {
-        let (stay, last) = (&route[index], path.len() - 1);
-        match event {
-            Event::Arrived if index == 0 => return,
-            Event::Arrived if is_before(time_s, stay.arrive_s) || is_before(stay.arrive_s, time_s) => {
-                off_schedule.get_or_insert(index - 1);
+    let replay = Course::new(mesh, route, member.headings).replay_watched(
+        &stops,
+        |index, event, [time_s, stamina_wh]| {
+            let (stay, last) = (&route[index], path.len() - 1);
+            match event {
+                Event::Arrived if index == 0 => return,
+                Event::Arrived if is_before(time_s, stay.arrive_s) || is_before(stay.arrive_s, time_s) => {
+                    off_schedule.get_or_insert(index - 1);
+                }
+                Event::Arrived | Event::Turned => {}
+                Event::Stopped => {
+                    stop_places.push(last);
+                    path.pop_if(|arrival| arrival.time_s >= time_s);
+                }
+                Event::Waited => journey.waited_s += time_s - path[last].time_s,
             }
-            Event::Arrived => {}
-            Event::Stopped => {
-                stop_places.push(last);
-                path.pop_if(|arrival| arrival.time_s >= time_s);
-            }
-            Event::Waited => journey.waited_s += time_s - path[last].time_s,
-        }
-        path.push(visit(stay, if event == Event::Arrived { stay.arrive_s } else { time_s }, stamina_wh));
-    });
+            path.push(visit(stay, if event == Event::Arrived { stay.arrive_s } else { time_s }, stamina_wh));
+        },
+    );
     match (replay.failure, off_schedule) {
         (_, Some(index)) => return fault(index, "does not keep its own speed"),
         (Some(Failure { cause: Cause::Stamina, index, .. }), _) => {
             return fault(index, "runs out of stamina");
         }
-        (Some(Failure { index, .. }), _) => return fault(index, "makes a move that is not allowed"),
+        (Some(Failure { index, .. }), _) => {
+            return fault(index, "makes a move or a turn that is not allowed");
+        }
         (None, None) => {}
     }
     let Route { stops, distance_m, energy_wh, .. } = replay.route;

@@ -18,14 +18,14 @@ const MOST_DRAWS: u32 = 400;
 const WORK_PER_CELL: u64 = 50;
 
 impl Fleet {
-    /// A fleet of `count` robots of the agent's profile. The first goes between `ends`. The others have ends of their
-    /// own near those, and can each make their trip alone.
+    /// A fleet of `count` robots of the agent's profile. The first goes between `ends`, with their headings. The
+    /// others have ends of their own near those, and can each make their trip alone.
     ///
     /// # Errors
     /// If an end is not on ground, the robot is wider than a cell, or too few such trips are found.
     pub fn crowd(
         agent: &mut Agent,
-        ends: &[Position; 2],
+        (ends, headings_deg): (&[Position; 2], [Option<f64>; 2]),
         count: usize,
         seed: u64,
         limits: &Limits,
@@ -63,7 +63,8 @@ impl Fleet {
             }
         }
         let add = |fleet: Self, (index, [start, goal]): (usize, [Cell; 2])| {
-            fleet.robot(name(index), mesh.robot(), start, goal)
+            let [from, to] = headings_deg.map(|deg| deg.filter(|_| index == 0));
+            fleet.robot(name(index), mesh.robot(), start, goal).headings_deg(from, to)
         };
         Ok(trips.into_iter().enumerate().fold(Self::new(terrain).moves(mesh.moves()).seed(seed), add))
     }

@@ -9,7 +9,8 @@ use crate::io::document::{Document, Table, Value};
 use crate::io::{file, text};
 use crate::{Error, ErrorKind, Result, Robot, Terrain};
 
-const ROBOT_KEYS: &[&str] = &["name", "profile", "robot", "start", "from", "goal", "to", "set"];
+const ROBOT_KEYS: &[&str] =
+    &["name", "profile", "robot", "start", "from", "goal", "to", "set", "from_heading_deg", "to_heading_deg"];
 
 impl Fleet {
     /// Reads a scenario in TOML. A robot that names no profile has `default`. An error of [`Fleet::plan`] about
@@ -92,7 +93,9 @@ fn read(terrain: &Terrain, path: &Path, default: &Robot) -> Result<Fleet> {
         let [start, goal] = [["start", "from"], ["goal", "to"]].map(|names| {
             either(table, names)?.map_or_else(|| table.require(names[0], "\"120,85\""), Ok)?.position()
         });
-        fleet = fleet.robot(name, &robot, start?, goal?);
+        let [from, to] = ["from_heading_deg", "to_heading_deg"]
+            .map(|key| table.get(key).map(|it| it.number()).transpose());
+        fleet = fleet.robot(name, &robot, start?, goal?).headings_deg(from?, to?);
     }
     (fleet.origin.files, fleet.origin.lines) = (profiles.files, list.item_lines());
     Ok(fleet)

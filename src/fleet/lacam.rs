@@ -1,7 +1,7 @@
 //! Moves a crowd in step: `LaCAM` (Okumura, 2023), a depth-first search over where all robots are, whose
 //! successors come from priority inheritance with backtracking (Okumura, Machida, Défago and Tamura, 2022).
 //!
-//! Each step lasts as long as its slowest move, and all its moves have the same middle. So robots of any speeds
+//! Each step lasts as long as its slowest turn and move, and all its moves have the same middle. So robots of any speeds
 //! may follow each other.
 
 use std::rc::Rc;
@@ -9,10 +9,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::member::Member;
-use super::timetable::{Routes, Stay};
+use super::timetable::{Routes, Stay, arrival_s};
 use crate::Cause;
 use crate::base::Budget;
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::terrain::Node;
 use crate::terrain::noise::random;
 
@@ -24,6 +24,8 @@ const NOBODY: u32 = 0;
 /// Where all robots are.
 struct State {
     nodes: Rc<[Node]>,
+    /// The move by which each robot came, the first time that all were here; empty if no turn is barred.
+    ways: Rc<[Option<Direction>]>,
     parent: Option<usize>,
     /// The robots that have been longest from their goals come first.
     order: Vec<u16>,
@@ -36,6 +38,7 @@ struct State {
 struct Step<'a> {
     members: &'a [Member],
     from: Rc<[Node]>,
+    ways: Rc<[Option<Direction>]>,
     to: Vec<Option<Node>>,
     /// Planes of who is on each node, and of who will be.
     now: Vec<u32>,
@@ -52,12 +55,21 @@ pub(super) fn routes(members: &[Member], seed: u64, budget: &mut Budget) -> Resu
     order.sort_by_key(|&robot| {
         std::cmp::Reverse(members[usize::from(robot)].tracks.first().map(|track| track.nodes.len()))
     });
-    let mut states =
-        vec![State { nodes: Rc::clone(&from), parent: None, order, demands: vec![None], tried: 0 }];
+    let has_limits = members.iter().any(|member| member.mesh.has_turn_limits());
+    let ways: Rc<[_]> = vec![None; if has_limits { count } else { 0 }].into();
+    let mut states = vec![State {
+        nodes: Rc::clone(&from),
+        ways: Rc::clone(&ways),
+        parent: None,
+        order,
+        demands: vec![None],
+        tried: 0,
+    }];
     let (mut known, mut open) = (HashMap::from_iter([(Rc::clone(&from), 0)]), vec![0]);
     let mut step = Step {
         members,
         from,
+        ways,
         to: vec![None; count],
         now: vec![NOBODY; len],
         next: vec![NOBODY; len],
@@ -78,6 +90,7 @@ pub(super) fn routes(members: &[Member], seed: u64, budget: &mut Budget) -> Resu
         let mut fixed: Vec<Node> = chain.map(|(_, node)| node).collect();
         fixed.reverse();
         step.begin(&state.nodes);
+        step.ways = Rc::clone(&state.ways);
         if let Some(&robot) = state.order.get(fixed.len()) {
             let tried = state.tried;
             state.demands.extend(step.choices(robot.into()).into_iter().map(|node| Some((tried, node))));
@@ -86,11 +99,16 @@ pub(super) fn routes(members: &[Member], seed: u64, budget: &mut Budget) -> Resu
         let Some(nodes) = step.decide(&state.order, &fixed) else { continue };
         let mut order = state.order.clone();
         order.sort_by_key(|&robot| is_home(robot.into(), nodes[usize::from(robot)]));
+        let way = |(robot, &way): (usize, &Option<Direction>)| {
+            let (from, to) = (state.nodes[robot], nodes[robot]);
+            if from == to { way } else { Some(members[robot].mesh.direction(from, to)) }
+        };
+        let ways = state.ways.iter().enumerate().map(way).collect();
         open.push(*known.entry(Rc::clone(&nodes)).or_insert_with(|| {
-            states.push(State { nodes, parent: Some(index), order, demands: vec![None], tried: 0 });
+            states.push(State { nodes, ways, parent: Some(index), order, demands: vec![None], tried: 0 });
             states.len() - 1
         }));
-        if budget.hold(states.len() * (6 * count + 200) + 150 * round).is_err() {
+        if budget.hold(states.len() * (8 * count + 200) + 150 * round).is_err() {
             break;
         }
     }
@@ -129,7 +147,12 @@ impl Step<'_> {
         let Some(times_s) = member.times_s.as_ref().filter(|_| !member.tracks.is_empty()) else {
             return vec![here];
         };
-        let ends = Direction::each(member.mesh.exits(here)).map(|way| member.mesh.neighbour(here, way));
+        let from =
+            self.ways.get(robot).map_or(Heading::Free, |way| way.map_or(member.headings[0], Heading::Along));
+        let may_turn = |&way: &Direction| member.mesh.turn(here, from, Heading::Along(way)).is_some();
+        let ends = Direction::each(member.mesh.exits(here))
+            .filter(may_turn)
+            .map(|way| member.mesh.neighbour(here, way));
         let mut choices: Vec<Node> =
             ends.chain([here]).filter(|node| times_s[node.index()].is_finite()).collect();
         self.dice[1] += 1;
@@ -177,15 +200,20 @@ fn timed(members: &[Member], states: &[State], last: usize) -> Routes {
     let places: Vec<&[Node]> = chain.map(|index| &states[index].nodes[..]).collect();
     let mut routes: Vec<_> =
         members.iter().map(|member| vec![Stay::at_start(member.start, f64::INFINITY)]).collect();
-    let mut now_s = 0.0;
+    let (mut now_s, mut headings) = (0.0, Vec::from_iter(members.iter().map(|member| member.headings[0])));
     for pair in places.windows(2).rev() {
         let movers = (0..members.len()).filter(|&robot| pair[1][robot] != pair[0][robot]).map(|robot| {
             let (mesh, from, to) = (&members[robot].mesh, pair[1][robot], pair[0][robot]);
-            (robot, to, mesh.effort(from, mesh.direction(from, to)).time_s)
+            let (way, heading) = (mesh.direction(from, to), &mut headings[robot]);
+            let turn = mesh.turn(from, std::mem::replace(heading, Heading::Along(way)), Heading::Along(way));
+            (robot, to, mesh.effort(from, way).time_s, turn.unwrap_or_default().time_s)
         });
         let movers: Vec<_> = movers.collect();
         let step_s = movers.iter().map(|it| it.2).fold(0.0, f64::max);
-        for (robot, node, takes_s) in movers {
+        // A robot that has been standing has had that time to turn in.
+        let turned_s = |&(robot, .., turn_s): &(usize, Node, f64, f64)| arrival_s(&routes[robot]) + turn_s;
+        now_s = movers.iter().map(turned_s).fold(now_s, f64::max);
+        for (robot, node, takes_s, _) in movers {
             let (route, leave_s) = (&mut routes[robot], now_s + 0.5 * (step_s - takes_s));
             let stay = route.last_mut().expect("it has a start");
             stay.leave_s = leave_s.max(stay.arrive_s);

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::base::Budget;
+use crate::model::{Heading, Headings};
 use crate::navmesh::Metric;
-use crate::search::{Query, Search, SearchDirection, Target};
+use crate::search::{Arrival, Query, Search, SearchDirection, Target};
 use crate::terrain::{Node, Trust};
 use crate::{Agent, Cause, Cell, Limits, NavMesh, Objective, Outcome, Patch, Report, Result, Trip};
 
@@ -16,6 +17,7 @@ pub(super) struct Member {
     pub mesh: NavMesh,
     pub start: Node,
     pub goal: Node,
+    pub headings: Headings,
     /// A lower bound on its time alone, if it can get there.
     pub least_s: Option<f64>,
     /// Routes that its battery lasts for: the quickest, and any that takes less energy.
@@ -29,7 +31,7 @@ pub(super) struct Member {
 /// A route with no times.
 pub(super) struct Track {
     pub nodes: Vec<Node>,
-    /// For each node: whether to use its resource, and the driving time that is left.
+    /// For each node: whether to use its resource, and the time that is left after turning there.
     pub stops: Vec<bool>,
     pub left_s: Vec<f64>,
 }
@@ -43,6 +45,7 @@ impl Member {
             mesh,
             start,
             goal,
+            headings: Headings::default(),
             least_s: None,
             tracks: Vec::new(),
             excuse: None,
@@ -58,9 +61,11 @@ impl Member {
         limits: &Limits,
     ) -> Result<()> {
         let grid = &self.mesh.terrain().grid;
-        let trip = Trip::new(grid.cell(self.start), grid.cell(self.goal))
+        let mut trip = Trip::new(grid.cell(self.start), grid.cell(self.goal))
             .objective(Objective::Time)
             .limits(limits.clone());
+        [trip.options.from_heading_deg, trip.options.to_heading_deg] =
+            self.headings.map(|it| it.degrees(grid, 0.0));
         let mut quickest = agent.plan(&trip)?;
         self.tracks.clear();
         if quickest.outcome != Outcome::Reached {
@@ -143,7 +148,7 @@ impl Member {
         self.tracks.first().is_some_and(|track| track.stops.contains(&true))
     }
 
-    /// Each node's least time to the goal, with no limit on stamina.
+    /// Each node's least time to the goal from its best heading, with no limit on stamina.
     pub fn flood(&self, search: &mut Search, budget: &mut Budget) -> Result<Rc<[f32]>, Cause> {
         if let Some(times_s) = &self.times_s {
             return Ok(Rc::clone(times_s));
@@ -151,7 +156,9 @@ impl Member {
         search.switch(&self.mesh, None);
         let query =
             Query::new(&Metric::new(&self.mesh, Objective::Time.prices()), self.goal, Target::Everywhere);
-        let field = search.run(Query { flow: SearchDirection::Backward, ..query }, budget)?;
+        let query = Query { flow: SearchDirection::Backward, ..query };
+        let query = query.headed(&self.mesh, &[(self.headings[1].reversed(), 0.0)], Arrival::EveryWay);
+        let field = search.run(query, budget)?;
         let nodes = (0..self.mesh.terrain().grid.plane_len() as u32).map(Node);
         Ok(nodes.map(|node| field.least_shifted(node) as f32).collect())
     }
@@ -168,7 +175,10 @@ impl Track {
         let (mut stops, mut left_s) = (vec![false; nodes.len()], vec![0.0; nodes.len()]);
         report.route.stops.iter().for_each(|stop| stops[stop.index] = true);
         for (index, pair) in nodes.windows(2).enumerate().rev() {
-            left_s[index] = left_s[index + 1] + mesh.effort(pair[0], mesh.direction(pair[0], pair[1])).time_s;
+            let (way, onward) = (mesh.direction(pair[0], pair[1]), nodes.get(index + 2));
+            let onward = onward.map_or(Heading::Free, |&next| Heading::Along(mesh.direction(pair[1], next)));
+            let turn = mesh.turn(pair[1], Heading::Along(way), onward).unwrap_or_default();
+            left_s[index] = left_s[index + 1] + turn.time_s + mesh.effort(pair[0], way).time_s;
         }
         Self { nodes, stops, left_s }
     }

@@ -35,6 +35,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Subject;
+use crate::model::Heading;
 use crate::terrain::Node;
 use crate::{Error, ErrorKind, Limits, Moves, NavMesh, Position, Result, Robot, Terrain};
 use member::Member;
@@ -84,6 +85,7 @@ struct Entry {
     name: String,
     profile: usize,
     ends: [Position; 2],
+    headings_deg: [Option<f64>; 2],
 }
 
 impl Fleet {
@@ -110,8 +112,20 @@ impl Fleet {
     ) -> Self {
         let known = self.profiles.iter().position(|own| own == profile);
         let (name, ends) = (name.into(), [start.into(), goal.into()]);
-        self.entries.push(Entry { name, profile: known.unwrap_or(self.profiles.len()), ends });
+        self.entries.push(Entry {
+            name,
+            profile: known.unwrap_or(self.profiles.len()),
+            ends,
+            headings_deg: [None; 2],
+        });
         self.profiles.extend(known.is_none().then(|| profile.clone()));
+        self
+    }
+
+    /// Gives the robot that was added last its headings at its start and its goal, clockwise from the map's north.
+    /// By default both are free.
+    pub fn headings_deg(mut self, from: Option<f64>, to: Option<f64>) -> Self {
+        self.entries.last_mut().into_iter().for_each(|entry| entry.headings_deg = [from, to]);
         self
     }
 
@@ -167,7 +181,7 @@ impl Fleet {
     ///
     /// # Errors
     /// If there are no robots or over 10,000, or 16 moves; if two share a name, a start or a goal; if an end is not
-    /// on ground; or if a robot is wider than a cell, or has no profile for a surface.
+    /// on ground; or if a robot is wider than a cell, has a turning radius, or has no profile for a surface.
     pub fn plan(&self) -> Result<FleetReport> {
         let mut planner =
             Planner::new(self.members().map_err(|error| self.origin.place(error))?, &self.limits, self.seed)?;
@@ -200,7 +214,9 @@ impl Fleet {
         let (mut meshes, mut names) = (vec![None; self.profiles.len()], BTreeMap::new());
         let mut taken: [BTreeMap<Node, &str>; 2] = Default::default();
         let mut members = Vec::new();
-        for (index, Entry { name, profile, ends }) in self.entries.iter().enumerate() {
+        for (index, Entry { name, profile, ends, headings_deg: [from, to] }) in
+            self.entries.iter().enumerate()
+        {
             let keyed = |error: Error| error.with_subject(Subject::Item(index));
             if names.insert(name, index).is_some() {
                 return Err(keyed(
@@ -221,7 +237,13 @@ impl Fleet {
                 Some(mesh) => mesh,
                 None => self.mesh(name, &self.profiles[*profile]).map_err(keyed)?,
             };
-            members.push(Member::new(name, *profile, meshes[*profile].insert(mesh), nodes));
+            let [from, to] = [("from_heading_deg", from), ("to_heading_deg", to)]
+                .map(|(key, deg)| Heading::checked(key, *deg));
+            let headings = [from.map_err(keyed)?, to.map_err(keyed)?];
+            members.push(Member {
+                headings,
+                ..Member::new(name, *profile, meshes[*profile].insert(mesh), nodes)
+            });
         }
         Ok(members)
     }
@@ -232,6 +254,7 @@ impl Fleet {
     }
 
     fn check_width(&self, name: &str, robot: &Robot) -> Result<()> {
+        robot.check_turns_on_spot("a fleet")?;
         let [east_m, north_m] = self.terrain.grid.size_bounds_m()[0];
         let (width_m, size_m) = (robot.footprint_m.max(2.0 * robot.radius_m), east_m.min(north_m));
         if width_m > size_m * (1.0 + 1e-9) {

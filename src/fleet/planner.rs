@@ -7,7 +7,7 @@ use super::sipp::Ways;
 use super::timetable::{Routes, Stay, Timed, Timetable};
 use super::{Method, check, lacam, sipp};
 use crate::base::Budget;
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::search::Search;
 use crate::terrain::noise::random;
 use crate::{Agent, Cause, Limits, Result};
@@ -215,7 +215,10 @@ impl Planner {
 /// A robot that is still to be planned holds its start for as long as it takes to get away.
 fn waiting(member: &Member) -> [Stay; 1] {
     let ways = Direction::each(if member.tracks.is_empty() { 0 } else { member.mesh.exits(member.start) });
-    let quickest_s =
-        ways.map(|way| member.mesh.effort(member.start, way).time_s).fold(f64::INFINITY, f64::min);
-    [Stay::at_start(member.start, 0.5 * quickest_s)]
+    let away_s = |way| {
+        let turn = member.mesh.turn(member.start, member.headings[0], Heading::Along(way))?;
+        Some(turn.time_s + 0.5 * member.mesh.effort(member.start, way).time_s)
+    };
+    let quickest_s = ways.filter_map(away_s).fold(f64::INFINITY, f64::min);
+    [Stay::at_start(member.start, quickest_s)]
 }

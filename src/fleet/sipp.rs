@@ -10,8 +10,7 @@ use super::member::{Member, Track};
 use super::timetable::{Gap, INSTANT_S, Stay, Timed, Timetable};
 use crate::Cause;
 use crate::base::Budget;
-use crate::model::Direction;
-use crate::terrain::Node;
+use crate::model::{Direction, Effort, GridPose, Heading};
 
 /// Estimates are raised by more than their rounding, so that the search does not stop to weigh ties.
 const TIE_BREAK: f64 = 1.0001;
@@ -29,8 +28,8 @@ pub(super) enum Ways<'a> {
     Along(&'a Track),
 }
 
-/// A node and, along a track, the last index that the robot has got to.
-type Place = (Node, u32);
+/// A pose and, along a track, the last index that the robot has got to.
+type Place = (GridPose, u32);
 
 #[derive(Clone, Copy)]
 struct IntervalLabel {
@@ -40,7 +39,7 @@ struct IntervalLabel {
     parent: Option<(usize, f64)>,
     arrive_s: f64,
     stops: bool,
-    /// After any stop.
+    /// After any stop, and before any turn.
     ready_s: f64,
     stamina_wh: f64,
 }
@@ -49,6 +48,7 @@ struct Sipp<'a> {
     member: &'a Member,
     ways: Ways<'a>,
     table: &'a Timetable,
+    has_headings: bool,
     /// The goal is not free for good before the first, and no arrival after the second is wanted.
     window_s: [f64; 2],
     labels: Vec<IntervalLabel>,
@@ -70,13 +70,14 @@ pub(super) fn route(
         member,
         ways,
         table,
+        has_headings: member.mesh.needs_headings(),
         window_s,
         labels: Vec::new(),
         rivals: HashMap::default(),
         queue: BinaryHeap::new(),
     };
     let gap = table.gaps(member.start, -1.0).next().expect("a cell has a first gap");
-    let (place, stamina_wh) = ((member.start, 0), member.mesh.robot().start_wh());
+    let (place, stamina_wh) = ((member.start.into(), 0), member.mesh.robot().start_wh());
     let stops = matches!(ways, Ways::Along(track) if track.stops[0]);
     sipp.offer(IntervalLabel { place, gap, parent: None, arrive_s: 0.0, stops, ready_s: 0.0, stamina_wh });
     let patience = PATIENCE[0] + PATIENCE[1] * member.tracks[0].nodes.len();
@@ -89,8 +90,14 @@ pub(super) fn route(
             Ways::Free(_) => true,
             Ways::Along(track) => place.1 as usize + 1 == track.nodes.len(),
         };
-        if place.0 == member.goal && is_done && gap.after.is_none() {
-            return Ok(Some(sipp.trace(index)));
+        if place.0.node == member.goal && is_done && gap.after.is_none() {
+            let label = &sipp.labels[index];
+            let turn = sipp.turn(label, member.headings[1]);
+            if turn.is_some_and(|turn| {
+                member.mesh.robot().battery.after(label.stamina_wh, turn.energy_wh).is_some()
+            }) {
+                return Ok(Some(sipp.trace(index)));
+            }
         }
         budget.spend(1)?;
         sipp.expand(index);
@@ -99,17 +106,29 @@ pub(super) fn route(
 }
 
 impl Sipp<'_> {
+    fn turn(&self, label: &IntervalLabel, to: Heading) -> Option<Effort> {
+        let from =
+            if self.has_headings { label.place.0.heading(self.member.headings[0]) } else { Heading::Free };
+        self.member.mesh.turn(label.place.0.node, from, to)
+    }
+
     fn expand(&mut self, index: usize) {
         let (label, mesh, table) = (self.labels[index], &self.member.mesh, self.table);
-        let (robot, here) = (mesh.robot(), label.place.0);
+        let (robot, here) = (mesh.robot(), label.place.0.node);
         for way in Direction::each(mesh.exits(here)) {
-            let Some((place, stops)) = self.step(label.place, mesh.neighbour(here, way)) else { continue };
+            let next = GridPose { node: mesh.neighbour(here, way), way: self.has_headings.then_some(way) };
+            let Some(((place, stops), turn)) =
+                self.step(label.place, next).zip(self.turn(&label, Heading::Along(way)))
+            else {
+                continue;
+            };
+            let ready_s = label.ready_s + turn.time_s;
             let effort = mesh.effort(here, way);
             let half_s = 0.5 * effort.time_s;
-            for gap in table.gaps(place.0, label.ready_s + half_s) {
+            for gap in table.gaps(next.node, ready_s + half_s) {
                 let leave_s = table.clear_of_crossings_s(
-                    [here, place.0],
-                    label.ready_s.max(gap.from_s - half_s),
+                    [here, next.node],
+                    ready_s.max(gap.from_s - half_s),
                     effort.time_s,
                 );
                 let (middle_s, arrive_s) = (leave_s + half_s, leave_s + effort.time_s);
@@ -119,7 +138,8 @@ impl Sipp<'_> {
                 let swaps = gap.before.is_some()
                     && gap.before == label.gap.after
                     && label.gap.until_s <= gap.from_s + INSTANT_S;
-                let waited_wh = robot.battery.after(label.stamina_wh, robot.idle_wh(leave_s - label.ready_s));
+                let waited_wh =
+                    robot.battery.after(label.stamina_wh, turn.energy_wh + robot.idle_wh(leave_s - ready_s));
                 let left_wh =
                     waited_wh.and_then(|stamina_wh| robot.battery.after(stamina_wh, effort.energy_wh));
                 if let Some(stamina_wh) = left_wh.filter(|_| !swaps && arrive_s < gap.until_s) {
@@ -139,17 +159,17 @@ impl Sipp<'_> {
     }
 
     /// The place after a move to a node, if it may go there, and whether it stops.
-    fn step(&self, (here, index): Place, next: Node) -> Option<(Place, bool)> {
+    fn step(&self, (here, index): Place, next: GridPose) -> Option<(Place, bool)> {
         let Ways::Along(Track { nodes, stops, .. }) = self.ways else { return Some(((next, 0), false)) };
         let (own, ahead) = (nodes[index as usize], nodes.get(index as usize + 1));
-        if ahead == Some(&next) {
+        if ahead == Some(&next.node) {
             return Some(((next, index + 1), stops[index as usize + 1]));
         }
-        (here == own || next == own).then_some(((next, index), false))
+        (here.node == own || next.node == own).then_some(((next, index), false))
     }
 
     fn offer(&mut self, mut label: IntervalLabel) {
-        let (mesh, (node, index)) = (&self.member.mesh, label.place);
+        let (mesh, (GridPose { node, .. }, index)) = (&self.member.mesh, label.place);
         let (left_s, most_rivals) = match self.ways {
             Ways::Free(times_s) => (f64::from(times_s[node.index()]), 1),
             Ways::Along(track) => {
@@ -194,7 +214,7 @@ impl Sipp<'_> {
             std::iter::successors(Some((last, f64::INFINITY)), |&(index, _)| self.labels[index].parent);
         let stay = |(index, leave_s): (usize, f64)| {
             let IntervalLabel { place, arrive_s, stops, .. } = self.labels[index];
-            Stay { node: place.0, arrive_s, leave_s, stops }
+            Stay { node: place.0.node, arrive_s, leave_s, stops }
         };
         let mut route: Timed = chain.map(stay).collect();
         route.reverse();

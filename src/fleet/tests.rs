@@ -69,7 +69,7 @@ fn mixed_robots_never_meet_and_keep_their_limits() {
         for (index, [start, goal]) in ends(dice, &terrain, 6).into_iter().enumerate() {
             let robot =
                 dice.robot().set("radius_m", 0.0).set("stamina.capacity_wh", dice.pick(&[0.1, 0.25, 1e6]));
-            robots.push(robot.set("incline.side_deg", 90.0).build().unwrap());
+            robots.push(robot.set("incline.side_deg", dice.pick(&[90.0, 90.0, 30.0])).build().unwrap());
             fleet = fleet.robot(index.to_string(), &robots[index], start, goal);
         }
         let report = fleet.plan().unwrap();

@@ -354,7 +354,7 @@ impl TerrainOptions {
 }
 
 impl TerrainOptions {
-    /// Sets the [weight](Terrain::with_weight) of a symbol in a maze, a Moving AI map or a city map, where
+    /// Sets the [weight](crate::Terrain::with_weight) of a symbol in a maze, a Moving AI map or a city map, where
     /// it may be a wall or a new symbol, and infinity makes a wall. On any other terrain, it names a surface.
     pub fn cell_weight(mut self, symbol: impl Into<String>, weight: f64) -> Self {
         self.cell_weights.insert(symbol.into(), weight);

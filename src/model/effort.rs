@@ -1,4 +1,4 @@
-//! What a step takes in length, time and energy. Every formula for that is in this file.
+//! What a step or a turn takes in length, time and energy. Every formula for that is in this file.
 //!
 //! [`Robot::effort`] is the rule. [`Lift`] gives the same costs in the shifted form that searches add up, and the vector
 //! kernel is tested equal to that.
@@ -40,6 +40,20 @@ impl std::ops::Add for Effort {
     }
 }
 
+impl std::ops::Mul<f64> for Effort {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, times: f64) -> Self {
+        Self {
+            length_m: self.length_m * times,
+            time_s: self.time_s * times,
+            energy_wh: self.energy_wh * times,
+            cost: self.cost * times,
+        }
+    }
+}
+
 /// A step as its cost depends on it. Resistance, pace and weight are means over its cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepMeasures {
@@ -65,6 +79,20 @@ impl Robot {
             energy_wh: (drive_j + self.idle_w * time_s) / JOULES_PER_WH,
             cost: length_m * weight,
         }
+    }
+
+    /// What a turn through one radian takes. A turn's effort grows in proportion to its angle.
+    #[inline]
+    pub(crate) fn turn_effort(&self, gravity_mps2: f64, ground: &SurfaceModel) -> Effort {
+        let energy_wh =
+            self.lift_wh(gravity_mps2) * ground.turn_resistance_m + self.idle_wh(self.turn_pace_spr);
+        Effort { time_s: self.turn_pace_spr, energy_wh, ..Effort::default() }
+    }
+
+    /// What a step takes backwards, given what it takes forwards.
+    pub(crate) fn reverse_effort(&self, forwards: Effort) -> Effort {
+        let time_s = forwards.time_s * (self.reverse_slowness.unwrap_or(1.0) - 1.0);
+        forwards + Effort { time_s, energy_wh: self.idle_wh(time_s), ..Effort::default() }
     }
 
     /// The energy that it takes to stand for some time.

@@ -23,6 +23,11 @@ impl Moves {
         self.bits().count_ones()
     }
 
+    /// How many vectors of eight hold a value for each move.
+    pub(crate) fn groups(self) -> usize {
+        if self == Self::Sixteen { 2 } else { 1 }
+    }
+
     /// A bit for each [`Direction`].
     pub(crate) fn bits(self) -> u16 {
         match self {
@@ -34,7 +39,7 @@ impl Moves {
 }
 
 /// One of the sixteen moves. Its number is its bit in a set of moves, and its lane in a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Direction(pub u8);
 
 /// Columns and rows of each move. The first eight are in the order in which two vector loads, of the
@@ -76,6 +81,15 @@ impl Direction {
     #[inline]
     pub fn opposite(self) -> Self {
         Self(OPPOSITES[self.index()])
+    }
+
+    /// The bits of the opposites of the directions whose bits are set.
+    #[inline]
+    pub fn opposites(bits: u16) -> u16 {
+        let [near, knights] = bits.to_le_bytes();
+        // Moves 0 to 6 mirror about move 3, which swaps with move 7.
+        let near = (near & 0x77).reverse_bits() >> 1 | (near & 0x88).rotate_left(4);
+        u16::from_le_bytes([near, knights.rotate_left(4)])
     }
 
     #[inline]

@@ -44,6 +44,12 @@ impl EnergyProfile {
         }
     }
 
+    /// The profile of a turn that takes this energy, and then these steps.
+    #[inline]
+    pub fn after_turn(self, turn_wh: f64) -> Self {
+        if turn_wh > 0.0 { Self::step(turn_wh).then(self) } else { self }
+    }
+
     /// The profile of the same steps, last first.
     #[inline]
     pub fn reversed(self) -> Self {

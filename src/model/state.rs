@@ -4,6 +4,9 @@ use crate::terrain::{Grid, GridPoint, Node};
 
 /// A robot's state at one point of a route. The replay takes a route of any kind of state.
 pub(crate) trait State: Copy {
+    /// Whether its routes are made of moves. Those are for a robot that turns on the spot, whatever its turning radius.
+    const IS_ON_GRID: bool = true;
+
     fn point(self, grid: &Grid) -> GridPoint;
 
     /// When the robot arrives and when it leaves, on a route that has a timetable.
@@ -13,6 +16,8 @@ pub(crate) trait State: Copy {
 }
 
 impl State for GridPoint {
+    const IS_ON_GRID: bool = false;
+
     #[inline]
     fn point(self, _: &Grid) -> GridPoint {
         self

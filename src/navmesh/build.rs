@@ -5,9 +5,10 @@
 //! moves that head south or east are measured, and each gives two bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, u32x8};
+use fearless_simd::{Level, f32x8, u32x8};
 use fearless_simd_macros::simd;
 
+use crate::base::dispatch;
 use crate::base::parallel::for_each_chunk;
 use crate::model::{Direction, Rules};
 use crate::terrain::{Grid, Node, PAD};
@@ -227,10 +228,9 @@ impl DirectionLimits {
                 (0.25 * step_rows * north_m / east_m) as f32,
                 (-0.25 * step_cols * east_m / north_m) as f32,
             ],
-            limits: rules.costs.by_surface[0]
-                .incline
-                .tangents
-                .map(|tangent| (tangent.min(STEEPEST) * half_run_m) as f32),
+            limits: std::array::from_fn(|kind| {
+                (rules.costs.by_surface[0].incline.tangents[kind].min(STEEPEST) * half_run_m) as f32
+            }),
             // Each rise is a few sums of neighbours' differences, each rounded to 6e-8 of its size. A small
             // spread changes a limit by as much, and a side slope by twice as much.
             near_limit_m: if spread > 0.1 {

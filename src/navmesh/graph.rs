@@ -2,7 +2,7 @@
 //!
 //! Every cell is a node, named by its [`Cell`]; one that is not passable has no edges. petgraph's searches
 //! run on `&NavMesh` as it is, and [`NavMesh::to_graph`] makes an owned copy. They are many times slower
-//! than an [`Agent`](crate::Agent), and know nothing of stamina.
+//! than an [`Agent`](crate::Agent), and know nothing of stamina or of turns.
 //!
 //! Regeneration makes [`Edge::energy_wh`] negative, and then `dijkstra` and `astar` are wrong with no
 //! warning. Pass them [`Edge::cost`], which is never negative.

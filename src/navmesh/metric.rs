@@ -9,16 +9,16 @@ use super::NavMesh;
 use crate::Moves;
 use crate::base::names::named;
 use crate::model::effort::Effort;
-use crate::model::{Direction, Lift, Rate};
+use crate::model::{Direction, Heading, Lift, Rate};
 use crate::terrain::Node;
 
 /// What the best route has least of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Objective {
-    /// The sum of the steps' energy, in watt-hours.
+    /// The sum of the energy of steps and turns, in watt-hours.
     Energy,
-    /// Driving and charging time, in seconds.
+    /// Driving, turning and charging time, in seconds.
     Time,
     /// Length along the slope, in metres.
     Distance,
@@ -51,6 +51,9 @@ pub(crate) struct Metric {
     pub least: Rate,
     pub greatest: Rate,
     pub lift: Lift,
+    /// By surface id: the cost of turning through a radian. Then the least and the greatest, over the passable ones.
+    pub per_radian: Vec<f64>,
+    pub per_radian_range: [f64; 2],
     /// The least run for each metre climbed, and for each metre descended.
     pub run_per_rise: [f64; 2],
     /// The least run across some columns and rows is the greatest of these weighted sums of the two.
@@ -72,9 +75,15 @@ impl Metric {
         };
         // A limit of zero is taken as a very shallow one, which keeps the bound finite.
         let steepest = |kind: usize| passable().map(|(f, _)| f.incline.tangents[kind]).fold(1e-3, f64::max);
+        let turning = |ground| prices.dot(robot.turn_effort(mesh.gravity_mps2(), ground));
+        let turning_extreme = |pick: fn(f64, f64) -> f64| {
+            passable().map(|(ground, _)| turning(ground)).reduce(pick).unwrap_or(0.0)
+        };
 
         Self {
             prices,
+            per_radian: surface_models.iter().map(turning).collect(),
+            per_radian_range: [turning_extreme(f64::min), turning_extreme(f64::max)],
             least: extreme(f64::min),
             greatest: extreme(f64::max),
             lift: Lift::new(robot, mesh.gravity_mps2(), prices),
@@ -96,6 +105,17 @@ impl Metric {
         let effort = mesh.effort(node, direction);
         let cost = self.prices.dot(effort) - self.shift(mesh, node, mesh.neighbour(node, direction));
         if self.is_negative() { cost } else { cost.max(0.0) }
+    }
+
+    /// The cost of a turn at a cell, if it is allowed.
+    #[inline]
+    pub fn turn_cost(&self, mesh: &NavMesh, node: Node, from: Heading, to: Heading) -> Option<f64> {
+        mesh.turn(node, from, to).map(|effort| self.prices.dot(effort))
+    }
+
+    /// Whether a turn can cost anything.
+    pub fn prices_turns(&self) -> bool {
+        self.per_radian_range[1] > 0.0
     }
 
     /// Whether the map has negative weights that count. No shift mends those, and no estimate holds.
@@ -128,6 +148,7 @@ impl Metric {
         mesh.moves() == Moves::Four
             && east_m.to_bits() == north_m.to_bits()
             && !self.is_negative()
+            && !self.prices_turns()
             && self.unevenness(mesh).is_none()
     }
 

@@ -3,6 +3,7 @@
 //! It stores no edges: only a bit for each allowed move out of each cell. Costs are computed when asked.
 
 mod build;
+pub(crate) mod cones;
 mod derived;
 #[cfg(test)]
 mod footprint_tests;
@@ -13,6 +14,7 @@ mod runs;
 mod source;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod update;
 #[cfg(test)]
 mod update_tests;
@@ -37,8 +39,8 @@ pub(crate) use update::Update;
 
 /// The moves that one robot may make on one terrain.
 ///
-/// It takes one byte a cell beside the terrain: one more with 16 moves, and four more where cells are smaller
-/// than the robot's footprint. Clones share their data: build one,
+/// It takes one byte a cell beside the terrain, or two if some ground is too steep to turn on freely. That doubles
+/// with 16 moves, and it takes four more where cells are smaller than the robot's footprint. Clones share their data: build one,
 /// and give each thread an [`Agent`](crate::Agent) on it. It is also a petgraph graph: see [`graph`].
 #[derive(Clone)]
 pub struct NavMesh(Arc<Mesh>);
@@ -51,6 +53,8 @@ pub(crate) struct Mesh {
     pub(crate) exits: [Vec<u8>; 2],
     /// Planes of bits for moves into a cell, by the direction that they come from. Few searches need them.
     entries: OnceLock<[Vec<u8>; 2]>,
+    /// Planes of the bits that [`cones`] describes.
+    barred: [Vec<u8>; 2],
     offsets: [i32; 16],
     runs: Runs,
     level: Level,
@@ -75,10 +79,10 @@ impl NavMeshBuilder {
         self
     }
 
-    /// Uses no vector instructions, in the build or in searches.
+    /// Uses only the instructions that every processor of this kind has, in the build and in searches.
     #[cfg(test)]
-    pub(crate) fn scalar(mut self) -> Self {
-        self.level = Level::fallback();
+    pub(crate) fn baseline(mut self) -> Self {
+        self.level = Level::baseline();
         self
     }
 
@@ -106,6 +110,7 @@ impl NavMeshBuilder {
             warnings: Vec::new(),
             exits: [build::exits(&rules, moves, 0, level)?, knights],
             entries: OnceLock::new(),
+            barred: cones::barred(&rules, moves)?,
             offsets: shifts.map(|[cols, rows]| grid.offset(cols, rows)),
             runs: Runs::new(grid),
             derived: derived::Derived::default(),

@@ -1,6 +1,6 @@
-//! The run of each move's steps, in each row of a plane.
+//! The run of each move's steps, and the move's bearing, in each row of a plane.
 
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::terrain::{Grid, GridPoint, Node, PAD};
 
 /// The runs of the eight short moves, then of the first and of the second steps of the eight knight's moves.
@@ -11,6 +11,7 @@ pub(crate) struct Runs {
     /// One entry serves all rows that are alike.
     exact_m: Vec<RowRuns<f64>>,
     rounded_m: Vec<RowRuns<f32>>,
+    bearings_rad: Vec<[f64; 16]>,
     /// A node times this has its entry's index above its 64th bit (Lemire, Kaser and Kurz, 2019).
     per_node: u64,
 }
@@ -36,7 +37,13 @@ impl Runs {
         };
         let exact_m: Vec<RowRuns<f64>> = (0..rows).map(of_row).collect();
         let rounded_m = exact_m.iter().map(|runs| runs.map(|runs| runs.map(|run_m| run_m as f32))).collect();
-        Self { exact_m, rounded_m, per_node }
+        let bearings = |row: usize| {
+            std::array::from_fn(|way| {
+                let heading = Heading::Along(Direction(way as u8)).vector(grid, row as f64 - PAD as f64);
+                heading.map_or(0.0, |heading| heading.x.atan2(heading.y))
+            })
+        };
+        Self { exact_m, rounded_m, bearings_rad: (0..rows).map(bearings).collect(), per_node }
     }
 
     /// The runs of a move's two steps; the second is 0 but for a knight's move.
@@ -49,6 +56,12 @@ impl Runs {
     #[inline(always)]
     pub fn rounded_m(&self, node: Node) -> &RowRuns<f32> {
         &self.rounded_m[self.index(node)]
+    }
+
+    /// The heading of each move from a cell, clockwise from the grid's north.
+    #[inline(always)]
+    pub fn bearings_rad(&self, node: Node) -> &[f64; 16] {
+        &self.bearings_rad[self.index(node)]
     }
 
     #[inline(always)]

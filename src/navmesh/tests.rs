@@ -16,7 +16,8 @@ fn assert_agrees_with_the_replay(mesh: &NavMesh) -> usize {
         let (node, [cols, rows]) = (grid.node(cell), direction.shift());
         let end = GridCell::new(cell.col.wrapping_add_signed(cols), cell.row.wrapping_add_signed(rows));
         let exists = end.col < grid.cols && end.row < grid.rows && mesh.moves().bits() & direction.bit() != 0;
-        let replay = exists.then(|| Course::new(mesh, &[node, grid.node(end)]).replay(&[]));
+        let replay =
+            exists.then(|| Course::new(mesh, &[node, grid.node(end)], Default::default()).replay(&[]));
         let replay = replay.filter(|replay| replay.failure.is_none());
         assert_eq!(mesh.exits(node) & direction.bit() != 0, replay.is_some(), "{cell:?} to {end:?}");
         if let Some(replay) = replay {
@@ -83,12 +84,12 @@ fn slopes_within_rounding_of_a_limit_agree_too() {
 }
 
 #[test]
-fn vector_and_scalar_builds_agree() {
+fn wide_and_baseline_builds_agree() {
     for_each_seed(200, |dice| {
         let builder = dice.mesh(40);
         assert_eq!(
             builder.clone().build().unwrap().exit_planes(),
-            builder.scalar().build().unwrap().exit_planes()
+            builder.baseline().build().unwrap().exit_planes()
         );
     });
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::derived::Derived;
 use super::{Mesh, NavMesh, NavMeshBuilder, bits};
-use crate::model::{CellCosts, Direction};
+use crate::model::{CellCosts, Direction, Rules};
 use crate::terrain::{Block, Changes, GridCell};
 use crate::{Moves, Patch, Result, Robot, Terrain};
 
@@ -95,6 +95,18 @@ impl NavMesh {
         Self(Arc::new(mesh))
     }
 
+    /// A copy on which every step takes so many times the energy, and turns cost nothing unless it `keeps_turns`.
+    pub(crate) fn with_energy_times(&self, times: f64, keeps_turns: bool) -> Self {
+        let mut mesh = Mesh { derived: Derived::default(), ..Mesh::clone(&self.0) };
+        let Rules { robot, costs, .. } = &mut mesh.rules;
+        (robot.mass_kg, robot.idle_w) = (times * robot.mass_kg, times * robot.idle_w);
+        if !keeps_turns {
+            robot.turn_pace_spr = 0.0;
+            costs.by_surface.iter_mut().for_each(|ground| ground.turn_resistance_m = 0.0);
+        }
+        Self(Arc::new(mesh))
+    }
+
     /// Stands in for a clone that would make an update copy the map.
     pub(crate) fn placeholder() -> Self {
         static CELL: LazyLock<NavMesh> = LazyLock::new(|| {
@@ -135,6 +147,16 @@ impl Mesh {
 
         for (plane, fresh) in self.exits.iter_mut().zip(&part.exits).filter(|(plane, _)| !plane.is_empty()) {
             pairs().for_each(|(node, own)| plane[node.index()] = fresh[own.index()]);
+        }
+        for (plane, fresh) in self.barred.iter_mut().zip(&part.barred) {
+            if plane.is_empty() && !fresh.is_empty() {
+                *plane = vec![0; grid.plane_len()];
+            }
+            if !plane.is_empty() {
+                pairs().for_each(|(node, own)| {
+                    plane[node.index()] = fresh.get(own.index()).map_or(0, |&bits| bits)
+                });
+            }
         }
         let (rules, fresh) = (&mut self.rules, &part.rules);
         for (set, fresh) in [(&mut rules.ledges, &fresh.ledges), (&mut rules.crowded, &fresh.crowded)] {

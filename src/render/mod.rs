@@ -37,6 +37,7 @@ mod text;
 mod tiles;
 mod track;
 mod trip;
+mod turns;
 mod unseen_mask;
 
 use std::path::Path;

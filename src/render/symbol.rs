@@ -10,6 +10,9 @@ use crate::ResourceKind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Symbol {
     Turn,
+    Reversing,
+    Cusp,
+    Heading,
     Place,
     Wait,
     /// The place that sets what a failed trip needs. It is often a resource, which it must not push aside.
@@ -61,6 +64,9 @@ impl Symbol {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Turn => "Turn on the spot",
+            Self::Reversing => "Driven backwards",
+            Self::Cusp => "Change of gear",
+            Self::Heading => "The way that the robot faces",
             Self::Place => "Named place",
             Self::Pickup => "Pickup",
             Self::Charger => "Charger",
@@ -82,7 +88,8 @@ impl Symbol {
         match self {
             Self::Turn | Self::Place => 5.0,
             Self::Pickup | Self::Charger | Self::Wait => 10.0,
-            Self::Replan => 6.0,
+            Self::Replan | Self::Cusp => 6.0,
+            Self::Reversing | Self::Heading => 13.0,
             Self::Start | Self::StartOf(_) | Self::Robot => 11.0,
             Self::UsedPickup | Self::UsedCharger | Self::Failure => 13.0,
             Self::Binding | Self::MissedWaypoint(_) | Self::Waypoint(_) => 14.0,
@@ -108,6 +115,13 @@ impl Symbol {
         };
         match self {
             Self::Turn => canvas.circle(at, radius, Paint::fill(PAPER).outlined(INK, 1.8 * zoom)),
+            Self::Cusp => canvas.polygon(&shape(&DIAMOND), Paint::fill(CAUTION).outlined(INK, 1.8 * zoom)),
+            Self::Heading => draw_arrow(canvas, [at.shifted(-radius, 0.0), at.shifted(radius, 0.0)]),
+            Self::Reversing => {
+                let line = shape(&[[-1.0, 0.0], [1.0, 0.0]]);
+                canvas.line(&line, Paint::stroke(INK, 9.0));
+                canvas.line(&line, Paint::stroke(PAPER, 4.0).dashed(4.0, 9.0));
+            }
             Self::Place => {
                 canvas.polygon(&shape(&[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]), solid(INK));
             }
@@ -177,6 +191,18 @@ pub(super) fn draw_ribbon(canvas: &mut Canvas, points: &[(Xy, f64)], scale: &Sca
             canvas.line(&ends, Paint::stroke(colour, width));
         }
     }
+}
+
+/// An arrow from one place to another, with a pale edge that parts it from any ground.
+pub(super) fn draw_arrow(canvas: &mut Canvas, [from, tip]: [Xy; 2]) {
+    let neck = tip.towards(from, 13.0 / from.distance(tip));
+    let (right, down) = (0.55 * (tip.y - neck.y), 0.55 * (neck.x - tip.x));
+    canvas.line(&[from, neck], Paint::stroke(PAPER, 6.0));
+    canvas.polygon(
+        &[tip, neck.shifted(right, down), neck.shifted(-right, -down)],
+        Paint::fill(INK).outlined(PAPER, 1.5),
+    );
+    canvas.line(&[from, neck], Paint::stroke(INK, 3.0));
 }
 
 /// A dashed line that only points the way: nobody drives it.

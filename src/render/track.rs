@@ -50,7 +50,8 @@ impl Track {
                 grid_point: terrain.grid.grid_point([point.point.x, point.point.y]),
                 distance_m: point.distance_m,
                 height_m: point.point.z,
-                stamina_wh: point.stamina_wh - gained_wh.unwrap_or(0.0),
+                stamina_wh: point.stamina_wh
+                    - gained_wh.map_or(0.0, |gained_wh| gained_wh - point.turn_energy_wh),
             };
             samples.push(arrival);
             samples.extend(gained_wh.map(|_| Sample { stamina_wh: point.stamina_wh, ..arrival }));
@@ -75,7 +76,9 @@ impl Track {
         let mut cells: Vec<_> =
             visits.iter().map(|sample| terrain.grid.grid_cell_holding(sample.grid_point)).collect();
         cells.dedup();
-        let doubles_back = cells.iter().collect::<HashSet<_>>().len() < cells.len();
+        // Lanes would part a route from its cusps, and its arrows show the way anyhow.
+        let doubles_back = !route.path.iter().any(|at| at.reversing)
+            && cells.iter().collect::<HashSet<_>>().len() < cells.len();
         Self {
             samples,
             leaving,

@@ -11,6 +11,7 @@ use super::page::Page;
 use super::relief;
 use super::symbol::{Symbol, draw_hint};
 use super::track::Track;
+use super::turns::Turns;
 use crate::base::units::{Unit, apart, distance, duration, energy, percent, weighted};
 use crate::{Algorithm, Cause, Cell, Error, Failure, Finish, NavMesh, Outcome, Report, Result};
 
@@ -135,13 +136,9 @@ pub(super) fn draw_route(
         }
     }
     marks.keep_off(&track.draw_on_map(canvas, frame));
-    // On the grid, every bend is one.
-    let turns = (0..route.path.len()).filter(|&index| report.smoothed && route.path[index].turns_on_spot);
-    let mut turn = None;
-    for index in turns {
-        Symbol::Turn.draw(canvas, frame.place(track.grid_point(index)), 1.0);
-        turn = Some(Entry::symbol(Symbol::Turn));
-    }
+    let turns = Turns { mesh, route, track, frame };
+    turns.pointers().iter().for_each(|ends| marks.keep_off(ends));
+    let turn = turns.draw(canvas, report.smoothed);
     marks.add(
         track.grid_point(0),
         Symbol::Start,
@@ -184,13 +181,18 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
     figures.extend([(caption, distance(route.distance_m)), ("Time", duration(route.time_s))]);
     if !mesh.robot().is_unlimited() {
         figures.push(("Energy", energy(route.energy_wh)));
+        figures
+            .extend((route.turn_energy_wh > 0.0).then(|| ("Of which turning", energy(route.turn_energy_wh))));
         figures.push(("Stamina left", energy(route.final_stamina_wh)));
     }
     if !route.stops.is_empty() {
         figures.push(("Stops", route.stops.len().to_string()));
     }
     if let Some(gap) = report.optimality_gap.filter(|&gap| gap > 0.0) {
-        figures.push(("Above the best", format!("≤ {}", percent(gap))));
+        figures.push((
+            if report.resolution.is_some() { "Above the bound" } else { "Above the best" },
+            format!("≤ {}", percent(gap)),
+        ));
     }
     if !mesh.terrain().is_symbolic() {
         figures.extend([
@@ -205,7 +207,10 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         // The simple path minimises nothing.
         let aim = if algorithm == Algorithm::Simple { String::new() } else { format!(", {objective}") };
         let smoothed = if report.smoothed { ", smoothed" } else { "" };
-        figures.push(("Search", format!("{algorithm}{aim}, {moves} directions{smoothed}")));
+        let ways = report
+            .resolution
+            .map_or_else(|| format!("{moves} directions{smoothed}"), |_| "lines and arcs".to_owned());
+        figures.push(("Search", format!("{algorithm}{aim}, {ways}")));
     }
     figures
 }
@@ -222,6 +227,8 @@ fn cause_in_brief(failure: &Failure) -> String {
         Cause::Climb => return incline("Climb"),
         Cause::Descent => return incline("Descent"),
         Cause::Side => return incline("Side slope"),
+        Cause::Turn => return incline("Turn on a slope"),
+        Cause::TurnRadius => "Turn too tight",
         Cause::Stamina => "Out of stamina",
         Cause::Surface => "Impassable surface",
         Cause::NoGround => "No ground ahead",

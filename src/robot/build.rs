@@ -30,12 +30,14 @@ impl RobotBuilder {
         let plain = SurfaceModel {
             passable: true,
             rolling_resistance,
+            turn_resistance_m: self.number("turn_resistance_m").unwrap_or(0.0),
             pace_spm: 1.0 / speed_mps,
             weight: 1.0,
             incline: Incline::from_degrees([
                 climb_deg,
                 self.number("incline.descent_deg").unwrap_or(climb_deg),
                 self.number("incline.side_deg").unwrap_or(climb_deg),
+                self.number("incline.turn_deg").unwrap_or(90.0),
             ]),
         };
         let surfaces = self.values.keys().filter_map(|key| surface_key(key));
@@ -52,6 +54,8 @@ impl RobotBuilder {
             step_m: self.number("step_m"),
             rated_slope: plain.incline.tangents[0].max(plain.incline.tangents[1]),
             turn_radius_m: self.number("turn_radius_m").unwrap_or(0.0),
+            turn_pace_spr: self.number("turn_rate_dps").map_or(0.0, |rate| 1.0 / rate.to_radians()),
+            reverse_slowness: self.number("reverse_speed_mps").map(|reverse_mps| speed_mps / reverse_mps),
             idle_w: self.number("stamina.idle_w").unwrap_or(0.0),
             drive_efficiency: self.number("stamina.drive_efficiency").unwrap_or(1.0),
             regen_efficiency: self.number("stamina.regen_efficiency").unwrap_or(0.0),
@@ -104,10 +108,11 @@ impl RobotBuilder {
 
     fn surface_model(&self, surface: &str, plain: &SurfaceModel) -> SurfaceModel {
         let number = |key: &str| self.number(&format!("surfaces.{surface}.{key}"));
-        let own = ["climb_deg", "descent_deg", "side_deg"].map(|key| number(key).unwrap_or(90.0));
+        let own = ["climb_deg", "descent_deg", "side_deg", "turn_deg"].map(|key| number(key).unwrap_or(90.0));
         SurfaceModel {
             passable: self.values.get(&format!("surfaces.{surface}.passable")) != Some(&Setting::Flag(false)),
             rolling_resistance: number("rolling_resistance").unwrap_or(plain.rolling_resistance),
+            turn_resistance_m: number("turn_resistance_m").unwrap_or(plain.turn_resistance_m),
             pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),
             weight: 1.0,
             // A surface can only tighten the robot's own limits.

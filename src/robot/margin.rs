@@ -35,8 +35,9 @@ impl Margin {
         surface_model: &SurfaceModel,
         place: impl fmt::Display,
     ) -> Result<()> {
-        let limits = surface_model.incline.degrees.into_iter().zip(["climb", "descent", "side slope"]);
-        let (left_deg, kind) = limits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are three");
+        let limits =
+            surface_model.incline.degrees.into_iter().zip(["climb", "descent", "side slope", "turn"]);
+        let (left_deg, kind) = limits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are several");
         if left_deg > 0.0 || self.slope_deg == 0.0 || !surface_model.passable {
             return Ok(());
         }

@@ -51,6 +51,10 @@ pub struct Robot {
     /// The tangent of the steeper of the profile's own climb and descent, whatever is added or kept in hand.
     pub(crate) rated_slope: f64,
     pub(crate) turn_radius_m: f64,
+    /// The seconds that a turn takes for each radian.
+    pub(crate) turn_pace_spr: f64,
+    /// How many times as long a step takes backwards; `None` if the robot never reverses.
+    pub(crate) reverse_slowness: Option<f64>,
     pub(crate) idle_w: f64,
     pub(crate) drive_efficiency: f64,
     pub(crate) regen_efficiency: f64,
@@ -82,6 +86,8 @@ impl Robot {
             step_m: None,
             rated_slope: f64::INFINITY,
             turn_radius_m: 0.0,
+            turn_pace_spr: 0.0,
+            reverse_slowness: None,
             idle_w: 0.0,
             drive_efficiency: 1.0,
             regen_efficiency: 0.0,
@@ -89,6 +95,7 @@ impl Robot {
             plain: SurfaceModel {
                 passable: true,
                 rolling_resistance: 0.0,
+                turn_resistance_m: 0.0,
                 pace_spm: 1.0,
                 weight: 1.0,
                 incline: Incline::NONE,
@@ -138,12 +145,30 @@ impl Robot {
 
     /// The robot's limits on climb, descent and side slope on plain ground, with no margin.
     pub fn incline_deg(&self) -> [f64; 3] {
-        self.without_margin().plain.incline.degrees
+        let [climb, descent, side, _] = self.without_margin().plain.incline.degrees;
+        [climb, descent, side]
     }
 
     /// The width over which it rides on the mean of the ground; 0 for a point.
     pub fn footprint_m(&self) -> f64 {
         self.footprint_m
+    }
+
+    /// The radius of its tightest curve; 0 if it turns on the spot.
+    pub fn turn_radius_m(&self) -> f64 {
+        self.turn_radius_m
+    }
+
+    /// Refuses a robot with a turning radius, for work that is done from cell to cell. `what` names that work.
+    pub(crate) fn check_turns_on_spot(&self, what: &str) -> Result<()> {
+        if self.turn_radius_m == 0.0 {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{what} is for robots that turn on the spot, but {} has a turn_radius_m of {}",
+            self.name, self.turn_radius_m
+        ))
+        .fix("Plan single trips or a batch, or give it ‹turn_radius_m = 0› to see what it could do at best."))
     }
 
     /// Whether it can be planned for on a surface of this name.

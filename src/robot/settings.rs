@@ -66,19 +66,23 @@ pub(crate) enum Kind {
 /// Positive quantities lie between this and its reciprocal, so that no product of them overflows.
 const LARGEST: f64 = 1e12;
 
-const KEYS: [(&str, Kind); 20] = [
+const KEYS: [(&str, Kind); 24] = [
     ("name", Kind::Text),
     ("mass_kg", Kind::Positive),
     ("speed_mps", Kind::Positive),
     ("radius_m", Kind::NotNegative),
     ("footprint_m", Kind::NotNegative),
     ("step_m", Kind::NotNegative),
+    ("turn_resistance_m", Kind::NotNegative),
+    ("turn_rate_dps", Kind::Positive),
     ("turn_radius_m", Kind::NotNegative),
+    ("reverse_speed_mps", Kind::Positive),
     ("rolling_resistance", Kind::NotNegative),
     ("gravity_mps2", Kind::Gravity),
     ("incline.climb_deg", Kind::Degrees),
     ("incline.descent_deg", Kind::Degrees),
     ("incline.side_deg", Kind::Degrees),
+    ("incline.turn_deg", Kind::Degrees),
     ("stamina.capacity_wh", Kind::Positive),
     ("stamina.start_wh", Kind::NotNegative),
     ("stamina.reserve_wh", Kind::NotNegative),
@@ -89,13 +93,15 @@ const KEYS: [(&str, Kind); 20] = [
     (ENERGY_KEY, Kind::NotNegative),
 ];
 
-const SURFACE_KEYS: [(&str, Kind); 6] = [
+const SURFACE_KEYS: [(&str, Kind); 8] = [
     ("passable", Kind::Flag),
     ("rolling_resistance", Kind::NotNegative),
     ("speed_factor", Kind::Positive),
+    ("turn_resistance_m", Kind::NotNegative),
     ("climb_deg", Kind::Degrees),
     ("descent_deg", Kind::Degrees),
     ("side_deg", Kind::Degrees),
+    ("turn_deg", Kind::Degrees),
 ];
 
 /// Builds a [`Robot`](crate::Robot) from the keys of a profile file, such as `stamina.capacity_wh` or
@@ -122,7 +128,9 @@ impl RobotBuilder {
     pub fn with_extra_incline(mut self, extra_deg: f64) -> Self {
         for (key, value) in &mut self.values {
             if let Setting::Number(deg) = value
-                && [".climb_deg", ".descent_deg", ".side_deg"].iter().any(|limit| key.ends_with(limit))
+                && [".climb_deg", ".descent_deg", ".side_deg", ".turn_deg"]
+                    .iter()
+                    .any(|limit| key.ends_with(limit))
             {
                 *deg = (*deg + extra_deg).min(90.0);
             }
@@ -137,7 +145,7 @@ impl RobotBuilder {
         let side = own("side_deg").filter(|_| self.number("incline.side_deg").is_none());
         let tightened = self.values.keys().filter_map(|key| {
             let limit = surface_key(key)?.1;
-            let own_deg = own(limit).filter(|_| limit.ends_with("_deg"))?;
+            let own_deg = own(limit).filter(|_| limit.ends_with("_deg") && limit != "turn_deg")?;
             (own_deg < self.number(key)?).then(|| (key.clone(), own_deg))
         });
         side.map(|deg| ("incline.side_deg".to_owned(), deg)).into_iter().chain(tightened).collect()

@@ -10,6 +10,8 @@ const INCLINE_SLACK: f64 = 1e-5;
 pub(crate) struct SurfaceModel {
     pub passable: bool,
     pub rolling_resistance: f64,
+    /// The torque that a turn takes, divided by the robot's weight.
+    pub turn_resistance_m: f64,
     /// Seconds per metre.
     pub pace_spm: f64,
     /// The map's own weight for it.
@@ -17,18 +19,18 @@ pub(crate) struct SurfaceModel {
     pub incline: Incline,
 }
 
-/// Limits on climb, descent and side slope, in that order.
+/// Limits on climb, descent, side slope and the slope of the ground under a turn, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Incline {
-    pub degrees: [f64; 3],
+    pub degrees: [f64; 4],
     /// The steepest allowed, slack included; infinite at 90°.
-    pub tangents: [f64; 3],
+    pub tangents: [f64; 4],
 }
 
 impl Incline {
-    pub const NONE: Self = Self { degrees: [90.0; 3], tangents: [f64::INFINITY; 3] };
+    pub const NONE: Self = Self { degrees: [90.0; 4], tangents: [f64::INFINITY; 4] };
 
-    pub fn from_degrees(degrees: [f64; 3]) -> Self {
+    pub fn from_degrees(degrees: [f64; 4]) -> Self {
         let tangent = |deg: f64| {
             if deg < 90.0 { deg.to_radians().tan() * (1.0 + INCLINE_SLACK) } else { f64::INFINITY }
         };
@@ -43,7 +45,7 @@ impl Incline {
     /// The stricter of the two on each count.
     #[inline]
     pub fn strictest(&self, other: &Self) -> Self {
-        let min = |a: [f64; 3], b: [f64; 3]| std::array::from_fn(|i| if a[i] < b[i] { a[i] } else { b[i] });
+        let min = |a: [f64; 4], b: [f64; 4]| std::array::from_fn(|i| if a[i] < b[i] { a[i] } else { b[i] });
         Self { degrees: min(self.degrees, other.degrees), tangents: min(self.tangents, other.tangents) }
     }
 }

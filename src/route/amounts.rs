@@ -4,7 +4,7 @@
 //! than the battery can carry there, take what it can. No other amounts finish the course sooner
 //! (Lin, Gertsch and Russell, 2007).
 
-use super::replay::{Course, PlannedStop};
+use super::course::{Course, PlannedStop};
 
 impl Course {
     /// The least amounts for stops that finish the course when they take all that fits.
@@ -20,7 +20,7 @@ impl Course {
             };
             let until = later.iter().position(is_no_slower).unwrap_or(later.len());
             let (mut need_wh, mut at) =
-                (self.battery.reserve_wh, later.get(until).map_or(self.len() - 1, |next| next.index));
+                (self.battery.reserve_wh, later.get(until).map_or(self.len(), |next| next.index));
             for next in later[..until].iter().rev() {
                 need_wh = self.need_wh(need_wh, next.index, at);
                 if !is_charger(next) {
@@ -55,9 +55,9 @@ impl Course {
 
     /// The least stamina at one point that gets to another with `wanted_wh`, or as near it as can be.
     fn need_wh(&self, wanted_wh: f64, from: usize, to: usize) -> f64 {
-        let before = |need_wh: f64, step: &crate::model::Step| {
-            (need_wh + step.effort.energy_wh).clamp(self.battery.reserve_wh, self.battery.capacity_wh)
+        let before = |need_wh: f64, spent_wh: f64| {
+            (need_wh + spent_wh).clamp(self.battery.reserve_wh, self.battery.capacity_wh)
         };
-        self.steps(from, to).iter().rev().fold(wanted_wh, before)
+        self.energies_wh(from, to).rev().fold(wanted_wh, before)
     }
 }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::model::{Heading, Headings};
 use crate::terrain::Crs;
-use crate::{Error, Position};
+use crate::{Error, Position, Result};
 
 /// A polyline for [`Agent::check`](crate::Agent::check): straight segments between exact points.
 ///
@@ -19,6 +20,8 @@ pub struct Itinerary {
     pub(crate) stops: Vec<(usize, f64)>,
     /// How its trip ended, if its file says that it stops short of its goal.
     pub(crate) stops_short: Option<&'static str>,
+    /// The robot's headings at its start and its end, where they are not free.
+    pub(crate) headings_deg: [Option<f64>; 2],
     /// The file that it came from, and each point's line there.
     pub(crate) source: Option<(PathBuf, Vec<usize>)>,
 }
@@ -38,6 +41,24 @@ impl Itinerary {
     pub fn stop_for(mut self, index: usize, gained_wh: f64) -> Self {
         self.stops.push((index, gained_wh));
         self
+    }
+
+    /// Gives the robot a heading at the start, clockwise from the map's north, in place of any that the route's file has.
+    /// A robot that can reverse starts backwards if the route leads away from that heading.
+    pub fn from_heading_deg(mut self, heading_deg: f64) -> Self {
+        self.headings_deg[0] = Some(heading_deg);
+        self
+    }
+
+    /// Gives the robot a heading to end with, in place of any that the route's file has.
+    pub fn to_heading_deg(mut self, heading_deg: f64) -> Self {
+        self.headings_deg[1] = Some(heading_deg);
+        self
+    }
+
+    pub(crate) fn headings(&self) -> Result<Headings> {
+        let [from, to] = self.headings_deg;
+        Ok([Heading::checked("from_heading_deg", from)?, Heading::checked("to_heading_deg", to)?])
     }
 
     /// Names the file in an error, and the line of the point that it is about.

@@ -1,17 +1,21 @@
 //! A route, and the replay that judges it. Every figure that a user sees comes from the replay.
 
 mod amounts;
+mod course;
 pub(crate) mod itinerary;
 mod pose;
 mod replay;
 mod smooth;
 mod stops;
 
+pub(crate) use course::{Course, PlannedStop};
 pub use itinerary::Itinerary;
-pub(crate) use replay::{Course, Event, PlannedStop, Replay};
-pub(crate) use smooth::Smoothed;
+pub(crate) use replay::{Event, Replay};
 pub use smooth::Smoothing;
+pub(crate) use smooth::clearance::Clearance;
 pub(crate) use smooth::grid_route::{Anchor, GridRoute};
+pub(crate) use smooth::radius_check::room_m;
+pub(crate) use smooth::{CLEARANCE_SHARE, Smoothed};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,9 +31,9 @@ pub struct Route {
     pub stops: Vec<Stop>,
     /// Length along the slope.
     pub distance_m: f64,
-    /// Driving and charging.
+    /// Driving, turning and charging.
     pub time_s: f64,
-    /// The sum of the steps' energy. It counts regeneration even where the battery was full.
+    /// The sum of the energy of steps and turns. It counts regeneration even where the battery was full.
     pub energy_wh: f64,
     /// The sum of each step's length times the mean weight of its cells, if the terrain has weights.
     pub weighted_cost: Option<f64>,
@@ -41,8 +45,16 @@ pub struct Route {
     pub max_climb_deg: f64,
     /// The steepest descent.
     pub max_descent_deg: f64,
-    /// The steepest side slope.
+    /// The steepest side slope, in turns too.
     pub max_side_deg: f64,
+    /// The sum of all turns.
+    pub turned_deg: f64,
+    /// The turns' part of the energy.
+    pub turn_energy_wh: f64,
+    /// The robot's heading before its first turn, clockwise from the map's north; `None` if it was free.
+    pub from_heading_deg: Option<f64>,
+    /// The heading that it was given for the end, if it got there.
+    pub to_heading_deg: Option<f64>,
     /// Stamina on leaving the last point; infinite for [`Robot::unlimited`](crate::Robot::unlimited).
     pub final_stamina_wh: f64,
     /// The least stamina, taken on arrival, before any stop.
@@ -52,6 +64,11 @@ pub struct Route {
 }
 
 impl Route {
+    /// The headings that it was replayed with.
+    pub(crate) fn headings(&self) -> crate::model::Headings {
+        [self.from_heading_deg.into(), self.to_heading_deg.into()]
+    }
+
     /// The route's energy, time, distance or weighted cost.
     pub fn cost(&self, objective: Objective) -> f64 {
         match objective {
@@ -63,7 +80,7 @@ impl Route {
     }
 }
 
-/// One point of a [`Route`]. Its values are those on leaving it, after any stop.
+/// One point of a [`Route`]. Its values are those on leaving it, after any stop and any turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RoutePoint {
@@ -77,9 +94,16 @@ pub struct RoutePoint {
     pub time_s: f64,
     /// Stamina left.
     pub stamina_wh: f64,
-    /// Whether the route bends too sharply here to be driven through: by more than 12°, or more tightly than
-    /// the robot's `turn_radius_m`.
+    /// The turn that the robot makes here; clockwise is positive.
+    pub turn_deg: f64,
+    /// The energy of that turn.
+    pub turn_energy_wh: f64,
+    /// Whether the turn is too sharp to be driven through: over 12°.
     pub turns_on_spot: bool,
+    /// Whether the robot drives backwards from here; at the end, whether it did so to here.
+    pub reversing: bool,
+    /// Whether it stops here to change between driving forwards and backwards.
+    pub cusp: bool,
     bearing: Bearing,
 }
 
@@ -105,7 +129,8 @@ pub struct Failure {
     pub cause: Cause,
     /// The point of [`Route::path`] from which the robot could not go on.
     pub index: usize,
-    /// What the next step would have met: degrees for an incline, watt-hours left for stamina.
+    /// What the next step would have met: degrees for an incline or a turn, metres for a turning radius,
+    /// and watt-hours left for stamina.
     pub value: Option<f64>,
     /// The limit that `value` breaks, in the same unit; for a limit on time, seconds, and on work, cells and labels.
     pub limit: Option<f64>,

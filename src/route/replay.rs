@@ -1,48 +1,21 @@
-//! Drives a polyline step by step, in `f64`, and stops at the first step that fails.
+//! Drives a course turn by turn and step by step, in `f64`, and stops at the first that fails.
 
-use super::pose::is_too_sharp;
+use super::course::{Course, CoursePoint, PlannedStop};
 use super::{Bearing, Failure, Route, RoutePoint, Stop};
+use crate::Cause;
 use crate::base::Violation;
-use crate::model::{Effort, EnergyProfile, Refill, Rules, State, Step, cut_into_steps, is_before};
+use crate::model::turn::MOST_BEND_DEG;
+use crate::model::{Effort, Heading, Refill, Step, Turn, is_before};
 use crate::robot::Battery;
-use crate::terrain::{GridPoint, Ground};
-use crate::{Cause, NavMesh, Resource};
-
-/// A polyline whose steps have been measured, as far as the first that is not allowed.
-/// None of this depends on stamina, so one course serves any choice of stops.
-pub(crate) struct Course {
-    mesh: NavMesh,
-    pub(super) battery: Battery,
-    /// The points that the robot gets to, the start included.
-    grid_points: Vec<GridPoint>,
-    /// For each of `grid_points`, the number of steps before it.
-    steps_before: Vec<usize>,
-    steps: Vec<Step>,
-    /// What stops the robot at the last of `grid_points`, if the polyline goes on.
-    violation: Option<Violation>,
-    /// For each point, when the robot arrives and leaves; empty unless the route has a timetable.
-    times_s: Vec<[f64; 2]>,
-}
-
-/// A stop to make at a point that holds a resource.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PlannedStop {
-    pub index: usize,
-    /// The most to take from a charger.
-    pub most_wh: f64,
-}
-
-impl PlannedStop {
-    pub fn full(index: usize) -> Self {
-        Self { index, most_wh: f64::INFINITY }
-    }
-}
+use crate::terrain::Ground;
 
 /// What the robot has just done at a point of its route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     Arrived,
     Stopped,
+    /// The robot made a turn that took time.
+    Turned,
     /// The robot stood still until its timetable let it leave.
     Waited,
 }
@@ -55,76 +28,6 @@ pub(crate) struct Replay {
 }
 
 impl Course {
-    /// Measures a route of at least one state, all on the map.
-    pub fn new(mesh: &NavMesh, polyline: &[impl State]) -> Self {
-        Self::judged_by(mesh, mesh.rules(), mesh.rules().heights(), polyline)
-    }
-
-    /// Measures a route by other rules and heights than the navmesh's own, on the same grid.
-    pub fn judged_by(mesh: &NavMesh, rules: &Rules, ground: &impl Ground, polyline: &[impl State]) -> Self {
-        let mut course = Self {
-            mesh: mesh.clone(),
-            battery: rules.robot.battery,
-            grid_points: vec![polyline[0].point(&mesh.terrain().grid)],
-            steps_before: vec![0],
-            steps: Vec::with_capacity(polyline.len()),
-            violation: None,
-            times_s: polyline.iter().map_while(|state| state.times_s()).collect(),
-        };
-        course.grid_points.reserve(polyline.len());
-        course.steps_before.reserve(polyline.len());
-        course.violation = course.extend(rules, ground, &polyline[1..]).err();
-        course
-    }
-
-    fn extend(&mut self, rules: &Rules, ground: &impl Ground, rest: &[impl State]) -> Result<(), Violation> {
-        let mut here = self.grid_points[0];
-        rules.obstacle_at(here).map_or(Ok(()), Err)?;
-        for next in rest.iter().map(|state| state.point(&rules.terrain.grid)) {
-            for (from, to) in cut_into_steps(here, next) {
-                self.steps.push(rules.step_on(ground, from, to)?);
-            }
-            self.grid_points.push(next);
-            self.steps_before.push(self.steps.len());
-            here = next;
-        }
-        Ok(())
-    }
-
-    /// The number of points that the robot gets to, whatever its stamina.
-    pub fn len(&self) -> usize {
-        self.grid_points.len()
-    }
-
-    /// This course for a robot with another battery.
-    pub fn with_battery(self, battery: Battery) -> Self {
-        Self { battery, ..self }
-    }
-
-    /// Whether the terrain has any resource.
-    pub(super) fn has_resources(&self) -> bool {
-        !self.mesh.terrain().resources().is_empty()
-    }
-
-    /// The resource on the cell that holds a point, and its index in the terrain.
-    pub fn resource_at(&self, index: usize) -> Option<(usize, &Resource)> {
-        let terrain = self.mesh.terrain();
-        let resource = terrain.resource_index(terrain.grid.cell_holding(self.grid_points[index]))?;
-        Some((resource, &terrain.resources()[resource]))
-    }
-
-    /// The steps between two points.
-    pub fn steps(&self, from: usize, to: usize) -> &[Step] {
-        &self.steps[self.steps_before[from]..self.steps_before[to]]
-    }
-
-    /// What all its steps do to any battery, with no stop.
-    pub fn energy_profile(&self) -> EnergyProfile {
-        self.steps.iter().fold(EnergyProfile::default(), |profile, step| {
-            profile.then(EnergyProfile::step(step.effort.energy_wh))
-        })
-    }
-
     /// Drives the course. `stops` are in order, and use no pickup twice.
     pub fn replay(&self, stops: &[PlannedStop]) -> Replay {
         self.replay_watched(stops, |_, _, _| {})
@@ -143,18 +46,7 @@ impl Course {
             Tally { stamina_wh: battery.start_wh, min_stamina_wh: battery.start_wh, ..Tally::default() };
         let mut violation = self.violation;
         let axes = terrain.grid.placement.axes();
-        for (index, &grid_point) in self.grid_points.iter().enumerate() {
-            match self
-                .steps(index.saturating_sub(1), index)
-                .iter()
-                .try_fold(tally, |t, step| t.after(&battery, step))
-            {
-                Ok(arrived) => tally = arrived,
-                Err(flat) => {
-                    violation = Some(flat);
-                    break;
-                }
-            }
+        for (index, &CoursePoint { grid_point, turn, is_reversing, .. }) in self.points.iter().enumerate() {
             watch(index, Event::Arrived, [tally.time_s, tally.stamina_wh]);
             let [arrives_s, leaves_s] = self.times_s.get(index).copied().unwrap_or([tally.time_s; 2]);
             tally.time_s = arrives_s;
@@ -166,51 +58,94 @@ impl Course {
                 watch(index, Event::Stopped, [tally.time_s, tally.stamina_wh]);
                 made.push(Stop { index, resource: resource.clone(), gained_wh, time_s });
             }
-            let mut flat = None;
-            if leaves_s.is_finite() && is_before(tally.time_s, leaves_s) {
-                let energy_wh = self.mesh.robot().idle_wh(leaves_s - tally.time_s);
-                match tally.spend(&battery, Effort { energy_wh, ..Effort::default() }) {
-                    Ok(waited) => tally = Tally { time_s: leaves_s, ..waited },
-                    Err(short) => flat = Some(short),
+            let onward =
+                self.depart(tally, &turn, leaves_s, |event, now| watch(index, event, now)).and_then(|left| {
+                    Ok((
+                        left,
+                        self.steps_from(index)
+                            .iter()
+                            .try_fold(left, |tally, step| tally.after(&battery, step))?,
+                    ))
+                });
+            // A robot that cannot get to the next point makes no turn towards it.
+            let (left, turn) = onward.map_or((tally, Turn::default()), |(left, _)| (left, turn));
+            let turn_deg =
+                turn.angle_rad.to_degrees() * (axes[0][0] * axes[1][1] - axes[0][1] * axes[1][0]).signum();
+            let is_finished = index + 1 == self.len() && onward.is_ok() && violation.is_none();
+            path.push(RoutePoint {
+                cell: terrain.grid.cell_holding(grid_point),
+                point: terrain.point_at(grid_point),
+                distance_m: left.distance_m,
+                time_s: left.time_s,
+                stamina_wh: left.stamina_wh,
+                turn_deg: turn_deg + 0.0,
+                turn_energy_wh: turn.effort.energy_wh,
+                turns_on_spot: turn_deg.abs() > MOST_BEND_DEG,
+                reversing: is_reversing,
+                cusp: self.points[index].steps_before > 0
+                    && self.points[index - 1].is_reversing != is_reversing,
+                bearing: self.bearing(index, self.given_heading(is_finished), axes),
+            });
+            match onward {
+                Ok((_, arrived)) => tally = arrived,
+                Err(flat) => {
+                    violation = Some(flat);
+                    break;
                 }
-                watch(index, Event::Waited, [tally.time_s, tally.stamina_wh]);
-            }
-            let Tally { distance_m, time_s, stamina_wh, .. } = tally;
-            let (cell, point) = (terrain.grid.cell_holding(grid_point), terrain.point_at(grid_point));
-            let (bearing, turns_on_spot) = (self.bearing(index, axes), self.turns_on_spot(index));
-            path.push(RoutePoint { cell, point, distance_m, time_s, stamina_wh, turns_on_spot, bearing });
-            if flat.is_some() {
-                violation = flat;
-                break;
             }
         }
         let failure = violation.map(|violation| Failure::new(violation, path.len() - 1));
-        Replay { route: tally.into_route(path, made, terrain.is_weighted()), failure }
+        let ends = [(self.headings[0], 0), (self.headings[1], self.len() - 1)];
+        let [from_heading_deg, to_heading_deg] =
+            ends.map(|(heading, index)| heading.degrees(&terrain.grid, self.points[index].grid_point.row));
+        let route = tally.into_route(path, made, terrain.is_weighted());
+        let to_heading_deg = to_heading_deg.filter(|_| failure.is_none());
+        Replay { route: Route { from_heading_deg, to_heading_deg, ..route }, failure }
     }
 
-    /// The bearing of the step from a point, or else of the last. `axes` are the grid's east and north on the map.
+    /// Makes a turn, and waits for any time at which a timetable has the robot leave.
     #[inline]
-    fn bearing(&self, index: usize, [east, north]: [[f64; 2]; 2]) -> Bearing {
-        if let Some(step) = self.steps.get(self.steps_before[index]).or(self.steps.last()) {
-            let run_m = [0, 1].map(|axis| step.heading_m[0] * east[axis] + step.heading_m[1] * north[axis]);
-            return Bearing { run_m, rise_m: step.rise_m, tilt: step.tilt };
+    fn depart(
+        &self,
+        mut tally: Tally,
+        turn: &Turn,
+        leaves_s: f64,
+        mut watch: impl FnMut(Event, [f64; 2]),
+    ) -> Result<Tally, Violation> {
+        if turn.angle_rad != 0.0 {
+            tally = tally.after_turn(&self.battery, turn)?;
+            if turn.effort.time_s > 0.0 {
+                watch(Event::Turned, [tally.time_s, tally.stamina_wh]);
+            }
         }
-        let gradient =
-            self.mesh.rules().heights().gradient_at(&self.mesh.terrain().grid, self.grid_points[index]);
-        let slope = |axis: usize| gradient[0] * east[axis] + gradient[1] * north[axis];
-        let [tilt, rise_m] =
-            [0, 1].map(|axis| Some(slope(axis)).filter(|slope| slope.is_finite()).unwrap_or(0.0));
-        Bearing { run_m: [0.0, 1.0], rise_m, tilt }
+        if leaves_s.is_finite() && is_before(tally.time_s, leaves_s) {
+            let energy_wh = self.mesh.robot().idle_wh(leaves_s - tally.time_s);
+            tally = Tally {
+                time_s: leaves_s,
+                ..tally.spend(&self.battery, Effort { energy_wh, ..Effort::default() })?
+            };
+            watch(Event::Waited, [tally.time_s, tally.stamina_wh]);
+        }
+        Ok(tally)
     }
 
+    /// The bearing that the trip has `given` at a point; else that of the step from there, or of the last.
+    /// `axes` are the grid's east and north on the map.
     #[inline]
-    fn turns_on_spot(&self, index: usize) -> bool {
-        let (before, after) = self.steps.split_at(self.steps_before[index]);
-        let radius_m = self.mesh.robot().turn_radius_m;
-        before
-            .last()
-            .zip(after.first())
-            .is_some_and(|(a, b)| is_too_sharp(a.heading_m, b.heading_m, radius_m))
+    fn bearing(&self, index: usize, given: Heading, [east, north]: [[f64; 2]; 2]) -> Bearing {
+        let (point, grid) = (&self.points[index], &self.mesh.terrain().grid);
+        let on_map = |[a, b]: [f64; 2]| [0, 1].map(|axis| a * east[axis] + b * north[axis]);
+        if let Some(step) =
+            self.steps.get(point.steps_before).or(self.steps.last()).filter(|_| given == Heading::Free)
+        {
+            let sense = if point.is_reversing { -1.0 } else { 1.0 };
+            let run_m = on_map(step.heading_m).map(|run_m| sense * run_m);
+            return Bearing { run_m, rise_m: sense * step.rise_m, tilt: sense * step.tilt };
+        }
+        let gradient = on_map(self.mesh.rules().heights().gradient_at(grid, point.grid_point));
+        let [along_x, along_y] = gradient.map(|slope| if slope.is_finite() { slope } else { 0.0 });
+        let (x, y) = given.degrees(grid, point.grid_point.row).unwrap_or(0.0).to_radians().sin_cos();
+        Bearing { run_m: [x, y], rise_m: along_x * x + along_y * y, tilt: along_x * y - along_y * x }
     }
 }
 
@@ -230,6 +165,8 @@ struct Tally {
     ascent_m: f64,
     descent_m: f64,
     slopes: [f64; 3],
+    turned_rad: f64,
+    turn_energy_wh: f64,
     stamina_wh: f64,
     min_stamina_wh: f64,
     regen_lost_wh: f64,
@@ -242,6 +179,16 @@ impl Tally {
             descent_m: self.descent_m + (-step.rise_m).max(0.0),
             slopes: std::array::from_fn(|kind| self.slopes[kind].max(step.slopes[kind])),
             ..self.spend(battery, step.effort)?
+        })
+    }
+
+    fn after_turn(self, battery: &Battery, turn: &Turn) -> Result<Self, Violation> {
+        let [climb, descent, side] = self.slopes;
+        Ok(Self {
+            slopes: [climb, descent, side.max(turn.slopes[0])],
+            turned_rad: self.turned_rad + turn.angle_rad.abs(),
+            turn_energy_wh: self.turn_energy_wh + turn.effort.energy_wh,
+            ..self.spend(battery, turn.effort)?
         })
     }
 
@@ -278,6 +225,10 @@ impl Tally {
             max_climb_deg,
             max_descent_deg,
             max_side_deg,
+            turned_deg: self.turned_rad.to_degrees(),
+            turn_energy_wh: self.turn_energy_wh,
+            from_heading_deg: None,
+            to_heading_deg: None,
             final_stamina_wh: self.stamina_wh,
             min_stamina_wh: self.min_stamina_wh,
             regen_lost_wh: self.regen_lost_wh,

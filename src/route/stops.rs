@@ -5,8 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::replay::{Course, PlannedStop};
-use crate::model::EnergyProfile;
+use super::course::{Course, PlannedStop};
 
 /// The most choices tried along one course, which bounds the time. It covers a dozen pickups that are
 /// each passed twice.
@@ -54,9 +53,7 @@ impl Course {
         let mut choices = vec![(BTreeSet::new(), Choice { stamina_wh: self.battery.start_wh, last: None })];
         let (mut here, mut certain) = (0, true);
         for (index, (id, resource)) in visits {
-            let profile = self.steps(here, index).iter().fold(EnergyProfile::default(), |profile, step| {
-                profile.then(EnergyProfile::step(step.effort.energy_wh))
-            });
+            let profile = self.profile_between(here, index);
             let recurs = resource.kind.effect().is_single_use() && last_visit[&id] > index;
             let mut next: BTreeMap<BTreeSet<usize>, Choice> = BTreeMap::new();
             let mut keep = |taken, choice: Choice| {
@@ -111,7 +108,7 @@ impl Course {
         stops
     }
 
-    /// Whether stamina lasts to the last point with these stops.
+    /// Whether stamina lasts to the end with these stops.
     pub fn finishes(&self, stops: &[PlannedStop]) -> bool {
         let battery = self.battery;
         let last_stop = stops.iter().try_fold((0, battery.start_wh), |(here, stamina_wh), stop| {
@@ -119,14 +116,12 @@ impl Course {
             let effect = self.resource_at(stop.index)?.1.kind.effect();
             Some((stop.index, effect.apply(&battery, stamina_wh, stop.most_wh).stamina_wh))
         });
-        last_stop.and_then(|(here, stamina_wh)| self.drive(stamina_wh, here, self.len() - 1)).is_some()
+        last_stop.and_then(|(here, stamina_wh)| self.drive(stamina_wh, here, self.len())).is_some()
     }
 
     /// The stamina on arriving at one point from another, with no stop between.
     pub(super) fn drive(&self, stamina_wh: f64, from: usize, to: usize) -> Option<f64> {
         let battery = self.battery;
-        self.steps(from, to)
-            .iter()
-            .try_fold(stamina_wh, |left_wh, step| battery.after(left_wh, step.effort.energy_wh))
+        self.energies_wh(from, to).try_fold(stamina_wh, |left_wh, spent_wh| battery.after(left_wh, spent_wh))
     }
 }

@@ -1,12 +1,15 @@
 //! The searches. They only propose routes: the replay judges them.
 //!
 //! `classic` has the textbook algorithms, for any graph, and `grid` the fast ones, for a navmesh. `index` prepares a
-//! navmesh for many trips. `stamina` adds the battery, stops and waypoints.
+//! navmesh for many trips. `stamina` adds the battery, stops and waypoints. `kinematic` is for robots
+//! with a turning radius.
 
 pub(crate) mod classic;
 mod found;
 pub(crate) mod grid;
+mod headed_leg;
 pub(crate) mod index;
+pub(crate) mod kinematic;
 mod leg;
 mod method;
 mod repair;
@@ -27,7 +30,7 @@ use index::SearchIndex;
 
 pub(crate) use grid::flood::Field;
 pub(crate) use grid::layout::Layout;
-pub(crate) use grid::query::{Query, SearchDirection, Target};
+pub(crate) use grid::query::{Arrival, Query, SearchDirection, Target};
 pub(crate) use leg::LegResult;
 pub(crate) use method::Method;
 pub use method::{Algorithm, Heuristic};
@@ -53,7 +56,7 @@ impl Search {
 
     /// Lets go of its memory until the next search.
     pub fn forget(&mut self) {
-        (self.grid.fast, self.grid.tree) = Default::default();
+        (self.grid.fast, self.grid.headed, self.grid.tree) = Default::default();
     }
 
     pub fn run(&mut self, query: Query, budget: &mut Budget) -> Result<Field<'_>, Cause> {

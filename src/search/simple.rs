@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use nalgebra::Vector3;
 
 use crate::base::{Budget, Violation};
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -21,14 +21,21 @@ pub(crate) struct Walk<'a> {
     pub nodes: Vec<Node>,
     /// The indices into `nodes` at which it used a resource.
     pub stops: Vec<usize>,
+    heading: Heading,
     stamina_wh: f64,
     taken: HashSet<usize>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(mesh: &'a NavMesh, start: Node) -> Self {
-        let mut walk =
-            Self { mesh, nodes: Vec::new(), stops: Vec::new(), stamina_wh: 0.0, taken: HashSet::new() };
+    pub fn new(mesh: &'a NavMesh, start: Node, heading: Heading) -> Self {
+        let mut walk = Self {
+            mesh,
+            nodes: Vec::new(),
+            stops: Vec::new(),
+            heading,
+            stamina_wh: 0.0,
+            taken: HashSet::new(),
+        };
         walk.arrive(start, mesh.robot().battery.start_wh);
         walk
     }
@@ -46,23 +53,28 @@ impl<'a> Walk<'a> {
             budget.expand([here.0])?;
             let allowed =
                 PREFERENCE.map(Direction).into_iter().filter(|way| mesh.exits(here) & way.bit() != 0);
-            let mut ways: Vec<_> =
-                allowed.filter(|&way| !visited.contains(&mesh.neighbour(here, way))).collect();
-            ways.sort_by(|&a, &b| {
-                distance(mesh.neighbour(here, a)).total_cmp(&distance(mesh.neighbour(here, b)))
+            let unvisited = allowed.filter(|&way| !visited.contains(&mesh.neighbour(here, way)));
+            let mut ways: Vec<_> = unvisited
+                .filter_map(|way| Some((way, mesh.turn(here, self.heading, Heading::Along(way))?)))
+                .collect();
+            ways.sort_by(|a, b| {
+                distance(mesh.neighbour(here, a.0)).total_cmp(&distance(mesh.neighbour(here, b.0)))
             });
-            let mut outcomes = ways.iter().map(|&way| {
+            let mut outcomes = ways.iter().map(|&(way, turn)| {
                 let (first, second) = mesh.step_efforts(here, way);
-                let left_wh = [first].into_iter().chain(second).try_fold(self.stamina_wh, |left_wh, step| {
-                    battery.after(left_wh, step.energy_wh).ok_or(left_wh - step.energy_wh)
-                });
-                left_wh.map(|left_wh| (mesh.neighbour(here, way), left_wh))
+                let left_wh =
+                    [turn, first].into_iter().chain(second).try_fold(self.stamina_wh, |left_wh, step| {
+                        battery.after(left_wh, step.energy_wh).ok_or(left_wh - step.energy_wh)
+                    });
+                left_wh.map(|left_wh| (way, left_wh))
             });
             let nearest = outcomes.next().ok_or(Cause::DeadEnd)?;
-            let (next, left_wh) = nearest.or_else(|short_wh| {
+            let (way, left_wh) = nearest.or_else(|short_wh| {
                 let flat = Violation { cause: Cause::Stamina, excess: Some((short_wh, battery.reserve_wh)) };
                 outcomes.find_map(Result::ok).ok_or(flat)
             })?;
+            let next = mesh.neighbour(here, way);
+            self.heading = Heading::Along(way);
             self.arrive(next, left_wh);
             visited.insert(next);
             here = next;

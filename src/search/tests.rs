@@ -61,18 +61,18 @@ fn the_fast_search_finds_the_costs_of_the_plain_one() {
 }
 
 #[test]
-fn vector_and_scalar_searches_agree_bit_for_bit() {
+fn wide_and_baseline_searches_agree_bit_for_bit() {
     for_each_seed(200, |dice| {
         let builder = dice.mesh(30);
-        let meshes = [builder.clone().build().unwrap(), builder.scalar().build().unwrap()];
+        let meshes = [builder.clone().build().unwrap(), builder.baseline().build().unwrap()];
         let query = query(dice, &meshes[0]);
-        let [vector, scalar] = meshes.map(|mesh| {
+        let [wide, baseline] = meshes.map(|mesh| {
             let mut search = Search::new(&mesh);
             let mut budget = Budget::unlimited();
             let field = search.run(query.clone(), &mut budget).unwrap();
             (budget.expanded, field.nodes().map(|node| (node, field.cost(node))).collect::<Vec<_>>())
         });
-        assert_eq!(vector, scalar);
+        assert_eq!(wide, baseline);
     });
 }
 

@@ -1,10 +1,11 @@
 //! The map's heights, at cell centres.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, f32x8};
 use serde::{Deserialize, Serialize};
 
 use super::{Grid, GridCell, Node};
+use crate::base::dispatch;
 use crate::{Error, Result};
 
 /// Beyond this a value is a marker for missing data, not a height.

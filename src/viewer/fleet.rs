@@ -31,8 +31,9 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     let (limits, began) = (trip.limits(cancel)?, std::time::Instant::now());
     let fleet = match (request.count, &scene.map.fleet) {
         (Some(count @ 1..=MOST_ROBOTS), _) => {
-            let ends = trip.ends()?;
-            app.with_agent(&scene, |agent| Fleet::crowd(agent, &ends, count, seed, &limits))?
+            let (ends, options) = (trip.ends()?, trip.options()?);
+            let headings_deg = [options.from_heading_deg, options.to_heading_deg];
+            app.with_agent(&scene, |agent| Fleet::crowd(agent, (&ends, headings_deg), count, seed, &limits))?
         }
         (Some(count), _) => {
             return Err(Refusal::bad(format!(

@@ -15,6 +15,7 @@ pub(super) struct Request {
     #[serde(default)]
     scene: SceneKeys,
     from: String,
+    from_heading_deg: Option<f64>,
     #[serde(rename = "return")]
     returns: Option<bool>,
     time_limit_s: Option<f64>,
@@ -24,7 +25,8 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     let (scene, from) = (request.scene.check(app, cancel)?, request.from.parse::<Position>()?);
     let finish = if request.returns == Some(true) { Finish::AtStart } else { Finish::AtGoal };
     let limits = trip::limits(request.time_limit_s, cancel)?;
-    let reach = app.with_agent(&scene, |agent| agent.reach(from, finish, &limits))?;
+    let reach =
+        app.with_agent(&scene, |agent| agent.reach_facing(from, request.from_heading_deg, finish, &limits))?;
     let values_wh = || {
         scene.map.terrain.cells().enumerate().filter_map(|(index, cell)| Some((index, reach.value_wh(cell)?)))
     };

@@ -126,7 +126,12 @@ test("the sliders cause each proved failure, and its remedy mends it", async (t)
   const page = await h.open(t, browser, withTrip);
   const failures = [
     ["#limit-capacity", "4", "--set stamina.capacity_wh=4", "exhausted"],
-    ["#limit-climb", "2", "--set incline.climb_deg=2 --set incline.descent_deg=25", "blocked"],
+    [
+      "#limit-climb",
+      "2",
+      "--set incline.climb_deg=2 --set incline.descent_deg=25 --set incline.side_deg=25",
+      "blocked",
+    ],
   ];
   for (const [slider, value, flags, outcome] of failures) {
     await page.fill(slider, value);
@@ -251,4 +256,23 @@ test("an option with no control of its own reaches the plan", async (t) => {
   await page.press("#option-or_to", "Tab");
   await h.settled(page);
   assert.ok((await h.assertAgrees(page, plan([START, GOAL], "--or-to 14,12"))).distance_m < 50);
+});
+
+test("a drag with a pose tool sets a place and a heading, and a click frees the heading", async (t) => {
+  const page = await h.open(t, browser, url);
+  await h.choose(page, "view", "top");
+  const [start, goal] = [await h.pixels(page, "ground", isPurple), await h.pixels(page, "ground", isBlue)].map(
+    h.centre,
+  );
+  await h.choose(page, "tool", "start-pose");
+  await h.drag(page, start, { x: -120, y: 0 });
+  await h.choose(page, "tool", "goal-pose");
+  await h.drag(page, goal, { x: 0, y: 120 });
+  const headings = () => new URLSearchParams(new URL(page.url()).hash.slice(1)).toString();
+  assert.deepEqual(await h.ends(page), [START, GOAL]);
+  await h.assertAgrees(page, plan([START, GOAL], "--from-heading 270 --to-heading 180"));
+  assert.match(decodeURIComponent(headings()), /from_heading_deg\D+270\D.*to_heading_deg\D+180/);
+  await page.mouse.click(goal.x + 1, goal.y + 1);
+  await h.settled(page);
+  assert.doesNotMatch(headings(), /to_heading_deg/);
 });

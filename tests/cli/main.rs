@@ -32,6 +32,7 @@ mod smoothing;
 mod summaries;
 mod tables;
 mod terrains;
+mod turning;
 mod tutorial;
 mod uncertainty;
 mod view;

@@ -10,13 +10,16 @@ fn json_has_the_promised_keys() {
     let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
     assert_eq!(
         keys(&result),
-        "algorithm ascent_m cost descent_m distance_m energy_wh expanded failure final_stamina_wh goal heuristic \
+        "algorithm ascent_m cost descent_m distance_m energy_wh expanded failure final_stamina_wh from_heading_deg \
+         goal heuristic \
          margin max_climb_deg max_descent_deg max_side_deg min_stamina_wh moves needs objective optimality_gap \
-         outcome path proved reason regen_lost_wh returns smoothed start stops time_s warnings waypoints"
+         outcome path proved reason regen_lost_wh resolution returns smoothed start stops time_s to_heading_deg \
+         turn_energy_wh turned_deg warnings waypoints"
     );
     assert_eq!(
         keys(&result["path"][0]),
-        "col distance_m heading_deg pitch_deg roll_deg row stamina_wh time_s turns_on_spot x y z"
+        "col cusp distance_m heading_deg pitch_deg reversing roll_deg row stamina_wh time_s turn_deg turn_energy_wh \
+         turns_on_spot x y z"
     );
     assert_eq!(
         keys(&result["needs"]),

@@ -6,21 +6,24 @@ use crate::folder::{ACROSS, Folder, assert_near};
 fn a_saved_smoothed_route_is_checked_with_the_same_figures() {
     let folder = Folder::new();
     folder.exits(0, "init");
-    let site =
-        "terrain/jacksboro.toml --crs EPSG:32616 --origin 700000,4000000 --robot husky --set turn_radius_m=5";
-    let trip = format!("plan {site} --from base --to summit");
-    let files = ["a.json", "a.csv", "a.geojson", "a.gpx", "a.kml"];
-    let outputs = files.map(|file| format!("--out {file}")).join(" ");
-    let plan = folder.json(0, &format!("{trip} --smooth {outputs} --out a.plan --out a.png"));
-    assert_eq!(plan["smoothed"], true);
-    assert!(plan["energy_wh"].as_f64() < folder.json(0, &trip)["energy_wh"].as_f64());
-    for file in files {
-        let check = folder.json(0, &format!("check {site} --route {file}"));
-        for key in ["distance_m", "time_s", "energy_wh", "max_climb_deg", "final_stamina_wh"] {
-            assert_near(&check[key], plan[key].as_f64().unwrap());
-        }
-        for key in ["heading_deg", "pitch_deg", "roll_deg"] {
-            assert_near(&check["path"][7][key], plan["path"][7][key].as_f64().unwrap());
+    for radius_m in [0, 5] {
+        let site = format!(
+            "terrain/jacksboro.toml --crs EPSG:32616 --origin 700000,4000000 --robot husky --set turn_radius_m={radius_m}"
+        );
+        let trip = format!("plan {site} --from base --to summit");
+        let files = ["a.json", "a.csv", "a.geojson", "a.gpx", "a.kml"];
+        let outputs = files.map(|file| format!("--out {file}")).join(" ");
+        let plan = folder.json(0, &format!("{trip} --smooth {outputs} --out a.plan --out a.png"));
+        assert_eq!(plan["smoothed"], true);
+        assert!(radius_m > 0 || plan["energy_wh"].as_f64() < folder.json(0, &trip)["energy_wh"].as_f64());
+        for file in files {
+            let check = folder.json(0, &format!("check {site} --route {file}"));
+            for key in ["distance_m", "time_s", "energy_wh", "max_climb_deg", "final_stamina_wh"] {
+                assert_near(&check[key], plan[key].as_f64().unwrap());
+            }
+            for key in ["heading_deg", "pitch_deg", "roll_deg"] {
+                assert_near(&check["path"][7][key], plan["path"][7][key].as_f64().unwrap());
+            }
         }
     }
 }

@@ -129,27 +129,50 @@ impl Agent {
     }
 
     /// Each stop is the index of a point, and the energy to take there.
-    fn check(&self, py: Python, points: Vec<String>, stops: Vec<(usize, f64)>) -> PyResult<Report> {
+    fn check(
+        &self,
+        py: Python,
+        points: Vec<String>,
+        stops: Vec<(usize, f64)>,
+        headings_deg: [Option<f64>; 2],
+    ) -> PyResult<Report> {
         let points = points.into_iter().map(|point| parse(&point)).collect::<PyResult<Vec<Position>>>()?;
         let route = stops.into_iter().fold(Itinerary::new(points), |all, (at, wh)| all.stop_for(at, wh));
-        self.ask(py, move |agent, _| agent.check(&route).map(Report::from))
+        self.ask(py, move |agent, _| agent.check(&facing(route, headings_deg)).map(Report::from))
     }
 
-    fn check_file(&self, py: Python, path: PathBuf) -> PyResult<Report> {
-        self.ask(py, |agent, _| agent.check(&Itinerary::open(path)?).map(Report::from))
-    }
-
-    fn reach(&self, py: Python, start: &str, returns: bool, within: (f64, f64)) -> PyResult<Reach> {
-        let start: Position = parse(start)?;
-        self.ask(py, move |agent, cancel| {
-            agent.reach(start, finish(returns), &limits(within).cancel(cancel)).map(Reach::from)
+    fn check_file(&self, py: Python, path: PathBuf, headings_deg: [Option<f64>; 2]) -> PyResult<Report> {
+        self.ask(py, move |agent, _| {
+            agent.check(&facing(Itinerary::open(path)?, headings_deg)).map(Report::from)
         })
     }
 
-    fn flood(&self, py: Python, start: &str, objective: &str) -> PyResult<Buffer> {
-        let (start, objective): (Position, _) = (parse(start)?, parse(objective)?);
-        self.ask(py, move |agent, _| embed::flood_plane(&agent.flood(start, objective)?).map(Buffer))
+    fn reach(&self, py: Python, start: Pose, returns: bool, within: (f64, f64)) -> PyResult<Reach> {
+        let (start, heading_deg) = placed(start)?;
+        self.ask(py, move |agent, cancel| {
+            agent
+                .reach_facing(start, heading_deg, finish(returns), &limits(within).cancel(cancel))
+                .map(Reach::from)
+        })
     }
+
+    fn flood(&self, py: Python, start: Pose, objective: &str) -> PyResult<Buffer> {
+        let ((start, heading_deg), objective) = (placed(start)?, parse(objective)?);
+        self.ask(py, move |agent, _| {
+            embed::flood_plane(&agent.flood_facing(start, heading_deg, objective)?).map(Buffer)
+        })
+    }
+}
+
+/// A position and any heading.
+type Pose = (String, Option<f64>);
+
+fn placed((position, heading_deg): Pose) -> PyResult<(Position, Option<f64>)> {
+    Ok((parse(&position)?, heading_deg))
+}
+
+fn facing(route: Itinerary, [from, to]: [Option<f64>; 2]) -> Itinerary {
+    to.into_iter().fold(from.into_iter().fold(route, Itinerary::from_heading_deg), Itinerary::to_heading_deg)
 }
 
 fn finish(returns: bool) -> Finish {

@@ -12,13 +12,15 @@ use pyo3::types::PyBytes;
 use crate::bridge::{dump, is_named, limits, load, parse, run};
 use crate::inputs::{Robot, Terrain, robot_or_unlimited};
 
+/// A robot's name, its profile, its start, its goal and the headings at those.
+type Member = (String, Option<Py<Robot>>, String, String, [Option<f64>; 2]);
+
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct FleetKeys {
     /// A scenario's file, which takes the place of `robots`.
     scenario: Option<PathBuf>,
-    /// The name, the profile, the start and the goal of each.
-    robots: Vec<(String, Option<Py<Robot>>, String, String)>,
+    robots: Vec<Member>,
     profile: Option<Py<Robot>>,
     moves: String,
     seed: u64,
@@ -45,9 +47,11 @@ impl FleetReport {
     fn plan(py: Python, terrain: &Terrain, keys: FleetKeys) -> PyResult<(Self, Vec<String>)> {
         let (mut fleet, moves) = (Fleet::new(&terrain.0), parse(&keys.moves)?);
         let default = robot_or_unlimited(keys.profile.as_ref().map(Py::get));
-        for (name, own, start, goal) in keys.robots {
+        for (name, own, start, goal, [from, to]) in keys.robots {
             let profile = own.as_ref().map_or(&default, |own| &own.get().0);
-            fleet = fleet.robot(name, profile, parse::<Position>(&start)?, parse::<Position>(&goal)?);
+            fleet = fleet
+                .robot(name, profile, parse::<Position>(&start)?, parse::<Position>(&goal)?)
+                .headings_deg(from, to);
         }
         run(py, move |cancel| {
             if let Some(path) = keys.scenario {

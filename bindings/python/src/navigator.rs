@@ -53,9 +53,12 @@ impl Navigator {
         self.ask(py, |navigator| Ok(navigator.route()?.clone().into()))
     }
 
-    fn arrive(&self, py: Python, position: &str, stamina_wh: f64) -> PyResult<()> {
+    fn arrive(&self, py: Python, position: &str, stamina_wh: f64, heading_deg: Option<f64>) -> PyResult<()> {
         let position: Position = parse(position)?;
-        self.ask(py, move |navigator| navigator.arrive(position, stamina_wh))
+        self.ask(py, move |navigator| {
+            navigator.arrive(position, stamina_wh)?;
+            heading_deg.map_or(Ok(()), |heading_deg| navigator.face(heading_deg))
+        })
     }
 
     fn observe(&self, py: Python, keys: PatchKeys) -> PyResult<bool> {

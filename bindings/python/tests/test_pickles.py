@@ -118,9 +118,9 @@ def test_an_experiment_runs_without_its_files(samples, keys, assert_same_rows):
 
 def test_damage_and_other_formats_are_refused(hill):
     pickled = pickle.dumps(hill)
-    mark = b"hillwise\x01\0\0\0"
-    with pytest.raises(InputError, match="has format 2"):
-        pickle.loads(pickled.replace(mark, b"hillwise\x02\0\0\0"))
+    mark = b"hillwise\x02\0\0\0"
+    with pytest.raises(InputError, match="has format 3"):
+        pickle.loads(pickled.replace(mark, b"hillwise\x03\0\0\0"))
     damaged = bytearray(pickled)
     damaged[pickled.index(mark) + 2000] ^= 1
     with pytest.raises(InputError, match="damaged"):

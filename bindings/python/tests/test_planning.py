@@ -6,7 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hillwise import Agent, FleetReport, Navigator, Reach, Report, Robot, Terrain, _trip, plan_fleet
+from hillwise import (
+    Agent,
+    FleetReport,
+    InputError,
+    Navigator,
+    Reach,
+    Report,
+    Robot,
+    Terrain,
+    _trip,
+    plan_fleet,
+)
 
 
 @pytest.mark.parametrize(
@@ -178,3 +189,42 @@ def test_a_trip_goes_to_the_cheapest_of_its_goals():
 
 def test_type_checkers_know_every_option_of_a_trip():
     assert _trip.TripOptions.__annotations__.keys() == _trip.KEYS.keys()
+
+
+def test_headings_count_in_every_question():
+    # A right angle takes as long as a cell: 10 s.
+    robot = Robot(
+        mass_kg=50,
+        speed_mps=1,
+        rolling_resistance=0,
+        turn_rate_dps=9,
+        incline={"climb_deg": 25},
+        stamina={"capacity_wh": 100, "idle_w": 36},
+    )
+    terrain = Terrain(np.zeros((7, 10)), cell_size_m=10)
+    agent, ends, headings = (
+        Agent(terrain, robot),
+        [(2, 3), (6, 3)],
+        {"from_heading_deg": 0, "to_heading_deg": 270},
+    )
+    navigator = Navigator(agent, *ends, **headings)
+    for report in agent.plan(*ends, **headings), agent.check(ends, **headings), navigator.route():
+        assert (report.time_s, report.turned_deg, report.turn_energy_wh) == pytest.approx((70, 270, 0.3))
+        assert report.path["turn_deg"][0] == pytest.approx(90)
+    navigator.arrive((3, 3), stamina_wh=99, heading_deg=270)
+    assert navigator.route().time_s == pytest.approx(70)
+    fleet = plan_fleet(terrain, [{"start": ends[0], "goal": ends[1], **headings}], robot=robot)
+    assert fleet.makespan_s == pytest.approx(70)
+    goal = terrain.index(ends[1])
+    assert agent.flood(ends[0], objective="time", from_heading_deg=0)[goal] == pytest.approx(50, rel=1e-3)
+    assert agent.reach(ends[0], from_heading_deg=0).values_wh[goal] == pytest.approx(99.5, abs=1e-3)
+
+
+def test_a_car_backs_up_to_a_goal_behind_it():
+    car = Robot.bundled("husky").replace(turn_radius_m=8, reverse_speed_mps=0.5)
+    agent = Agent(Terrain(np.zeros((7, 10)), cell_size_m=10), car)
+    report = agent.plan((4, 3), (3, 3), from_heading_deg=90, to_heading_deg=90)
+    assert report.path["reversing"].all()
+    assert (report.distance_m, report.time_s) == pytest.approx((10, 20))
+    with pytest.raises(InputError, match="turn_radius_m"):
+        agent.reach((4, 3))

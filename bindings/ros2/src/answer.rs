@@ -1,6 +1,6 @@
 //! What the node says of a goal: a whole path or none, one of Nav2's codes, and the outcome as JSON.
 
-use hillwise::nalgebra::{Isometry3, UnitQuaternion, Vector3};
+use hillwise::nalgebra::Isometry3;
 use hillwise::{Cause, NavMesh, Outcome, Report};
 use serde_json::{Value, json};
 
@@ -75,8 +75,7 @@ impl Answer {
         self.code != Code::None || self.has_caveat
     }
 
-    /// `goal` gives the heading of the last pose.
-    pub fn of(report: &Report, mesh: &NavMesh, goal: &Isometry3<f64>) -> Self {
+    pub fn of(report: &Report, mesh: &NavMesh) -> Self {
         let code = match (report.outcome, report.failure.map(|failure| failure.cause)) {
             (Outcome::Reached, _) => Code::None,
             (Outcome::Blocked, _) if !mesh.is_passable(report.start) => Code::StartOccupied,
@@ -88,9 +87,6 @@ impl Answer {
         if code == Code::None {
             poses.extend(report.route.path.iter().map(|point| Isometry3::from(point.pose())));
             stops.extend(report.route.stops.iter().map(|stop| poses.len() - stop.index));
-        }
-        if let Some(last) = poses.last_mut() {
-            last.rotation = facing(last.rotation, goal.rotation);
         }
         let mut keys: serde_json::Map<String, Value> =
             serde_json::from_str(&report.to_json()).unwrap_or_default();
@@ -119,18 +115,11 @@ impl Answer {
     }
 }
 
-/// Turns on the spot to another heading, and leans with the same ground.
-fn facing(arrival: UnitQuaternion<f64>, goal: UnitQuaternion<f64>) -> UnitQuaternion<f64> {
-    let (up, yaw) = (arrival * Vector3::z(), goal.euler_angles().2);
-    let left = Vector3::new(-yaw.sin(), yaw.cos(), 0.0);
-    let ahead = left.cross(&up).normalize();
-    UnitQuaternion::from_basis_unchecked(&[ahead, up.cross(&ahead), up])
-}
-
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
+    use hillwise::nalgebra::Vector3;
     use hillwise::{Agent, Cancel, Cell, Limits, Robot, Terrain, Trip};
 
     use super::*;
@@ -142,8 +131,9 @@ mod tests {
         let terrain = terrain.with_surfaces(&["plain", "water"], |cell| usize::from(cell.col == 7)).unwrap();
         let robot = Robot::bundled("husky").unwrap().to_builder().set("stamina.start_wh", start_wh);
         let mesh = NavMesh::builder(&terrain, &robot.build().unwrap()).build().unwrap();
-        let report = Agent::new(&mesh).plan(&Trip::new(Cell::new(from, 0), Cell::new(to, 0)).limits(limits));
-        Answer::of(&report.unwrap(), &mesh, &Isometry3::rotation(Vector3::z() * std::f64::consts::FRAC_PI_2))
+        let report = Agent::new(&mesh)
+            .plan(&Trip::new(Cell::new(from, 0), Cell::new(to, 0)).to_heading_deg(0.0).limits(limits));
+        Answer::of(&report.unwrap(), &mesh)
     }
 
     #[test]

@@ -40,8 +40,8 @@ impl Locator {
         self.datum = self.odometry.as_ref().map(|it| it.1);
     }
 
-    /// The robot's map coordinates.
-    pub fn position(&self) -> Result<[f64; 2], String> {
+    /// The robot's pose in the map's frame.
+    pub fn pose(&self) -> Result<Isometry3<f64>, String> {
         let newest = |frame: &str| self.tree.lookup(&self.frame, frame, Time::ZERO).ok();
         let by_odometry = || self.odometry.as_ref().and_then(|(frame, pose)| Some(newest(frame)? * pose));
         let pose = match (newest(&self.base_frame).or_else(by_odometry), &self.initial) {
@@ -59,7 +59,7 @@ impl Locator {
                 ));
             }
         };
-        Ok([pose.translation.x, pose.translation.y])
+        Ok(pose)
     }
 }
 
@@ -71,7 +71,9 @@ mod tests {
     #[test]
     fn each_better_source_takes_over() {
         let mut locator = Locator::new("map", "base_link");
-        let at = |locator: &Locator| locator.position().map(|xy| xy.map(|it| it.round() as i64));
+        let at = |locator: &Locator| {
+            locator.pose().map(|it| [it.translation.x, it.translation.y].map(|it| it.round() as i64))
+        };
         let header = |frame| Header::new(Time::ZERO, frame);
         locator.set_odometry(&header("odom"), &pose([1.0, 1.0, 0.0])).unwrap();
         assert!(at(&locator).unwrap_err().contains("not known"), "odom is not taken for the map");

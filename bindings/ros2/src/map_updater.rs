@@ -29,7 +29,7 @@ pub enum Task {
     Heights(Box<GridMap>, Isometry3<f64>),
     Follow(Result<Question, Refusal>),
     /// With its own start, if it does not set out from the robot.
-    Plan(GoalId, Question, Option<Result<[f64; 2], String>>),
+    Plan(GoalId, Question, Option<Result<Isometry3<f64>, String>>),
 }
 
 /// What the other threads tell the node. One whose flag is set comes from a follower that has been dismissed.
@@ -163,11 +163,11 @@ impl MapUpdater {
         &mut self,
         id: GoalId,
         question: Question,
-        from: Option<Result<[f64; 2], String>>,
+        from: Option<Result<Isometry3<f64>, String>>,
         state: State,
     ) -> Result<(), Refusal> {
         let is_from_robot = from.is_none();
-        let state = State { position: from.unwrap_or(state.position), ..state };
+        let state = State { pose: from.unwrap_or(state.pose), ..state };
         let start = question.start(&state, self.map.navigator.mesh())?;
         let (mesh, outbox, settings) =
             (self.map.mesh_for(&start)?, self.outbox.clone(), self.map.settings.clone());

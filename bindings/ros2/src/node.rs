@@ -123,7 +123,7 @@ impl Node {
     }
 
     fn state(&self) -> State {
-        State { position: self.locator.position(), charge: self.charge.clone() }
+        State { pose: self.locator.pose(), charge: self.charge.clone() }
     }
 
     /// The loop notices if the map updater is gone.
@@ -197,9 +197,7 @@ impl Node {
         let question = self.question(&asked.goal, question::objective(&asked.planner_id)?, cancel)?;
         let from = asked.use_start.then(|| {
             let start = self.locator.place(&asked.start.header, &asked.start.pose);
-            start
-                .map(|start| [start.translation.x, start.translation.y])
-                .map_err(|why| format!("The start cannot be used: {why}"))
+            start.map_err(|why| format!("The start cannot be used: {why}"))
         });
         Ok(Task::Plan(id, question, from))
     }

@@ -26,7 +26,7 @@ impl Settings {
 /// What is known of the robot, or why it is not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
-    pub position: Result<[f64; 2], String>,
+    pub pose: Result<Isometry3<f64>, String>,
     /// The share of the battery; `None` before the first reading.
     pub charge: Option<Result<f64, String>>,
 }
@@ -44,6 +44,7 @@ pub struct Question {
 #[derive(Clone)]
 pub struct Start {
     pub position: Position,
+    pub heading_deg: f64,
     pub cell: Cell,
     pub stamina_wh: f64,
 }
@@ -60,6 +61,12 @@ pub fn objective(planner_id: &str) -> Result<Option<Objective>, Refusal> {
     }
 }
 
+/// The heading of a pose, clockwise from the map's north, to a thousandth of a degree: a quaternion that was sent as
+/// `f32` then still points along a row.
+fn heading_deg(pose: &Isometry3<f64>) -> f64 {
+    ((90.0 - pose.rotation.euler_angles().2.to_degrees()) * 1e3).round() / 1e3
+}
+
 impl Question {
     fn end(&self) -> Position {
         Position::Map { x: self.goal.translation.x, y: self.goal.translation.y }
@@ -68,8 +75,8 @@ impl Question {
     /// Makes the checks that need no search, in the order of their codes.
     pub fn start(&self, state: &State, mesh: &NavMesh) -> Result<Start, Refusal> {
         let (terrain, robot) = (mesh.terrain(), mesh.robot());
-        let [x, y] = state.position.clone().map_err(|why| Code::TfError.because(why))?;
-        let position = Position::Map { x, y };
+        let pose = state.pose.clone().map_err(|why| Code::TfError.because(why))?;
+        let position = Position::Map { x: pose.translation.x, y: pose.translation.y };
         let locate = |position: &Position, role, code: Code| {
             terrain.locate_named(role, position).map_err(|error| code.because(error.to_string()))
         };
@@ -93,7 +100,7 @@ impl Question {
             let reason = format!("The battery is at or under its reserve of {} Wh.", robot.reserve_wh());
             return failure(Code::NoValidPath, Outcome::Exhausted, reason);
         }
-        Ok(Start { position, cell, stamina_wh })
+        Ok(Start { position, heading_deg: heading_deg(&pose), cell, stamina_wh })
     }
 
     /// The answer from a report. It has a caveat if the robot must back off, or if smoothing fell short.
@@ -102,15 +109,17 @@ impl Question {
         let ends_elsewhere = settings.options.returns || !settings.options.or_to.is_empty();
         let is_rough =
             settings.options.smooth && !(report.smoothed && (ends_elsewhere || end == Some(self.end())));
-        let mut answer = Answer::of(report, mesh, &self.goal);
+        let mut answer = Answer::of(report, mesh);
         answer.has_caveat = answer.code == Code::None && (is_rough || report.start != start.cell);
         answer
     }
 
     pub fn trip(&self, start: &Start, settings: &Settings) -> Trip {
         let limits = Limits::new().time(settings.time_limit).cancel(&self.cancel);
-        let trip =
-            Trip::new(start.position.clone(), self.end()).options(settings.options.clone()).limits(limits);
+        let mut options = settings.options.clone();
+        options.from_heading_deg.get_or_insert(start.heading_deg);
+        options.to_heading_deg.get_or_insert(heading_deg(&self.goal));
+        let trip = Trip::new(start.position.clone(), self.end()).options(options).limits(limits);
         self.objective.into_iter().fold(trip, Trip::objective)
     }
 }
@@ -128,7 +137,8 @@ mod tests {
         let mesh = NavMesh::builder(&terrain, &robot.build().unwrap()).build().unwrap();
         let goal = Isometry3::translation(to, 5.0, 0.0);
         let question = Question { goal, objective: None, cancel: Cancel::new() };
-        let start = question.start(&State { position: Ok([from, 5.0]), charge }, &mesh);
+        let start =
+            question.start(&State { pose: Ok(Isometry3::translation(from, 5.0, 0.0)), charge }, &mesh);
         start.map(|start| start.stamina_wh).map_err(|refusal| refusal.code)
     }
 
@@ -138,7 +148,9 @@ mod tests {
         let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
         let goal = Isometry3::translation(25.0, 5.0, 0.0);
         let question = Question { goal, objective: None, cancel: Cancel::new() };
-        let start = question.start(&State { position: Ok([5.0, 5.0]), charge: None }, &mesh).unwrap();
+        let start = question
+            .start(&State { pose: Ok(Isometry3::translation(5.0, 5.0, 0.0)), charge: None }, &mesh)
+            .unwrap();
         let [grid, smooth] = [false, true].map(Settings::smooth);
         let has_caveat = |(planned, asked)| {
             let report = Agent::new(&mesh).plan(&question.trip(&start, planned)).unwrap();
@@ -148,6 +160,19 @@ mod tests {
             [(&grid, &grid), (&smooth, &smooth), (&grid, &smooth)].map(has_caveat),
             [false, false, true]
         );
+    }
+
+    #[test]
+    fn the_orientations_of_the_robot_and_the_goal_count() {
+        let terrain = Terrain::from_heights(3, 1, [10.0; 2], &[0.0; 3]).unwrap();
+        let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
+        let pose =
+            |x, yaw_deg: f64| Isometry3::new([x, 5.0, 0.0].into(), [0.0, 0.0, yaw_deg.to_radians()].into());
+        let question = Question { goal: pose(25.0, 90.0), objective: None, cancel: Cancel::new() };
+        let start = question.start(&State { pose: Ok(pose(5.0, 150.0)), charge: None }, &mesh).unwrap();
+        let route = Agent::new(&mesh).plan(&question.trip(&start, &Settings::smooth(false))).unwrap().route;
+        assert_eq!((route.from_heading_deg, route.to_heading_deg), (Some(300.0), Some(0.0)));
+        assert!((route.turned_deg - 240.0).abs() < 1e-9, "{}", route.turned_deg);
     }
 
     #[test]

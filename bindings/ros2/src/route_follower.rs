@@ -44,6 +44,7 @@ pub fn follow(
         loop {
             for News { robot, .. } in batch {
                 navigator.arrive(robot.position.clone(), robot.stamina_wh)?;
+                navigator.face(robot.heading_deg)?;
                 if navigator.has_arrived() {
                     outbox.send(Event::Over(question.cancel.clone()));
                     // The map updater would replace a follower that left before it was dismissed.
@@ -73,6 +74,8 @@ fn observe(navigator: &mut Navigator, batch: &[News]) -> hillwise::Result<bool> 
 fn holds(report: &Report, mesh: &NavMesh) -> bool {
     let points = report.route.path.iter().map(|it| Position::Map { x: it.point.x, y: it.point.y });
     let itinerary = report.route.stops.iter().fold(Itinerary::new(points), |it, stop| it.stop(stop.index));
+    let itinerary = report.route.from_heading_deg.into_iter().fold(itinerary, Itinerary::from_heading_deg);
+    let itinerary = report.route.to_heading_deg.into_iter().fold(itinerary, Itinerary::to_heading_deg);
     Agent::new(mesh).check(&itinerary).is_ok_and(|check| check.outcome == Outcome::Reached)
 }
 
@@ -94,7 +97,9 @@ mod tests {
         let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
         let goal = Isometry3::translation(17.0, 5.0, 0.0);
         let question = Question { goal, objective: None, cancel: Cancel::new() };
-        let start = question.start(&State { position: Ok([1.0, 5.0]), charge: None }, &mesh).unwrap();
+        let start = question
+            .start(&State { pose: Ok(Isometry3::translation(1.0, 5.0, 0.0)), charge: None }, &mesh)
+            .unwrap();
         let ((teller, news), (sender, events), poll) =
             (mpsc::channel(), mpsc::channel(), Poll::new().unwrap());
         let patch = Some(Arc::new(Patch::new().height_m(Cell::new(4, row), 5.0)));

@@ -60,21 +60,8 @@ def reference(folder, start=START, goal=GOAL, *flags):
 def make_hard(folder):
     """Writes a trip that needs dozens of many small pickups, so that its search goes on and on. The goal is first."""
     site = folder / "site.toml"
-    cli(
-        "generate",
-        "--size",
-        100,
-        "--seed",
-        1,
-        "--cell-size",
-        10,
-        "--relief",
-        20,
-        "--pickups",
-        300,
-        "--out",
-        site,
-    )
+    flags = "--size 100 --seed 1 --cell-size 10 --relief 20 --pickups 300 --force"
+    cli("generate", *flags.split(), "--out", site)
     site.write_text(site.read_text().replace("energy_wh = 60.0", "energy_wh = 0.45"))
     (folder / "robot.toml").write_text(ROBOT.replace("reserve_wh", "start_wh = 8, reserve_wh"))
     return stamped(975, 25), stamped(25, 975)

@@ -88,7 +88,8 @@ def test_a_geotiff_is_planned_in_its_own_coordinates(launch, folder):
         "--out",
         folder / "a.tif",
     )
-    reply = Client(launch(terrain="a.tif")).plan(stamped(500011, 4100001), stamped(500001, 4100001))
+    (folder / "a.toml").write_text('heightmap = "a.tif"\nheight_unit = "m"')
+    reply = Client(launch(terrain="a.toml")).plan(stamped(500011, 4100001), stamped(500001, 4100001))
     assert [it[:2] for it in points(reply.result.path)] == [(500001 + 2 * col, 4100001) for col in range(6)]
 
 
@@ -98,10 +99,10 @@ def test_a_geotiff_is_planned_in_its_own_coordinates(launch, folder):
 def test_a_terrain_in_degrees_or_feet_is_refused(launch, folder, crs, corner, side):
     head = f"ncols 2\nnrows 2\nxllcorner {corner[0]}\nyllcorner {corner[1]}\ncellsize {side}\n"
     (folder / "dem.asc").write_text(head + "1 2\n3 4\n")
-    (folder / "site.toml").write_text(f'heightmap = "dem.asc"\ncrs = "EPSG:{crs}"')
+    (folder / "site.toml").write_text(f'heightmap = "dem.asc"\ncrs = "EPSG:{crs}"\nheight_unit = "m"')
     assert "gdalwarp" in launch(error="not metres").log()
 
 
 def test_an_image_with_no_scale_is_refused(launch, folder):
     (folder / "bare.pgm").write_bytes(b"P5 2 1 255\n\x00\x10")
-    assert "cell_size_m" in launch(terrain="bare.pgm", error="put them in its TOML file").log()
+    assert "cell_size_m" in launch(terrain="bare.pgm", error="open a TOML file").log()

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Finish, words};
 use crate::base::units::{SLACK_WH, area};
+use crate::model::Heading;
 use crate::search::stamina::flood::UNREACHED;
 use crate::terrain::Grid;
 use crate::{Cause, Cell, Limits, Margin, Moves, Position, Result};
@@ -57,14 +58,31 @@ impl Agent {
     /// Many pickups make the question NP-hard. At a limit, the answer is not [proved](Reach::proved).
     ///
     /// # Errors
-    /// If the start is off the map or not on ground, or the answer does not fit in memory.
+    /// If the start is off the map or not on ground, the robot has a turning radius, or the answer does not fit in
+    /// memory.
     pub fn reach(&mut self, start: impl Into<Position>, finish: Finish, limits: &Limits) -> Result<Reach> {
+        self.reach_facing(start, None, finish, limits)
+    }
+
+    /// As [`Agent::reach`], for a robot that sets out with a heading, clockwise from the map's north.
+    ///
+    /// # Errors
+    /// As [`Agent::reach`], or if the heading is out of range.
+    pub fn reach_facing(
+        &mut self,
+        start: impl Into<Position>,
+        heading_deg: Option<f64>,
+        finish: Finish,
+        limits: &Limits,
+    ) -> Result<Reach> {
         let (mesh, grid) = (&self.mesh, &self.mesh.terrain().grid);
+        mesh.robot().check_turns_on_spot("a map of the reach")?;
+        let heading = Heading::checked("from_heading_deg", heading_deg)?;
         let start = mesh.terrain().locate_as("the start", &start.into())?;
         let obstacle = mesh.rules().obstacle(grid.node(start));
-        let mut survey = ReachSearch::new(mesh, grid.node(start), finish)?;
+        let mut survey = ReachSearch::new(mesh, (grid.node(start), heading), finish)?;
         let limit = if obstacle.is_some() { None } else { survey.run(limits).err() };
-        let ReachSearch { stamina_wh, spare_wh, .. } = survey;
+        let [stamina_wh, spare_wh] = survey.into_planes();
         let (moves, margin) = (mesh.moves(), mesh.robot().margin());
         let reach = Reach {
             warnings: mesh.all_warnings(),

@@ -9,7 +9,8 @@ use std::time::Instant;
 use super::sites::{Chains, Sites};
 use crate::base::Budget;
 use crate::base::units::SLACK_WH;
-use crate::search::stamina::flood::{StaminaFlood, UNREACHED};
+use crate::model::{Direction, Heading};
+use crate::search::stamina::flood::{Pose, StaminaFlood, UNREACHED};
 use crate::search::stamina::pareto_flood::ParetoFlood;
 use crate::terrain::Node;
 use crate::{Cause, Finish, Limits, NavMesh};
@@ -20,10 +21,11 @@ const EXACT_SHARE: f64 = 0.8;
 pub(super) struct ReachSearch<'a> {
     out: StaminaFlood<'a>,
     back: StaminaFlood<'a>,
-    start: Node,
-    pub stamina_wh: Vec<f64>,
-    pub spare_wh: Vec<f64>,
-    /// Minus the least stamina that gets home. Like `spare_wh`, it is empty with no return.
+    /// By pose.
+    stamina_wh: Vec<f64>,
+    /// By cell.
+    spare_wh: Vec<f64>,
+    /// By pose: minus the least stamina that gets home. Like `spare_wh`, it is empty with no return.
     homeward_wh: Vec<f64>,
 }
 
@@ -34,16 +36,14 @@ struct TurnBack {
 }
 
 impl<'a> ReachSearch<'a> {
-    pub fn new(mesh: &'a NavMesh, start: Node, finish: Finish) -> crate::Result<Self> {
-        let plane = || mesh.terrain().grid.plane(UNREACHED);
-        let for_return = || if finish == Finish::AtStart { plane() } else { Ok(Vec::new()) };
+    pub fn new(mesh: &'a NavMesh, start: (Node, Heading), finish: Finish) -> crate::Result<Self> {
+        let (out, returns) = (StaminaFlood::forwards(mesh, start), finish == Finish::AtStart);
         Ok(Self {
-            out: StaminaFlood::forwards(mesh),
-            back: StaminaFlood::backwards(mesh),
-            start,
-            stamina_wh: plane()?,
-            spare_wh: for_return()?,
-            homeward_wh: for_return()?,
+            out,
+            back: StaminaFlood::backwards(mesh, start),
+            stamina_wh: out.plane()?,
+            spare_wh: if returns { mesh.terrain().grid.plane(UNREACHED)? } else { Vec::new() },
+            homeward_wh: if returns { out.plane()? } else { Vec::new() },
         })
     }
 
@@ -52,6 +52,24 @@ impl<'a> ReachSearch<'a> {
         let ended = self.stages(limits);
         self.keep_arrivals();
         ended
+    }
+
+    /// For each cell, the most stamina on arrival and the most to spare.
+    pub fn into_planes(self) -> [Vec<f64>; 2] {
+        let (mut stamina_wh, cells) = (self.stamina_wh, self.out.mesh.terrain().grid.plane_len());
+        let (poses, first) = (stamina_wh.len() / cells, self.out.first());
+        if poses > 1 {
+            let first_wh = std::mem::replace(&mut stamina_wh[first], UNREACHED);
+            for cell in 0..cells {
+                stamina_wh[cell] =
+                    stamina_wh[cell * poses..][..poses].iter().fold(UNREACHED, |most, &wh| most.max(wh));
+            }
+            stamina_wh.truncate(cells);
+            stamina_wh.shrink_to_fit();
+            let at_start_wh = &mut stamina_wh[self.out.node(first).index()];
+            *at_start_wh = at_start_wh.max(first_wh);
+        }
+        [stamina_wh, self.spare_wh]
     }
 
     fn stages(&mut self, limits: &Limits) -> Result<(), Cause> {
@@ -63,7 +81,7 @@ impl<'a> ReachSearch<'a> {
         let terrain = self.out.mesh.terrain();
         let pickup_in_reach = terrain.resources().iter().any(|site| {
             site.kind.effect().is_single_use()
-                && self.stamina_wh[terrain.grid.node(site.cell).index()] > UNREACHED
+                && self.out.poses(terrain.grid.node(site.cell)).any(|pose| self.stamina_wh[pose] > UNREACHED)
         });
         if !pickup_in_reach || self.out.mesh.robot().is_unlimited() {
             return Ok(());
@@ -92,17 +110,15 @@ impl<'a> ReachSearch<'a> {
         let resources = self.out.mesh.terrain().resources();
         let usable =
             |index: usize, by: Way| !resources[index].kind.effect().is_single_use() || way(index) == Some(by);
-        let out = self.out.flood_with_stops(stamina_wh, self.start, |index| usable(index, Way::Out), budget);
+        let out = self.out.flood_with_stops(stamina_wh, |index| usable(index, Way::Out), budget);
         if !self.returns() {
             return out;
         }
         let homeward_wh = &mut self.homeward_wh;
-        let back =
-            self.back.flood_with_stops(homeward_wh, self.start, |index| usable(index, Way::Home), budget);
-        for (spare_wh, (stamina_wh, homeward_wh)) in
-            self.spare_wh.iter_mut().zip(stamina_wh.iter().zip(homeward_wh))
-        {
+        let back = self.back.flood_with_stops(homeward_wh, |index| usable(index, Way::Home), budget);
+        for (pose, (stamina_wh, homeward_wh)) in stamina_wh.iter().zip(homeward_wh).enumerate() {
             // `max` passes over the NaN of an unlimited robot that has no way home.
+            let spare_wh = &mut self.spare_wh[self.out.node(pose).index()];
             *spare_wh = spare_wh.max(stamina_wh + *homeward_wh);
         }
         out.and(back)
@@ -113,7 +129,7 @@ impl<'a> ReachSearch<'a> {
         let shares = [[Way::Out; 2], [Way::Out, Way::Home], [Way::Home, Way::Out], [Way::Home; 2]];
         for share in &shares[..if self.returns() { shares.len() } else { 1 }] {
             budget.look()?;
-            let mut stamina_wh = self.out.mesh.terrain().grid.plane(UNREACHED).or(Err(Cause::MemoryLimit))?;
+            let mut stamina_wh = self.out.plane().or(Err(Cause::MemoryLimit))?;
             self.homeward_wh.fill(UNREACHED);
             let ended = self.share_pickups(&mut stamina_wh, |index| Some(share[index % 2]), budget);
             for (best_wh, stamina_wh) in self.stamina_wh.iter_mut().zip(stamina_wh) {
@@ -125,10 +141,10 @@ impl<'a> ReachSearch<'a> {
     }
 
     fn chain_pickups(&mut self, budget: &mut Budget) -> Result<(), Cause> {
-        let mut sites = Sites::new(self.out, self.start);
+        let mut sites = Sites::new(self.out);
         let best = |sites: &Sites, chains: &Chains| -> Vec<_> {
-            let ends = sites.nodes.iter().zip(chains);
-            ends.filter_map(|(&node, chains)| Some((node, chains.first()?.stamina_wh))).collect()
+            let ends = sites.poses.iter().zip(chains);
+            ends.filter_map(|(&pose, chains)| Some((pose, chains.first()?.stamina_wh))).collect()
         };
         let outward = sites.outward(budget)?;
         self.out.flood(&mut self.stamina_wh, best(&sites, &outward), budget)?;
@@ -171,7 +187,7 @@ impl<'a> ReachSearch<'a> {
                 held += pareto_fronts.bytes();
                 homes.push((turns, pareto_fronts));
             }
-            for last in 0..sites.nodes.len() {
+            for last in 0..sites.poses.len() {
                 let ways: Vec<_> = homes
                     .iter()
                     .filter_map(|(turns, back)| {
@@ -203,12 +219,12 @@ impl<'a> ReachSearch<'a> {
             Way::Home => (&self.back, &self.stamina_wh, 1),
         };
         let mut turns = turns.peekable();
-        let source = sites.nodes[turns.peek().expect("a site has a turn").sites[side]];
+        let source = sites.poses[turns.peek().expect("a site has a turn").sites[side]];
         let range_wh =
             turns.flat_map(|turn| &turn.joins).fold([f64::INFINITY, UNREACHED], |[low, high], join| {
                 [low.min(join[side]), high.max(join[side])]
             });
-        let useful = |node: Node, most_wh: f64| most_wh + other_wh[node.index()] >= -SLACK_WH;
+        let useful = |pose: Pose, most_wh: f64| most_wh + other_wh[pose] >= -SLACK_WH;
         ParetoFlood::flood(flow, source, range_wh, useful, held, budget).map(ParetoFlood::sorted)
     }
 
@@ -220,11 +236,11 @@ impl<'a> ReachSearch<'a> {
         budget: &mut Budget,
     ) -> Result<(), Cause> {
         let best_wh = joins.iter().map(|[out_wh, back_wh]| out_wh + back_wh).fold(UNREACHED, f64::max);
-        for &node in std::cmp::min_by_key(out.nodes(), back.nodes(), |nodes| nodes.len()) {
-            let spare_wh = &mut self.spare_wh[node.index()];
-            for there in out.at(node) {
+        for &pose in std::cmp::min_by_key(out.poses(), back.poses(), |poses| poses.len()) {
+            let spare_wh = &mut self.spare_wh[self.out.node(pose).index()];
+            for there in out.at(pose) {
                 budget.spend(1)?;
-                for home in back.at(node) {
+                for home in back.at(pose) {
                     let bound_wh =
                         (best_wh - there.energy_wh - home.energy_wh).min(there.most_wh + home.most_wh);
                     if bound_wh > *spare_wh && bound_wh >= -SLACK_WH {
@@ -241,21 +257,28 @@ impl<'a> ReachSearch<'a> {
 
     /// The floods leave each resource's cell with the stamina after its stop. Puts back that on arrival.
     fn keep_arrivals(&mut self) {
-        let terrain = self.out.mesh.terrain();
-        let arrival = |node: Node| {
-            let mut best_wh = if node == self.start { self.out.battery.start_wh } else { UNREACHED };
-            for (direction, from, _) in self.back.moves(node) {
-                let profile = self.out.energy_profile(from, direction.opposite());
-                best_wh =
-                    best_wh.max(self.out.after(self.stamina_wh[from.index()], profile).unwrap_or(UNREACHED));
+        let (out, terrain) = (self.out, self.out.mesh.terrain());
+        let mut arrivals = Vec::new();
+        for node in terrain.resources().iter().map(|site| terrain.grid.node(site.cell)) {
+            let first = out
+                .poses(node)
+                .map(|pose| (pose, if pose == out.first() { out.battery.start_wh } else { UNREACHED }));
+            let mut poses: Vec<_> = first.filter(|&(pose, _)| self.stamina_wh[pose] > UNREACHED).collect();
+            let before = Direction::each(out.mesh.entries(node))
+                .flat_map(|way| out.poses(out.mesh.neighbour(node, way)));
+            for from in before {
+                out.each_hop(from, |hop, next, _| {
+                    if let Some((_, best_wh)) = poses.iter_mut().find(|(pose, _)| *pose == next) {
+                        *best_wh = best_wh.max(
+                            out.after(self.stamina_wh[from], out.energy_profile(hop)).unwrap_or(UNREACHED),
+                        );
+                    }
+                });
             }
-            (node, best_wh)
-        };
-        let nodes = terrain.resources().iter().map(|site| terrain.grid.node(site.cell));
-        let arrivals: Vec<_> =
-            nodes.filter(|node| self.stamina_wh[node.index()] > UNREACHED).map(arrival).collect();
-        for (node, stamina_wh) in arrivals {
-            self.stamina_wh[node.index()] = stamina_wh;
+            arrivals.extend(poses);
+        }
+        for (pose, stamina_wh) in arrivals {
+            self.stamina_wh[pose] = stamina_wh;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The small graph between resources, and every useful way to chain stops on it.
 //!
-//! A site is a resource, by its index, or home, which comes after them. A leg may pass over a resource
+//! A site is a pose at a resource or at home. A leg may pass over a resource
 //! and leave it, so a route is a chain of legs between the stops that it makes.
 
 use std::collections::BTreeMap;
@@ -11,9 +11,8 @@ use crate::Cause;
 use crate::base::Budget;
 use crate::base::units::SLACK_WH;
 use crate::model::StopEffect;
-use crate::search::stamina::flood::StaminaFlood;
+use crate::search::stamina::flood::{Pose, StaminaFlood};
 use crate::search::stamina::pareto_flood::{ParetoFlood, ParetoLeg};
-use crate::terrain::Node;
 
 /// A chain of stops that ends at some site.
 pub(super) struct Chain {
@@ -28,7 +27,9 @@ pub(super) type Chains = Vec<Vec<Chain>>;
 
 pub(super) struct Sites<'a> {
     out: StaminaFlood<'a>,
-    pub nodes: Vec<Node>,
+    pub poses: Vec<Pose>,
+    /// For each site, its resource's index in the terrain; `None` at home.
+    resources: Vec<Option<usize>>,
     /// From each site that has been flooded, the best legs to each site.
     legs: Vec<Option<Vec<(usize, ParetoLeg)>>>,
     /// The memory that legs and chains take.
@@ -36,11 +37,17 @@ pub(super) struct Sites<'a> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(out: StaminaFlood<'a>, home: Node) -> Self {
+    pub fn new(out: StaminaFlood<'a>) -> Self {
         let terrain = out.mesh.terrain();
-        let nodes: Vec<_> =
-            terrain.resources().iter().map(|site| terrain.grid.node(site.cell)).chain([home]).collect();
-        Self { out, legs: vec![None; nodes.len()], nodes, bytes: 0 }
+        let sites = terrain
+            .resources()
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (terrain.grid.node(it.cell), Some(index)));
+        let sites = sites.chain([(out.node(out.first()), None)]);
+        let (poses, resources): (Vec<_>, _) =
+            sites.flat_map(|(node, resource)| out.poses(node).map(move |pose| (pose, resource))).unzip();
+        Self { out, legs: vec![None; poses.len()], poses, resources, bytes: 0 }
     }
 
     /// The chains from the start. It floods from each site when a chain first gets there.
@@ -55,7 +62,7 @@ impl<'a> Sites<'a> {
 
     /// The chains that end at home, found backwards, through the sites that [`Self::outward`] got to.
     pub fn homeward(&mut self, back: StaminaFlood, budget: &mut Budget) -> Result<Chains, Cause> {
-        let mut reversed = vec![Vec::new(); self.nodes.len()];
+        let mut reversed = vec![Vec::new(); self.poses.len()];
         for (from, legs) in self.legs.iter().enumerate() {
             for (to, leg) in legs.iter().flatten() {
                 reversed[*to].push((from, leg.reversed()));
@@ -91,7 +98,7 @@ impl<'a> Sites<'a> {
 
     /// `None` for home.
     fn effect(&self, site: usize) -> Option<StopEffect> {
-        self.out.mesh.terrain().resources().get(site).map(|resource| resource.kind.effect())
+        self.resources[site].map(|index| self.out.mesh.terrain().resources()[index].kind.effect())
     }
 
     fn flood_from(&mut self, from: usize, budget: &mut Budget) -> Result<(), Cause> {
@@ -100,10 +107,10 @@ impl<'a> Sites<'a> {
             [effect.most_after_wh(&battery, battery.reserve_wh), battery.capacity_wh]
         });
         let pareto_fronts =
-            ParetoFlood::flood(&self.out, self.nodes[from], range_wh, |_, _| true, self.bytes, budget)?;
-        let ends = self.nodes.iter().enumerate();
+            ParetoFlood::flood(&self.out, self.poses[from], range_wh, |_, _| true, self.bytes, budget)?;
+        let ends = self.poses.iter().enumerate();
         let legs: Vec<_> =
-            ends.flat_map(|(to, &node)| pareto_fronts.at(node).map(move |&leg| (to, leg))).collect();
+            ends.flat_map(|(to, &pose)| pareto_fronts.at(pose).map(move |&leg| (to, leg))).collect();
         self.bytes += 2 * size_of_val(&*legs);
         self.legs[from] = Some(legs);
         Ok(())
@@ -116,12 +123,15 @@ impl<'a> Sites<'a> {
         budget: &mut Budget,
         legs_from: impl Fn(&mut Self, usize, &mut Budget) -> Result<Vec<(usize, ParetoLeg)>, Cause>,
     ) -> Result<Chains, Cause> {
-        let home = self.nodes.len() - 1;
+        let count = self.out.mesh.terrain().resources().len();
         // With room for the slack in a tree and in a growing list.
-        let chain_bytes = 2 * size_of::<Chain>() + 32 + home / 8;
-        let mut chains: Chains = self.nodes.iter().map(|_| Vec::new()).collect();
-        let mut waiting =
-            BTreeMap::from([((0, FixedBitSet::with_capacity(home), home), flow.battery.start_wh)]);
+        let chain_bytes = 2 * size_of::<Chain>() + 32 + count / 8;
+        let mut chains: Chains = self.poses.iter().map(|_| Vec::new()).collect();
+        let roots = flow.roots();
+        let roots = (0..self.poses.len())
+            .filter(|&site| self.resources[site].is_none() && roots.contains(&self.poses[site]));
+        let mut waiting: BTreeMap<_, _> =
+            roots.map(|site| ((0, FixedBitSet::with_capacity(count), site), flow.battery.start_wh)).collect();
         while let Some(((count, used, site), stamina_wh)) = waiting.pop_first() {
             budget.spend(1 + chains[site].len() / 16)?;
             if chains[site].iter().any(|known| known.stamina_wh >= stamina_wh && known.used.is_subset(&used))
@@ -129,16 +139,18 @@ impl<'a> Sites<'a> {
                 continue;
             }
             for (to, leg) in legs_from(self, site, budget)? {
-                let (Some(effect), Some(left_wh)) = (self.effect(to), leg.after(stamina_wh)) else {
+                let (Some(resource), Some(effect), Some(left_wh)) =
+                    (self.resources[to], self.effect(to), leg.after(stamina_wh))
+                else {
                     continue;
                 };
-                if used.contains(to) {
+                if used.contains(resource) {
                     continue;
                 }
                 budget.spend(1)?;
                 let is_pickup = effect.is_single_use();
                 let mut used = used.clone();
-                used.set(to, is_pickup);
+                used.set(resource, is_pickup);
                 let next_wh = effect.most_after_wh(&flow.battery, left_wh);
                 let best_wh = waiting.entry((count + usize::from(is_pickup), used, to)).or_insert(next_wh);
                 *best_wh = best_wh.max(next_wh);

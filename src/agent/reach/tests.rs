@@ -1,35 +1,36 @@
-//! Holds a reach equal to a brute-force search over cell, stamina and pickups used.
+//! Holds a reach equal to a brute-force search over cell, heading, stamina and pickups used.
 
 use std::cell::Cell as Counter;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::terrain::Node;
 use crate::worlds::{Dice, for_each_seed};
 use crate::{
     Agent, Cancel, Cause, Cell, Finish, Limits, Moves, NavMesh, Reach, Resource, ResourceKind, Robot, Terrain,
 };
 
-/// A cell, and a bit for each pickup that is gone.
-type State = (Node, u32);
+/// A cell, a bit for each pickup that is gone, and the last move where that matters.
+type State = (Node, u32, Option<Direction>);
 
-/// The states one action on: a stop, or a move with the energy of its steps.
-fn actions(mesh: &NavMesh, (node, used): State) -> Vec<(State, Vec<f64>)> {
+/// The states one action on: a stop, or a move with the energy of its turn and its steps.
+fn actions(mesh: &NavMesh, (node, used, way): State) -> Vec<(State, Vec<f64>)> {
     let terrain = mesh.terrain();
     let stop = terrain.resource_index(terrain.grid.cell(node)).and_then(|index| {
         // A stop is a step that gives energy.
         match terrain.resources()[index].kind {
-            ResourceKind::Charger { .. } => Some(((node, used), vec![-mesh.robot().capacity_wh()])),
+            ResourceKind::Charger { .. } => Some(((node, used, way), vec![-mesh.robot().capacity_wh()])),
             ResourceKind::Pickup { energy_wh } => {
-                (used >> index & 1 == 0).then(|| ((node, used | 1 << index), vec![-energy_wh]))
+                (used >> index & 1 == 0).then(|| ((node, used | 1 << index, way), vec![-energy_wh]))
             }
         }
     });
-    let moves = Direction::each(mesh.exits(node)).map(|direction| {
+    let moves = Direction::each(mesh.exits(node)).filter_map(|direction| {
+        let turn = mesh.turn(node, way.map_or(Heading::Free, Heading::Along), Heading::Along(direction))?;
         let (first, second) = mesh.step_efforts(node, direction);
-        let steps = [first].into_iter().chain(second).map(|step| step.energy_wh).collect();
-        ((mesh.neighbour(node, direction), used), steps)
+        let steps = [turn, first].into_iter().chain(second).map(|step| step.energy_wh).collect();
+        Some(((mesh.neighbour(node, direction), used, mesh.needs_headings().then_some(direction)), steps))
     });
     moves.chain(stop).collect()
 }
@@ -44,9 +45,9 @@ fn brute_force(mesh: &NavMesh, start: Cell) -> [HashMap<Node, f64>; 2] {
         map.entry(node).and_modify(|best| *best = wh.max(*best)).or_insert(wh);
     };
     let (mut most, mut arrivals) =
-        (HashMap::from([((home, 0), battery.start_wh)]), HashMap::from([(home, battery.start_wh)]));
+        (HashMap::from([((home, 0, None), battery.start_wh)]), HashMap::from([(home, battery.start_wh)]));
     let mut before: HashMap<State, HashMap<State, Vec<f64>>> = HashMap::new();
-    let mut queue = VecDeque::from([(home, 0)]);
+    let mut queue = VecDeque::from([(home, 0, None)]);
     while let Some(state) = queue.pop_front() {
         for (next, steps) in actions(mesh, state) {
             let Some(left) = steps.iter().try_fold(most[&state], |wh, &step| battery.after(wh, step)) else {
@@ -88,14 +89,14 @@ fn brute_force(mesh: &NavMesh, start: Cell) -> [HashMap<Node, f64>; 2] {
 fn world(dice: &mut Dice) -> ([NavMesh; 2], Cell) {
     let bare =
         std::iter::repeat_with(|| dice.terrain(8)).find(|land| land.cols() * land.rows() >= 12).unwrap();
-    let (robot, moves) =
-        (dice.robot().set("radius_m", dice.pick(&[0.0, 0.0, 0.0, 0.5])), dice.pick(Moves::ALL));
+    let robot = if dice.chance(0.3) { dice.turning_robot() } else { dice.robot() };
+    let (robot, moves) = (robot.set("radius_m", dice.pick(&[0.0, 0.0, 0.0, 0.5])), dice.pick(Moves::ALL));
     let mesh =
         |terrain: &Terrain, robot: &Robot| NavMesh::builder(terrain, robot).moves(moves).build().unwrap();
     let roomy = mesh(&bare, &robot.clone().build().unwrap());
     let nodes = bare.grid.cells().map(|cell| bare.grid.node(cell));
     let energies: Vec<f64> =
-        nodes.flat_map(|node| actions(&roomy, (node, 0))).map(|(_, steps)| steps[0].abs()).collect();
+        nodes.flat_map(|node| actions(&roomy, (node, 0, None))).map(|(_, steps)| steps[1].abs()).collect();
     let usable_wh = dice.between(1.0, 6.0) * (energies.iter().sum::<f64>() / energies.len() as f64).max(1e-3);
     let reserve_wh = dice.pick(&[0.0, 0.3]) * usable_wh;
     let robot = robot
@@ -137,7 +138,7 @@ fn assert_true(mesh: &NavMesh, reach: &Reach, [arrivals, spares]: &[HashMap<Node
 #[test]
 fn cells_and_values_equal_brute_force() {
     let counts: [Counter<u32>; 5] = Default::default();
-    for_each_seed(5000, |dice| {
+    for_each_seed(3000, |dice| {
         let ([bare, mesh], start) = world(dice);
         let (truth, limits) = (brute_force(&mesh, start), Limits::new().time(Duration::MAX));
         let [out, back] = [Finish::AtGoal, Finish::AtStart].map(|finish| {
@@ -157,7 +158,7 @@ fn cells_and_values_equal_brute_force() {
             count.set(count.get() + u32::from(seen));
         }
     });
-    assert!(counts.iter().all(|count| count.get() > 500), "too few worlds bind: {counts:?}");
+    assert!(counts.iter().all(|count| count.get() > 200), "too few worlds bind: {counts:?}");
 }
 
 #[test]

@@ -74,10 +74,14 @@ impl Truths {
                 varied.rolling_resistance = given.rolling_resistance * truth.rolling_factor;
             }
             let course = match self.uncertainty.height_error_m {
-                0.0 => Course::judged_by(mesh, &rules, mesh.rules().heights(), &polyline),
-                sigma_m => {
-                    Course::judged_by(mesh, &rules, &Varied::new(mesh, truth.field, sigma_m), &polyline)
-                }
+                0.0 => Course::judged_by(mesh, &rules, mesh.rules().heights(), &polyline, plan.headings()),
+                sigma_m => Course::judged_by(
+                    mesh,
+                    &rules,
+                    &Varied::new(mesh, truth.field, sigma_m),
+                    &polyline,
+                    plan.headings(),
+                ),
             };
             course.replay(&course.stops_like(plan))
         })

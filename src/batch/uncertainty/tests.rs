@@ -217,7 +217,7 @@ fn a_drive_is_a_check_on_the_whole_varied_world() {
         assert!(drives.stopped_by.into_iter().map(|(cause, count)| (Some(cause), count)).eq(causes));
     });
     let seen = seen.into_inner();
-    assert!(seen.len() == 5 && seen.values().all(|&count| count >= 3), "{seen:?}");
+    assert!(seen.len() == 6 && seen.values().all(|&count| count >= 3), "{seen:?}");
 }
 
 #[test]

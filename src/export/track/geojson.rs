@@ -50,7 +50,10 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         let mut properties = vec![("index", json!(index)), ("z", json!(fix.at.point.z))];
         properties.extend(fix.label.as_deref().map(|label| ("name", label.into())));
         properties.extend(fix.figures().map(|(name, value)| (name, value.into())));
-        properties.push(("turns_on_spot", fix.at.turns_on_spot.into()));
+        let flags =
+            [("turns_on_spot", fix.at.turns_on_spot), ("reversing", fix.at.reversing), ("cusp", fix.at.cusp)];
+        properties.extend(flags.map(|(name, flag)| (name, flag.into())));
+        properties.push(("turn_deg", fix.at.turn_deg.into()));
         properties.push(("outcome", report.outcome.name().into()));
         properties.extend(fix.stop_kind().map(|kind| ("stop_kind", kind.into())));
         Feature { properties, geometry: Geometry::Point(fix.coordinates()) }

@@ -29,6 +29,13 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         .fix("For the part that can be driven, write another format."));
     };
     check_stops(route)?;
+    if let Some(at) = route.path.iter().find(|at| at.reversing) {
+        return Err(Error::input(format!(
+            "the route reverses at {}, and a mission's waypoints are driven forwards",
+            at.cell
+        ))
+        .fix("Leave `reverse_speed_mps` out of the profile, or write another format."));
+    }
     let kept = waypoints(&track.fixes);
     let count: f64 = kept.iter().map(|fix| holds(fix).0).sum();
     if count > MOST_ITEMS as f64 {

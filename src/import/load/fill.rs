@@ -1,11 +1,12 @@
 //! Reads samples straight into a terrain's plane of heights, so that no second copy of the map is held.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
+use fearless_simd::{Level, f64x4};
 
 use super::bands::Bands;
 use super::scale::Scale;
 use crate::Result;
+use crate::base::dispatch;
 use crate::base::parallel::for_each_chunk;
 use crate::import::raster::Dense;
 use crate::terrain::{Grid, Heights};

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
+use crate::base::dispatch;
 use crate::import::raster::{Coding, Samples, Sink};
 use crate::terrain::Block;
 use crate::{Error, Result, Terrain, TerrainOptions};

@@ -13,8 +13,21 @@ pub(crate) fn read(text: &str) -> Result<Read> {
     let (kind, gained) = (table.column("stop_kind")?, table.column("stop_gained_wh")?);
     let (outcome, robot) = (table.column("outcome")?, table.column("robot")?);
     let (mut itinerary, mut lines, mut first_robot) = (Itinerary::default(), Vec::new(), None);
+    let turns = table.column("heading_deg")?.zip(table.column("turn_deg")?);
+    let reversing = table.column("reversing")?;
     for row in table.rows() {
         let row = row?;
+        if let Some((heading, turn)) =
+            turns.filter(|(heading, turn)| !row.text(*heading).is_empty() && !row.text(*turn).is_empty())
+        {
+            // A heading is that on leaving its point, so the first row's turn leads back to the one at the start.
+            let (heading_deg, turn_deg, [first, _]) =
+                (row.number(heading)?, row.number(turn)?, itinerary.headings_deg);
+            let is_reversing = reversing.is_some_and(|column| row.text(column).eq_ignore_ascii_case("true"));
+            let is_given = lines.is_empty() && (turn_deg != 0.0 || is_reversing);
+            let first = if is_given { Some((heading_deg - turn_deg).rem_euclid(360.0)) } else { first };
+            itinerary.headings_deg = [first, Some(heading_deg).filter(|_| turn_deg != 0.0)];
+        }
         let own_robot = robot.map(|column| row.text(column)).filter(|name| !name.is_empty());
         if own_robot.is_some_and(|name| first_robot.get_or_insert_with(|| name.to_owned()) != name) {
             return Err(Error::input("the table has the routes of several robots")

@@ -17,6 +17,8 @@ struct GivenRoute<'a> {
     stops: Option<Vec<&'a RawValue>>,
     #[serde(default)]
     outcome: serde_json::Value,
+    from_heading_deg: Option<f64>,
+    to_heading_deg: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -51,8 +53,11 @@ impl TryFrom<f64> for Whole {
 /// The route in a report's JSON, and the line of each point.
 pub(crate) fn read(text: &str) -> Result<Read> {
     let given: GivenRoute = serde_json::from_str(text).map_err(|error| malformed(&error, 1))?;
-    let mut itinerary =
-        Itinerary { stops_short: given.outcome.as_str().and_then(failed_as), ..Itinerary::default() };
+    let mut itinerary = Itinerary {
+        stops_short: given.outcome.as_str().and_then(failed_as),
+        headings_deg: [given.from_heading_deg, given.to_heading_deg],
+        ..Itinerary::default()
+    };
     let mut lines = Vec::with_capacity(given.path.len());
     for (item, line) in with_lines(text, &given.path) {
         itinerary.points.push(match object(item, line)? {

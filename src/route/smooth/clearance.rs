@@ -12,7 +12,7 @@ use crate::terrain::{GridCell, GridPoint};
 /// The most cells that a clearance may span, which bounds the time to look around one.
 pub(super) const MOST_CELLS: u32 = 64;
 
-pub(super) struct Clearance<'a> {
+pub(crate) struct Clearance<'a> {
     rules: &'a Rules,
     wanted_m: f64,
     /// For each cell asked about, the nearest obstacle that may matter.

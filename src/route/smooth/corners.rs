@@ -5,16 +5,14 @@
 
 use super::Smoothing;
 use super::spline::{Place, Spline, Xy};
-use super::track::{StepMeter, Stretch, TrackBuilder, TrackPoint, bends, corners};
-use crate::route::pose::is_too_sharp;
+use super::track::{Detour, StepMeter, TrackBuilder, TrackPoint, bends, corners};
+use crate::model::turn::MOST_BEND_DEG;
 use crate::terrain::GridPoint;
 
 /// The furthest from a corner that a curve starts, in cells, unless the robot is large.
 const MOST_REACH: f64 = 8.0;
-/// The tightest curve of a robot with no turning radius, in cells.
+/// The tightest curve, in cells.
 const LEAST_RADIUS: f64 = 1.0 / 16.0;
-/// Where the lines beside a corner leave too little room: how far to reach past them, in turning radii.
-const LONG_REACHES: [f64; 8] = [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0];
 /// A curve that adds this share to the cost of what it replaces is as good as free.
 const CHEAP: f64 = 0.005;
 /// Points nearer than this, in cells, are too near to tell a heading by.
@@ -41,7 +39,7 @@ pub(super) fn rounded(meter: &StepMeter, track: &[TrackPoint], smoothing: &Smoot
         let corner = Corner { meter, draft: &draft, ahead: &track[index..], smoothing };
         if let Some(curve) = bends(track, index).then(|| corner.best_curve(room_m)).flatten() {
             line_start = curve.end;
-            draft.splice(curve.kept, &curve.points, curve.until);
+            draft.take(curve.detour);
         }
     }
     draft.keep_until(track.len() - 1);
@@ -49,10 +47,7 @@ pub(super) fn rounded(meter: &StepMeter, track: &[TrackPoint], smoothing: &Smoot
 }
 
 struct Curve {
-    /// As for [`TrackBuilder::splice`].
-    kept: usize,
-    points: Vec<TrackPoint>,
-    until: usize,
+    detour: Detour,
     /// Where it meets the track again.
     end: GridPoint,
     /// What it adds to the burden, and whether that is next to nothing.
@@ -75,22 +70,20 @@ impl Corner<'_> {
         let (robot, points, cell_m) = (&self.meter.rules.robot, &self.draft.points, self.meter.cell_m());
         let (before, after) =
             (-self.xy(points[points.len() - 2].grid_point), self.xy(self.ahead[1].grid_point));
-        let (angle, radius_m) = (before.angle(&after), robot.turn_radius_m);
-        let must_stop = is_too_sharp(before.into(), after.into(), radius_m);
-        let widest_m = room_m.min((MOST_REACH * cell_m).max(4.0 * radius_m.max(robot.radius_m)));
-        let least_m = radius_m.max(LEAST_RADIUS * cell_m) * (angle / 2.0).tan();
+        let angle = before.angle(&after);
+        let must_stop = angle > MOST_BEND_DEG.to_radians();
+        let widest_m = room_m.min((MOST_REACH * cell_m).max(4.0 * robot.radius_m));
+        let least_m = LEAST_RADIUS * cell_m * (angle / 2.0).tan();
         let halved = std::iter::successors(Some(widest_m * (1.0 - self.smoothing.tension)), |reach_m| {
             Some(reach_m / 2.0)
         });
         let near = halved.take(if must_stop { 8 } else { 2 }).take_while(|&reach_m| reach_m > least_m);
-        let is_pressed = must_stop && radius_m > 0.0;
         let far = [1.05 * least_m].into_iter().filter(|&reach_m| must_stop && reach_m < widest_m);
-        let reaches =
-            near.chain(far).chain(LONG_REACHES.iter().filter(|_| is_pressed).map(|radii| radii * radius_m));
+        let reaches = near.chain(far);
 
         let is_anchor = self.ahead[0].anchor.is_some();
-        // A robot that can turn on the spot does so rather than drive a loop.
-        let may_swing = is_pressed || ((must_stop || is_anchor) && angle < 120_f64.to_radians());
+        // The robot turns on the spot rather than drive a loop.
+        let may_swing = (must_stop || is_anchor) && angle < 120_f64.to_radians();
         let halfway = (before.normalize() + after.normalize()).try_normalize(1e-6);
         let halfway = halfway.unwrap_or(Xy::new(-before.y, before.x).normalize());
         let ways = [(!is_anchor).then_some(None), may_swing.then_some(Some(halfway))];
@@ -153,17 +146,9 @@ impl Corner<'_> {
             let (_, inner) = points.split_last_mut()?;
             inner.iter_mut().find(|point| point.grid_point == corner.grid_point)?.anchor = corner.anchor;
         }
-        let old = Stretch::to_each(&behind[kept + 1..]).then(Stretch::to_each(&self.ahead[1..=on]));
-        let extra = meter.burden(Stretch::to_each(&points)) - meter.burden(old);
-        let is_cheap = extra <= CHEAP * meter.per_metre * 2.0 * reach_m;
-        self.draft.affords(kept, &points, until).then_some(Curve {
-            kept,
-            points,
-            until,
-            end,
-            extra,
-            is_cheap,
-        })
+        let detour = self.draft.detour(kept, &points, until)?;
+        let extra = meter.burden(detour.new) - meter.burden(detour.old);
+        Some(Curve { detour, end, extra, is_cheap: extra <= CHEAP * meter.per_metre * 2.0 * reach_m })
     }
 
     /// The place so far along some track points from the corner, or at the next anchor, and the number of the point
@@ -186,12 +171,9 @@ impl Corner<'_> {
     }
 
     fn is_sharp(&self, [a, b, c]: [GridPoint; 3]) -> bool {
-        let grid = self.meter.grid();
-        is_too_sharp(
-            grid.displacement_m(a, b),
-            grid.displacement_m(b, c),
-            self.meter.rules.robot.turn_radius_m,
-        )
+        let [first, second] =
+            [(a, b), (b, c)].map(|(from, to)| Xy::from(self.meter.grid().displacement_m(from, to)));
+        first.dot(&second) < MOST_BEND_DEG.to_radians().cos() * first.norm() * second.norm()
     }
 
     fn cell_size_m(&self) -> Xy {

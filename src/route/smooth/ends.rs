@@ -1,6 +1,6 @@
 //! Moves ends and waypoints from the centres of their cells to the points that were asked for.
 
-use super::track::{StepMeter, Stretch, TrackBuilder, TrackPoint, coincide};
+use super::track::{Detour, StepMeter, Stretch, TrackBuilder, TrackPoint, coincide};
 use crate::terrain::GridPoint;
 
 /// How many points before or after an anchor it may be joined to.
@@ -17,10 +17,8 @@ pub(super) fn joined(meter: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint>
         if index == 0 {
             draft.points[0].grid_point = grid_point;
         }
-        match way_by(meter, &draft, track, grid_point)
-            .filter(|(kept, points, until)| draft.affords(*kept, points, *until))
-        {
-            Some((kept, points, until)) => draft.splice(kept, &points, until),
+        match way_by(meter, &draft, track, grid_point) {
+            Some(detour) => draft.take(detour),
             None if index == 0 => draft.points[0] = *point,
             None => {}
         }
@@ -34,7 +32,7 @@ pub(super) fn joined(meter: &StepMeter, track: &[TrackPoint]) -> Vec<TrackPoint>
         }
         is_same
     });
-    points
+    meter.turned(points, [None; 2]).unwrap_or_else(|| track.to_vec())
 }
 
 /// The cheapest way from the draft, by a new place for its last point, back to the old track.
@@ -43,36 +41,24 @@ fn way_by(
     draft: &TrackBuilder,
     track: &[TrackPoint],
     grid_point: GridPoint,
-) -> Option<(usize, Vec<TrackPoint>, usize)> {
+) -> Option<Detour> {
     let (index, last) = (draft.reached, draft.points.len() - 1);
-    let cheapest = |ways: Vec<(usize, Vec<TrackPoint>, Stretch)>| {
-        let extra =
-            |(_, points, saved): &(_, Vec<TrackPoint>, Stretch)| Stretch::to_each(points).cost - saved.cost;
-        ways.into_iter().min_by(|a, b| extra(a).total_cmp(&extra(b))).map(|(at, points, _)| (at, points))
-    };
-    let (kept, mut points) = if index == 0 {
-        (0, Vec::new())
-    } else {
-        let earlier = (1..=MOST_SKIPPED.min(last)).map(|back| last - back);
-        let free = earlier.take_while(|&from| from + 1 == last || draft.points[from + 1].anchor.is_none());
-        let ways = free.filter_map(|from| {
-            let points = draft.ending_at(link(meter, draft.points[from].grid_point, grid_point)?, index);
-            Some((from, points, Stretch::to_each(&draft.points[from + 1..])))
-        });
-        cheapest(ways.collect())?
-    };
-    if index + 1 == track.len() {
-        return Some((kept, points, index));
-    }
+    let earlier = (1..=MOST_SKIPPED.min(last)).map(|back| last - back);
+    let free = earlier.take_while(|&from| from + 1 == last || draft.points[from + 1].anchor.is_none());
+    let ways_in = free.filter_map(|from| {
+        Some((from, draft.ending_at(link(meter, draft.points[from].grid_point, grid_point)?, index)))
+    });
     let later = (index + 1..track.len()).take(MOST_SKIPPED);
     let free = later.take_while(|&to| to == index + 1 || track[to - 1].anchor.is_none());
-    let ways = free.filter_map(|to| {
-        let points = draft.ending_at(link(meter, grid_point, track[to].grid_point)?, to);
-        Some((to, points, Stretch::to_each(&track[index + 1..=to])))
+    let ways_on =
+        free.filter_map(|to| Some((to, draft.ending_at(link(meter, grid_point, track[to].grid_point)?, to))));
+    let ways_on: Vec<_> = ways_on.chain((index + 1 == track.len()).then(|| (index, Vec::new()))).collect();
+    let detours = ways_in.chain((index == 0).then(|| (0, Vec::new()))).flat_map(|(kept, way_in)| {
+        ways_on
+            .iter()
+            .filter_map(move |(until, way_on)| draft.detour(kept, &[&way_in[..], way_on].concat(), *until))
     });
-    let (until, onward) = cheapest(ways.collect())?;
-    points.extend(onward);
-    Some((kept, points, until))
+    detours.min_by(|a, b| (a.new.cost - a.old.cost).total_cmp(&(b.new.cost - b.old.cost)))
 }
 
 /// The straight way, or else the cheapest with one bend.

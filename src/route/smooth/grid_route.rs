@@ -1,6 +1,6 @@
 //! A route from cell to cell, as smoothing takes it.
 
-use crate::model::StopEffect;
+use crate::model::{Headings, StopEffect};
 use crate::terrain::GridPoint;
 use crate::{NavMesh, Objective};
 
@@ -19,6 +19,7 @@ pub(crate) struct GridRoute<'a> {
     pub grid_points: &'a [GridPoint],
     /// In order, from the first point to the last. Of several at one point, only the first may be a stop.
     pub anchors: &'a [Anchor],
+    pub headings: Headings,
     pub objective: Objective,
     /// Whether chargers give only what is needed.
     pub trims: bool,

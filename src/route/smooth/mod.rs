@@ -1,21 +1,22 @@
 //! Makes a grid route drivable: exact ends, straight lines at any angle, clearance, and round corners.
 //!
-//! Each stage replaces pieces of a track that the robot can finish with others that the step rule allows and
+//! Each stage replaces pieces of a track that the robot can finish with others that the rules allow and
 //! stamina affords. So what a stage cannot better stays as it was. The replay has the last word.
 
-mod clearance;
+pub(crate) mod clearance;
 mod corners;
 mod ends;
 pub(crate) mod grid_route;
-mod radius_check;
+pub(crate) mod radius_check;
 mod settings;
 mod spline;
 mod straighten;
 mod track;
 
 use super::{Course, PlannedStop, Replay};
-use crate::Objective;
+use crate::base::Budget;
 use crate::terrain::GridPoint;
+use crate::{Cause, Objective};
 use clearance::Clearance;
 use grid_route::GridRoute;
 use track::{StepMeter, TrackBuilder, TrackPoint};
@@ -23,18 +24,20 @@ use track::{StepMeter, TrackBuilder, TrackPoint};
 pub use settings::Smoothing;
 
 /// The share of a route's cost that clearance may add.
-const CLEARANCE_SHARE: f64 = 0.1;
+pub(crate) const CLEARANCE_SHARE: f64 = 0.1;
 
 pub(crate) struct Smoothed {
     pub replay: Replay,
     /// For each anchor, its point of the route, and whether that is just where it should be.
     pub anchors: Vec<(usize, bool)>,
+    /// The limit, if any, that left the work unfinished.
+    pub stopped: Option<Cause>,
 }
 
 impl GridRoute<'_> {
     /// `None` if the replay confirms no stage, not even the route as it was given.
-    pub fn smooth(&self, smoothing: &Smoothing) -> Option<Smoothed> {
-        let mut meter = StepMeter::new(self);
+    pub fn smooth(&self, smoothing: &Smoothing, budget: Budget) -> Option<Smoothed> {
+        let mut meter = StepMeter::new(self, budget);
         let given = meter.track(self.grid_points)?;
         meter.set_scale(&given);
         let mut straight = self.straightened(&meter, ends::joined(&meter, &given));
@@ -51,7 +54,10 @@ impl GridRoute<'_> {
             track = spaced(&meter, &track, smoothing.spacing_m);
         }
         let round = corners::rounded(&meter, &track, smoothing);
-        [round, track, straight, given].iter().find_map(|track| self.drive(track))
+        let stopped = meter.budget.get_mut().spend(0).err();
+        [round, track, straight, given]
+            .iter()
+            .find_map(|track| Some(Smoothed { stopped, ..self.drive(track)? }))
     }
 
     /// Whether energy costs time too, at a charger further on.
@@ -73,7 +79,7 @@ impl GridRoute<'_> {
             track.iter().enumerate().filter_map(|(index, point)| Some((point.anchor?, index))).collect();
         let stops = held.iter().filter(|&&(anchor, _)| self.anchors[anchor].stop.is_some());
         let stops: Vec<_> = stops.map(|&(_, index)| PlannedStop::full(index)).collect();
-        let course = Course::new(self.mesh, &grid_points);
+        let course = Course::new(self.mesh, &grid_points, self.headings);
         if course.len() < grid_points.len() {
             return None;
         }
@@ -83,7 +89,7 @@ impl GridRoute<'_> {
             let (_, index) = held[held.partition_point(|&(other, _)| other <= number) - 1];
             (index, track::coincide(grid_points[index], anchor.grid_point))
         });
-        replay.failure.is_none().then(|| Smoothed { anchors: anchors.collect(), replay })
+        replay.failure.is_none().then(|| Smoothed { anchors: anchors.collect(), replay, stopped: None })
     }
 }
 
@@ -97,8 +103,8 @@ fn spaced(meter: &StepMeter, track: &[TrackPoint], spacing_m: f64) -> Vec<TrackP
             (1..count).map(|part| meter.settled(from.towards(to, f64::from(part) / f64::from(count))));
         let kept = draft.points.len() - 1;
         let parts = meter.through(from, between.chain([to])).map(|parts| draft.ending_at(parts, index));
-        match parts.filter(|parts| draft.affords(kept, parts, index)) {
-            Some(parts) => draft.splice(kept, &parts, index),
+        match parts.and_then(|parts| draft.detour(kept, &parts, index)) {
+            Some(detour) => draft.take(detour),
             None => draft.keep_until(index),
         }
     }

@@ -36,7 +36,7 @@ pub(super) fn offset_m(grid: &Grid, cell: GridCell, grid_point: GridPoint) -> Ve
 
 /// How near an allowed step comes to a cell that the robot cannot use, or its radius if that is less.
 #[inline]
-pub(super) fn room_m(rules: &Rules, from: GridPoint, to: GridPoint) -> f64 {
+pub(crate) fn room_m(rules: &Rules, from: GridPoint, to: GridPoint) -> f64 {
     let (grid, radius_m) = (&rules.terrain.grid, rules.robot.radius_m);
     // One of the centres around a step is nearer to any obstacle than the step is.
     if radius_m == 0.0

@@ -2,7 +2,7 @@
 
 use nalgebra::{Rotation2, Vector2};
 
-use crate::route::pose::MOST_BEND_DEG;
+use crate::model::turn::MOST_BEND_DEG;
 
 pub(super) type Xy = Vector2<f64>;
 

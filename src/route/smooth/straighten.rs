@@ -4,10 +4,10 @@
 //! skip 2, 4, 8 and more of them. Longer shortcuts start at fewer points, so each length takes about twice
 //! the track's steps to judge. Passes over all points find where to bend, and those over corners merge lines.
 
-use super::track::{StepMeter, Stretch, TrackPoint, bends, corners};
+use super::track::{StepMeter, Stretch, TrackPoint, bends, coincide, corners};
 use crate::terrain::GridPoint;
 
-/// A bend must save the cost of this share of a cell, or of the turning radius.
+/// A bend must save the cost of this share of a cell.
 const BEND_SHARE: f64 = 0.05;
 /// The share of the cost by which sums of the same steps may differ.
 const ROUNDING: f64 = 1e-11;
@@ -48,10 +48,13 @@ pub(super) fn cleared(meter: &StepMeter, track: &[TrackPoint], share: f64) -> Ve
 #[derive(Clone, Copy)]
 struct ShortcutLabel {
     grid_point: GridPoint,
-    /// What it costs more than the track does to there.
+    /// The place that it comes from, and the turn from there to the rest of the track.
+    behind: Option<GridPoint>,
+    rejoin: Stretch,
+    /// What it costs more than the track does to there, before any turn.
     extra: f64,
     burden: f64,
-    /// On leaving.
+    /// After any stop, and before any turn.
     stamina_wh: f64,
     /// The place and the side that it takes a shortcut from; `None` if it follows the track.
     from: Option<(usize, usize)>,
@@ -65,9 +68,11 @@ struct Pass<'a> {
     places: Vec<usize>,
     /// For each place: on the track, and beside it.
     labels: Vec<[Option<ShortcutLabel>; 2]>,
-    /// For each place, the track's cost to there.
+    /// For each place, the track's cost to there, before any turn.
     costs: Vec<f64>,
     needs_wh: Vec<f64>,
+    /// For each point, the least stamina to arrive with, less the energy of the track's turn there.
+    spared_wh: Vec<f64>,
     allowance: f64,
     bend_burden: f64,
 }
@@ -80,18 +85,17 @@ impl<'a> Pass<'a> {
         allowance: f64,
         spares_stamina: bool,
     ) -> Self {
-        let (battery, mut needs_wh) = (&meter.rules.robot.battery, meter.needs_wh(track));
-        if spares_stamina {
-            let mut stamina_wh = battery.start_wh;
-            for (need_wh, point) in needs_wh.iter_mut().zip(track) {
-                let arrived_wh = point.stretch.profile.left_wh(battery, stamina_wh);
-                *need_wh = need_wh.max(arrived_wh * (1.0 - f64::EPSILON * 64.0));
-                stamina_wh = meter.refilled_wh(point, arrived_wh);
-            }
+        let (battery, mut spared_wh) = (&meter.rules.robot.battery, vec![f64::NEG_INFINITY; track.len()]);
+        let mut arrived_wh = battery.start_wh;
+        for (spared_wh, pair) in spared_wh[1..].iter_mut().zip(track.windows(2)).filter(|_| spares_stamina) {
+            arrived_wh = meter.drive_wh(&pair[0], &pair[1], arrived_wh).unwrap_or(battery.reserve_wh);
+            *spared_wh = arrived_wh * (1.0 - f64::EPSILON * 64.0) - pair[1].turn.profile.energy_wh;
         }
         let stamina_wh = meter.refilled_wh(&track[0], battery.start_wh);
         let start = ShortcutLabel {
             grid_point: track[0].grid_point,
+            behind: None,
+            rejoin: track[0].turn,
             extra: 0.0,
             burden: 0.0,
             stamina_wh,
@@ -104,9 +108,10 @@ impl<'a> Pass<'a> {
             places: if matches!(among, Among::Corners) { corners(track) } else { (0..track.len()).collect() },
             labels: vec![[Some(start), None]],
             costs: vec![0.0],
-            needs_wh,
+            needs_wh: meter.needs_wh(track),
+            spared_wh,
             allowance: allowance + ROUNDING * meter.per_metre * Stretch::to_each(track).length_m,
-            bend_burden: BEND_SHARE * meter.per_metre * meter.cell_m().max(meter.rules.robot.turn_radius_m),
+            bend_burden: BEND_SHARE * meter.per_metre * meter.cell_m(),
         }
     }
 
@@ -116,7 +121,13 @@ impl<'a> Pass<'a> {
         for place in 1..self.places.len() {
             let (index, before) = (self.places[place], self.places[place - 1]);
             let (point, last) = (&self.track[index], self.labels[place - 1][0]?);
-            let stretch = Stretch::to_each(&self.track[before + 1..=index]);
+            let piece = Stretch::to_each(&self.track[before + 1..index]).then(point.stretch);
+            let (stretch, previous) = (last.rejoin.then(piece), self.track[index - 1].grid_point);
+            let (behind, rejoin) = if index == before + 1 && coincide(previous, point.grid_point) {
+                (last.behind, self.rejoin(last.behind, index)?)
+            } else {
+                (Some(previous), point.turn)
+            };
             if before > 0 && bends(self.track, before) {
                 bend = place - 1;
             }
@@ -124,12 +135,14 @@ impl<'a> Pass<'a> {
             let arrived_wh = stretch.profile.left_wh(&self.meter.rules.robot.battery, last.stamina_wh);
             let along = ShortcutLabel {
                 grid_point: point.grid_point,
-                extra: last.extra,
+                behind,
+                rejoin,
+                extra: last.extra + last.rejoin.cost - self.track[before].turn.cost,
                 burden: last.burden + self.meter.burden(stretch) + if turns { self.bend_burden } else { 0.0 },
                 stamina_wh: self.meter.refilled_wh(point, arrived_wh),
                 from: None,
             };
-            self.costs.push(self.costs[place - 1] + stretch.cost);
+            self.costs.push(self.costs[place - 1] + self.track[before].turn.cost + piece.cost);
             let mut best = [Some(along), None];
             let grid_points = [Some(point.grid_point), self.beside(point)];
             for start in self.starts(place, anchor) {
@@ -137,14 +150,25 @@ impl<'a> Pass<'a> {
                     let is_new = from + to > 0 || start < bend;
                     let Some(grid_point) = grid_points[to].filter(|_| is_new) else { continue };
                     let found = self.shortcut((start, from), place, grid_point);
-                    best[to] =
-                        found.filter(|new| best[to].is_none_or(|old| new.burden < old.burden)).or(best[to]);
+                    let burden = |label: &ShortcutLabel| label.burden + label.rejoin.cost;
+                    best[to] = found
+                        .filter(|new| best[to].is_none_or(|old| burden(new) < burden(&old)))
+                        .or(best[to]);
                 }
             }
             self.labels.push(best);
             anchor = if point.anchor.is_some() { place } else { anchor };
         }
         self.best_way()
+    }
+
+    /// The turn at a point of the track towards the next, for a robot that comes from some place.
+    fn rejoin(&self, behind: Option<GridPoint>, index: usize) -> Option<Stretch> {
+        self.meter.turn(
+            behind,
+            self.track[index].grid_point,
+            self.track.get(index + 1).map(|next| next.grid_point),
+        )
     }
 
     fn beside(&self, point: &TrackPoint) -> Option<GridPoint> {
@@ -173,17 +197,24 @@ impl<'a> Pass<'a> {
         grid_point: GridPoint,
     ) -> Option<ShortcutLabel> {
         let (first, index) = (self.labels[start][side]?, self.places[place]);
-        let (stretch, battery) =
-            (self.meter.measure(first.grid_point, grid_point)?, &self.meter.rules.robot.battery);
+        let (point, battery) = (&self.track[index], &self.meter.rules.robot.battery);
+        let line = self.meter.measure(first.grid_point, grid_point).filter(|line| line.length_m > 0.0)?;
+        let stretch = self.meter.turn(first.behind, first.grid_point, Some(grid_point))?.then(line);
+        let behind = Some(first.grid_point);
+        let rejoin = if grid_point == point.grid_point { self.rejoin(behind, index)? } else { point.turn };
         let extra = first.extra + stretch.cost - (self.costs[place] - self.costs[start]);
         let arrived_wh = stretch.profile.left_wh(battery, first.stamina_wh);
-        let lasts =
-            stretch.profile.is_affordable(battery, first.stamina_wh) && arrived_wh >= self.needs_wh[index];
-        (lasts && extra <= self.allowance && stretch.length_m > 0.0).then(|| ShortcutLabel {
+        let (stamina_wh, rejoin_wh) = (self.meter.refilled_wh(point, arrived_wh), rejoin.profile.energy_wh);
+        let lasts = stretch.profile.is_affordable(battery, first.stamina_wh)
+            && stamina_wh - rejoin_wh >= self.needs_wh[index]
+            && arrived_wh - rejoin_wh >= self.spared_wh[index];
+        (lasts && extra + rejoin.cost - point.turn.cost <= self.allowance).then(|| ShortcutLabel {
             grid_point,
+            behind,
+            rejoin,
             extra,
             burden: first.burden + self.meter.burden(stretch) + self.bend_burden,
-            stamina_wh: self.meter.refilled_wh(&self.track[index], arrived_wh),
+            stamina_wh,
             from: Some((start, side)),
         })
     }
@@ -206,6 +237,6 @@ impl<'a> Pass<'a> {
         }
         points.push(self.track[0]);
         points.reverse();
-        Some(points)
+        self.meter.turned(points, [None; 2])
     }
 }

@@ -1,10 +1,14 @@
 //! A polyline whose pieces have been judged, and the means to replace some of them safely.
 
+use std::cell::RefCell;
+
 use super::clearance::Clearance;
 use super::grid_route::{Anchor, GridRoute};
 use super::radius_check::room_m;
+use crate::base::Budget;
 use crate::model::effort::Effort;
-use crate::model::{EnergyProfile, Rules, StopEffect, cut_into_steps};
+use crate::model::turn::heading_at;
+use crate::model::{EnergyProfile, Headings, Rules, StopEffect, cut_into_steps};
 use crate::robot::Battery;
 use crate::terrain::{Grid, GridPoint};
 
@@ -15,7 +19,7 @@ const LENGTH_WEIGHT: f64 = 1e-3;
 /// A bend with a smaller tangent than this is only rounding.
 const LEAST_BEND: f64 = 1e-5;
 
-/// What some allowed steps in a row take.
+/// What some allowed steps and turns in a row take.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stretch {
     /// By the objective, with no charging.
@@ -37,8 +41,9 @@ impl Stretch {
         }
     }
 
+    /// The way to each of some points, and the turn there.
     pub fn to_each(points: &[TrackPoint]) -> Self {
-        points.iter().fold(Self::default(), |all, point| all.then(point.stretch))
+        points.iter().fold(Self::default(), |all, point| all.then(point.stretch).then(point.turn))
     }
 }
 
@@ -50,6 +55,21 @@ pub(super) struct TrackPoint {
     pub anchor: Option<usize>,
     /// From the point before.
     pub stretch: Stretch,
+    /// Towards the next point, after any stop.
+    pub turn: Stretch,
+}
+
+impl TrackPoint {
+    /// A point whose turn is yet to be measured.
+    fn new(grid_point: GridPoint, anchor: Option<usize>, stretch: Stretch) -> Self {
+        Self { grid_point, anchor, stretch, turn: Stretch::default() }
+    }
+}
+
+/// The last place on a track that differs from its end, which gives the heading there.
+pub(super) fn behind(track: &[TrackPoint]) -> Option<GridPoint> {
+    let end = track.last()?.grid_point;
+    track.iter().rev().map(|point| point.grid_point).find(|&point| !coincide(point, end))
 }
 
 pub(super) fn coincide(a: GridPoint, b: GridPoint) -> bool {
@@ -72,20 +92,31 @@ pub(super) fn corners(track: &[TrackPoint]) -> Vec<usize> {
         .collect()
 }
 
-/// Measures pieces by the step rule.
+/// Measures pieces by the rules for a step and a turn.
 pub(super) struct StepMeter<'a> {
     pub rules: &'a Rules,
     anchors: &'a [Anchor],
+    headings: Headings,
     prices: Effort,
+    /// Once this runs out, no new way is allowed.
+    pub budget: RefCell<Budget>,
     /// What a metre of this route usually costs; above 0.
     pub per_metre: f64,
     pub clearance: Option<Clearance<'a>>,
 }
 
 impl<'a> StepMeter<'a> {
-    pub fn new(route: &GridRoute<'a>) -> Self {
+    pub fn new(route: &GridRoute<'a>, budget: Budget) -> Self {
         let (rules, prices) = (route.mesh.rules(), route.objective.prices());
-        Self { rules, anchors: route.anchors, prices, per_metre: 1.0, clearance: None }
+        Self {
+            rules,
+            anchors: route.anchors,
+            headings: route.headings,
+            prices,
+            budget: budget.into(),
+            per_metre: 1.0,
+            clearance: None,
+        }
     }
 
     pub fn set_scale(&mut self, track: &[TrackPoint]) {
@@ -109,13 +140,43 @@ impl<'a> StepMeter<'a> {
         for (index, &grid_point) in grid_points.iter().enumerate() {
             let mut next = || anchors.next_if(|(_, anchor)| anchor.index == index).map(|(number, _)| number);
             let stretch = self.replayed(grid_points[index.saturating_sub(1)], grid_point)?;
-            points.push(TrackPoint { grid_point, anchor: next(), stretch });
+            points.push(TrackPoint::new(grid_point, next(), stretch));
             let others = std::iter::from_fn(next);
-            points.extend(others.map(|number| TrackPoint {
-                grid_point,
-                anchor: Some(number),
-                stretch: Stretch::default(),
-            }));
+            points.extend(others.map(|number| TrackPoint::new(grid_point, Some(number), Stretch::default())));
+        }
+        self.turned(points, [None; 2])
+    }
+
+    /// The turn at a point between two others. Where one is `None`, the point is that end of the trip.
+    #[inline]
+    pub fn turn(
+        &self,
+        before: Option<GridPoint>,
+        at: GridPoint,
+        after: Option<GridPoint>,
+    ) -> Option<Stretch> {
+        let (grid, [first, last]) =
+            (self.grid(), self.headings.map(|heading| move || heading.vector(self.grid(), at.row)));
+        let from = before.map_or_else(first, |before| Some(heading_at(grid, [before, at], at)));
+        let to = after
+            .map_or_else(last, |after| (!coincide(at, after)).then(|| heading_at(grid, [at, after], at)));
+        let Some(headings) = from.zip(to) else { return Some(Stretch::default()) };
+        let effort = self.rules.turn(at, headings.into()).ok()?.effort;
+        let profile = EnergyProfile::step(effort.energy_wh);
+        Some(Stretch { cost: self.prices.dot(effort), profile, ..Stretch::default() })
+    }
+
+    /// Some points in a row with their turns, if all are allowed. They lie between two places, as for [`Self::turn`].
+    pub fn turned(
+        &self,
+        mut points: Vec<TrackPoint>,
+        [mut before, after]: [Option<GridPoint>; 2],
+    ) -> Option<Vec<TrackPoint>> {
+        for index in 0..points.len() {
+            let (at, next) =
+                (points[index].grid_point, points.get(index + 1).map(|it| it.grid_point).or(after));
+            points[index].turn = self.turn(before, at, next)?;
+            before = if next.is_some_and(|next| coincide(at, next)) { before } else { Some(at) };
         }
         Some(points)
     }
@@ -134,6 +195,7 @@ impl<'a> StepMeter<'a> {
     /// A new way between two points; `None` if it is not allowed, or has no room for the robot's radius.
     #[inline]
     pub fn measure(&self, from: GridPoint, to: GridPoint) -> Option<Stretch> {
+        self.budget.borrow_mut().spend(1).ok()?;
         self.replayed(from, to).filter(|_| cut_into_steps(from, to).all(|(from, to)| self.has_room(from, to)))
     }
 
@@ -163,7 +225,7 @@ impl<'a> StepMeter<'a> {
         })
     }
 
-    /// The way through some points, with a track point at each and at the end of every step.
+    /// The way through some points, with a track point at each and at the end of every step, and no turns yet.
     pub fn through(
         &self,
         mut here: GridPoint,
@@ -176,11 +238,7 @@ impl<'a> StepMeter<'a> {
             }
             let between = cut_into_steps(here, next).skip(1).map(|(start, _)| self.settled(start));
             for grid_point in between.chain([next]) {
-                points.push(TrackPoint {
-                    grid_point,
-                    anchor: None,
-                    stretch: self.measure(here, grid_point)?,
-                });
+                points.push(TrackPoint::new(grid_point, None, self.measure(here, grid_point)?));
                 here = grid_point;
             }
         }
@@ -205,18 +263,39 @@ impl<'a> StepMeter<'a> {
             .map_or(stamina_wh, |effect| effect.apply(battery, stamina_wh, f64::INFINITY).stamina_wh)
     }
 
-    /// For each point, the least stamina to arrive with that finishes the track.
+    /// For each point, the least stamina to leave with, after its turn, that finishes the track.
     pub fn needs_wh(&self, track: &[TrackPoint]) -> Vec<f64> {
         let battery @ Battery { reserve_wh, .. } = self.rules.robot.battery;
         let (mut needs_wh, mut leaving_wh) = (vec![0.0; track.len()], reserve_wh);
         for (need_wh, point) in needs_wh.iter_mut().zip(track).rev() {
-            *need_wh =
-                self.stop(point).map_or(leaving_wh, |effect| effect.least_before_wh(&battery, leaving_wh));
-            leaving_wh =
-                (*need_wh + point.stretch.profile.energy_wh).max(reserve_wh + point.stretch.profile.head_wh);
+            *need_wh = leaving_wh;
+            let turning_wh = leaving_wh + point.turn.profile.energy_wh;
+            let arriving_wh =
+                self.stop(point).map_or(turning_wh, |effect| effect.least_before_wh(&battery, turning_wh));
+            leaving_wh = (arriving_wh + point.stretch.profile.energy_wh)
+                .max(reserve_wh + point.stretch.profile.head_wh);
         }
         needs_wh
     }
+
+    /// The stamina on arriving at a point, from that on arriving at the one before; `None` if it does not last.
+    pub fn drive_wh(&self, from: &TrackPoint, to: &TrackPoint, arrived_wh: f64) -> Option<f64> {
+        let (battery, profile) = (&self.rules.robot.battery, from.turn.profile.then(to.stretch.profile));
+        let stamina_wh = self.refilled_wh(from, arrived_wh);
+        profile.is_affordable(battery, stamina_wh).then(|| profile.left_wh(battery, stamina_wh))
+    }
+}
+
+/// A way that may replace part of a track.
+pub(super) struct Detour {
+    /// The new point at which it leaves, and the old one at which it comes back.
+    kept: usize,
+    until: usize,
+    /// From the one to the other, both included.
+    points: Vec<TrackPoint>,
+    /// What it takes, and what the part that it replaces does.
+    pub new: Stretch,
+    pub old: Stretch,
 }
 
 /// A new track, made from an old one from start to end. The rest of the old one can always finish it.
@@ -240,7 +319,7 @@ impl<'a> TrackBuilder<'a> {
     /// Follows the old track as far as one of its points.
     pub fn keep_until(&mut self, index: usize) {
         if index > self.reached {
-            self.splice(self.points.len() - 1, &self.old[self.reached + 1..=index], index);
+            self.append(&self.old[self.reached + 1..=index], index);
         }
     }
 
@@ -250,30 +329,38 @@ impl<'a> TrackBuilder<'a> {
         points
     }
 
-    /// Whether stamina lasts from the new point `kept`, by `points` to the old point `index`, and on to the end.
-    pub fn affords(&self, kept: usize, points: &[TrackPoint], index: usize) -> bool {
-        let battery = &self.meter.rules.robot.battery;
-        let end = points.iter().try_fold(
-            (&self.points[kept], self.arrivals_wh[kept]),
-            |(here, arrived_wh), next| {
-                let (stamina_wh, profile) = (self.meter.refilled_wh(here, arrived_wh), next.stretch.profile);
-                profile
-                    .is_affordable(battery, stamina_wh)
-                    .then(|| (next, profile.left_wh(battery, stamina_wh)))
-            },
-        );
-        end.is_some_and(|(_, stamina_wh)| stamina_wh >= self.needs_wh[index])
+    /// The way from the new point `kept`, by `points` to the old point `until`. `None` if a turn on it is not allowed,
+    /// or stamina would not last to the end.
+    pub fn detour(&self, kept: usize, points: &[TrackPoint], until: usize) -> Option<Detour> {
+        let (meter, first) = (self.meter, self.points[kept]);
+        let around = [behind(&self.points[..=kept]), self.old.get(until + 1).map(|next| next.grid_point)];
+        let points = meter.turned([&[first], points].concat(), around)?;
+        let arrived_wh = points
+            .windows(2)
+            .try_fold(self.arrivals_wh[kept], |wh, pair| meter.drive_wh(&pair[0], &pair[1], wh))?;
+        let last = points.last()?;
+        let lasts = meter.refilled_wh(last, arrived_wh) - last.turn.profile.energy_wh >= self.needs_wh[until];
+        let old = [&self.points[kept + 1..], &self.old[self.reached + 1..=until]].map(Stretch::to_each);
+        let (new, old) =
+            (points[0].turn.then(Stretch::to_each(&points[1..])), first.turn.then(old[0]).then(old[1]));
+        lasts.then_some(Detour { kept, until, points, new, old })
     }
 
-    /// Takes that way.
-    pub fn splice(&mut self, kept: usize, points: &[TrackPoint], index: usize) {
-        self.points.truncate(kept + 1);
+    pub fn take(&mut self, Detour { kept, until, points, .. }: Detour) {
+        self.points.truncate(kept);
+        self.points.push(points[0]);
         self.arrivals_wh.truncate(kept + 1);
-        for (last, &point) in (kept..).zip(points) {
-            let stamina_wh = self.meter.refilled_wh(&self.points[last], self.arrivals_wh[last]);
-            self.arrivals_wh.push(point.stretch.profile.left_wh(&self.meter.rules.robot.battery, stamina_wh));
-            self.points.push(point);
+        self.append(&points[1..], until);
+    }
+
+    fn append(&mut self, points: &[TrackPoint], until: usize) {
+        for point in points {
+            let last = self.points.len() - 1;
+            // Only rounding can make the old track's own way fall short.
+            let arrived_wh = self.meter.drive_wh(&self.points[last], point, self.arrivals_wh[last]);
+            self.arrivals_wh.push(arrived_wh.unwrap_or(self.meter.rules.robot.battery.reserve_wh));
+            self.points.push(*point);
         }
-        self.reached = index;
+        self.reached = until;
     }
 }

@@ -9,7 +9,7 @@
 //! overlap many turns of those, which it cannot do for the usual one cell at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch, mask32x8, u32x8};
+use fearless_simd::{Simd, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, Entry};
@@ -17,7 +17,7 @@ use super::kernel::{Group, Kernel, is_varied, units};
 use super::labels::{CLOSED, Labels, SOURCE};
 use super::order::QueueOrder;
 use super::scale::Scale;
-use crate::base::Budget;
+use crate::base::{Budget, dispatch};
 use crate::model::Direction;
 use crate::search::index::landmarks::Landmarks;
 use crate::search::{Query, SearchDirection};
@@ -25,9 +25,9 @@ use crate::terrain::Node;
 use crate::{Cause, Moves, NavMesh};
 
 /// Cells expanded in one go: few enough that their surroundings stay in the first-level cache.
-const BATCH: usize = 64;
+pub(super) const BATCH: usize = 64;
 /// Room for every move from a batch, and for a whole vector written at the end. A power of two.
-const OFFERS: usize = 32 * BATCH;
+pub(super) const OFFERS: usize = 32 * BATCH;
 
 /// Why a search was given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,16 +43,16 @@ pub(crate) enum Halt {
 #[derive(Default)]
 pub(crate) struct BestFirst {
     pub labels: Labels,
-    queue: Buckets,
-    bucket: Vec<Entry>,
-    offers: Box<Offers>,
+    pub(super) queue: Buckets,
+    pub(super) bucket: Vec<Entry>,
+    pub(super) offers: Box<Offers>,
 }
 
 /// The working memory of one batch.
-struct Offers {
+pub(super) struct Offers {
     /// For each cell of the batch: the labels that it offers its neighbours, and which are better.
-    all: [[u32; 8]; BATCH],
-    better: [u8; BATCH],
+    pub all: [[u32; 8]; BATCH],
+    pub better: [u8; BATCH],
     /// The better ones in a row, with the labels that they challenge and the buckets that they go to.
     nodes: [u32; OFFERS],
     labels: [u32; OFFERS],
@@ -133,7 +133,7 @@ impl BestFirst {
 
     /// Writes each offer that is still better than its cell's label, and notes the label that it met.
     #[inline(always)]
-    fn accept(labels: &mut Labels, offers: &mut Offers, count: usize) {
+    pub(super) fn accept(labels: &mut Labels, offers: &mut Offers, count: usize) {
         let plane = &mut labels.plane[..];
         // The last vector is filled up with offers that no cell takes. Its nodes are those of old offers.
         offers.labels[count..count + 8].fill(0);
@@ -154,7 +154,7 @@ impl BestFirst {
     /// An entry stands for its cell up to the best label that is still in its bucket. So a cell that
     /// already waits in the right bucket needs no second entry.
     #[inline(always)]
-    fn enqueue<S: Simd>(&mut self, simd: S, order: &QueueOrder, count: usize, current: u32) {
+    pub(super) fn enqueue<S: Simd>(&mut self, simd: S, order: &QueueOrder, count: usize, current: u32) {
         let Self { labels, queue, offers, .. } = self;
         // Only a greedy search goes back to lower buckets, and then it cannot tell which cells still wait.
         let (lowest, waits_above) = if order.closes { (0, u32::MAX) } else { (current, current) };
@@ -269,7 +269,7 @@ fn relax<S: Simd, const VARIED: bool>(
     allowed: &[u8],
     batch: &[Entry],
     state: &mut BestFirst,
-    mut count: usize,
+    count: usize,
     margin: f32,
 ) -> usize {
     let (plane, offers) = (&state.labels.plane[..], &mut *state.offers);
@@ -283,6 +283,19 @@ fn relax<S: Simd, const VARIED: bool>(
         *all = offered.to_array();
         *better = grudged.simd_gt(rivals).to_bitmask() as u8 & allowed[node.index()];
     }
+    line_up(kernel, group, batch, offers, count)
+}
+
+/// Puts a batch's better offers in a row, after the first `count`; returns the new count.
+#[inline(always)]
+pub(super) fn line_up<S: Simd>(
+    kernel: &Kernel<S>,
+    group: Group,
+    batch: &[Entry],
+    offers: &mut Offers,
+    mut count: usize,
+) -> usize {
+    let simd = kernel.simd;
     for ((entry, &all), &better) in batch.iter().zip(&offers.all).zip(&offers.better) {
         let (chosen, at) = (mask32x8::from_bitmask(simd, better.into()), count % (OFFERS / 2));
         kernel.ends(group, Node(entry.node)).compress(chosen).store_slice(&mut offers.nodes[at..at + 8]);

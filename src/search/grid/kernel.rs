@@ -48,7 +48,7 @@ pub(crate) struct Kernel<'a, S: Simd> {
     /// By surface id: half of its cost per metre and half of its rolling resistance.
     half_rates: [[f32; 2]; 256],
     /// By group: the offsets of the moves' ends, and the run of one of their steps where rows are alike.
-    offsets: [[i32; 8]; 2],
+    pub offsets: [[i32; 8]; 2],
     runs_m: [f32x8<S>; 2],
     runs: &'a Runs,
     is_varied: bool,

@@ -12,7 +12,7 @@ pub(crate) const SOURCE: u32 = i32::MAX as u32;
 /// Added to a label, this makes it better than any rival, so the cell is never reopened.
 pub(super) const CLOSED: u32 = 1 << 31;
 /// Cells are cleared in spans of this many.
-const SPAN: usize = 64;
+pub(super) const SPAN: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Labels {
@@ -67,8 +67,11 @@ impl Labels {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        let spans = self.extent.clone().filter(|&span| self.spans[span]);
-        let nodes = spans.flat_map(|span| span * SPAN..(span + 1) * SPAN);
-        nodes.filter(|&node| self.plane[node] != 0).map(|node| Node(node as u32))
+        self.touched().flatten().filter(|&node| self.plane[node] != 0).map(|node| Node(node as u32))
+    }
+
+    /// Ranges of cells that hold all those that were touched.
+    pub fn touched(&self) -> impl Iterator<Item = Range<usize>> {
+        self.extent.clone().filter(|&span| self.spans[span]).map(|span| span * SPAN..(span + 1) * SPAN)
     }
 }

@@ -67,7 +67,8 @@ impl<'a> QueueOrder<'a> {
                 heuristic: heuristic(weight),
                 width: (spare as u32).ilog2(),
                 closes: true,
-                margin: 1.0,
+                // A cell has several headings, so it cannot be closed. A margin keeps the bound in any order.
+                margin: if query.ends.is_some() { weight as f32 } else { 1.0 },
                 patience,
             }
         });

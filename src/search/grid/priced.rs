@@ -32,9 +32,9 @@ pub(crate) struct Edges<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Move {
-    ends: [Node; 2],
-    cost: f64,
+pub(crate) struct Move<N = Node> {
+    pub ends: [N; 2],
+    pub cost: f64,
 }
 
 impl Neighbours<'_> {
@@ -68,16 +68,16 @@ impl Iterator for Edges<'_> {
     }
 }
 
-impl EdgeRef for Move {
-    type NodeId = Node;
-    type EdgeId = [Node; 2];
+impl<N: Copy> EdgeRef for Move<N> {
+    type NodeId = N;
+    type EdgeId = [N; 2];
     type Weight = f64;
 
-    fn source(&self) -> Node {
+    fn source(&self) -> N {
         self.ends[0]
     }
 
-    fn target(&self) -> Node {
+    fn target(&self) -> N {
         self.ends[1]
     }
 
@@ -85,7 +85,7 @@ impl EdgeRef for Move {
         &self.cost
     }
 
-    fn id(&self) -> [Node; 2] {
+    fn id(&self) -> [N; 2] {
         self.ends
     }
 }

@@ -1,7 +1,7 @@
 //! What one search is asked to do.
 
 use crate::NavMesh;
-use crate::model::Direction;
+use crate::model::{Direction, Heading};
 use crate::navmesh::Metric;
 use crate::terrain::Node;
 
@@ -40,12 +40,101 @@ pub(crate) struct Query {
     pub flow: SearchDirection,
     /// No route goes on from a cell whose true cost is surely above this.
     pub ceiling: f64,
+    /// `None` for a search in which turns are free and always allowed.
+    pub ends: Option<Box<HeadedEnds>>,
+}
+
+/// How a search with headings leaves its source and comes to its goals. Its headings are those in which it spreads, so
+/// in a backward search they are the opposites of the robot's.
+#[derive(Clone, Debug)]
+pub(crate) struct HeadedEnds {
+    /// The cost of facing each move at the source; infinite if the robot cannot.
+    pub departures: [f64; 16],
+    pub arrival: Arrival,
+    /// The cost of a route that is already known.
+    pub known: f64,
+}
+
+/// What a search with headings must know of a goal before it ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Arrival {
+    /// The best route that ends with a turn to this heading.
+    Facing(Heading),
+    /// The best route that ends with this move.
+    By(Direction),
+    /// The best route for each move that may follow.
+    EveryWay,
 }
 
 impl Query {
     /// A forward search with no ceiling.
     pub fn new(metric: &Metric, source: Node, aim: Target) -> Self {
-        Self { metric: metric.clone(), source, aim, flow: SearchDirection::Forward, ceiling: f64::INFINITY }
+        Self {
+            metric: metric.clone(),
+            source,
+            aim,
+            flow: SearchDirection::Forward,
+            ceiling: f64::INFINITY,
+            ends: None,
+        }
+    }
+
+    /// This search with headings, if they can matter on the navmesh. The robot has one of `starts`, each at its cost.
+    pub fn headed(self, mesh: &NavMesh, starts: &[(Heading, f64)], arrival: Arrival) -> Self {
+        if !mesh.needs_headings() {
+            return self;
+        }
+        let mut departures = [f64::INFINITY; 16];
+        for way in Direction::each(mesh.moves().bits()) {
+            let facing = self.best_start(mesh, starts, Heading::Along(way));
+            departures[way.index()] = facing.map_or(f64::INFINITY, |(_, cost)| cost);
+        }
+        Self { ends: Some(Box::new(HeadedEnds { departures, arrival, known: f64::INFINITY })), ..self }
+    }
+
+    /// Which of `starts` is the cheapest for facing one way at the source, and its cost with the turn.
+    pub fn best_start(&self, mesh: &NavMesh, starts: &[(Heading, f64)], to: Heading) -> Option<(usize, f64)> {
+        let turned = |(index, &(from, cost)): (usize, &(Heading, f64))| {
+            Some((index, cost + self.metric.turn_cost(mesh, self.source, from, to)?))
+        };
+        starts.iter().enumerate().filter_map(turned).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The cheapest move by which to come to a cell and turn to a heading, and the cost with the turn. `arrival` gives
+    /// the cost of coming by a move.
+    pub(crate) fn best_arrival(
+        &self,
+        mesh: &NavMesh,
+        (node, to): (Node, Heading),
+        arrival: impl Fn(Direction) -> Option<f64>,
+    ) -> Option<(Direction, f64)> {
+        let turned =
+            |way| Some((way, arrival(way)? + self.metric.turn_cost(mesh, node, Heading::Along(way), to)?));
+        Direction::each(mesh.moves().bits()).filter_map(turned).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Whether a search with headings knows all that it must of a goal, once no route is left that costs under `floor`.
+    pub(super) fn is_settled(
+        &self,
+        mesh: &NavMesh,
+        goal: Node,
+        floor: f64,
+        arrival: impl Fn(Direction) -> Option<f64>,
+    ) -> bool {
+        let Some(ends) = &self.ends else { return true };
+        let faces = |to| self.best_arrival(mesh, (goal, to), &arrival).is_some_and(|(_, cost)| cost <= floor);
+        let has_move =
+            |way: &Direction| self.ways(mesh, mesh.neighbour(goal, way.opposite())) & way.bit() != 0;
+        match ends.arrival {
+            Arrival::Facing(to) => ends.known <= floor || faces(to),
+            Arrival::By(way) => !has_move(&way) || arrival(way).is_some_and(|cost| cost <= floor),
+            Arrival::EveryWay => {
+                faces(Heading::Free)
+                    && Direction::each(mesh.moves().bits())
+                        .filter(has_move)
+                        .all(|way| faces(Heading::Along(way)))
+            }
+        }
     }
 
     /// The cells whose costs end the search; `None` for a flood.

@@ -1,7 +1,7 @@
 //! The unit in which the fast search counts costs.
 //!
 //! Whole numbers add exactly, so equal routes tie exactly, no cell is reopened over rounding noise, and
-//! the only error is half a unit a move. The cheapest move is a power of two units, and at least 2¹³.
+//! the only error is half a unit a move, and one a turn. The cheapest move is a power of two units, and at least 2¹³.
 
 use crate::NavMesh;
 use crate::model::Direction;
@@ -13,6 +13,7 @@ const FINENESS: [u32; 2] = [13, 22];
 const MOST_SPREAD: f64 = 4096.0;
 /// Room is left for routes this many times as dear as one along two sides of the map.
 const DETOUR: f64 = 3.0;
+const TURN_PER_MOVE_RAD: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scale {
@@ -22,6 +23,8 @@ pub(crate) struct Scale {
     pub fineness: u32,
     /// No move costs more units.
     pub dearest: u32,
+    /// The most units by which a move, with any turn before it, may be out.
+    error: f64,
 }
 
 impl Scale {
@@ -42,15 +45,20 @@ impl Scale {
                 .max(metric.cost(metric.greatest, longest_m, 0.0) + metric.lift.waste * fall_m)
         };
         let dearest = 1.5 * falling(3.0 * mesh.rules().heights().max_rise_m);
+        // A search with no headings has the same unit, so that its landmarks can guide one that has them.
+        let dearest = dearest + std::f64::consts::PI * metric.per_radian_range[1];
         if !(cheapest > 0.0 && dearest / cheapest <= MOST_SPREAD) {
             return None;
         }
         let across = f64::from(terrain.cols()) + f64::from(terrain.rows());
-        let range = DETOUR * across * falling(mesh.rules().heights().mean_rise_m) + 8.0 * dearest;
+        let usual =
+            falling(mesh.rules().heights().mean_rise_m) + TURN_PER_MOVE_RAD * metric.per_radian_range[1];
+        let range = DETOUR * across * usual + 8.0 * dearest;
         let fineness =
             ((f64::from(i32::MAX) * cheapest / range) as u32).max(1).ilog2().clamp(FINENESS[0], FINENESS[1]);
         let unit = cheapest / f64::from(1_u32 << fineness);
-        Some(Self { unit, fineness, dearest: (dearest / unit) as u32 + 1 })
+        let error = if metric.prices_turns() { 1.5 } else { 0.5 };
+        Some(Self { unit, fineness, dearest: (dearest / unit) as u32 + 1, error })
     }
 
     /// A sure lower bound on the shifted cost that a sum of units stands for.
@@ -59,8 +67,8 @@ impl Scale {
         f64::from(units) * (self.unit * (1.0 - self.rounding()))
     }
 
-    /// A bound on the relative error of any sum of moves: half a unit each, and the rounding of `f32`.
+    /// A bound on the relative error of any sum of moves and turns, with the rounding of `f32`.
     pub fn rounding(&self) -> f64 {
-        0.5 / f64::from(1_u32 << self.fineness) + 1e-6
+        self.error / f64::from(1_u32 << self.fineness) + 1e-6
     }
 }

@@ -1,15 +1,17 @@
 //! One flood, kept for all the trips that start, or end, at its cell.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch, mask32x8, u32x8};
+use fearless_simd::{Simd, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
-use crate::base::Budget;
-use crate::model::Direction;
+use crate::base::{Budget, dispatch};
+use crate::model::{Direction, Heading};
+use crate::search::grid::best_first::BestFirst;
 use crate::search::grid::flood::GridSearch;
+use crate::search::grid::headed::HeadedSearch;
 use crate::search::grid::kernel::{Group, Kernel, units};
 use crate::search::grid::scale::Scale;
-use crate::search::{Found, Query, SearchDirection};
+use crate::search::{Arrival, Field, Found, Query, SearchDirection};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -21,10 +23,14 @@ pub(super) struct CachedFlood {
     rounding: f64,
     /// A plane: the direction in which each cell is nearer to the source.
     ways: Vec<u8>,
+    /// Where turns matter: the same flood with headings, from any heading at its source.
+    headed: Option<(GridSearch, Query, Option<Scale>)>,
 }
 
 impl CachedFlood {
-    pub const BYTES_PER_CELL: usize = 1;
+    pub fn bytes_per_cell(mesh: &NavMesh) -> usize {
+        1 + HeadedSearch::bytes_per_cell(mesh)
+    }
 
     pub fn new(mesh: &NavMesh, query: Query, budget: &mut Budget) -> Result<Self, Cause> {
         let mut search = GridSearch::new(mesh);
@@ -39,7 +45,24 @@ impl CachedFlood {
             }
             ways
         };
-        Ok(Self { query, rounding: field.rounding(), ways })
+        let rounding = field.rounding();
+        search.fast = BestFirst::default();
+        let mut headed = None;
+        if mesh.needs_headings() {
+            let query = query.clone().headed(mesh, &[(Heading::Free, 0.0)], Arrival::EveryWay);
+            match search.run(query.clone(), budget).map(|field| field.scale) {
+                Ok(scale @ Some(_)) => headed = Some((search, query, scale)),
+                // The plain search's memory is too much to keep, and a trip can do without this flood.
+                Ok(None) | Err(Cause::MemoryLimit) => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(Self { query, rounding, ways, headed })
+    }
+
+    pub fn headed(&self) -> Option<Field<'_>> {
+        let (search, query, scale) = self.headed.as_ref()?;
+        Some(Field { search, query: query.clone(), scale: *scale, radius: f64::INFINITY })
     }
 
     pub fn reaches(&self, node: Node) -> bool {

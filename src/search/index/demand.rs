@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::cached_flood::CachedFlood;
 use super::components::Components;
 use super::partition_tables::tables::PartitionTables;
+use crate::navmesh::Metric;
 use crate::search::SearchDirection;
 use crate::terrain::{AnyCell, Grid, Node};
 use crate::{Cell, NavMesh};
@@ -116,7 +117,7 @@ impl Demand {
     }
 
     /// The quickest preparation that fits in so many bytes.
-    pub fn recipe(&self, mesh: &NavMesh, uses: Uses, bytes: usize) -> IndexPlan {
+    pub fn recipe(&self, mesh: &NavMesh, metric: &Metric, uses: Uses, bytes: usize) -> IndexPlan {
         let (plane, grid) = (mesh.terrain().grid.plane_len(), &mesh.terrain().grid);
         let flood = f64::from(grid.cols) * f64::from(grid.rows);
         let spare = bytes.checked_sub(Components::MOST_BYTES_PER_CELL * plane);
@@ -138,7 +139,7 @@ impl Demand {
             let (mut legs, mut unanswered) = (self.rest.legs, self.rest.legs);
             for (source, load) in &self.busy {
                 let is_cached = cost(load) > CACHED_FLOOD * flood
-                    && (floods.len() + 1) * CachedFlood::BYTES_PER_CELL * plane <= left;
+                    && (floods.len() + 1) * CachedFlood::bytes_per_cell(mesh) * plane <= left;
                 floods.extend(is_cached.then_some(*source));
                 total += if is_cached { CACHED_FLOOD * flood } else { cost(load) };
                 legs += load.legs;
@@ -146,7 +147,8 @@ impl Demand {
             }
             let searches =
                 f64::from(uses.guided + uses.unguided) * unanswered + f64::from(uses.weighted) * legs;
-            let fits = spare.is_some_and(|spare| floods.len() * CachedFlood::BYTES_PER_CELL * plane <= spare);
+            let fits =
+                spare.is_some_and(|spare| floods.len() * CachedFlood::bytes_per_cell(mesh) * plane <= spare);
             let components = landmarks > 0 || (fits && searches >= LEGS_FOR_COMPONENTS);
             let partition_from = PARTITION_LEG / WITH_LANDMARKS / 2.0;
             Some((
@@ -158,6 +160,8 @@ impl Demand {
         // Its bill takes time to work out, so first see that it has a chance.
         if choices[1].as_ref().is_some_and(|&(work, _)| work > 2.0 * LANDMARKS as f64 * flood)
             && 100 * plane < bytes
+            // The tables know nothing of headings, so their routes are the best only where turns are free.
+            && !metric.prices_turns()
         {
             choices.push(with(LANDMARKS, Some(PartitionTables::bill(mesh, LANDMARKS))));
         }

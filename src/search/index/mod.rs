@@ -12,7 +12,7 @@ mod tests;
 use foldhash::HashMap;
 
 use super::grid::scale::Scale;
-use super::{Found, Query, SearchDirection, Target};
+use super::{Field, Found, Query, SearchDirection, Target};
 use crate::base::Budget;
 use crate::base::parallel::{join, map};
 use crate::navmesh::Metric;
@@ -86,7 +86,7 @@ impl SearchIndex {
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        let per_cell = CachedFlood::BYTES_PER_CELL * self.floods.len()
+        let per_cell = CachedFlood::bytes_per_cell(&self.mesh) * self.floods.len()
             + 2 * self.landmarks.as_ref().map_or(0, Landmarks::len);
         per_cell * self.mesh.terrain().grid.plane_len()
             + self.components.bytes()
@@ -115,6 +115,16 @@ impl SearchIndex {
                 .route(&self.mesh, end)
         };
         by(start, SearchDirection::Forward, goal).or_else(|| by(goal, SearchDirection::Backward, start))
+    }
+
+    /// The cached flood with headings from or to a cell.
+    pub(super) fn headed_flood(
+        &self,
+        metric: &Metric,
+        node: Node,
+        flow: SearchDirection,
+    ) -> Option<Field<'_>> {
+        self.floods.get(&(node, flow)).filter(|_| metric.prices == self.metric.prices)?.headed()
     }
 
     /// The best route, if the partition tables have it sooner than A* would.

@@ -106,7 +106,7 @@ fn hills() -> crate::NavMeshBuilder {
 
 #[test]
 fn on_hills_the_index_answers_alike_on_any_processor() {
-    let meshes = [hills().build().unwrap(), hills().scalar().build().unwrap()];
+    let meshes = [hills().build().unwrap(), hills().baseline().build().unwrap()];
     let metric = Metric::new(&meshes[0], Objective::Energy.prices());
     let recipe = IndexPlan { components: true, landmarks: 8, partition: true, ..IndexPlan::default() };
     let prepared = meshes
@@ -116,13 +116,13 @@ fn on_hills_the_index_answers_alike_on_any_processor() {
     let answered = Count::new(0);
     for_each_seed(60, |dice| {
         let ends = [(); 2].map(|()| dice.node(meshes[0].terrain()));
-        let [vector, scalar] = prepared
+        let [wide, baseline] = prepared
             .each_ref()
             .map(|prepared| prepared.partition_route(&metric, ends, &mut Budget::unlimited()).unwrap());
-        assert_eq!(vector.as_ref().map(|found| &found.nodes), scalar.as_ref().map(|found| &found.nodes));
+        assert_eq!(wide.as_ref().map(|found| &found.nodes), baseline.as_ref().map(|found| &found.nodes));
         answered.set(
             answered.get()
-                + u32::from(vector.is_some_and(|found| assert_best(&meshes[0], &metric, ends, &found))),
+                + u32::from(wide.is_some_and(|found| assert_best(&meshes[0], &metric, ends, &found))),
         );
     });
     assert!(answered.get() >= 30, "{}", answered.get());
@@ -133,7 +133,7 @@ fn only_what_repays_itself_and_fits_is_prepared() {
     let terrain = crate::Terrain::from_fn(600, 400, [10.0; 2], |_| 0.0).unwrap();
     let (mesh, grid) = (NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap(), &terrain.grid);
     let kinds = |demand: &Demand, uses, bytes| {
-        let recipe = demand.recipe(&mesh, uses, bytes);
+        let recipe = demand.recipe(&mesh, &Metric::new(&mesh, Objective::Distance.prices()), uses, bytes);
         (recipe.floods.len(), recipe.components, recipe.landmarks > 0, recipe.partition)
     };
     let guided = Uses { guided: 1, ..Uses::default() };

@@ -1,13 +1,12 @@
 //! The whole grid as a network, in `f64`. It settles whatever the sites leave open.
 
-use super::cost_to_go::{CostToGo, Detail};
+use super::cost_to_go::{CostToGo, Detail, Turns};
 use super::label::{Charging, StaminaLabel};
 use super::pareto::{Hop, Link, LinkGraph};
 use super::problem::{Candidate, Problem};
 use crate::model::effort::Effort;
-use crate::model::{Direction, EnergyProfile};
+use crate::model::{Direction, EnergyProfile, GridPose, Heading};
 use crate::navmesh::Metric;
-use crate::terrain::Node;
 use crate::{Cause, Objective};
 
 pub(super) struct Cells {
@@ -59,7 +58,7 @@ impl Cells {
     pub fn draft(hops: &[Hop]) -> Candidate {
         let mut draft = Candidate::default();
         for hop in hops {
-            draft.extend(&[hop.node], hop.stops);
+            draft.extend(&[hop.pose.node], hop.stops);
         }
         draft
     }
@@ -73,14 +72,13 @@ fn cost_to_go(problem: &mut Problem, prices: Effort, held: &mut usize) -> Result
         problem,
         &Metric::new(problem.mesh, prices),
         if fits { Detail::Everywhere } else { Detail::None },
+        Turns::Counted,
     )?;
     *held += cost_to_go.bytes;
     Ok(cost_to_go)
 }
 
 impl LinkGraph for Cells {
-    type State = Node;
-
     const PASSES_THROUGH: bool = true;
 
     fn links(
@@ -89,23 +87,29 @@ impl LinkGraph for Cells {
         label: &StaminaLabel,
         links: &mut Vec<Link>,
     ) -> Result<(), Cause> {
-        let (mesh, node, prices) = (problem.mesh, label.state, problem.objective.prices());
-        links.extend(Direction::each(mesh.exits(node)).map(|direction| {
-            let (first, second) = mesh.step_efforts(node, direction);
-            let (effort, profile) =
-                (second.map_or(first, |second| first + second), EnergyProfile::of_move(first, second));
-            Link { to: mesh.neighbour(node, direction), choice: 0, cost: prices.dot(effort), profile }
+        let (mesh, node, prices) = (problem.mesh, label.pose.node, problem.objective.prices());
+        let has_headings = mesh.needs_headings();
+        let from = if has_headings { label.pose.heading(problem.mission.headings[0]) } else { Heading::Free };
+        links.extend(Direction::each(mesh.exits(node)).filter_map(|way| {
+            let (turn, (first, second)) =
+                (mesh.turn(node, from, Heading::Along(way))?, mesh.step_efforts(node, way));
+            Some(Link {
+                to: GridPose { node: mesh.neighbour(node, way), way: has_headings.then_some(way) },
+                choice: 0,
+                cost: prices.dot(turn + second.map_or(first, |second| first + second)),
+                profile: EnergyProfile::of_move(first, second).after_turn(turn.energy_wh),
+            })
         }));
         Ok(())
     }
 
     fn bound(&self, label: &StaminaLabel) -> f64 {
-        let energy_wh = self.energy.bound(label.state, label.progress);
+        let energy_wh = self.energy.bound(label.pose.node, label.progress);
         if energy_wh > label.top_wh + self.refills_wh {
             return f64::INFINITY;
         }
         let bounds = self.costs.iter().map(|(price, costs)| {
-            costs.bound(label.state, label.progress) - price * (label.low_wh + self.pickups_wh)
+            costs.bound(label.pose.node, label.progress) - price * (label.low_wh + self.pickups_wh)
         });
         bounds.reduce(f64::max).unwrap_or(energy_wh)
     }

@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::mission::{Mission, MissionStop, Progress};
 use super::problem::Problem;
+use crate::model::Heading;
 use crate::navmesh::Metric;
-use crate::search::{Query, SearchDirection, Target};
+use crate::search::{Arrival, Query, SearchDirection, Target};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -22,6 +23,13 @@ pub(super) enum Detail<'a> {
     Pairs,
     /// At every cell, which takes four bytes a cell for each target.
     Everywhere,
+}
+
+/// Whether floods count the turns between two calls. They never count those at a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Turns {
+    Counted,
+    Ignored,
 }
 
 /// Lower bounds on the shifted cost to one target.
@@ -42,7 +50,7 @@ pub(super) struct CostToGo {
 }
 
 impl CostToGo {
-    pub fn new(problem: &mut Problem, metric: &Metric, detail: Detail) -> Result<Self, Cause> {
+    pub fn new(problem: &mut Problem, metric: &Metric, detail: Detail, turns: Turns) -> Result<Self, Cause> {
         let (mission, mut known) = (problem.mission.clone(), HashMap::new());
         let (targets, mut bytes) = (mission.targets(), 0);
         for &target in &targets {
@@ -56,10 +64,11 @@ impl CostToGo {
                 Detail::At(_) | Detail::Pairs => Target::Until(sources.clone()),
                 Detail::Everywhere => Target::Everywhere,
             };
-            let field = problem.search.run(
-                Query { flow: SearchDirection::Backward, ..Query::new(metric, target, aim) },
-                problem.budget,
-            )?;
+            let mut query = Query { flow: SearchDirection::Backward, ..Query::new(metric, target, aim) };
+            if turns == Turns::Counted && metric.prices_turns() {
+                query = query.headed(problem.mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free));
+            }
+            let field = problem.search.run(query, problem.budget)?;
             problem.rounding = problem.rounding.max(field.rounding());
             let bounds = if let Detail::Everywhere = detail {
                 bytes += problem.mesh.terrain().grid.plane_len() * size_of::<f32>();

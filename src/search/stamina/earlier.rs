@@ -1,8 +1,7 @@
 //! Keeps a robot on the route that it has, for as long as no other is better.
 
 use super::problem::{Candidate, Plan, Problem};
-use crate::model::Direction;
-use crate::route::Course;
+use crate::model::{Direction, Effort};
 use crate::terrain::Node;
 
 impl Problem<'_> {
@@ -11,8 +10,7 @@ impl Problem<'_> {
         if !self.may_prefer(&earlier.nodes) {
             return;
         }
-        let (rival, course) =
-            (self.best.take(), Course::new(self.mesh, &earlier.nodes).with_battery(self.battery));
+        let (rival, course) = (self.best.take(), self.course(&earlier.nodes));
         if !earlier.stops.is_empty() {
             self.consider_course(&course, earlier.nodes.clone(), Some(earlier.stops.clone()));
         }
@@ -37,7 +35,12 @@ impl Problem<'_> {
             let cost = |(node, way): (Node, Direction)| {
                 (mesh.exits(node) & way.bit() != 0).then(|| prices.dot(mesh.effort(node, way)))
             };
-            moves.map(cost).sum::<Option<f64>>()
+            let turning = if mesh.needs_headings() {
+                mesh.turning(nodes, self.mission.headings)?
+            } else {
+                Effort::default()
+            };
+            Some(prices.dot(turning) + moves.map(cost).sum::<Option<f64>>()?)
         };
         let Some(own) = cost(earlier).filter(|_| earlier != best) else { return false };
         let is_dearer = |plan: &Plan| {

@@ -5,20 +5,37 @@
 //!
 //! Backwards, `−need` obeys the stamina rule itself, on reversed moves, for a battery that is full at
 //! `−reserve` and empty at `−capacity`. So a [`StaminaFlood`] hides the direction, and all else is written once.
+//!
+//! It also hides headings. Its labels are for poses: cells or, where turns matter, each move into each cell.
 
 use std::collections::BTreeMap;
 
 use super::Budget;
-use crate::model::{Direction, EnergyProfile, Lift, Rate};
+use crate::model::{Direction, EnergyProfile, Heading, Lift, Rate};
 use crate::navmesh::Metric;
+use crate::navmesh::cones::turns_from;
 use crate::robot::Battery;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective};
+use crate::{Cause, NavMesh, Objective, Result};
 
 /// The value of a cell that has not been reached.
 pub(crate) const UNREACHED: f64 = f64::NEG_INFINITY;
 /// A gain below this share is rounding. Without it, a loop that costs nothing could gain for ever.
 const ROUNDING: f64 = 1e-13;
+
+/// An index into a plane of poses.
+pub(crate) type Pose = usize;
+
+/// With headings, the pose in which the robot sets out. It lies in the padding.
+const START: Pose = 0;
+
+/// A turn and then a move, as the robot makes them.
+#[derive(Clone, Copy)]
+pub(crate) struct Hop {
+    node: Node,
+    way: Direction,
+    turn_wh: f64,
+}
 
 /// A navmesh's moves and battery, forwards or backwards in time.
 #[derive(Clone, Copy)]
@@ -26,6 +43,9 @@ pub(crate) struct StaminaFlood<'a> {
     pub mesh: &'a NavMesh,
     pub battery: Battery,
     backwards: bool,
+    start: (Node, Heading),
+    /// The low bits of a pose that hold its heading; 0 if turns cannot matter.
+    heading_bits: u32,
     /// The easiest surface.
     least: Rate,
     lift: Lift,
@@ -35,7 +55,7 @@ pub(crate) struct StaminaFlood<'a> {
 }
 
 impl<'a> StaminaFlood<'a> {
-    pub fn forwards(mesh: &'a NavMesh) -> Self {
+    pub fn forwards(mesh: &'a NavMesh, start: (Node, Heading)) -> Self {
         let metric = Metric::new(mesh, Objective::Energy.prices());
         let ([east_m, north_m], [low_m, high_m]) =
             (mesh.terrain().grid.size_bounds_m()[0], mesh.terrain().height_range_m());
@@ -44,6 +64,8 @@ impl<'a> StaminaFlood<'a> {
             mesh,
             battery: mesh.robot().battery,
             backwards: false,
+            start,
+            heading_bits: if mesh.needs_headings() { 2 + mesh.moves().groups() as u32 } else { 0 },
             least: metric.least,
             lift: metric.lift,
             relief_wh: metric.lift.per_metre * (high_m - low_m),
@@ -52,35 +74,122 @@ impl<'a> StaminaFlood<'a> {
     }
 
     /// A backward flood, whose "stamina" is minus the need. It starts at home, where only the reserve is needed.
-    pub fn backwards(mesh: &'a NavMesh) -> Self {
-        let flow = Self::forwards(mesh);
+    pub fn backwards(mesh: &'a NavMesh, start: (Node, Heading)) -> Self {
+        let flow = Self::forwards(mesh, start);
         let Battery { capacity_wh, reserve_wh, .. } = flow.battery;
         let battery = Battery { capacity_wh: -reserve_wh, start_wh: -reserve_wh, reserve_wh: -capacity_wh };
         Self { battery, backwards: true, ..flow }
     }
 
-    /// Each move on from a cell: its direction, its end, and a bound below its energy. The bound is
-    /// cheap, and shows most moves to be useless before [`Self::energy_profile`] is asked.
-    #[inline]
-    pub fn moves(&self, node: Node) -> impl Iterator<Item = (Direction, Node, f64)> {
-        let mesh = self.mesh;
-        Direction::each(if self.backwards { mesh.entries(node) } else { mesh.exits(node) }).map(
-            move |direction| {
-                let (next, run_m) = (mesh.neighbour(node, direction), mesh.run_m(node, direction));
-                let rise_m = if self.backwards { mesh.rise_m(next, node) } else { mesh.rise_m(node, next) };
-                (direction, next, self.lift.least_cost(self.least, run_m, rise_m))
-            },
-        )
+    /// How many poses a plane has.
+    pub fn plane_len(&self) -> usize {
+        self.mesh.terrain().grid.plane_len() << self.heading_bits
     }
 
-    /// What one of [`Self::moves`] does to stamina.
+    /// A plane of poses that are not reached.
+    pub fn plane(&self) -> Result<Vec<f64>> {
+        let grid = &self.mesh.terrain().grid;
+        grid.check_room((size_of::<f64>() as u64) << self.heading_bits)?;
+        if self.heading_bits == 0 { grid.plane(UNREACHED) } else { Ok(vec![UNREACHED; self.plane_len()]) }
+    }
+
+    /// The pose in which the robot sets out.
+    pub fn first(&self) -> Pose {
+        if self.heading_bits == 0 { self.start.0.index() } else { START }
+    }
+
     #[inline]
-    pub fn energy_profile(&self, node: Node, direction: Direction) -> EnergyProfile {
-        if self.backwards {
-            self.mesh.energy_profile(self.mesh.neighbour(node, direction), direction.opposite()).reversed()
-        } else {
-            self.mesh.energy_profile(node, direction)
+    pub fn node(&self, pose: Pose) -> Node {
+        if pose == START { self.start.0 } else { Node((pose >> self.heading_bits) as u32) }
+    }
+
+    #[inline]
+    fn pose(&self, node: Node, way: Direction) -> Pose {
+        node.index() << self.heading_bits | way.index() & ((1 << self.heading_bits) - 1)
+    }
+
+    /// The move into a pose, where there are headings.
+    #[inline]
+    fn way(&self, pose: Pose) -> Option<Direction> {
+        (self.heading_bits > 0 && pose != START)
+            .then(|| Direction((pose & ((1 << self.heading_bits) - 1)) as u8))
+    }
+
+    /// Every pose in which the robot may be on a cell.
+    #[inline]
+    pub fn poses(&self, node: Node) -> impl Iterator<Item = Pose> + use<'a> {
+        let (flood, has_headings) = (*self, self.heading_bits > 0);
+        let ways = Direction::each(if has_headings { self.mesh.arrivals(node) } else { 1 });
+        ways.map(move |way| flood.pose(node, way))
+            .chain((has_headings && node == self.start.0).then_some(START))
+    }
+
+    /// Calls `visit` with each hop on from a pose, its end, and a bound below its energy. The bound is cheap, and
+    /// shows most hops to be useless before [`Self::energy_profile`] is asked. Backwards, none leads to the first pose.
+    #[inline]
+    pub fn each_hop(&self, pose: Pose, mut visit: impl FnMut(Hop, Pose, f64)) {
+        let (mesh, node, arrival) = (self.mesh, self.node(pose), self.way(pose));
+        let least_wh = |from: Node, way: Direction| {
+            self.lift.least_cost(
+                self.least,
+                mesh.run_m(from, way),
+                mesh.rise_m(from, mesh.neighbour(from, way)),
+            )
+        };
+        match (self.backwards, arrival) {
+            (false, _) => {
+                let first = if self.heading_bits == 0 { Heading::Free } else { self.start.1 };
+                let from = arrival.map_or(first, Heading::Along);
+                for way in Direction::each(mesh.exits(node)) {
+                    if let Some(turn) = mesh.turn(node, from, Heading::Along(way)) {
+                        let (hop, next) =
+                            (Hop { node, way, turn_wh: turn.energy_wh }, mesh.neighbour(node, way));
+                        visit(hop, self.pose(next, way), hop.turn_wh + least_wh(node, way));
+                    }
+                }
+            }
+            (true, None) => {
+                for way in Direction::each(if self.heading_bits == 0 { mesh.arrivals(node) } else { 0 }) {
+                    let before = mesh.neighbour(node, way.opposite());
+                    visit(Hop { node: before, way, turn_wh: 0.0 }, before.index(), least_wh(before, way));
+                }
+            }
+            (true, Some(way)) => {
+                let node = mesh.neighbour(node, way.opposite());
+                let (move_wh, per_radian_wh) = (least_wh(node, way), self.per_radian_wh(node));
+                for from in
+                    Direction::each(mesh.arrivals(node) & turns_from(mesh.barred(node), mesh.moves(), way))
+                {
+                    let turn_wh = per_radian_wh * mesh.angle_rad(node, [from, way]);
+                    visit(Hop { node, way, turn_wh }, self.pose(node, from), turn_wh + move_wh);
+                }
+            }
         }
+    }
+
+    #[inline]
+    fn per_radian_wh(&self, node: Node) -> f64 {
+        self.mesh.robot().turn_effort(self.mesh.gravity_mps2(), self.mesh.surface_model(node)).energy_wh
+    }
+
+    /// What a hop does to stamina.
+    #[inline]
+    pub fn energy_profile(&self, Hop { node, way, turn_wh }: Hop) -> EnergyProfile {
+        let profile = self.mesh.energy_profile(node, way).after_turn(turn_wh);
+        if self.backwards { profile.reversed() } else { profile }
+    }
+
+    /// Whether the robot has more stamina in a pose by turning to it from the best on its cell. Then no hop from the
+    /// pose is of any use.
+    #[inline]
+    fn is_outdone(&self, plane: &[f64], pose: Pose) -> bool {
+        let (Some(way), node) = (self.way(pose).filter(|_| !self.backwards), self.node(pose)) else {
+            return false;
+        };
+        let (all, per_radian_wh) = (&plane[self.pose(node, Direction(0))..], self.per_radian_wh(node));
+        Direction::each(turns_from(self.mesh.barred(node), self.mesh.moves(), way)).any(|from| {
+            all[from.index()] - per_radian_wh * self.mesh.angle_rad(node, [from, way]) > plane[pose]
+        })
     }
 
     /// The stamina after a move, if it is affordable.
@@ -97,67 +206,81 @@ impl<'a> StaminaFlood<'a> {
 
     /// A label's place in a [`Queue`]. A bucket is about as wide as the cheapest move.
     #[inline]
-    pub fn bucket(&self, node: Node, stamina_wh: f64) -> i64 {
-        let height_m = self.mesh.rules().heights().offset_m(node);
+    pub fn bucket(&self, pose: Pose, stamina_wh: f64) -> i64 {
+        let height_m = self.mesh.rules().heights().offset_m(self.node(pose));
         let lift_wh = if self.backwards { -self.lift.per_metre } else { self.lift.per_metre };
         (-(stamina_wh + lift_wh * height_m) / self.bucket_wh) as i64
     }
 
-    /// Raises `plane` to the most stamina with which each cell is reached from any source, with no stop.
+    /// Raises `plane` to the most stamina with which each pose is reached from any source, with no stop.
     /// If a limit ends it early, every value is still that of a real route.
     pub fn flood(
         &self,
         plane: &mut [f64],
-        sources: impl IntoIterator<Item = (Node, f64)>,
+        sources: impl IntoIterator<Item = (Pose, f64)>,
         budget: &mut Budget,
     ) -> Result<(), Cause> {
         let mut queue = Queue::default();
-        let raise = |plane: &mut [f64], queue: &mut Queue<_>, node: Node, stamina_wh: f64| {
-            if stamina_wh - self.rounding_wh(stamina_wh) > plane[node.index()] {
-                plane[node.index()] = stamina_wh;
-                queue.push(self.bucket(node, stamina_wh), (node, stamina_wh));
+        let raise = |plane: &mut [f64], queue: &mut Queue<_>, pose: Pose, stamina_wh: f64| {
+            if stamina_wh - self.rounding_wh(stamina_wh) > plane[pose] {
+                plane[pose] = stamina_wh;
+                if !self.is_outdone(plane, pose) {
+                    queue.push(self.bucket(pose, stamina_wh), (pose, stamina_wh));
+                }
             }
         };
-        for (node, stamina_wh) in sources {
-            raise(plane, &mut queue, node, stamina_wh);
+        for (pose, stamina_wh) in sources {
+            raise(plane, &mut queue, pose, stamina_wh);
         }
         while let Some(bucket) = queue.pop() {
-            for (node, stamina_wh) in bucket {
-                if stamina_wh < plane[node.index()] {
+            for (pose, stamina_wh) in bucket {
+                if stamina_wh < plane[pose] || self.is_outdone(plane, pose) {
                     continue;
                 }
                 budget.spend(1)?;
-                for (direction, next, least_wh) in self.moves(node) {
-                    if stamina_wh - least_wh > plane[next.index()]
-                        && let Some(left_wh) = self.after(stamina_wh, self.energy_profile(node, direction))
+                self.each_hop(pose, |hop, next, least_wh| {
+                    if stamina_wh - least_wh > plane[next]
+                        && let Some(left_wh) = self.after(stamina_wh, self.energy_profile(hop))
                     {
                         raise(plane, &mut queue, next, left_wh);
                     }
-                }
+                });
             }
         }
         Ok(())
     }
 
-    /// Floods from `start`, and again from each resource that is reached, if `usable` takes its index.
-    /// Each is used once, at the first chance: that is exact for chargers, and a sure guess for pickups.
+    /// The poses that a flood starts from: the first one or, backwards, any at home.
+    pub fn roots(&self) -> Vec<Pose> {
+        if self.backwards { self.poses(self.start.0).collect() } else { vec![self.first()] }
+    }
+
+    /// Floods from the start, and again from each resource that is reached, if `usable` takes its index.
+    /// Each is used at the first chance: that is exact for chargers, and a sure guess for pickups.
     pub fn flood_with_stops(
         &self,
         plane: &mut [f64],
-        start: Node,
         usable: impl Fn(usize) -> bool,
         budget: &mut Budget,
     ) -> Result<(), Cause> {
         let terrain = self.mesh.terrain();
         let resources = terrain.resources().iter().enumerate().filter(|&(index, _)| usable(index));
-        let mut unused: Vec<_> =
-            resources.map(|(_, site)| (terrain.grid.node(site.cell), site.kind)).collect();
-        let mut sources = vec![(start, self.battery.start_wh)];
+        let mut unused: Vec<_> = resources
+            .flat_map(|(_, site)| {
+                self.poses(terrain.grid.node(site.cell)).map(|pose| (pose, site.kind.effect()))
+            })
+            .collect();
+        let mut sources: Vec<_> =
+            self.roots().into_iter().map(|pose| (pose, self.battery.start_wh)).collect();
         while !sources.is_empty() {
             self.flood(plane, sources, budget)?;
+            let is_taken = |pose: Pose| self.poses(self.node(pose)).any(|other| plane[other] > UNREACHED);
             sources = unused
-                .extract_if(.., |(node, _)| plane[node.index()] > UNREACHED)
-                .map(|(node, kind)| (node, kind.effect().most_after_wh(&self.battery, plane[node.index()])))
+                .extract_if(.., |&mut (pose, effect)| {
+                    plane[pose] > UNREACHED || (effect.is_single_use() && is_taken(pose))
+                })
+                .filter(|&(pose, _)| plane[pose] > UNREACHED)
+                .map(|(pose, effect)| (pose, effect.most_after_wh(&self.battery, plane[pose])))
                 .collect();
         }
         Ok(())

@@ -1,9 +1,8 @@
 //! One way of being somewhere: what it has cost, and the stamina that it has or can still have.
 
 use super::mission::Progress;
-use crate::model::{EnergyProfile, StopEffect};
+use crate::model::{EnergyProfile, GridPose, StopEffect};
 use crate::robot::Battery;
-use crate::terrain::Node;
 
 /// Differences this small, as a share of the values, are the noise of adding in another order.
 const NOISE: f64 = 4.0 * f64::EPSILON;
@@ -19,7 +18,7 @@ pub(super) enum Charging {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StaminaLabel<S = Node> {
+pub(super) struct StaminaLabel {
     pub cost: f64,
     /// The stamina that `cost` has paid for.
     pub low_wh: f64,
@@ -28,24 +27,16 @@ pub(super) struct StaminaLabel<S = Node> {
     pub cost_per_wh: f64,
     /// A bit for each tracked pickup that it has taken.
     pub taken: u64,
-    pub state: S,
+    pub pose: GridPose,
     pub progress: Progress,
 }
 
-impl<S: Copy> StaminaLabel<S> {
-    pub fn new(state: S, progress: Progress, stamina_wh: f64) -> Self {
-        Self {
-            cost: 0.0,
-            low_wh: stamina_wh,
-            top_wh: stamina_wh,
-            cost_per_wh: 0.0,
-            taken: 0,
-            state,
-            progress,
-        }
+impl StaminaLabel {
+    pub fn new(pose: GridPose, progress: Progress, stamina_wh: f64) -> Self {
+        Self { cost: 0.0, low_wh: stamina_wh, top_wh: stamina_wh, cost_per_wh: 0.0, taken: 0, pose, progress }
     }
 
-    /// The label after a drive, in the same state; `None` if stamina does not last.
+    /// The label after a drive, in the same pose; `None` if stamina does not last.
     #[inline]
     pub fn drive(&self, battery: &Battery, profile: EnergyProfile, cost: f64) -> Option<Self> {
         if !profile.is_affordable(battery, self.top_wh) {

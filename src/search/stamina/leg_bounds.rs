@@ -5,10 +5,10 @@
 //! energy, at or above the corner of some piece between two neighbouring points of the hull.
 
 use super::problem::Problem;
-use crate::model::EnergyProfile;
 use crate::model::effort::Effort;
+use crate::model::{EnergyProfile, GridPose, Heading};
 use crate::navmesh::Metric;
-use crate::search::{Query, Target};
+use crate::search::{Arrival, Field, Query, Target};
 use crate::terrain::Node;
 use crate::{Cause, Objective};
 
@@ -52,7 +52,9 @@ struct Piece {
 }
 
 pub(super) struct LegBounds {
-    ends: [Node; 2],
+    ends: [GridPose; 2],
+    /// Whether a search from its own heading has settled its least energy.
+    pub is_realised: bool,
     /// A sure lower bound on the energy of any route that the robot can drive from there.
     least_wh: f64,
     pieces: Vec<Piece>,
@@ -63,10 +65,11 @@ pub(super) struct LegBounds {
 }
 
 impl LegBounds {
-    pub fn new(ends: [Node; 2], least_wh: f64) -> Self {
+    pub fn new(ends: [GridPose; 2], least_wh: f64) -> Self {
         let point = Point { cost: least_wh, energy_wh: least_wh };
         Self {
             ends,
+            is_realised: false,
             least_wh,
             pieces: vec![Piece { lean: point, quick: point, stage: Stage::Rough }],
             ways: Vec::new(),
@@ -74,7 +77,7 @@ impl LegBounds {
         }
     }
 
-    pub fn end(&self) -> Node {
+    pub fn end(&self) -> GridPose {
         self.ends[1]
     }
 
@@ -90,16 +93,32 @@ impl LegBounds {
         self.pieces.iter().enumerate().map(move |(index, piece)| (piece.quick.cost, energy_wh(index, piece)))
     }
 
-    /// Finds the route of least energy, unless it is known. Returns whether it is new.
-    pub fn realise(&mut self, problem: &mut Problem) -> Result<bool, Cause> {
-        if !self.ways.is_empty() {
-            return Ok(false);
-        }
-        let ceiling = problem.allowance_wh();
-        Ok(self.search(problem, Objective::Energy.prices(), ceiling)?.is_some())
+    /// The search for the leg's best route at some prices.
+    pub fn query(&self, problem: &Problem, prices: Effort) -> Query {
+        let ([from, to], mesh) = (self.ends, problem.mesh);
+        let query =
+            Query::new(&Metric::new(mesh, prices), from.node, Target::Towards { goal: to.node, weight: 1.0 });
+        let arrival = to.way.map_or(Arrival::Facing(Heading::Free), Arrival::By);
+        query.headed(mesh, &[(from.heading(problem.mission.headings[0]), 0.0)], arrival)
     }
 
-    /// Tightens one piece. Returns whether anything was learnt.
+    /// Takes what a search for the least energy to the leg's cell shows: its route, or else a better bound.
+    /// The search that `is_own` has settled this leg.
+    pub fn realise(&mut self, field: &Field, is_own: bool, first: Heading, objective: Objective) {
+        let end = self.end();
+        self.is_realised = is_own || field.shifted_at(end).is_some_and(|cost| cost <= field.radius);
+        // The bound from a flood with a lower ceiling may not hold once the leg is kept for any stamina.
+        let least_wh = field.least_at(end);
+        self.least_wh = if self.is_realised { least_wh } else { least_wh.max(self.least_wh) };
+        if objective == Objective::Energy {
+            self.pieces[0].quick.cost = self.least_wh;
+        }
+        if self.is_realised {
+            self.keep(field, first, objective);
+        }
+    }
+
+    /// Tightens one piece of a leg that is realised. Returns whether anything was learnt.
     pub fn refine(&mut self, problem: &mut Problem, index: usize) -> Result<bool, Cause> {
         let piece = self.pieces[index];
         let Piece { lean, quick, stage } = piece;
@@ -121,7 +140,7 @@ impl LegBounds {
             Stage::Open if is_wide => {
                 let level = |point: Point| point.cost + price * point.energy_wh;
                 let prices = Effort { energy_wh: price, ..problem.objective.prices() };
-                match self.search(problem, prices, f64::INFINITY)? {
+                match self.search(problem, prices)? {
                     Some(found) if level(found) >= level(lean) - problem.rounding * lean.cost => {
                         vec![Piece { stage: Stage::Flat(HALVINGS), ..piece }]
                     }
@@ -143,46 +162,45 @@ impl LegBounds {
 
     /// The piece between the route of least energy and the cheapest.
     fn extremes(&mut self, problem: &mut Problem, rough: Piece) -> Result<Vec<Piece>, Cause> {
-        self.realise(problem)?;
         let lean = self.ways.first().map(KnownRoute::point);
-        let quick = if problem.objective == Objective::Energy {
-            None
-        } else {
-            self.search(problem, problem.objective.prices(), f64::INFINITY)?
+        let quick = match lean {
+            Some(_) if problem.objective != Objective::Energy => {
+                self.search(problem, problem.objective.prices())?
+            }
+            _ => None,
         };
         Ok(vec![match lean.zip(quick) {
             Some((lean, quick)) if lean.cost > quick.cost && lean.energy_wh < quick.energy_wh => {
                 Piece { lean, quick, stage: Stage::Open }
             }
-            _ => Piece { stage: Stage::Done, ..rough },
+            _ => {
+                let cost =
+                    quick.map_or(rough.quick.cost, |quick| quick.cost - problem.rounding * quick.cost.abs());
+                Piece { stage: Stage::Done, quick: Point { cost, ..rough.quick }, ..rough }
+            }
         }])
     }
 
     /// Finds and keeps the best route at some prices.
-    fn search(
-        &mut self,
-        problem: &mut Problem,
-        prices: Effort,
-        ceiling: f64,
-    ) -> Result<Option<Point>, Cause> {
-        let ([from, to], mesh) = (self.ends, problem.mesh);
-        let query = Query {
-            ceiling,
-            ..Query::new(&Metric::new(mesh, prices), from, Target::Towards { goal: to, weight: 1.0 })
-        };
+    fn search(&mut self, problem: &mut Problem, prices: Effort) -> Result<Option<Point>, Cause> {
+        let query = self.query(problem, prices);
         let field = problem.search.run(query, problem.budget)?;
         problem.rounding = problem.rounding.max(field.rounding());
-        let Some(nodes) = field.path(to) else { return Ok(None) };
+        Ok(self.keep(&field, problem.mission.headings[0], problem.objective))
+    }
+
+    /// Keeps the route that a search found, on a trip that starts with the heading `first`.
+    fn keep(&mut self, field: &Field, first: Heading, objective: Objective) -> Option<Point> {
+        let (mesh, nodes) = (&field.search.mesh, field.path_to(self.end())?);
         let (mut effort, mut profile) = (Effort::default(), EnergyProfile::default());
-        for pair in nodes.windows(2) {
-            let direction = mesh.direction(pair[0], pair[1]);
-            (effort, profile) = (
-                effort + mesh.effort(pair[0], direction),
-                profile.then(mesh.energy_profile(pair[0], direction)),
-            );
+        for (node, from, to) in mesh.turns_on(&nodes, [self.ends[0].heading(first), Heading::Free]) {
+            let Heading::Along(way) = to else { break };
+            let turn = mesh.turn(node, from, to)?;
+            effort = effort + turn + mesh.effort(node, way);
+            profile = profile.then(mesh.energy_profile(node, way).after_turn(turn.energy_wh));
         }
-        self.ways.push(KnownRoute { nodes, cost: problem.objective.prices().dot(effort), profile });
-        Ok(self.ways.last().map(KnownRoute::point))
+        self.ways.push(KnownRoute { nodes, cost: objective.prices().dot(effort), profile });
+        self.ways.last().map(KnownRoute::point)
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Where a trip must go, as a small automaton that a route drives forward.
 
+use crate::model::Headings;
 use crate::terrain::Node;
 
 /// The most waypoints whose best order is found exactly.
@@ -20,6 +21,8 @@ pub(crate) struct Mission {
     /// Whether it ends at `home`, which is the start of the whole trip.
     pub returns: bool,
     pub home: Node,
+    /// The headings at its start and where it ends.
+    pub headings: Headings,
 }
 
 /// One of the cells that a mission calls at.
@@ -103,8 +106,11 @@ impl Mission {
     pub fn calls_on(&self, route: &[Node]) -> Vec<(MissionStop, usize)> {
         let (mut progress, mut calls) = (0, Vec::new());
         for (index, &node) in route.iter().enumerate() {
-            let is_made = |call: &MissionStop| {
-                self.returns || matches!(call, MissionStop::Waypoint(_)) || index + 1 == route.len()
+            // A route may pass the cell at which it ends, to come back to it with another heading.
+            let is_made = |call: &MissionStop| match call {
+                MissionStop::Waypoint(_) => true,
+                MissionStop::Goal(_) if self.returns => true,
+                _ => index + 1 == route.len(),
             };
             while let Some(call) = self.call_at(progress, node).filter(is_made) {
                 progress = self.after(progress, call);

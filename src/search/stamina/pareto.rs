@@ -1,6 +1,6 @@
 //! The search over labels of cost and stamina, on any network of cells (Martins, 1984, guided like A*).
 //!
-//! Each cell keeps, for each progress, the labels that no other dominates. That is exact, but a label
+//! Each cell keeps, for each heading and progress, the labels that no other dominates. That is exact, but a label
 //! would have to know every pickup that it has taken. So pickups are first taken to be renewable, and
 //! only those that an answer takes twice are tracked in the next try (Righini and Salani, 2008).
 
@@ -13,14 +13,12 @@ use super::label::{Charging, StaminaLabel};
 use super::mission::Progress;
 use super::problem::Problem;
 use crate::Cause;
-use crate::model::EnergyProfile;
-use crate::terrain::Node;
-use std::hash::Hash;
+use crate::model::{EnergyProfile, GridPose, Heading};
 
 /// A way from one cell to another.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link<S = Node> {
-    pub to: S,
+pub(super) struct Link {
+    pub to: GridPose,
     /// The number of this way among those between the two cells.
     pub choice: u32,
     pub cost: f64,
@@ -29,10 +27,6 @@ pub(super) struct Link<S = Node> {
 
 /// The cells that a search visits, and the ways between them.
 pub(super) trait LinkGraph {
-    /// What the search tells apart beside the mission's progress: a cell, or a cell and more. A cell alone gives the
-    /// state in which a trip starts.
-    type State: Copy + Eq + Hash + From<Node> + Into<Node>;
-
     /// Whether a route may go through a cell without stopping or calling there.
     const PASSES_THROUGH: bool;
 
@@ -40,13 +34,13 @@ pub(super) trait LinkGraph {
     fn links(
         &mut self,
         problem: &mut Problem,
-        label: &StaminaLabel<Self::State>,
-        links: &mut Vec<Link<Self::State>>,
+        label: &StaminaLabel,
+        links: &mut Vec<Link>,
     ) -> Result<(), Cause>;
 
     /// For [`Wanted::Cheapest`], a lower bound on what it costs to finish; for [`Wanted::Any`], one on
     /// the energy. Infinite only if the label cannot finish.
-    fn bound(&self, label: &StaminaLabel<Self::State>) -> f64;
+    fn bound(&self, label: &StaminaLabel) -> f64;
 
     /// The memory that it holds.
     fn bytes(&self) -> usize;
@@ -64,18 +58,18 @@ pub(super) enum Wanted {
 /// One point of a route.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hop {
-    pub node: Node,
+    pub pose: GridPose,
     /// The [`Link::choice`] that led here.
     pub choice: u32,
     pub stops: bool,
 }
 
 /// A label, with how it came about.
-struct Record<S> {
-    label: StaminaLabel<S>,
+struct Record {
+    label: StaminaLabel,
     parent: u32,
     choice: u32,
-    /// The next label of the same cell and progress.
+    /// The next label of the same pose and progress.
     next: u32,
     stops: bool,
     is_dominated: bool,
@@ -156,12 +150,12 @@ pub(super) fn guess<N: LinkGraph>(
     }
 }
 
-struct Pareto<S> {
+struct Pareto {
     wanted: Wanted,
     memory: Memory,
-    records: Vec<Record<S>>,
-    /// The first label of each cell and progress.
-    fronts: HashMap<(S, Progress), u32>,
+    records: Vec<Record>,
+    /// The first label of each pose and progress.
+    fronts: HashMap<(GridPose, Progress), u32>,
     queue: BinaryHeap<Queued>,
     /// The least key of a label dropped for costing too much.
     least_dropped: f64,
@@ -171,7 +165,7 @@ struct Pareto<S> {
     comparisons: usize,
 }
 
-impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
+impl Pareto {
     fn new(wanted: Wanted, memory: Memory) -> Self {
         Self {
             wanted,
@@ -185,7 +179,7 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
         }
     }
 
-    fn run<N: LinkGraph<State = S>>(
+    fn run<N: LinkGraph>(
         mut self,
         problem: &mut Problem,
         network: &mut N,
@@ -215,7 +209,7 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
                 let cost = if self.wanted == Wanted::Any { 0.0 } else { link.cost };
                 let Some(driven) = label.drive(&problem.battery, link.profile, cost) else { continue };
                 if let Some(pickup) =
-                    self.arrive(problem, network, StaminaLabel { state: link.to, ..driven }, id, link.choice)
+                    self.arrive(problem, network, StaminaLabel { pose: link.to, ..driven }, id, link.choice)
                 {
                     return Ok(PassResult::Reused(vec![pickup]));
                 }
@@ -230,11 +224,9 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
     /// Counts one label against the budget.
     fn account(&mut self, problem: &mut Problem, held: usize) -> Result<(), Cause> {
         // A table that grows holds its old buckets and twice as many new ones.
-        let table = 3 * self.fronts.capacity() * (size_of::<((S, Progress), u32)>() + 1);
+        let table = 3 * self.fronts.capacity() * (size_of::<((GridPose, Progress), u32)>() + 1);
         problem.budget.hold(
-            held + table
-                + self.records.len() * size_of::<Record<S>>()
-                + self.queue.len() * size_of::<Queued>(),
+            held + table + self.records.len() * size_of::<Record>() + self.queue.len() * size_of::<Queued>(),
         )?;
         if self.records.len() > NONE as usize / 2 {
             return Err(Cause::MemoryLimit);
@@ -248,29 +240,32 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
 
     /// Offers the labels that an arrival gives: with a stop and without. Returns a pickup that the route
     /// keeps coming back to, which must be tracked before it pumps a battery full sip by sip.
-    fn arrive<N: LinkGraph<State = S>>(
+    fn arrive<N: LinkGraph>(
         &mut self,
         problem: &Problem,
         network: &N,
-        arrived: StaminaLabel<S>,
+        arrived: StaminaLabel,
         parent: u32,
         choice: u32,
     ) -> Option<usize> {
         let mut label = StaminaLabel {
-            progress: problem.mission.advance(arrived.progress, arrived.state.into()),
+            progress: problem.mission.advance(arrived.progress, arrived.pose.node),
             ..arrived
         };
         let record = |label, stops| Record { label, parent, choice, next: NONE, stops, is_dominated: false };
-        if problem.mission.is_done(label.progress) {
-            self.offer(problem, network, record(label, false));
-            if problem.mission.returns || problem.mission.goals.len() == 1 {
+        let (mission, is_at_end) = (&problem.mission, problem.mission.is_done(label.progress));
+        let must_turn = is_at_end && mission.headings[1] != Heading::Free && problem.mesh.needs_headings();
+        if is_at_end {
+            self.finish(problem, network, record(label, false));
+            if !must_turn && (mission.returns || mission.goals.len() == 1) {
                 return None;
             }
-            // Another goal may lie beyond this one, and be cheaper for being downhill.
+            // Another goal may lie beyond this one, and be cheaper for being downhill. Or the last turn may need a
+            // stop first, or a loop that comes back with another heading.
             label.progress -= 1;
         }
         let mut pumped = None;
-        if let Some((id, effect)) = problem.resource(label.state.into()) {
+        if let Some((id, effect)) = problem.resource(label.pose.node) {
             let charging = if self.wanted == Wanted::Any { Charging::Free } else { problem.charging };
             let mut stopped = label.stop(&problem.battery, effect, charging);
             let bit = problem
@@ -281,7 +276,7 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
             let is_pickup = effect.is_single_use();
             let times_taken = || {
                 self.chain(parent)
-                    .filter(|record| record.stops && record.label.state.into() == label.state.into())
+                    .filter(|record| record.stops && record.label.pose.node == label.pose.node)
                     .count()
             };
             let is_there = match (is_pickup, bit, self.memory) {
@@ -291,6 +286,13 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
             };
             let pumps = is_pickup && bit.is_none() && self.memory == Memory::Tracked && times_taken() >= 2;
             stopped.taken |= bit.map_or(0, |bit| 1 << bit);
+            if is_there && must_turn {
+                self.finish(
+                    problem,
+                    network,
+                    record(StaminaLabel { progress: label.progress + 1, ..stopped }, true),
+                );
+            }
             if is_there && self.offer(problem, network, record(stopped, true)) && pumps {
                 pumped = Some(id);
             }
@@ -301,14 +303,22 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
         pumped
     }
 
+    /// Offers a label that has made its last call, after any turn to the heading that the trip ends with.
+    fn finish(&mut self, problem: &Problem, network: &impl LinkGraph, record: Record) {
+        let (pose, [first, last]) = (record.label.pose, problem.mission.headings);
+        let last = if problem.mesh.needs_headings() { last } else { Heading::Free };
+        let turned = problem.mesh.turn(pose.node, pose.heading(first), last).and_then(|turn| {
+            let cost = if self.wanted == Wanted::Any { 0.0 } else { problem.objective.prices().dot(turn) };
+            record.label.drive(&problem.battery, EnergyProfile::step(turn.energy_wh), cost)
+        });
+        if let Some(label) = turned {
+            self.offer(problem, network, Record { label, ..record });
+        }
+    }
+
     /// Keeps a label unless it is hopeless or dominated, and drops those that it dominates.
-    fn offer(
-        &mut self,
-        problem: &Problem,
-        network: &impl LinkGraph<State = S>,
-        mut record: Record<S>,
-    ) -> bool {
-        let (label, place) = (record.label, (record.label.state, record.label.progress));
+    fn offer(&mut self, problem: &Problem, network: &impl LinkGraph, mut record: Record) -> bool {
+        let (label, place) = (record.label, (record.label.pose, record.label.progress));
         let first = self.fronts.get(&place).copied().unwrap_or(NONE);
         let mut id = first;
         while let Some(rival) = self.records.get(id as usize) {
@@ -346,17 +356,15 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
     }
 
     /// A label and its ancestors.
-    fn chain(&self, id: u32) -> impl Iterator<Item = &Record<S>> {
+    fn chain(&self, id: u32) -> impl Iterator<Item = &Record> {
         std::iter::successors(self.records.get(id as usize), |record| {
             self.records.get(record.parent as usize)
         })
     }
 
     fn hops(&self, id: u32) -> Vec<Hop> {
-        let mut hops: Vec<Hop> = self
-            .chain(id)
-            .map(|r| Hop { node: r.label.state.into(), choice: r.choice, stops: r.stops })
-            .collect();
+        let mut hops: Vec<Hop> =
+            self.chain(id).map(|r| Hop { pose: r.label.pose, choice: r.choice, stops: r.stops }).collect();
         hops.reverse();
         hops
     }
@@ -366,7 +374,7 @@ impl<S: Copy + Eq + Hash + From<Node> + Into<Node>> Pareto<S> {
         let stops = self
             .chain(id)
             .filter(|record| record.stops)
-            .filter_map(|record| problem.resource(record.label.state.into()));
+            .filter_map(|record| problem.resource(record.label.pose.node));
         let mut taken: Vec<usize> =
             stops.filter(|(_, effect)| effect.is_single_use()).map(|(id, _)| id).collect();
         taken.sort_unstable();

@@ -1,15 +1,14 @@
 //! A flood for a whole range of starting stamina at once. Its plain twin is [`StaminaFlood::flood`].
 //!
-//! With regeneration, the best route to a cell depends on the stamina at its start: a low battery cannot
-//! cross the ridge, and a full one wastes the descent. So a cell keeps every [`ParetoLeg`] that no other beats
+//! With regeneration, the best route to a pose depends on the stamina at its start: a low battery cannot
+//! cross the ridge, and a full one wastes the descent. So a pose keeps every [`ParetoLeg`] that no other beats
 //! in all of its three numbers. With no regeneration that is just one.
 
 use super::Budget;
-use super::flood::{Queue, StaminaFlood};
+use super::flood::{Pose, Queue, StaminaFlood};
 use crate::Cause;
 use crate::base::units::SLACK_WH;
 use crate::model::EnergyProfile;
-use crate::terrain::Node;
 
 /// What a route with no stop does to any stamina in the range.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,18 +65,18 @@ impl ParetoLeg {
 #[derive(Clone, Copy, Default)]
 struct ParetoLabel {
     leg: ParetoLeg,
-    /// The cell's next label, or 0.
+    /// The pose's next label, or 0.
     next: u32,
     /// Whether it has yet to be expanded.
     open: bool,
 }
 
-/// The best legs from one cell to every other.
+/// The best legs from one pose to every other.
 pub(crate) struct ParetoFlood {
-    /// A plane: each cell's first label, or 0.
+    /// A plane: each pose's first label, or 0.
     firsts: Vec<u32>,
     labels: Vec<ParetoLabel>,
-    nodes: Vec<Node>,
+    poses: Vec<Pose>,
 }
 
 impl ParetoFlood {
@@ -85,19 +84,20 @@ impl ParetoFlood {
     /// `useful`, given its end and the most stamina there. `held` bytes of the budget are already in use.
     pub fn flood(
         flow: &StaminaFlood,
-        source: Node,
+        source: Pose,
         [least_wh, most_wh]: [f64; 2],
-        useful: impl Fn(Node, f64) -> bool,
+        useful: impl Fn(Pose, f64) -> bool,
         held: usize,
         budget: &mut Budget,
     ) -> Result<Self, Cause> {
-        let firsts = vec![0; flow.mesh.terrain().grid.plane_len()];
-        let mut pareto_fronts = Self { firsts, labels: vec![ParetoLabel::default()], nodes: Vec::new() };
+        budget.hold(held + flow.plane_len() * size_of::<u32>())?;
+        let firsts = vec![0; flow.plane_len()];
+        let mut pareto_fronts = Self { firsts, labels: vec![ParetoLabel::default()], poses: Vec::new() };
         let mut queue = Queue::default();
         let first = pareto_fronts.insert(flow, source, ParetoLeg { least_wh, energy_wh: 0.0, most_wh });
         queue.push(flow.bucket(source, most_wh), (source, first));
         while let Some(bucket) = queue.pop() {
-            for (node, index) in bucket {
+            for (pose, index) in bucket {
                 let label = &mut pareto_fronts.labels[index as usize];
                 if !std::mem::take(&mut label.open) {
                     continue;
@@ -108,30 +108,30 @@ impl ParetoFlood {
                 if pareto_fronts.labels.len() > i32::MAX as usize {
                     return Err(Cause::MemoryLimit);
                 }
-                for (direction, next, least_wh) in flow.moves(node) {
+                flow.each_hop(pose, |hop, next, least_wh| {
                     let wanted =
                         |leg: &ParetoLeg| !pareto_fronts.covers(flow, next, leg) && useful(next, leg.most_wh);
                     if wanted(&leg.at_best(flow, least_wh))
-                        && let Some(leg) = leg.then(flow, flow.energy_profile(node, direction)).filter(wanted)
+                        && let Some(leg) = leg.then(flow, flow.energy_profile(hop)).filter(wanted)
                     {
                         queue.push(
                             flow.bucket(next, leg.most_wh),
                             (next, pareto_fronts.insert(flow, next, leg)),
                         );
                     }
-                }
+                });
             }
         }
         Ok(pareto_fronts)
     }
 
-    /// Stores the labels in the order of their cells, which makes a pass over the map several times faster.
+    /// Stores the labels in the order of their poses, which makes a pass over the map several times faster.
     pub fn sorted(mut self) -> Self {
-        self.nodes.sort_unstable();
+        self.poses.sort_unstable();
         let mut labels = Vec::with_capacity(self.labels.len());
         labels.push(ParetoLabel::default());
-        for &node in &self.nodes {
-            self.firsts[node.index()] = self.at(node).fold(0, |next, &leg| {
+        for &pose in &self.poses {
+            self.firsts[pose] = self.at(pose).fold(0, |next, &leg| {
                 labels.push(ParetoLabel { leg, next, open: false });
                 labels.len() as u32 - 1
             });
@@ -139,34 +139,34 @@ impl ParetoFlood {
         Self { labels, ..self }
     }
 
-    /// The best legs to a cell.
+    /// The best legs to a pose.
     #[inline]
-    pub fn at(&self, node: Node) -> impl Iterator<Item = &ParetoLeg> {
+    pub fn at(&self, pose: Pose) -> impl Iterator<Item = &ParetoLeg> {
         let label = |index: u32| (index != 0).then(|| &self.labels[index as usize]);
-        std::iter::successors(label(self.firsts[node.index()]), move |at| label(at.next)).map(|at| &at.leg)
+        std::iter::successors(label(self.firsts[pose]), move |at| label(at.next)).map(|at| &at.leg)
     }
 
-    /// Every cell that has a leg.
-    pub fn nodes(&self) -> &[Node] {
-        &self.nodes
+    /// Every pose that has a leg.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.firsts) + size_of_val(&*self.labels) + size_of_val(&*self.nodes)
+        size_of_val(&*self.firsts) + size_of_val(&*self.labels) + size_of_val(&*self.poses)
     }
 
-    /// Whether a cell has a leg as good as this one.
+    /// Whether a pose has a leg as good as this one.
     #[inline]
-    fn covers(&self, flow: &StaminaFlood, node: Node, leg: &ParetoLeg) -> bool {
-        self.at(node).any(|known| known.is_as_good_as(leg, flow))
+    fn covers(&self, flow: &StaminaFlood, pose: Pose, leg: &ParetoLeg) -> bool {
+        self.at(pose).any(|known| known.is_as_good_as(leg, flow))
     }
 
     /// Keeps a leg, in place of those that it beats.
     #[inline]
-    fn insert(&mut self, flow: &StaminaFlood, node: Node, leg: ParetoLeg) -> u32 {
-        let (mut index, mut kept, mut free) = (self.firsts[node.index()], 0, None);
+    fn insert(&mut self, flow: &StaminaFlood, pose: Pose, leg: ParetoLeg) -> u32 {
+        let (mut index, mut kept, mut free) = (self.firsts[pose], 0, None);
         if index == 0 {
-            self.nodes.push(node);
+            self.poses.push(pose);
         }
         while index != 0 {
             let label = &mut self.labels[index as usize];
@@ -183,7 +183,7 @@ impl ParetoFlood {
             self.labels.len() as u32 - 1
         });
         self.labels[index as usize] = ParetoLabel { leg, next: kept, open: true };
-        self.firsts[node.index()] = index;
+        self.firsts[pose] = index;
         index
     }
 }

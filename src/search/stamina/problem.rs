@@ -52,6 +52,8 @@ pub(crate) struct Problem<'a> {
     pub(super) tracked: Vec<usize>,
     /// The largest share by which any search's costs may be out.
     pub(super) rounding: f64,
+    /// False for a job whose battery is so large that it can leave the resources out.
+    pub(super) may_stop: bool,
 }
 
 impl<'a> Problem<'a> {
@@ -71,6 +73,7 @@ impl<'a> Problem<'a> {
             least_wh: f64::NEG_INFINITY,
             tracked: Vec::new(),
             rounding: 0.0,
+            may_stop: true,
         }
     }
 
@@ -101,7 +104,12 @@ impl<'a> Problem<'a> {
 
     /// Keeps a route if the replay confirms it and it is the best so far, less any needless stop.
     pub fn consider(&mut self, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
-        self.consider_course(&Course::new(self.mesh, &nodes).with_battery(self.battery), nodes, stops);
+        self.consider_course(&self.course(&nodes), nodes, stops);
+    }
+
+    /// The course of a route through the whole mission, with this job's battery.
+    pub fn course(&self, nodes: &[Node]) -> Course {
+        Course::new(self.mesh, nodes, self.mission.headings).with_battery(self.battery)
     }
 
     /// Considers a route whose course, with this job's battery, is at hand.
@@ -173,14 +181,15 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn effects(&self) -> impl Iterator<Item = StopEffect> + use<'a> {
-        self.mesh.terrain().resources().iter().map(|resource| resource.kind.effect())
+        let resources = if self.may_stop { self.mesh.terrain().resources() } else { &[] };
+        resources.iter().map(|resource| resource.kind.effect())
     }
 
     /// The effect of the resource on a cell, and its index in the terrain.
     #[inline]
     pub(super) fn resource(&self, node: Node) -> Option<(usize, StopEffect)> {
         let terrain = self.mesh.terrain();
-        let id = terrain.resource_index(terrain.grid.cell(node))?;
+        let id = terrain.resource_index(terrain.grid.cell(node)).filter(|_| self.may_stop)?;
         Some((id, terrain.resources()[id].kind.effect()))
     }
 }

@@ -1,17 +1,21 @@
 //! A good order for more waypoints than can be ordered exactly: the nearest next, and then moving and
 //! reversing stretches for as long as that pays (Croes, 1958; Or, 1976).
 
-use super::cost_to_go::{CostToGo, Detail};
+use super::cost_to_go::{CostToGo, Detail, Turns};
 use super::problem::Problem;
 use crate::Cause;
 use crate::navmesh::Metric;
 
 impl Problem<'_> {
-    /// Puts the waypoints in a good order, which has a route if any order has. Returns each one's former
+    /// Puts the waypoints in a good order, which has a route if any order has, but for turns. Returns each one's former
     /// index, and a lower bound on the cost of any order.
     pub fn reorder(&mut self) -> Result<(Vec<usize>, f64), Cause> {
-        let cost_to_go =
-            CostToGo::new(self, &Metric::new(self.mesh, self.objective.prices()), Detail::Pairs)?;
+        let cost_to_go = CostToGo::new(
+            self,
+            &Metric::new(self.mesh, self.objective.prices()),
+            Detail::Pairs,
+            Turns::Ignored,
+        )?;
         let mission = &self.mission;
         let (count, nodes) = (mission.waypoints.len(), [&mission.waypoints[..], &[mission.start]].concat());
         let costs: Vec<Vec<f64>> = nodes

@@ -80,6 +80,7 @@ async function start() {
       profiles.pointNear(gridPoint);
     },
     onChoose: (gridPoint, isShifted) => tools.use(gridPoint, isShifted),
+    onAim: (from, to) => tools.aim(from, to),
   });
   listenToShortcuts(app, tools);
 

@@ -95,6 +95,19 @@ export class Chart {
     return y || x ? Math.atan2(x, -y) : 0;
   }
 
+  /** Degrees clockwise from the map's north. @param {GridPoint} from @param {GridPoint} to @returns {number} */
+  headingOf(from, to) {
+    const [wide_m, tall_m] = this.info.cell_size_m;
+    const angle = Math.atan2((to.u - from.u) * wide_m, (from.v - to.v) * tall_m) - this.north_rad;
+    return ((angle * 180) / Math.PI + 720) % 360;
+  }
+
+  /** The place so far from another along a heading. @param {GridPoint} from @param {number} heading_deg @param {number} run_m */
+  ahead({ u, v }, heading_deg, run_m) {
+    const [[wide_m, tall_m], angle] = [this.info.cell_size_m, (heading_deg * Math.PI) / 180 + this.north_rad];
+    return { u: u + (Math.sin(angle) * run_m) / wide_m, v: v - (Math.cos(angle) * run_m) / tall_m };
+  }
+
   /** @returns {Point[]} */
   get corners() {
     const { cols, rows } = this.info;

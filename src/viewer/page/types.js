@@ -77,7 +77,8 @@
 
 /**
  * @typedef {Cell & {x: number, y: number, z: number, time_s: number, stamina_wh: number | null, distance_m?: number,
- *   pitch_deg?: number, roll_deg?: number}} PathPoint
+ *   pitch_deg?: number, roll_deg?: number, turn_energy_wh?: number | null, turns_on_spot?: boolean,
+ *   reversing?: boolean, cusp?: boolean}} PathPoint
  * @typedef {{index: number, kind: string, name: string | null, gained_wh: number | null, time_s: number}} Stop
  * @typedef {object} Report
  * @property {string} outcome
@@ -95,6 +96,9 @@
  * @property {number | null} cost
  * @property {number} ascent_m
  * @property {number} max_climb_deg
+ * @property {number} turned_deg
+ * @property {number | null} turn_energy_wh
+ * @property {{position_m: number, heading_deg: number} | null} resolution
  * @property {number | null} final_stamina_wh
  * @property {number | null} optimality_gap
  * @property {number} expanded

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Path, count, instance, items, limits, number, path, text, wrong
+from ._arguments import Path, count, instance, items, limits, number, optional_number, path, text, wrong
 from ._errors import InputError, warn
 from ._positions import Position, all_typed, typed
 from ._results import Reach, Report
@@ -57,21 +57,31 @@ class Agent:
 
         ``via`` lists waypoints, and ``or_to`` other goals that would do as well. ``objective`` is ``"energy"``
         (the default with a robot), ``"time"``, ``"distance"`` or ``"cost"``. ``smooth`` straightens the route and
-        rounds its corners. ``needs=False`` skips the searches for what would mend a failure.
+        rounds its corners. Headings are degrees clockwise from the map's north. ``needs=False`` skips
+        the searches for what would mend a failure.
         """
         trip = make_trip(start, goal, options, needs=needs, within=limits(time_limit_s, memory_limit_mib))
         return Report(self._native.plan(trip), self._native)
 
-    def check(self, route: Report | Path | Iterable[Position] | Mapping[str, Any] | NDArray[Any]) -> Report:
-        """Drive straight from each point of a route to the next, and name the first step that fails.
+    def check(
+        self,
+        route: Report | Path | Iterable[Position] | Mapping[str, Any] | NDArray[Any],
+        *,
+        from_heading_deg: float | None = None,
+        to_heading_deg: float | None = None,
+    ) -> Report:
+        """Drive straight from each point of a route to the next, and name the first step or turn that fails.
 
         ``route`` is a `Report`, a route's file, a list of positions, or a table with the columns ``x, y``,
         ``col, row`` or ``lon, lat``: a dict of arrays, a structured array or a DataFrame. A report or a file
-        keeps its stops. Otherwise the check picks stops that let the robot finish, if any do.
+        keeps its stops, and its headings unless others are given. Otherwise the check picks stops that let the
+        robot finish, if any do.
         """
+        first = optional_number("from_heading_deg", from_heading_deg)
+        last = optional_number("to_heading_deg", to_heading_deg)
         if isinstance(route, str | os.PathLike):
             file = path("route", route)
-            return Report(self._native.check_file(file), self._native, os.path.realpath(file))
+            return Report(self._native.check_file(file, (first, last)), self._native, os.path.realpath(file))
         if isinstance(route, Report):
             if route.outcome != "reached":
                 raise InputError(
@@ -80,9 +90,11 @@ class Agent:
                 )
             stops = [(stop["index"], stop["gained_wh"]) for stop in route.stops]
             stops = [(index, math.inf if gained_wh is None else gained_wh) for index, gained_wh in stops]
-            checked = self._native.check(_points(route.path), stops)
+            first = route.from_heading_deg if first is None else first
+            last = route.to_heading_deg if last is None else last
+            checked = self._native.check(_points(route.path), stops, (first, last))
         else:
-            checked = self._native.check(_points(route), [])
+            checked = self._native.check(_points(route), [], (first, last))
         return Report(checked, self._native)
 
     def reach(
@@ -90,20 +102,25 @@ class Agent:
         start: Position,
         *,
         returns: bool = False,
+        from_heading_deg: float | None = None,
         time_limit_s: float = 60.0,
         memory_limit_mib: float = 768.0,
     ) -> Reach:
         """Find all the ground that the robot can get to; with ``returns``, and get home from."""
         within = limits(time_limit_s, memory_limit_mib)
-        return Reach(self._native.reach(typed("start", start), bool(returns), within), self._native)
+        pose = (typed("start", start), optional_number("from_heading_deg", from_heading_deg))
+        return Reach(self._native.reach(pose, bool(returns), within), self._native)
 
-    def flood(self, start: Position, *, objective: str) -> NDArray[np.float32]:
+    def flood(
+        self, start: Position, *, objective: str, from_heading_deg: float | None = None
+    ) -> NDArray[np.float32]:
         """The least cost of getting to each cell, whatever the stamina, by ``[row, col]``. NaN has no route.
 
         ``objective`` is ``"energy"`` for watt-hours, ``"time"`` for seconds, ``"distance"`` for metres, or
         ``"cost"`` for the map's own weights.
         """
-        costs = self._native.flood(typed("start", start), text("objective", objective))
+        pose = (typed("start", start), optional_number("from_heading_deg", from_heading_deg))
+        costs = self._native.flood(pose, text("objective", objective))
         return self._terrain._array(costs, np.float32)
 
     def __repr__(self) -> str:

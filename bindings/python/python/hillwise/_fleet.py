@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _native
-from ._arguments import Path, count, instance, items, limits, path, text, wrong
+from ._arguments import Path, count, instance, items, limits, optional_number, path, text, wrong
 from ._errors import warn
 from ._positions import typed
 from ._results import records
@@ -70,7 +70,8 @@ def plan_fleet(
     """Plan many robots at once, with no collision.
 
     ``robots`` is a scenario's TOML file, or a list of dicts. Each has a ``start`` and a ``goal``, and may have
-    a ``name`` and a ``robot``. The keyword ``robot`` is for those that have none. ``moves`` is 4 or 8.
+    a ``name``, a ``robot``, a ``from_heading_deg`` and a ``to_heading_deg``. The keyword ``robot`` is for those
+    that have none. ``moves`` is 4 or 8.
     """
     is_file = isinstance(robots, str | os.PathLike)
     listed = [] if is_file else items("robots", robots, "a file, or a list of dicts")
@@ -89,10 +90,13 @@ def plan_fleet(
     return FleetReport(native)
 
 
-def _member(place: int, keys: object) -> tuple[str, _native.Robot | None, str, str]:
-    if not (
-        isinstance(keys, Mapping) and {"start", "goal"} <= set(keys) <= {"start", "goal", "name", "robot"}
-    ):
-        raise wrong(f"robot {place}", keys, "a dict with a start and a goal, and perhaps a name and a robot")
-    name = text("name", keys.get("name", f"robot-{place}"))
-    return name, native_robot(keys.get("robot")), typed("start", keys["start"]), typed("goal", keys["goal"])
+def _member(place: int, keys: object) -> tuple[str, _native.Robot | None, str, str, list[float | None]]:
+    headings = ("from_heading_deg", "to_heading_deg")
+    allowed = {"start", "goal", "name", "robot", *headings}
+    if not (isinstance(keys, Mapping) and {"start", "goal"} <= set(keys) <= allowed):
+        raise wrong(
+            f"robot {place}", keys, "a dict with a start and a goal, and perhaps a name, a robot and headings"
+        )
+    name, robot = text("name", keys.get("name", f"robot-{place}")), native_robot(keys.get("robot"))
+    headings_deg = [optional_number(key, keys.get(key)) for key in headings]
+    return name, robot, typed("start", keys["start"]), typed("goal", keys["goal"]), headings_deg

@@ -52,9 +52,13 @@ class Navigator:
         """The rest of the trip. The report is drawn on the map as it is known at the time of drawing."""
         return Report(self._native.route(), self._native)
 
-    def arrive(self, position: Position, *, stamina_wh: float) -> None:
-        """Say where the robot is, on its route or not, and with what stamina. With no robot, that is ignored."""
-        self._native.arrive(typed("position", position), number("stamina_wh", stamina_wh))
+    def arrive(self, position: Position, *, stamina_wh: float, heading_deg: float | None = None) -> None:
+        """Say where the robot is, on its route or not, and with what stamina. With no robot, that is ignored.
+
+        With no heading, a robot on its route faces the way that it came, and any other is free to face any way.
+        """
+        heading_deg = optional_number("heading_deg", heading_deg)
+        self._native.arrive(typed("position", position), number("stamina_wh", stamina_wh), heading_deg)
 
     def observe(
         self,

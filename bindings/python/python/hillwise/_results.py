@@ -18,7 +18,13 @@ if TYPE_CHECKING:
     # What a report is drawn on. A navigator's map is not held, or it would be copied at its next change.
     Ground: TypeAlias = _native.Agent | _native.Navigator
 
-DTYPES = {"col": np.int64, "row": np.int64, "turns_on_spot": np.bool_}
+DTYPES = {
+    "col": np.int64,
+    "row": np.int64,
+    "turns_on_spot": np.bool_,
+    "reversing": np.bool_,
+    "cusp": np.bool_,
+}
 
 
 class Report:
@@ -41,6 +47,9 @@ class Report:
     waypoints: list[dict[str, Any]]
     returns: bool
     smoothed: bool
+    from_heading_deg: float | None
+    to_heading_deg: float | None
+    resolution: dict[str, float] | None
     failure: dict[str, Any] | None
     distance_m: float
     time_s: float
@@ -51,6 +60,8 @@ class Report:
     max_climb_deg: float
     max_descent_deg: float
     max_side_deg: float
+    turned_deg: float
+    turn_energy_wh: float | None
     final_stamina_wh: float | None
     min_stamina_wh: float | None
     regen_lost_wh: float | None

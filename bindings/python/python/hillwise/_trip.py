@@ -22,6 +22,8 @@ class TripOptions(TypedDict, total=False):
     via: Iterable[Position]
     any_order: bool
     or_to: Iterable[Position]
+    from_heading_deg: float | None
+    to_heading_deg: float | None
     smooth: bool
     tension: float | None
     spacing_m: float | None

@@ -1,8 +1,9 @@
 //! From the bytes of one row to numbers.
 
+use crate::base::dispatch;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -1,13 +1,13 @@
 //! Fills the tables, from the tiles up. Each region hands its whole the costs between all cells of its ring.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::matrix::{FAR, Matrix, close, lower_by_product, padded, transpose};
 use super::region::{Half, Region, Shared, Split};
 use super::tile::{TREE_WORDS, Tile};
-use crate::base::Budget;
 use crate::base::parallel::{for_each_chunk, join};
+use crate::base::{Budget, dispatch};
 use crate::navmesh::Metric;
 use crate::search::SearchDirection;
 use crate::search::grid::kernel::Kernel;

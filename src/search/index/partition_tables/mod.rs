@@ -21,11 +21,12 @@ mod tile;
 mod unpack;
 mod upward;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::landmarks::Landmarks;
 use super::{Budget, Found, SearchDirection};
+use crate::base::dispatch;
 use crate::navmesh::Metric;
 use crate::search::grid::scale::Scale;
 use crate::terrain::Node;

@@ -4,7 +4,7 @@
 
 import { fill, make, part, swatch } from "../dom.js";
 import { area, distance, energy, round } from "../numbers.js";
-import { CLOSED, NO_GROUND, OBSTACLE, OPEN, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
+import { CAUTION, CLOSED, INK, NO_GROUND, OBSTACLE, OPEN, PAPER, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
 import { contour_m } from "../stage/ground.js";
 
 const MOST_SURFACES = 14;
@@ -47,6 +47,12 @@ export function setUpLegend({ chart, store, director, stage }) {
         keys.push(["too steep", `repeating-linear-gradient(-45deg, ${STEEP} 0 2px, ${STEEP}88 2px 4px)`]);
       keys.push(["impassable", `repeating-linear-gradient(45deg, ${CLOSED} 0 1px, ${OPEN} 1px 4px)`]);
     }
+    const path = show?.plan?.report.path ?? [];
+    if (path.some((at) => at.turns_on_spot && at.turn_energy_wh))
+      keys.push(["turn, by its energy", `radial-gradient(${PAPER} 30%, ${INK} 35% 60%, transparent 65%)`]);
+    if (path.some((at) => at.reversing))
+      keys.push(["backwards", `repeating-linear-gradient(90deg, ${INK} 0 4px, ${PAPER} 4px 6px)`]);
+    if (path.some((at) => at.cusp)) keys.push(["change of gear", CAUTION]);
     if (info.is_grid) keys.push(["wall", NO_GROUND]);
     if (state.edits.some(({ kind }) => kind === "obstacle")) keys.push(["obstacle", OBSTACLE]);
     const isFar = state.edges && stage.camera.zoomAt(stage.camera.pose.distance_m) * chart.cell_m < 10;

@@ -28,7 +28,7 @@ export function setUpOptions({ served, store }) {
       if (text !== shown) control.value = text;
       shown = text;
     });
-    const name = key.replace(/_m$/, " (m)").replaceAll("_", " ");
+    const name = key.replace(/_m$/, " (m)").replace(/_deg$/, " (°)").replaceAll("_", " ");
     part("trip-options").append(make("label", { title: help }, `${name[0].toUpperCase()}${name.slice(1)} `, control));
   }
 }

@@ -27,6 +27,10 @@ export function setUpPins(app) {
       const at = showsTrip(state) && gridPoint ? painter.camera.project(painter.onGround(gridPoint)) : undefined;
       element.hidden = !at;
       if (!at) continue;
+      const heading_deg = [state.options.from_heading_deg, state.options.to_heading_deg][index];
+      // A trip that returns has its last heading at the start.
+      const foot = index === 1 && state.return ? chart.locate(state.from) : gridPoint;
+      if (foot && typeof heading_deg === "number") painter.arrow(foot, heading_deg);
       element.style.translate = `${at.x}px ${at.y}px`;
       painter.keepClear(at);
       painter.keepClear({ x: at.x, y: at.y - 22 });

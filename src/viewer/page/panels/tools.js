@@ -13,6 +13,8 @@ const ERASER_PX = 18;
 const MOST_MARKS = 3000;
 /** The key of the amount that each edit has. @type {Record<string, string>} */
 const AMOUNTS = { charger: "power_w", pickup: "energy_wh", obstacle: "radius_m" };
+/** The end that each pose tool sets, and the option that is its heading. @type {Record<string, [string, string]>} */
+const POSES = { "start-pose": ["from", "from_heading_deg"], "goal-pose": ["to", "to_heading_deg"] };
 
 export class Tools {
   #buttons = [...part("tools").querySelectorAll("input")];
@@ -66,7 +68,9 @@ export class Tools {
     const [tool, at] = [isShifted ? "via" : this.#tool, textOf(chart.cellAt(gridPoint))];
     if (store.state.show === "courier") return;
     if (["start", "goal", "via"].includes(tool) && !showsTrip(store.state)) store.change({ show: "trip" });
-    if (tool === "start") {
+    if (tool in POSES) {
+      this.#pose(gridPoint, undefined);
+    } else if (tool === "start") {
       store.change({ from: at });
       this.take(1);
     } else if (tool === "goal") {
@@ -78,6 +82,26 @@ export class Tools {
     } else {
       this.#place(tool, gridPoint).catch((error) => toast(messageOf(error)));
     }
+  }
+
+  /** Takes a drag as a pose, if the tool is for one. @param {GridPoint} from @param {GridPoint} to @returns {boolean} */
+  aim(from, to) {
+    const { chart, store } = this.#app;
+    if (!(this.#tool in POSES) || store.state.show === "courier") return false;
+    if (chart.run_m(from, to) > 0) this.#pose(from, Math.round(chart.headingOf(from, to)) % 360);
+    return true;
+  }
+
+  /** @param {GridPoint} gridPoint @param {number | undefined} heading_deg */
+  #pose(gridPoint, heading_deg) {
+    const { chart, store } = this.#app;
+    const [end, key] = POSES[this.#tool];
+    const { [key]: _, ...others } = store.state.options;
+    store.change({
+      [end]: textOf(chart.cellAt(gridPoint)),
+      options: heading_deg === undefined ? others : { ...others, [key]: heading_deg },
+      show: showsTrip(store.state) ? store.state.show : "trip",
+    });
   }
 
   /** @param {string} kind @param {GridPoint} gridPoint */

@@ -84,8 +84,14 @@ export class Director {
   #update() {
     const { state } = this.#store;
     const { make, inputs } = SHOWS[state.show];
+    const { from, options } = state;
     const reach = state.reach &&
-      state.from && { scene: sceneOf(state), from: state.from, return: state.reach === "return" };
+      from && {
+        scene: sceneOf(state),
+        from,
+        from_heading_deg: options.from_heading_deg,
+        return: state.reach === "return",
+      };
     const [before, keys] = [
       this.#keys,
       { show: JSON.stringify([state.show, inputs(state)]), reach: JSON.stringify(reach) },

@@ -3,13 +3,15 @@
 /** @import {Chart} from "../map.js" */
 /** @import {Painter} from "../stage/painter.js" */
 /** @import {State} from "../state.js" */
-/** @import {Profile, Report, Show} from "../types.js" */
+/** @import {PathPoint, Pixel, Point, Profile, Report, Show} from "../types.js" */
 
 import { textOf } from "../map.js";
 import { distance, duration, energy, round } from "../numbers.js";
 import { CAUTION, FAILURE, INK, PAPER, seriesColour, staminaColour } from "../palette.js";
 import { drawRover } from "../stage/rover.js";
 
+/** Turns that are nearer than this on the screen share one circle. */
+const TURN_GAP_PX = 16;
 /** @type {Record<string, string>} */
 const CAUSES = {
   stamina: "Out of stamina",
@@ -20,6 +22,8 @@ const CAUSES = {
   no_ground: "No ground ahead",
   radius: "Too narrow",
   ledge: "Ledge too high",
+  turn: "Turn too steep",
+  turn_radius: "Turn too tight",
   dead_end: "Dead end",
 };
 
@@ -30,6 +34,7 @@ export function figuresOf(report) {
     ["Distance", distance(report.distance_m)],
     ["Time", duration(report.time_s)],
     ["Energy", report.energy_wh !== null && energy(report.energy_wh)],
+    ["Turning", !!report.turn_energy_wh && `${Math.round(report.turned_deg)}°, ${energy(report.turn_energy_wh)}`],
     ["Stamina left", report.final_stamina_wh !== null && energy(report.final_stamina_wh)],
     ["Cost", report.cost !== null && round(report.cost)],
     ["Ascent", report.ascent_m > 0 && distance(report.ascent_m)],
@@ -60,6 +65,9 @@ export function colourOf({ track, colour, battery: { capacity_wh } }) {
 export function drawRoute(painter, profile, style) {
   const casing = profile.colour || !profile.battery.capacity_wh ? PAPER : INK;
   painter.line(profile.track.frames, { colour: colourOf(profile), casing, width: 4.5, ...style });
+  for (const [from, to] of profile.track.reversals) {
+    painter.line(profile.track.frames, { colour: PAPER, casing: INK, width: 3, dash: [3, 7], from, to });
+  }
 }
 
 /** @param {Painter} painter @param {Profile} profile @param {number} time_s */
@@ -68,9 +76,30 @@ export function drawRobot(painter, { track, colour }, time_s) {
   drawRover(painter, moment, moment.heading, { colour: colour ?? CAUTION });
 }
 
-/** Marks the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
+/**
+ * Marks each change of gear, and the turns on the spot that cost energy, with areas in proportion to that.
+ * @param {Painter} painter @param {PathPoint[]} path
+ */
+function drawTurns(painter, path) {
+  const { chart } = painter.camera;
+  /** @type {{point: Point, pixel: Pixel, energy_wh: number}[]} */
+  const circles = [];
+  for (const at of path.filter((it) => it.turns_on_spot && it.turn_energy_wh)) {
+    const [point, last, energy_wh] = [chart.pointOf(at), circles.at(-1), at.turn_energy_wh ?? 0];
+    const pixel = painter.camera.project(point);
+    if (!pixel) continue;
+    if (last && Math.hypot(pixel.x - last.pixel.x, pixel.y - last.pixel.y) < TURN_GAP_PX) last.energy_wh += energy_wh;
+    else circles.push({ point, pixel, energy_wh });
+  }
+  const most_wh = circles.reduce((most, { energy_wh }) => Math.max(most, energy_wh), 0);
+  for (const { point, energy_wh } of circles) painter.mark(point, "turn", { size: Math.sqrt(energy_wh / most_wh) });
+  for (const at of path.filter(({ cusp }) => cusp)) painter.mark(chart.pointOf(at), "cusp");
+}
+
+/** Marks the turns, the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
 export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, outcome }) {
   const { chart } = painter.camera;
+  drawTurns(painter, path);
   for (const { index, kind, gained_wh } of stops) {
     painter.mark(chart.pointOf(path[index]), kind, { label: gained_wh ? `+${energy(gained_wh)}` : undefined });
   }
@@ -84,7 +113,7 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
     painter.mark(chart.gridPointOf(needs.binds_at), "binds", { label });
   }
   const { cause, value, limit } = failure;
-  const isSlope = ["climb", "descent", "side"].includes(cause) && value !== null && limit !== null;
+  const isSlope = ["climb", "descent", "side", "turn"].includes(cause) && value !== null && limit !== null;
   const label = `${CAUSES[cause] ?? "The search stopped"}${isSlope ? `: ${round(value)}°, limit ${round(limit)}°` : ""}`;
   painter.mark(end, "failure", { label, size: 1.15 });
 }

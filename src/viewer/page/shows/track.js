@@ -12,8 +12,12 @@ import { clamp, mix } from "../numbers.js";
  */
 
 export class Track {
-  /** @param {Frame[]} frames In order of time; at least one. */
-  constructor(frames) {
+  /**
+   * @param {Frame[]} frames In order of time; at least one.
+   * @param {[number, number][]} [reversals] The first and the last frame of each stretch that is driven backwards.
+   */
+  constructor(frames, reversals = []) {
+    this.reversals = reversals;
     this.frames = frames;
     this.end = frames[frames.length - 1];
   }
@@ -26,6 +30,8 @@ export class Track {
     const stopAt = new Map(stops.map((stop) => [stop.index, stop]));
     /** @type {Frame[]} */
     const frames = [];
+    /** @type {[number, number][]} */
+    const reversals = [];
     for (const [index, at] of path.entries()) {
       const [point, last, stop] = [chart.pointOf(at), frames.at(-1), stopAt.get(index)];
       const distance_m =
@@ -35,8 +41,10 @@ export class Track {
       if (stop)
         frames.push({ ...frame, time_s: time_s - stop.time_s, stamina_wh: frame.stamina_wh - (stop.gained_wh ?? 0) });
       frames.push(frame);
+      if (path[index - 1]?.reversing) reversals[reversals.length - 1][1] = frames.length - 1;
+      else if (at.reversing) reversals.push([frames.length - 1, frames.length - 1]);
     }
-    return new Track(frames);
+    return new Track(frames, reversals);
   }
 
   /** @param {"time_s" | "distance_m"} key @param {number} value @returns {Moment} */
@@ -64,7 +72,8 @@ export class Track {
     const step = (/** @type {number} */ at) => {
       const [from, to] = [this.frames[at], this.frames[at + 1]];
       const length = from && to ? Math.hypot(to.u - from.u, to.v - from.v) : 0;
-      return length > 1e-9 ? { u: (to.u - from.u) / length, v: (to.v - from.v) / length } : undefined;
+      const signed = this.reversals.some(([first, last]) => first <= at && at < last) ? -length : length;
+      return length > 1e-9 ? { u: (to.u - from.u) / signed, v: (to.v - from.v) / signed } : undefined;
     };
     let own = step(index);
     for (let at = index - 1; !own && at >= 0; at--) own = step(at);

@@ -76,7 +76,8 @@ async function planned(chart, state, signal, watch) {
 /** @param {PlanAnswer} plan */
 function summaryOf({ report, remedies, warnings }) {
   const gap = report.outcome === "reached" && report.optimality_gap;
-  const notes = gap ? [`This route is proved to be within ${round(100 * gap)}% of the best.`, ...warnings] : warnings;
+  const best = report.resolution ? "the best with turns on the spot" : "the best";
+  const notes = gap ? [`This route is proved to be within ${round(100 * gap)}% of ${best}.`, ...warnings] : warnings;
   return { outcome: report.outcome, reason: report.reason, figures: figuresOf(report), remedies, notes };
 }
 

@@ -48,7 +48,8 @@ export function bringIntoView(stage, gridPoint) {
 
 /**
  * @param {Stage} stage
- * @param {{onPoint: (gridPoint: GridPoint | undefined) => void, onChoose: (gridPoint: GridPoint, isShifted: boolean) => void}} events
+ * @param {{onPoint: (gridPoint: GridPoint | undefined) => void, onChoose: (gridPoint: GridPoint, isShifted: boolean) => void,
+ *   onAim: (from: GridPoint, to: GridPoint) => boolean}} events `onAim` is offered each drag, and says if it takes it.
  */
 export function listenToGestures(stage, events) {
   const surface = part("surface");
@@ -77,21 +78,29 @@ export function listenToGestures(stage, events) {
 }
 
 /** @param {Stage} stage @param {Parameters<typeof listenToGestures>[1]} events */
-function listenToPointers(stage, { onPoint, onChoose }) {
+function listenToPointers(stage, { onPoint, onChoose, onAim }) {
   const surface = part("surface");
   /** @type {Map<number, Pixel>} */
   const down = new Map();
   let isClick = false;
+  /** Where a drag that may aim began. @type {GridPoint | undefined} */
+  let pressed;
 
   surface.addEventListener("pointerdown", (event) => {
     surface.setPointerCapture(event.pointerId);
     down.set(event.pointerId, stage.pixelOf(event));
     isClick = down.size === 1 && event.button === 0;
+    pressed = isClick && !event.shiftKey ? stage.pick(stage.pixelOf(event)) : undefined;
   });
   surface.addEventListener("pointermove", (event) => {
     const [from, to] = [down.get(event.pointerId), stage.pixelOf(event)];
     if (!from) return onPoint(stage.pick(to));
     if (isClick && Math.hypot(to.x - from.x, to.y - from.y) < CLICK_PX) return;
+    if (pressed && onAim(pressed, stage.pick(to) ?? pressed)) {
+      isClick = false;
+      return;
+    }
+    pressed = undefined;
     if (isClick) stage.anchor();
     isClick = false;
     down.set(event.pointerId, to);

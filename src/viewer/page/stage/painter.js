@@ -12,6 +12,7 @@ export const FONT = getComputedStyle(document.documentElement).fontFamily;
 const MOST_LABELS = 60;
 /** Points of a line that are nearer than this on the screen are drawn as one. */
 const LEAST_PX = 2;
+const ARROW_PX = 52;
 const MOST_SIGHT_LINES = 240;
 
 const DISC = "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0";
@@ -22,6 +23,8 @@ const MARKS = {
   failure: [FAILURE, DISC, "M-3-5 0-2 3-5 5-3 2 0 5 3 3 5 0 2-3 5-5 3-2 0-5-3z"],
   binds: [CAUTION, "M0-11 11 8h-22z", "M-1.2-4h2.4v6h-2.4zM-1.2 3.5h2.4v2.4h-2.4z"],
   place: [INK, "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", ""],
+  turn: [INK, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"],
+  cusp: [CAUTION, "M0-7 7 0 0 7-7 0z", "M0-3 3 0 0 3-3 0z"],
   dot: [INK, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", ""],
   parcel: [PICKUP, "M-5-5h10v10h-10z", ""],
   flag: [INK, "M-1 0v-17h13l-3.5 4.5 3.5 4.5h-11v8z", ""],
@@ -111,6 +114,26 @@ export class Painter {
     stroke(false, width, colourOf);
     context.setLineDash([]);
     context.globalAlpha = 1;
+  }
+
+  /** An arrow on the ground, of one size on the screen. @param {GridPoint} gridPoint @param {number} heading_deg */
+  arrow(gridPoint, heading_deg) {
+    const [{ chart }, at] = [this.camera, this.pixel(gridPoint)];
+    if (!at) return;
+    const { h } = this.onGround(gridPoint);
+    const tip = { ...chart.ahead(gridPoint, heading_deg, ARROW_PX / at.zoom), h };
+    const barb = (/** @type {number} */ deg) => ({
+      ...chart.ahead(tip, heading_deg + deg, ARROW_PX / at.zoom / 3.5),
+      h,
+    });
+    const pixels = [{ ...gridPoint, h }, tip, barb(150), tip, barb(210)].flatMap((it) => this.camera.project(it) ?? []);
+    const path = new Path2D(`M${pixels.map(({ x, y }) => `${x} ${y}`).join("L")}`);
+    for (const style of [
+      { lineWidth: 6, strokeStyle: PAPER },
+      { lineWidth: 3, strokeStyle: INK },
+    ]) {
+      Object.assign(this.context, style).stroke(path);
+    }
   }
 
   /** A ring on the ground. @param {GridPoint} centre @param {number} radius_m @param {string} colour */
