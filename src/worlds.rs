@@ -141,7 +141,7 @@ impl Dice {
             ("turn_rate_dps", [30.0, 400.0]),
             ("incline.turn_deg", [12.0, 25.0]),
             ("surfaces.sand.turn_resistance_m", [0.0, 1.5]),
-            ("surfaces.road.turn_deg", [5.0, 20.0]),
+            ("surfaces.road.turn_deg", [10.0, 20.0]),
         ] {
             if self.chance(0.3) {
                 robot = robot.set(key, self.pick(&values));

@@ -96,17 +96,6 @@ impl CurvePlanner<'_> {
             return Ok(report);
         }
         if self.course(&first.route, true).violation().is_some() {
-            let c = self.course(&first.route, true);
-            eprintln!(
-                "DEBUG {:?} {} of {} {:?} {:?} {:?} r{}",
-                c.violation(),
-                c.len(),
-                first.route.points.len(),
-                &first.route.points[c.len().saturating_sub(3)..(c.len() + 2).min(first.route.points.len())],
-                first.route.calls,
-                self.mission.headings,
-                self.mesh.robot().turn_radius_m
-            );
             return Ok(self.undecided(&on_grid, Cause::TurnRadius));
         }
         if on_grid.outcome == Outcome::Exhausted {

@@ -116,6 +116,8 @@ fn with_no_news_it_keeps_its_route_through_every_call() {
                 navigator.route().unwrap().outcome == plan.outcome || !case.mesh.is_passable(case.start)
             );
         }
+        let (fresh, plan) = (plan, navigator.route().unwrap().clone());
+        assert_same_cost(&plan, &fresh);
         for (index, at) in plan.route.path.iter().enumerate().skip(1) {
             navigator.arrive(at.cell, at.stamina_wh).unwrap();
             let report = navigator.route().unwrap();
@@ -131,14 +133,7 @@ fn with_no_news_it_keeps_its_route_through_every_call() {
                     .all(|it| case.waypoints.get(it.given).is_none_or(|&cell| cell == it.cell))
             );
         }
-        assert_eq!(
-            (navigator.has_arrived(), navigator.replans()),
-            (true, 0),
-            "{plan} {:?} {:?} {:?}",
-            cells(&plan),
-            case.trip(),
-            navigator.route()
-        );
+        assert!(navigator.has_arrived() && navigator.replans() == 0);
     });
 }
 

@@ -128,7 +128,9 @@ impl Case {
             };
             let last =
                 self.turn(state, self.headings_deg[1].into()).filter(|_| state.has_been_at_goal && is_end);
-            if let Some(turn) = last.filter(|turn| battery.after(stamina_wh, turn.energy_wh).is_some()) {
+            if let Some(turn) = last
+                .filter(|turn| turn.energy_wh == 0.0 || battery.after(stamina_wh, turn.energy_wh).is_some())
+            {
                 let cost = cost + self.objective.prices().dot(turn);
                 least = Some(least.map_or(cost, |least| least.min(cost)));
             }
@@ -159,8 +161,10 @@ impl Case {
             for direction in Direction::each(mesh.exits(node)) {
                 let Some(turn) = self.turn(state, Heading::Along(direction)) else { continue };
                 let (first, second) = mesh.step_efforts(node, direction);
-                let left_wh = [turn, first]
+                let left_wh = Some(turn)
                     .iter()
+                    .filter(|turn| turn.energy_wh > 0.0)
+                    .chain([&first])
                     .chain(&second)
                     .try_fold(stamina_wh, |left_wh, step| battery.after(left_wh, step.energy_wh));
                 let next = State {

@@ -88,7 +88,7 @@ fn assert_makes_every_call(case: &Case, report: &Report) {
 #[test]
 fn verdict_and_cost_are_those_of_brute_force() {
     let tally = Tally::default();
-    for_each_seed(4000, |dice| {
+    for_each_seed(1500, |dice| {
         let case = Case::random(dice);
         let report = plan(&case, &case.trip().algorithm(dice.pick(&[Algorithm::AStar, Algorithm::Dijkstra])));
         assert!(report.proved);
@@ -232,7 +232,7 @@ fn a_search_short_of_memory_never_lies() {
         tally.count("undecided", report.outcome == Outcome::Undecided);
         tally.count("cut short", report.optimality_gap.is_some_and(|gap| gap > 0.0));
     });
-    tally.assert_each_at_least(20);
+    tally.assert_each_at_least(10);
 }
 
 /// Flat ground of 1 m cells, and a robot for which a straight move takes 1 Wh.

@@ -77,7 +77,7 @@ impl TripTable {
                 return Err(Error::input(format!(
                     "the table has the column {name}, but trips cannot each have their own heading"
                 ))
-                .fix(format!("Delete the column, and give `{name}` for all the trips.")));
+                .fix(format!("Delete the column, and give ‹{name}› for all the trips.")));
             }
         }
         let (from, to) = table.keys().split_at(table.keys().len() / 2);

@@ -55,7 +55,7 @@ impl Heading {
         match degrees {
             Some(deg) if !(-360.0..=360.0).contains(&deg) => {
                 Err(Error::input(format!("the heading is {deg}°, but must be from −360 to 360"))
-                    .fix("Give degrees clockwise from the map's north: 90 is east.")
+                    .fix(format!("Give ‹{key}› in degrees clockwise from the map's north: 90 is east."))
                     .for_key(key))
             }
             _ => Ok(degrees.into()),

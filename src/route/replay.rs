@@ -183,6 +183,12 @@ impl Tally {
     }
 
     fn after_turn(self, battery: &Battery, turn: &Turn) -> Result<Self, Violation> {
+        // A turn that takes nothing can be made even by a robot that is below its reserve.
+        let battery = &if turn.effort.energy_wh > 0.0 {
+            *battery
+        } else {
+            Battery { reserve_wh: f64::NEG_INFINITY, ..*battery }
+        };
         let [climb, descent, side] = self.slopes;
         Ok(Self {
             slopes: [climb, descent, side.max(turn.slopes[0])],

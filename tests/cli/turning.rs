@@ -32,9 +32,10 @@ fn every_command_pays_for_the_turns_at_both_ends() {
     assert_near(&plan["turn_energy_wh"], 0.3);
     assert_eq!([&plan["from_heading_deg"], &plan["to_heading_deg"]], [0.0, 270.0]);
     folder.write("line.csv", "col,row\n2,3\n6,3\n");
-    let results: [Value; 8] = [
+    let results: [Value; 9] = [
         plan,
         folder.json(0, &format!("plan {LEVEL} {TRIP} --algorithm simple")),
+        folder.json(0, &format!("plan {LEVEL} {TRIP} --algorithm jps")),
         folder.json(0, &format!("check {LEVEL} --route r.json")),
         folder.json(0, &format!("check {LEVEL} --route r.csv")),
         folder.json(0, &format!("check {LEVEL} --route line.csv --from-heading 0 --to-heading 270")),
@@ -80,7 +81,7 @@ fn what_cannot_be_honoured_is_refused_by_name() {
     folder.write("pairs.csv", "from,to,From heading deg\n\"2,3\",\"6,3\",90\n");
     folder.refuses(&format!("batch {LEVEL} --pairs pairs.csv"), &["from_heading_deg", "--from-heading"]);
     folder.refuses(&format!("plan {LEVEL} --from 2,3 --to 6,3 --to-heading 400"), &["--to-heading", "360"]);
-    folder.refuses(&format!("plan {LEVEL} {TRIP} --algorithm jps"), &["jps", "turn"]);
+
     folder.refuses(&format!("reach {car} --from 2,3"), &["turn_radius_m"]);
     folder.refuses(&format!("drive {car} {TRIP} --sense 50"), &["turn_radius_m"]);
     folder.refuses(&format!("plan {car} {TRIP} --algorithm bfs"), &["bfs", "turn"]);

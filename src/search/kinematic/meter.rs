@@ -137,12 +137,13 @@ impl<'a> CurveMeter<'a> {
     ) -> impl Iterator<Item = (GridPoint, bool)> {
         let (radius_m, last) =
             (self.steering.radius_m, curve.iter().rposition(|piece| piece.length_m != 0.0));
+        // By the robot's own radius, so that the bends stay as slight where the plane is stretched on the ground.
+        let chord_m = CHORD_RAD * self.mesh.robot().turn_radius_m;
         let starts = curve.into_iter().scan(from, move |pose, piece| {
             Some((std::mem::replace(pose, pose.after(piece, radius_m)), piece))
         });
         starts.take(last.map_or(0, |last| last + 1)).enumerate().flat_map(move |(index, (start, piece))| {
-            let longest_m =
-                if piece.steer == 0.0 { self.longest_m } else { self.longest_m.min(CHORD_RAD * radius_m) };
+            let longest_m = if piece.steer == 0.0 { self.longest_m } else { self.longest_m.min(chord_m) };
             let (count, ahead) = ((piece.length_m.abs() / longest_m).ceil() as u32, start.ahead());
             (1..=count).map(move |part| {
                 let length_m = piece.length_m * f64::from(part) / f64::from(count);
