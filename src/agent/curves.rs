@@ -185,7 +185,8 @@ impl CurvePlanner<'_> {
     ) -> Result<CurvedRoute, Cause> {
         let (metric, shape) =
             (Metric::new(&self.mesh, objective.prices()), self.trip.options.smoothing().unwrap_or_default());
-        let (calls, headings) = (&Vec::from_iter(calls.iter().map(|call| call.point)), self.mission.headings);
+        let (calls, headings) =
+            (&calls.iter().map(|call| call.point).collect::<Vec<_>>(), self.mission.headings);
         let plain = CurvedTrip { metric: &metric, calls, headings, shape: shape.clearance_m(0.0), rounds };
         let route = self.agent.search.curved_route(&plain, &mut self.budget)?;
         if shape.clearance_m == 0.0 || route.calls.len() < calls.len() {
@@ -246,7 +247,7 @@ impl CurvePlanner<'_> {
         let mut tried = Vec::new();
         for (objective, times) in objectives.flat_map(|objective| CAUTION.map(|times| (objective, times))) {
             let on_grid = self.on_grid(Some((times, true)), objective)?;
-            let stops = Vec::from_iter(on_grid.route.stops.iter().map(|stop| stop.resource.cell));
+            let stops: Vec<_> = on_grid.route.stops.iter().map(|stop| stop.resource.cell).collect();
             let is_first = objective == self.objective && stops.is_empty() && on_grid.goal == bound.goal;
             if on_grid.outcome != Outcome::Reached || is_first || tried.contains(&(objective, stops.clone()))
             {

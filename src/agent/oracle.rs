@@ -126,9 +126,9 @@ impl Case {
             } else {
                 self.goals.contains(&state.cell)
             };
-            let last =
+            let ending =
                 self.turn(state, self.headings_deg[1].into()).filter(|_| state.has_been_at_goal && is_end);
-            if let Some(turn) = last
+            if let Some(turn) = ending
                 .filter(|turn| turn.energy_wh == 0.0 || battery.after(stamina_wh, turn.energy_wh).is_some())
             {
                 let cost = cost + self.objective.prices().dot(turn);

@@ -80,7 +80,7 @@ impl Verdict {
             free.violation().filter(|_| self.replay.failure.is_some_and(|it| it.cause != Cause::Turn))
         {
             let (cell, fault) = (free.last_cell(), words::fault(&Failure::new(violation, 0)));
-            self.reason.push_str(&format!(" Only turns bar the way round: at {cell}, it {fault}."));
+            self.reason = format!("{} Only turns bar the way round: at {cell}, it {fault}.", self.reason);
         }
         self
     }

@@ -1,4 +1,4 @@
-//! Asks the system to back large planes with huge pages.
+//! Hints about memory: huge pages for large planes, and what to fetch into the cache.
 //!
 //! A search's frontier touches every row of the map, and on a large map each row lies in pages of its
 //! own. With 4 kB pages, looking up their addresses takes longer than the search itself.
@@ -19,6 +19,20 @@ pub(crate) fn prefer_huge<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge<T>(_: &mut [T]) {}
+
+/// Starts to fetch an item into the cache. It is a hint only, so the index may be out of range.
+#[inline(always)]
+pub(crate) fn prefetch<T>(memory: &[T], index: usize) {
+    let address = memory.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "the `turning` benchmark shows what it earns")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
 
 /// Under a limit on address space, has all threads share one heap.
 ///

@@ -200,7 +200,8 @@ fn timed(members: &[Member], states: &[State], last: usize) -> Routes {
     let places: Vec<&[Node]> = chain.map(|index| &states[index].nodes[..]).collect();
     let mut routes: Vec<_> =
         members.iter().map(|member| vec![Stay::at_start(member.start, f64::INFINITY)]).collect();
-    let (mut now_s, mut headings) = (0.0, Vec::from_iter(members.iter().map(|member| member.headings[0])));
+    let (mut now_s, mut headings) =
+        (0.0, members.iter().map(|member| member.headings[0]).collect::<Vec<_>>());
     for pair in places.windows(2).rev() {
         let movers = (0..members.len()).filter(|&robot| pair[1][robot] != pair[0][robot]).map(|robot| {
             let (mesh, from, to) = (&members[robot].mesh, pair[1][robot], pair[0][robot]);

@@ -89,9 +89,9 @@ impl Symbol {
             Self::Turn | Self::Place => 5.0,
             Self::Pickup | Self::Charger | Self::Wait => 10.0,
             Self::Replan | Self::Cusp => 6.0,
-            Self::Reversing | Self::Heading => 13.0,
+
             Self::Start | Self::StartOf(_) | Self::Robot => 11.0,
-            Self::UsedPickup | Self::UsedCharger | Self::Failure => 13.0,
+            Self::UsedPickup | Self::UsedCharger | Self::Failure | Self::Reversing | Self::Heading => 13.0,
             Self::Binding | Self::MissedWaypoint(_) | Self::Waypoint(_) => 14.0,
             Self::Goal | Self::GoalOf(_) => 16.0,
         }

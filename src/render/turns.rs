@@ -96,7 +96,9 @@ impl Turns<'_> {
             first += run.len();
         }
         let cusps: Vec<usize> = (0..path.len()).filter(|&index| path[index].cusp).collect();
-        cusps.iter().for_each(|&index| Symbol::Cusp.draw(canvas, self.place(index), 1.0));
+        for &index in &cusps {
+            Symbol::Cusp.draw(canvas, self.place(index), 1.0);
+        }
         let reversing = path.iter().any(|at| at.reversing).then(|| Entry::symbol(Symbol::Reversing));
         reversing.into_iter().chain(cusps.first().map(|_| Entry::symbol(Symbol::Cusp))).collect()
     }
@@ -113,7 +115,9 @@ impl Turns<'_> {
                 before = at;
             }
         }
-        arrows.iter().for_each(|&ends| draw_arrow(canvas, ends));
+        for &ends in &arrows {
+            draw_arrow(canvas, ends);
+        }
         arrows.first().map(|_| Entry::symbol(Symbol::Heading))
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn heights(bands: &Bands, grid: &Grid, scale: Scale) -> Result<Height
 fn rewrite(cells: &mut [f32], new: impl Fn(f64) -> f32 + Sync) {
     let level = Level::new();
     for_each_chunk(cells, 1 << 18, |(): &mut (), _, cells| {
-        dispatch!(level, _simd => for cell in cells {
+        dispatch!(level, _ => for cell in cells {
             *cell = new((*cell).into());
         });
     });

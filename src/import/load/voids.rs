@@ -102,7 +102,7 @@ impl Samples for Voids {
     fn read(&self, block: &Block, sink: Sink) -> Result<()> {
         let level = Level::new();
         self.inner.read(block, &mut |first, run| {
-            dispatch!(level, _simd => self.clear(run));
+            dispatch!(level, _ => self.clear(run));
             sink(first, run);
         })
     }

@@ -50,13 +50,13 @@ fn way_by(
     });
     let later = (index + 1..track.len()).take(MOST_SKIPPED);
     let free = later.take_while(|&to| to == index + 1 || track[to - 1].anchor.is_none());
-    let ways_on =
+    let exits =
         free.filter_map(|to| Some((to, draft.ending_at(link(meter, grid_point, track[to].grid_point)?, to))));
-    let ways_on: Vec<_> = ways_on.chain((index + 1 == track.len()).then(|| (index, Vec::new()))).collect();
+    let exits: Vec<_> = exits.chain((index + 1 == track.len()).then(|| (index, Vec::new()))).collect();
     let detours = ways_in.chain((index == 0).then(|| (0, Vec::new()))).flat_map(|(kept, way_in)| {
-        ways_on
+        exits
             .iter()
-            .filter_map(move |(until, way_on)| draft.detour(kept, &[&way_in[..], way_on].concat(), *until))
+            .filter_map(move |(until, exit)| draft.detour(kept, &[&way_in[..], exit].concat(), *until))
     });
     detours.min_by(|a, b| (a.new.cost - a.old.cost).total_cmp(&(b.new.cost - b.old.cost)))
 }

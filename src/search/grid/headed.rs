@@ -16,6 +16,7 @@ use super::labels::{SOURCE, SPAN};
 use super::order::QueueOrder;
 use super::scale::Scale;
 use super::turn_kernel::TurnKernel;
+use crate::base::pages::{prefer_huge, prefetch};
 use crate::base::{Budget, dispatch};
 use crate::model::{Direction, Heading};
 use crate::search::index::landmarks::Landmarks;
@@ -73,7 +74,7 @@ impl HeadedSearch {
                 .map_err(|_| Halt::Stopped(Cause::MemoryLimit))?;
             (self.lanes, self.groups) =
                 (vec![[0; 8]; grid.plane_len().next_multiple_of(SPAN) * groups], groups);
-            crate::base::pages::prefer_huge(&mut self.lanes);
+            prefer_huge(&mut self.lanes);
         }
         self.waiting.labels.start(grid.plane_len(), query.source);
         let departures = query.ends.iter().flat_map(|ends| ends.departures);
@@ -165,7 +166,8 @@ fn search<S: Simd, const GROUPS: usize, const VARIED: bool>(
     let allowed =
         if query.flow == SearchDirection::Forward { mesh.exit_planes() } else { mesh.entry_planes() };
     let (mut goals, mut radius) = (query.goals().map(|goals| goals.iter().peekable()), f64::INFINITY);
-    let source = query.source.0;
+    let (source, heights) = (query.source.0, &mesh.rules().heights().offsets_m[..]);
+    let rows = [-1, 0, 1].map(|rows| mesh.terrain().grid.offset(0, rows));
     let first = order.heuristic.as_ref().map_or(0, |heuristic| heuristic.estimates(simd, [source; 8])[0])
         >> order.width;
     state.waiting.queue.reset(first);
@@ -195,6 +197,14 @@ fn search<S: Simd, const GROUPS: usize, const VARIED: bool>(
             }
             let (batch, lanes) = (&live[..count], state.lanes.as_chunks_mut::<GROUPS>().0);
             for entry in batch {
+                // The neighbours' labels take six cache lines, and waiting for those would be half of the search.
+                for offset in rows {
+                    let middle = Node(entry.node).offset(offset);
+                    prefetch(lanes, middle.offset(-1).index());
+                    prefetch(lanes, middle.offset(1).index());
+                    prefetch(heights, middle.index());
+                    prefetch(&state.waiting.labels.plane, middle.index());
+                }
                 let labels = &mut lanes[entry.node as usize];
                 let spread = turns.spread(simd, Node(entry.node), labels);
                 for group in 0..GROUPS {

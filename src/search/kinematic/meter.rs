@@ -53,9 +53,9 @@ impl<'a> CurveMeter<'a> {
             [f64::min, f64::max].map(|pick| calls.iter().map(|call| call.row).fold(calls[0].row, pick));
         let size_m = grid.size_at_m(rows[0].midpoint(rows[1]));
         // Where rows differ, the plane is stretched on the ground. A wider radius makes up for that.
-        let sizes_m = [rows[0] - ROWS_AROUND, rows[1] + ROWS_AROUND]
+        let extremes_m = [rows[0] - ROWS_AROUND, rows[1] + ROWS_AROUND]
             .map(|row| grid.size_at_m(row.min(grid.rows.into())));
-        let ratios = sizes_m.iter().flat_map(|own| [own[0] / size_m[0], own[1] / size_m[1]]);
+        let ratios = extremes_m.iter().flat_map(|own| [own[0] / size_m[0], own[1] / size_m[1]]);
         let stretch = ratios.map(|ratio| ratio.max(1.0 / ratio)).fold(1.0, f64::max);
         let cell_m = size_m[0].min(size_m[1]);
         let ground = mesh.rules().costs.by_surface.iter().filter(|ground| ground.passable);
@@ -216,9 +216,9 @@ impl<'a> CurveMeter<'a> {
         for goal in goals {
             self.steering.each_curve(from, goal, |curve| curves.push((self.least_cost(&curve), curve, goal)));
         }
-        let mut tried = f64::NEG_INFINITY;
+        let mut floor = f64::NEG_INFINITY;
         for _ in 0..tries {
-            let untried = curves.iter().enumerate().filter(|(_, it)| it.0 < most && it.0 >= tried);
+            let untried = curves.iter().enumerate().filter(|(_, it)| it.0 < most && it.0 >= floor);
             let (cost, curve, (at, angle_rad)) =
                 curves.swap_remove(untried.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?.0);
             let turned_rad: f64 =
@@ -229,10 +229,10 @@ impl<'a> CurveMeter<'a> {
             }
             // Several words may give the very same curve.
             let pieces = |curve: &Curve| {
-                curve.into_iter().filter(|it| it.length_m != 0.0).map(|it| it.steer).collect::<Vec<_>>()
+                curve.iter().filter(|it| it.length_m != 0.0).map(|it| it.steer).collect::<Vec<_>>()
             };
             curves.retain(|other| (other.0 - cost).abs() > 1e-9 * cost || pieces(&other.1) != pieces(&curve));
-            tried = cost;
+            floor = cost;
         }
         None
     }

@@ -256,7 +256,7 @@ impl Pareto {
         let (mission, is_at_end) = (&problem.mission, problem.mission.is_done(label.progress));
         let must_turn = is_at_end && mission.headings[1] != Heading::Free && problem.mesh.needs_headings();
         if is_at_end {
-            self.finish(problem, network, record(label, false));
+            self.finish(problem, network, &record(label, false));
             if !must_turn && (mission.returns || mission.goals.len() == 1) {
                 return None;
             }
@@ -290,7 +290,7 @@ impl Pareto {
                 self.finish(
                     problem,
                     network,
-                    record(StaminaLabel { progress: label.progress + 1, ..stopped }, true),
+                    &record(StaminaLabel { progress: label.progress + 1, ..stopped }, true),
                 );
             }
             if is_there && self.offer(problem, network, record(stopped, true)) && pumps {
@@ -304,7 +304,7 @@ impl Pareto {
     }
 
     /// Offers a label that has made its last call, after any turn to the heading that the trip ends with.
-    fn finish(&mut self, problem: &Problem, network: &impl LinkGraph, record: Record) {
+    fn finish(&mut self, problem: &Problem, network: &impl LinkGraph, record: &Record) {
         let (pose, [first, last]) = (record.label.pose, problem.mission.headings);
         let last = if problem.mesh.needs_headings() { last } else { Heading::Free };
         let turned = problem.mesh.turn(pose.node, pose.heading(first), last).and_then(|turn| {
@@ -312,7 +312,7 @@ impl Pareto {
             record.label.drive(&problem.battery, EnergyProfile::step(turn.energy_wh), cost)
         });
         if let Some(label) = turned {
-            self.offer(problem, network, Record { label, ..record });
+            self.offer(problem, network, Record { label, ..*record });
         }
     }
 

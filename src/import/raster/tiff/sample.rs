@@ -144,7 +144,7 @@ impl Format {
         };
         // A loop with no step can use vectors.
         match (self.is_big_endian, self.stride) {
-            (false, 1) => dispatch!(Level::new(), _simd => fill(out, samples.map(&number))),
+            (false, 1) => dispatch!(Level::new(), _ => fill(out, samples.map(&number))),
             (true, 1) => fill(out, samples.map(swapped)),
             (false, stride) => fill(out, samples.step_by(stride).map(&number)),
             (true, stride) => fill(out, samples.step_by(stride).map(swapped)),
