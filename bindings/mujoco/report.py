@@ -8,6 +8,7 @@ import numpy as np
 from analysis import Errors, errors, fit_turning, residuals
 from experiment import BLIND, GRID, KINDS, SMOOTHED, STRAIGHT, Study, corner_j, half_step_changes
 from follower import length_m
+from routes import is_allowed
 
 
 def lines(study: Study) -> Iterator[str]:
@@ -56,14 +57,24 @@ def _errors(study: Study) -> Iterator[str]:
 
 
 def _comparisons(study: Study) -> Iterator[str]:
-    for kinds in ((SMOOTHED, BLIND, STRAIGHT), (SMOOTHED, BLIND)):
-        if seeds := study.finished(*kinds):
+    kinds, blind = (SMOOTHED, BLIND), study.trials[BLIND]
+    shared = study.finished(*kinds)
+    within = [
+        seed for seed in shared if is_allowed(study.trips[seed], study.profile, blind[seed].route.points)
+    ]
+    beyond = [seed for seed in shared if seed not in within]
+    for which, seeds in {
+        "All": shared,
+        "Blind within the limits": within,
+        "Blind beyond them": beyond,
+    }.items():
+        if seeds:
             energies = [study.energies_j(kind, seeds)[1] for kind in kinds]
             means = "; ".join(
                 f"{kind}: {joules.mean():.0f} J" for kind, joules in zip(kinds, energies, strict=True)
             )
             wins = sum(np.argmin(energies, axis=0) == 0)
-            yield f"Mean of {len(seeds)}: {means}. Hillwise's is the least on {wins}"
+            yield f"{which}, mean of {len(seeds)}: {means}. Hillwise's is the least on {wins}"
 
 
 def _turning(study: Study) -> Iterator[str]:

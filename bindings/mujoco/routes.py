@@ -20,8 +20,7 @@ class Route:
     predicted_j: float
 
 
-def plan(trip: Trip, profile: Profile, *, smooth: bool) -> Route | None:
-    """The route of least energy, or None if the profile allows none."""
+def _agent(trip: Trip, profile: Profile) -> hillwise.Agent:
     landscape = trip.landscape
     heights_m = np.where(landscape.closed(), np.nan, landscape.heights)
     terrain = hillwise.Terrain(heights_m, cell_size_m=landscape.cell_m)
@@ -38,8 +37,18 @@ def plan(trip: Trip, profile: Profile, *, smooth: bool) -> Route | None:
         },
         stamina={"capacity_wh": CAPACITY_WH, "drive_efficiency": profile.drive_efficiency},
     )
+    return hillwise.Agent(terrain, robot)
+
+
+def is_allowed(trip: Trip, profile: Profile, points: Floats) -> bool:
+    """Whether a route keeps within the profile's limits."""
+    return bool(_agent(trip, profile).check({"x": points[:, 0], "y": points[:, 1]}).outcome == "reached")
+
+
+def plan(trip: Trip, profile: Profile, *, smooth: bool) -> Route | None:
+    """The route of least energy, or None if the profile allows none."""
     start, goal = (f"map:{x},{y}" for x, y in (trip.start, trip.goal))
-    report = hillwise.Agent(terrain, robot).plan(start, goal, smooth=smooth, needs=False)
+    report = _agent(trip, profile).plan(start, goal, smooth=smooth, needs=False)
     if report.outcome != "reached" or report.energy_wh is None:
         return None
     return Route(np.column_stack([report.path["x"], report.path["y"]]), report.energy_wh * 3600)

@@ -15,7 +15,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trips", type=int, default=60, help="how many trips (default: %(default)s)")
     parser.add_argument(
-        "--first-seed", type=int, default=0, help="the first trip's seed (default: %(default)s)"
+        "--first-seed", type=int, default=2000, help="the first trip's seed (default: %(default)s)"
     )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the results in this PNG file")
     options = parser.parse_args(arguments)

@@ -72,7 +72,7 @@ def main() -> None:
         mass_kg=MASS_KG,
         speed_mps=SPEED_MPS,
         rolling_resistance=ROLLING,
-        incline={"climb_deg": INCLINE_DEG},
+        incline={"climb_deg": INCLINE_DEG, "side_deg": 90},
         stamina={"capacity_wh": 480, "idle_w": IDLE_W},
     )
     agent, graph = hillwise.Agent(terrain, robot), energy_graph(terrain)

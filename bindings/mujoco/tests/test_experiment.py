@@ -4,6 +4,7 @@ import run
 from analysis import errors
 from calibration import calibrate
 from driving import drive
+from follower import turning_rad
 from landscape import Trip, ramp
 from routes import plan
 from rover import Rig
@@ -20,6 +21,15 @@ def test_the_profile_predicts_a_ramp_that_it_was_not_fitted_on(profile):
     landscape = ramp(6)
     route = plan(Trip(landscape, landscape.centre(15, 4), landscape.centre(15, 25)), profile, smooth=True)
     assert route.predicted_j == pytest.approx(drive(landscape, RIG, route.points).meter.battery_j, rel=0.05)
+
+
+def test_the_profile_predicts_a_bend_that_it_was_not_fitted_on(profile):
+    landscape = ramp(0)
+    landscape.boulders[:18, 14:16] = True
+    trip = Trip(landscape, landscape.centre(8, 6), landscape.centre(8, 24))
+    route = plan(trip, profile, smooth=True)
+    assert turning_rad(route.points) > 1.5
+    assert route.predicted_j == pytest.approx(drive(landscape, RIG, route.points).meter.battery_j, rel=0.25)
 
 
 def test_a_route_passes_a_boulder_where_mujoco_has_it(profile):
