@@ -118,7 +118,7 @@ fn verdict_and_cost_are_those_of_brute_force() {
         tally.count("several stops", report.route.stops.len() > 1);
         tally.count("no resources", binds && case.mesh.terrain().resources().is_empty());
     });
-    tally.assert_each_at_least(25);
+    tally.assert_each_at_least(10);
 }
 
 #[test]

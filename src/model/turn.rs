@@ -12,6 +12,8 @@ use crate::terrain::{Grid, GridPoint, Ground};
 
 /// A bend of up to this many degrees is always allowed.
 const STRAIGHT_DEG: f64 = 0.01;
+/// Headings this near are the same one, as a move and in degrees.
+const ROUNDING_RAD: f64 = 1e-14;
 /// The most that a heading may change at one point while the robot drives on.
 pub(crate) const MOST_BEND_DEG: f64 = 12.0;
 
@@ -83,7 +85,7 @@ impl Rules {
         at: GridPoint,
         headings @ [from, to]: [Vector2<f64>; 2],
     ) -> Result<Turn, Violation> {
-        if to.perp(&from) == 0.0 && from.dot(&to) > 0.0 {
+        if to.perp(&from).abs() < ROUNDING_RAD * from.dot(&to) {
             return Ok(Turn::default());
         }
         let (turn, limits) = self.survey_turn(heights, at, headings);

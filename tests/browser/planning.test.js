@@ -268,11 +268,11 @@ test("a drag with a pose tool sets a place and a heading, and a click frees the 
   await h.drag(page, start, { x: -120, y: 0 });
   await h.choose(page, "tool", "goal-pose");
   await h.drag(page, goal, { x: 0, y: 120 });
-  const headings = () => new URLSearchParams(new URL(page.url()).hash.slice(1)).toString();
+  const options = (address) => JSON.parse(new URLSearchParams(address.hash.slice(1)).get("options")) ?? {};
   assert.deepEqual(await h.ends(page), [START, GOAL]);
   await h.assertAgrees(page, plan([START, GOAL], "--from-heading 270 --to-heading 180"));
-  assert.match(decodeURIComponent(headings()), /from_heading_deg\D+270\D.*to_heading_deg\D+180/);
+  await page.waitForURL((address) => options(address).to_heading_deg === 180);
   await page.mouse.click(goal.x + 1, goal.y + 1);
-  await h.settled(page);
-  assert.doesNotMatch(headings(), /to_heading_deg/);
+  await page.waitForURL((address) => !("to_heading_deg" in options(address)));
+  assert.deepEqual(options(new URL(page.url())), { from_heading_deg: 270 });
 });

@@ -33,12 +33,13 @@ impl Pickups {
         if let Some(Ok(share)) = state.charge {
             self.stamina_wh = share * capacity_wh;
         }
-        let (now_wh, position) = (self.stamina_wh, state.position.as_ref().ok());
+        let now_wh = self.stamina_wh;
+        let position = state.pose.as_ref().ok().map(|pose| [pose.translation.x, pose.translation.y]);
         let away_m = |pickup: &Resource| {
             let centre = terrain.centre(pickup.cell);
             position.map(|[x, y]| (x - centre[0]).hypot(y - centre[1]))
         };
-        let cell = position.and_then(|&[x, y]| terrain.locate(&hillwise::Position::Map { x, y }).ok());
+        let cell = position.and_then(|[x, y]| terrain.locate(&hillwise::Position::Map { x, y }).ok());
         let is_at = |it: &mut Resource| cell == Some(it.cell) || away_m(it).is_some_and(|m| m <= TOLERANCE_M);
         let reached = self.untouched.extract_if(.., is_at);
         self.visits.extend(reached.map(|pickup| Visit { pickup, least_wh: before_wh, risen_wh: 0.0 }));

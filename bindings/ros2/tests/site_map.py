@@ -18,7 +18,7 @@ ROBOT = """
 mass_kg = 50
 speed_mps = 1.0
 rolling_resistance = 0.1
-incline = { climb_deg = 25 }
+incline = { climb_deg = 25, side_deg = 90 }
 stamina = { capacity_wh = 20, reserve_wh = 2, idle_w = 5 }
 """
 

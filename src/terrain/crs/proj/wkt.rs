@@ -172,8 +172,9 @@ fn define(system: &Node, unit: f64, root: &Node) -> Option<(Definition, Option<u
     // Esri gives MGI one name, whether its longitudes count from Greenwich or from Ferro.
     let is_from_ferro = |code| code == 4312 && !is_projected && own_datum.get("pm").is_some();
     let named = codes::of_datum(datum_name).map(|code| if is_from_ferro(code) { 4805 } else { code });
-    // Zone 48 of AGD66 is at sea, outside the region for which that datum's shift holds.
-    let named = named.filter(|&code| code != 4202 || definition.plain().number("lon_0") != Some(105.0));
+    // Zones 48 and 54 of AGD66 reach outside the region for which that datum's shift holds.
+    let is_outside = matches!(definition.plain().number("lon_0"), Some(105.0 | 141.0));
+    let named = named.filter(|&code| code != 4202 || !is_outside);
     let base_code = base.code().or(named);
     let stated =
         base.find(&["TOWGS84"]).filter(|shift| (0..7).any(|at| shift.number(at).is_some_and(|by| by != 0.0)));
