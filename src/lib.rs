@@ -31,6 +31,8 @@ mod drive;
 #[cfg(feature = "cli")]
 pub mod embed;
 mod export;
+#[cfg(feature = "fit")]
+pub mod fit;
 #[cfg(feature = "flags")]
 pub mod flags;
 pub mod fleet;

@@ -113,7 +113,18 @@ impl Dice {
 
     /// A robot whose battery never runs out.
     pub fn robot(&mut self) -> RobotBuilder {
-        Robot::builder()
+        let mut robot = Robot::builder();
+        for (key, values) in [
+            ("stamina.max_drive_w", [25.0, 150.0]),
+            ("stamina.force_loss_per_kn", [1.0, 30.0]),
+            ("stamina.brake_draw", [0.1, 1.5]),
+            ("surfaces.sand.slip_w", [10.0, 80.0]),
+        ] {
+            if self.chance(0.2) {
+                robot = robot.set(key, self.pick(&values));
+            }
+        }
+        robot
             .set("mass_kg", self.pick(&[17.0, 50.0]))
             .set("speed_mps", self.pick(&[0.5, 2.0]))
             .set("radius_m", self.pick(&[0.0, 0.0, 0.0, 0.0, 0.5, 1.3]))

@@ -8,6 +8,7 @@ mod batches;
 mod classic;
 mod courier;
 mod fleets;
+mod losses;
 mod peers;
 mod replanning;
 mod scaling;
@@ -42,9 +43,15 @@ fn main() -> hillwise::Result<()> {
     }
     if wants("surfaces") {
         println!("\nPatches of sand and road");
-        let patch = |cell: Cell| [0, 0, 1, 0, 2][(cell.col / 23 * 7 + cell.row / 17 * 3) as usize % 5];
-        let terrain = terrain.clone().with_surfaces(&["plain", "sand", "road"], patch)?;
-        one_thread.install(|| beside_peers(&terrain, &robot))?;
+        one_thread.install(|| beside_peers(&patched(&terrain)?, &robot))?;
+    }
+    if wants("losses") {
+        let turning = robot.to_builder().set("turn_resistance_m", 0.1).set("turn_rate_dps", 45.0).build()?;
+        one_thread.install(|| {
+            losses::report("one surface", &terrain, &robot)?;
+            losses::report("patches of sand and road", &patched(&terrain)?, &robot)?;
+            losses::report("turns that cost", &terrain, &turning)
+        })?;
     }
     if wants("turning") {
         one_thread.install(|| turning::report(&terrain, &robot))?;
@@ -90,6 +97,11 @@ fn main_map() -> hillwise::Result<Terrain> {
     println!("dem/tujunga.png, least energy, 8 moves");
     let scale = TerrainOptions::new().cell_size_m([30.0; 2]).height_range_m([0.0, 3276.75]);
     Terrain::open_with(std::path::Path::new(&folder).join("dem/tujunga.png"), &scale)
+}
+
+fn patched(terrain: &Terrain) -> hillwise::Result<Terrain> {
+    let patch = |cell: Cell| [0, 0, 1, 0, 2][(cell.col / 23 * 7 + cell.row / 17 * 3) as usize % 5];
+    terrain.clone().with_surfaces(&["plain", "sand", "road"], patch)
 }
 
 /// A 50 kg rover whose battery never runs out. Its turns are free and always allowed, as they are for the peers.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from experiment import GRID, SMOOTHED, Study
+from experiment import Study
 from follower import turning_rad
 from landscape import Floats
 
@@ -21,17 +21,6 @@ class Errors:
     total: float
 
 
-@dataclass(frozen=True)
-class TurningFit:
-    """A line through the missing energy against the route's turning, fitted after the fact."""
-
-    j_per_rad: float
-    offset_j: float
-    r_squared: float
-    #: The smoothed routes' errors if each is corrected by a line that was fitted without its trip.
-    corrected: Errors
-
-
 def errors(predicted_j: Floats, simulated_j: Floats) -> Errors:
     """Sum up the errors of some trips."""
     shares = predicted_j / simulated_j - 1
@@ -41,21 +30,9 @@ def errors(predicted_j: Floats, simulated_j: Floats) -> Errors:
     )
 
 
-def residuals(study: Study, kind: str, seeds: list[int]) -> tuple[Floats, Floats]:
-    """Each route's turning in radians, and the joules that its prediction missed."""
+def residuals(study: Study, kind: str) -> tuple[Floats, Floats]:
+    """The turning in radians, and the error, of each route that finished."""
+    seeds = study.finished(kind)
     predicted, simulated = study.energies_j(kind, seeds)
-    return np.array(
-        [turning_rad(study.trials[kind][seed].route.points) for seed in seeds]
-    ), simulated - predicted
-
-
-def fit_turning(study: Study) -> TurningFit:
-    """Fit over the grid routes and the smoothed ones, of the trips that finished by both."""
-    seeds = study.finished(SMOOTHED, GRID)
-    turning, missed = np.hstack([residuals(study, kind, seeds) for kind in (SMOOTHED, GRID)])
-    slope, offset = np.polyfit(turning, missed, 1)
-    predicted, simulated = study.energies_j(SMOOTHED, seeds)
-    for index, seed in enumerate(seeds):
-        others = np.tile(seeds, 2) != seed
-        predicted[index] += np.polyval(np.polyfit(turning[others], missed[others], 1), turning[index])
-    return TurningFit(slope, offset, np.corrcoef(turning, missed)[0, 1] ** 2, errors(predicted, simulated))
+    turning = [turning_rad(study.trials[kind][seed].route.points) for seed in seeds]
+    return np.array(turning), predicted / simulated - 1

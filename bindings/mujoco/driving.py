@@ -22,10 +22,20 @@ class Drive:
     #: `finished`, `collided`, `tipped`, `strayed` or `stalled`.
     outcome: str
     meter: Meter
+    stray_m: float
     track: Floats
+    heading_rad: Floats
     battery_j: Floats
     kinetic_j: Floats
-    stray_m: float
+
+    def log(self) -> dict[str, Floats]:
+        """What a real rover would have logged, in the middle of each command."""
+        x, y, z = ((self.track[1:] + self.track[:-1]) / 2).T
+        return {
+            "time_s": CONTROL_PERIOD_S * np.arange(len(x)),
+            "power_w": np.diff(self.battery_j) / CONTROL_PERIOD_S,
+            "yaw_rad": self.heading_rad[1:],
+        } | {"x": x, "y": y, "z": z}
 
     @property
     def lift_j(self) -> float:
@@ -50,18 +60,20 @@ def drive(landscape: Landscape, rig: Rig, route: Floats) -> Drive:
     follower, meter = Follower(route, rig.steered), Meter()
     rover = Rover(landscape, rig, route[0], follower.bearing_rad(route[0]))
     track, battery_j, kinetic_j, stray_m = [rover.position], [0.0], [rover.kinetic_j], 0.0
-    outcome = "stalled"
+    heading_rad, outcome = [rover.heading_rad], "stalled"
     for _ in range(round(PATIENCE * length_m(route) / CRUISE_MPS / CONTROL_PERIOD_S)):
         command = follower.command(track[-1][:2], rover.heading_rad, CONTROL_PERIOD_S)
         meter.add(*rover.run(*command, CONTROL_PERIOD_S), rig.time_step_s)
         track.append(rover.position)
+        heading_rad.append(rover.heading_rad)
         battery_j.append(meter.battery_j)
         kinetic_j.append(rover.kinetic_j)
         stray_m = max(stray_m, follower.stray_m)
         if ending := _ending(rover, stray_m, route[-1]):
             outcome = ending
             break
-    return Drive(outcome, meter, np.array(track), np.array(battery_j), np.array(kinetic_j), stray_m)
+    series = (np.array(each) for each in (track, heading_rad, battery_j, kinetic_j))
+    return Drive(outcome, meter, stray_m, *series)
 
 
 def _ending(rover: Rover, stray_m: float, goal: Floats) -> str | None:

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from calibration import Profile, calibrate
+from calibration import FITTED_SEEDS, calibrate
 from driving import Drive, drive
-from landscape import Floats, Trip, ramp, seeded_trip
+from landscape import Floats, Trip, seeded_trip
 from routes import Route, plan
 from rover import Rig
+
+import hillwise
 
 ROVERS = {"skid-steered": Rig(steered=False), "steered": Rig(steered=True)}
 SMOOTHED, GRID, BLIND, STRAIGHT = KINDS = (
@@ -39,7 +41,7 @@ class Study:
     """All the drives of one rover."""
 
     rig: Rig
-    profile: Profile
+    fit: hillwise.FitReport
     trips: dict[int, Trip]
     #: By kind of route, then by seed. A trip that has no route of a kind has no trial.
     trials: dict[str, dict[int, Trial]]
@@ -60,25 +62,25 @@ class Study:
         return np.array([t.route.predicted_j for t in trials]), np.array([t.simulated_j for t in trials])
 
 
-def study(rig: Rig, seeds: Iterable[int]) -> Study:
+def study(rig: Rig, seeds: Iterable[int], fitted_seeds: Iterable[int] = FITTED_SEEDS) -> Study:
     """Calibrate, then plan and drive every trip with that one profile."""
-    profile = calibrate(rig)
+    fit = calibrate(rig, fitted_seeds)
     trips = {seed: seeded_trip(seed) for seed in seeds}
     trials: dict[str, dict[int, Trial]] = {kind: {} for kind in KINDS}
     for seed, trip in trips.items():
-        for kind, route in _routes(trip, profile).items():
+        for kind, route in _routes(trip, fit.robot).items():
             if route is not None:
                 trials[kind][seed] = Trial(route, drive(trip.landscape, rig, route.points))
-    return Study(rig, profile, trips, trials)
+    return Study(rig, fit, trips, trials)
 
 
-def _routes(trip: Trip, profile: Profile) -> dict[str, Route | None]:
+def _routes(trip: Trip, profile: hillwise.Robot) -> dict[str, Route | None]:
     level = replace(trip.landscape, heights=np.zeros_like(trip.landscape.heights))
     return {
         SMOOTHED: plan(trip, profile, smooth=True),
         GRID: plan(trip, profile, smooth=False),
         BLIND: plan(replace(trip, landscape=level), profile, smooth=True),
-        STRAIGHT: Route(np.array([trip.start, trip.goal]), predicted_j=np.nan),
+        STRAIGHT: Route(np.array([trip.start, trip.goal]), predicted_j=np.nan, upper_j=np.nan),
     }
 
 
@@ -93,9 +95,3 @@ def half_step_changes(study: Study) -> Floats:
             - 1
         )
     return np.array(changes)
-
-
-def corner_j(rig: Rig) -> float:
-    """What a right angle adds to 20 m on level ground."""
-    bent, straight = np.array([[5.0, 5], [15, 5], [15, 15]]), np.array([[5.0, 5], [25, 5]])
-    return drive(ramp(0), rig, bent).meter.battery_j - drive(ramp(0), rig, straight).meter.battery_j

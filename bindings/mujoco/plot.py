@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import numpy as np
-from analysis import errors, fit_turning, residuals
+from analysis import errors, residuals
 from experiment import GRID, KINDS, NO_ROUTE, SMOOTHED, Study
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -42,7 +42,7 @@ def _energy(axes: Axes, study: Study) -> str:
     top = 0.0
     for kind, (name, colour, marker) in MARKS.items():
         predicted, simulated = study.energies_j(kind, study.finished(kind))
-        label = f"{name}: median error {errors(predicted, simulated).median_absolute:.0%}"
+        label = f"{name}: median error {errors(predicted, simulated).median_absolute:.1%}"
         axes.scatter(
             predicted / 1000, simulated / 1000, s=22, c=colour, marker=marker, linewidths=0, label=label
         )
@@ -56,20 +56,16 @@ def _energy(axes: Axes, study: Study) -> str:
 
 
 def _turning(axes: Axes, study: Study) -> str:
-    seeds, fit, top = study.finished(SMOOTHED, GRID), fit_turning(study), 0.0
     for kind, (name, colour, marker) in MARKS.items():
-        turning, missed = residuals(study, kind, seeds)
-        axes.scatter(
-            np.degrees(turning), missed / 1000, s=22, c=colour, marker=marker, linewidths=0, label=name
-        )
-        top = max(top, turning.max())
-    line = np.array([0, top])
-    label = f"Fitted afterwards: {fit.j_per_rad * np.pi / 2:.0f} J for each 90°, R² {fit.r_squared:.2f}"
-    axes.plot(np.degrees(line), (fit.offset_j + fit.j_per_rad * line) / 1000, "k--", linewidth=1, label=label)
+        turning, error = residuals(study, kind)
+        axes.scatter(np.degrees(turning), 100 * error, s=22, c=colour, marker=marker, linewidths=0, label=name)
+    margin = float(study.fit.robot.profile["margin.energy_percent"])
+    label = f"Above this, the margin of {margin}% covers it"
+    axes.axhline(100 / (1 + margin / 100) - 100, color="black", linestyle="--", linewidth=1, label=label)
     axes.axhline(0, color="0.7", linewidth=0.8, zorder=0)
-    axes.set(xlabel="Turning along the route, degrees", ylabel="Simulated less predicted, kJ")
+    axes.set(xlabel="Turning along the route, degrees", ylabel="Error of the prediction, %")
     _legend(axes)
-    return "what the model misses"
+    return "error of each trip"
 
 
 def _outcomes(axes: Axes, study: Study) -> str:

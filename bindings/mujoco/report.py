@@ -2,26 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
 
 import numpy as np
-from analysis import Errors, errors, fit_turning, residuals
-from experiment import BLIND, GRID, KINDS, SMOOTHED, STRAIGHT, Study, corner_j, half_step_changes
+from analysis import Errors, errors
+from experiment import BLIND, GRID, KINDS, SMOOTHED, STRAIGHT, Study, half_step_changes
 from follower import length_m
 from routes import is_allowed
 
 
 def lines(study: Study) -> Iterator[str]:
     """The whole report on one rover."""
-    yield "Profile: " + ", ".join(f"{key} {value:.4g}" for key, value in asdict(study.profile).items())
+    profile = study.fit.robot.profile
+    yield "Profile: " + ", ".join(f"{key} {value}" for key, value in profile.items())
     slopes = np.array([trip.landscape.slopes_deg() for trip in study.trips.values()])
-    steep = np.mean(slopes > study.profile.incline_deg)
+    steep = np.mean(slopes > float(profile["incline.climb_deg"]))
     yield f"Ground: {steep:.0%} is over the limit, up to {slopes.max():.0f} deg"
     sections = {
         "Outcomes": _outcomes,
         "Error of the predicted energy, on trips that finished": _errors,
         "Simulated energy, on shared trips": _comparisons,
-        "Turning": _turning,
         "Other losses on smoothed routes, as shares of the simulated energy; they overlap": _losses,
     }
     for title, section in sections.items():
@@ -52,15 +51,15 @@ def _summary(found: Errors) -> str:
 def _errors(study: Study) -> Iterator[str]:
     for kind in (SMOOTHED, GRID):
         predicted, simulated = study.energies_j(kind, study.finished(kind))
-        low = sum(predicted < simulated)
-        yield f"{kind}: {_summary(errors(predicted, simulated))}; too low on {low} of {len(predicted)}"
+        within = sum(simulated <= [study.trials[kind][seed].route.upper_j for seed in study.finished(kind)])
+        yield f"{kind}: {_summary(errors(predicted, simulated))}; {within} of {len(predicted)} within the margin"
 
 
 def _comparisons(study: Study) -> Iterator[str]:
     kinds, blind = (SMOOTHED, BLIND), study.trials[BLIND]
     shared = study.finished(*kinds)
     within = [
-        seed for seed in shared if is_allowed(study.trips[seed], study.profile, blind[seed].route.points)
+        seed for seed in shared if is_allowed(study.trips[seed], study.fit.robot, blind[seed].route.points)
     ]
     beyond = [seed for seed in shared if seed not in within]
     for which, seeds in {
@@ -75,23 +74,6 @@ def _comparisons(study: Study) -> Iterator[str]:
             )
             wins = sum(np.argmin(energies, axis=0) == 0)
             yield f"{which}, mean of {len(seeds)}: {means}. Hillwise's is the least on {wins}"
-
-
-def _turning(study: Study) -> Iterator[str]:
-    yield f"A right angle on level ground adds {corner_j(study.rig):.0f} J"
-    seeds = study.finished(SMOOTHED, GRID)
-    predicted, simulated = (
-        np.sum(study.energies_j(GRID, seeds), 1) / np.sum(study.energies_j(SMOOTHED, seeds), 1) - 1
-    )
-    grid, smoothed = (np.degrees(residuals(study, kind, seeds)[0].mean()) for kind in (GRID, SMOOTHED))
-    yield f"Mean turning on {len(seeds)} trips: {grid:.0f} deg on the grid, {smoothed:.0f} deg smoothed"
-    yield f"Grid against smoothed: predicted {predicted:+.1%}, simulated {simulated:+.1%}"
-    fit = fit_turning(study)
-    yield f"Fitted afterwards: {fit.j_per_rad:.0f} J/rad {fit.offset_j:+.0f} J, R2 {fit.r_squared:.2f}"
-    turning, missed = residuals(study, SMOOTHED, seeds)
-    share = fit.j_per_rad * turning.sum() / missed.sum()
-    yield f"A smoothed route misses a mean {missed.mean():.0f} J, {share:.0%} of it for turning by that fit"
-    yield f"Smoothed, with that fit and each trip left out of its own: {_summary(fit.corrected)}"
 
 
 def _losses(study: Study) -> Iterator[str]:

@@ -3,11 +3,11 @@
 //! The exact planner, for the same robot turning on the spot, chooses the order of the calls and the stops, gives the
 //! bound, and proves most failures. The search for lines and arcs then drives through those calls.
 
-use super::remedy_search::{round_up, tightest};
+use super::remedy_search::tightest;
 use super::smoothing::{self, Role};
 use super::trip::RemediesWanted;
 use super::verdict::Verdict;
-use super::{Agent, Finish, Needs, Outcome, Report, Trip, choice, plan, words};
+use super::{Agent, Finish, Needs, Outcome, Report, Trip, battery_mass, choice, plan, words};
 use crate::base::units::distance;
 use crate::base::{Budget, Violation};
 use crate::model::Heading;
@@ -279,13 +279,19 @@ impl CurvePlanner<'_> {
             );
             (verdict.outcome, verdict.proved) = (Outcome::Undecided, false);
         } else if self.trip.asks != RemediesWanted::Nothing {
-            let (stops, range_wh) = (
-                course.pick_stops().stops,
-                [battery.reserve_wh, (battery.reserve_wh + verdict.dip_wh) * 1.001],
-            );
-            let full = |capacity_wh| Battery { capacity_wh, start_wh: capacity_wh, ..battery };
-            let (capacity_wh, cell) = tightest(course, &stops, range_wh, full);
-            (needs.capacity_wh, needs.binds_at) = (Some(round_up(capacity_wh, f64::INFINITY)), Some(cell));
+            let (stops, route) = (course.pick_stops().stops, &attempt.route);
+            let need = |mesh: &NavMesh| {
+                let course = Course::new(mesh, &route.points, [route.heading, self.mission.headings[1]]);
+                let range_wh =
+                    [battery.reserve_wh, (battery.reserve_wh + course.energy_profile().dip_wh) * 1.001];
+                tightest(course, &stops, range_wh, |capacity_wh| Battery {
+                    capacity_wh,
+                    start_wh: capacity_wh,
+                    ..battery
+                })
+            };
+            (needs.capacity_wh, needs.binds_at) =
+                battery_mass::carried(&self.mesh, need(&self.mesh), |mesh| Some(need(mesh))).unzip();
         }
         self.report(&attempt.on_grid, Some(attempt), verdict, needs)
     }

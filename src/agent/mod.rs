@@ -1,6 +1,7 @@
 //! The robot's planner: it asks the searches for a route, has the replay judge it, and says what happened.
 
 mod atlas;
+mod battery_mass;
 mod check;
 pub(crate) mod choice;
 #[cfg(test)]
@@ -10,6 +11,8 @@ mod costs;
 mod curves;
 #[cfg(test)]
 mod curves_tests;
+#[cfg(test)]
+mod energy_tests;
 #[cfg(test)]
 mod margin_tests;
 mod navigator;

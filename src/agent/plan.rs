@@ -97,9 +97,7 @@ impl Agent {
         };
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), verdict.outcome == Outcome::Reached));
         verdict.reason.push_str(&words::remedy(&needs, mesh.robot()));
-        verdict.reason.extend(
-            remedy_search.stopped.map(|cause| format!(" The search for remedies {}.", words::stopped(cause))),
-        );
+        verdict.reason.extend(remedy_search.stopped.map(words::no_remedy));
         let tried = verdict.nodes.clone();
         let report = Report {
             algorithm: Some(algorithm),

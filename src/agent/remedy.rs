@@ -79,3 +79,13 @@ impl fmt::Display for Remedy {
         }
     }
 }
+
+/// Rounds up to four digits, or five where the first is 1, or to `most_step` if that is finer.
+pub(super) fn round_up(value: f64, most_step: f64) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let places = (3.0 - (value / 2.0).log10().floor()).max(-most_step.log10().round()) as i32;
+    let (scale, value) = (10_f64.powi(places.abs()), value * (1.0 + 1e-12));
+    if places >= 0 { (value * scale).ceil() / scale } else { (value / scale).ceil() * scale }
+}

@@ -3,7 +3,8 @@
 //! More of any one thing never loses a route, so each need is found by bisection, asking the exact
 //! planner. A route found with one amount often does with less, which shortens the search.
 
-use super::Needs;
+use super::remedy::round_up;
+use super::{Needs, battery_mass};
 use crate::base::Budget;
 use crate::model::{GridPose, Heading, Headings};
 use crate::navmesh::Metric;
@@ -36,8 +37,9 @@ pub(super) struct RemedySearch<'a> {
 impl RemedySearch<'_> {
     /// `nodes` is a route that would do with no limit on stamina.
     pub fn exhausted(&mut self, nodes: &[Node]) -> Needs {
-        let (battery, capacity) = (self.mesh.robot().battery, self.capacity(nodes));
-        let start = capacity.filter(|&(need_wh, _)| {
+        let (battery, unweighed) = (self.mesh.robot().battery, self.capacity(nodes));
+        let capacity = unweighed.and_then(|first| self.carried(first, nodes));
+        let start = unweighed.filter(|&(need_wh, _)| {
             need_wh < battery.capacity_wh * 1.001 && battery.start_wh < battery.capacity_wh
         });
         let start = start.and_then(|_| {
@@ -49,7 +51,7 @@ impl RemedySearch<'_> {
         Needs {
             moves: self.more_moves(),
             start_wh: start.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY).min(battery.capacity_wh)),
-            capacity_wh: capacity.map(|(need_wh, _)| round_up(need_wh, f64::INFINITY)),
+            capacity_wh: capacity.map(|(need_wh, _)| need_wh),
             binds_at: start.or(capacity).map(|(_, cell)| cell),
             ..Needs::default()
         }
@@ -60,7 +62,7 @@ impl RemedySearch<'_> {
         let (mesh, reserve_wh) = (self.mesh, self.mesh.robot().battery.reserve_wh);
         let is_settled =
             |least_wh: f64, dip_wh: f64| dip_wh - least_wh <= ENERGY_PRECISION * (reserve_wh + dip_wh);
-        if mesh.terrain().resources().is_empty() {
+        if mesh.terrain().resources().is_empty() && mesh.robot().kg_per_wh == 0.0 {
             if !is_settled(least_wh, dip_wh) {
                 let mut problem = Problem::new(mesh, self.search, self.budget, self.mission.clone());
                 let (found, bound_wh) = (problem.unlimited(Method::astar(1.0)), problem.least_wh);
@@ -74,9 +76,23 @@ impl RemedySearch<'_> {
                 return Some(round_up(reserve_wh + dip_wh, f64::INFINITY));
             }
         }
-        self.capacity(nodes).map(|(need_wh, _)| round_up(need_wh, f64::INFINITY))
+        self.capacity(nodes).and_then(|first| self.carried(first, nodes)).map(|(need_wh, _)| need_wh)
     }
 
+    /// The battery to give in place of the `first` that was found: rounded up, and with its own mass on board.
+    fn carried(&mut self, first: Enough, nodes: &[Node]) -> Option<Enough> {
+        let found = battery_mass::carried(self.mesh, first, |mesh| {
+            let (search, budget) = (&mut Search::new(mesh), &mut *self.budget);
+            let mut laden = RemedySearch { mesh, search, budget, mission: self.mission, stopped: None };
+            let found = laden.capacity(nodes);
+            self.stopped = self.stopped.or(laden.stopped);
+            found
+        });
+        self.stopped = self.stopped.or(found.is_none().then_some(Cause::Stamina));
+        found
+    }
+
+    /// The least battery for the robot's present mass.
     fn capacity(&mut self, nodes: &[Node]) -> Option<Enough> {
         let (mesh, battery) = (self.mesh, self.mesh.robot().battery);
         let full = |capacity_wh| Battery { capacity_wh, start_wh: capacity_wh, ..battery };
@@ -136,8 +152,8 @@ impl RemedySearch<'_> {
             mission: self.mission,
             stopped: None,
         };
-        let found = bolder.capacity(nodes).ok_or_else(|| bolder.stopped.unwrap_or(Cause::Stamina))?;
-        Ok(Some(round_up(found.0, f64::INFINITY)))
+        let found = bolder.capacity(nodes).and_then(|first| bolder.carried(first, nodes));
+        found.map(|(need_wh, _)| Some(need_wh)).ok_or(bolder.stopped.unwrap_or(Cause::Stamina))
     }
 
     /// Where a route leaves, for good, the ground that `too_little_deg` of extra incline opens.
@@ -294,14 +310,4 @@ fn excess_deg(mesh: &NavMesh, nodes: &[Node], headings: Headings) -> f64 {
         .map(|step| step.excess_deg())
         .chain(turns)
         .fold(0.0, f64::max)
-}
-
-/// Rounds up to four digits, or five where the first is 1, or to `most_step` if that is finer.
-pub(super) fn round_up(value: f64, most_step: f64) -> f64 {
-    if value <= 0.0 {
-        return 0.0;
-    }
-    let places = (3.0 - (value / 2.0).log10().floor()).max(-most_step.log10().round()) as i32;
-    let (scale, value) = (10_f64.powi(places.abs()), value * (1.0 + 1e-12));
-    if places >= 0 { (value * scale).ceil() / scale } else { (value / scale).ceil() * scale }
 }

@@ -131,7 +131,9 @@ fn a_gap_is_a_true_bound_and_no_more_than_was_asked() {
         let Some(least) = case.least_cost(1) else { return assert_eq!(report.outcome, Outcome::Exhausted) };
         let gap = report.optimality_gap.unwrap();
         assert!(gap <= asked && (gap == 0.0 || case.objective != Objective::Energy || weight > 1.0));
-        assert!(report.route.cost(case.objective) - least <= (gap + 2e-5) * least.abs() + 1e-6);
+        // A gap leaves out the rounding that `docs/searches.md` allows.
+        let rounding = if gap > 0.0 { 3e-4 } else { 2e-5 };
+        assert!(report.route.cost(case.objective) - least <= (gap + rounding) * least.abs() + 1e-6);
         tally.count("inexact", gap > 0.0);
     });
     tally.assert_each_at_least(50);

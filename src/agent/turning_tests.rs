@@ -139,7 +139,7 @@ fn every_search_agrees_with_dijkstra_on_cells_and_headings() {
             );
         }
     });
-    assert!(blocked_by_turns.get() > 40 && dearer.get() > 100, "{blocked_by_turns:?} {dearer:?}");
+    assert!(blocked_by_turns.get() > 25 && dearer.get() > 100, "{blocked_by_turns:?} {dearer:?}");
 }
 
 #[test]

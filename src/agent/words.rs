@@ -69,6 +69,14 @@ pub(crate) fn stopped(cause: Cause) -> &'static str {
     }
 }
 
+/// Why a search for remedies found none: a sentence with a space before it.
+pub(super) fn no_remedy(cause: Cause) -> String {
+    match cause {
+        Cause::Stamina => " No battery was found that gets it there.".to_owned(),
+        _ => format!(" The search for remedies {}.", stopped(cause)),
+    }
+}
+
 pub(super) fn undecided(cause: Cause) -> String {
     format!("The search {} before it found a route or proved that there is none.", stopped(cause))
 }

@@ -77,7 +77,7 @@ const VARIED: fn(&Manifest) -> bool = |study| study.drives > 0;
 const NOT_DRIVEN: Driven =
     Driven { replans: 0, turned_back: false, informed_outcome: Outcome::Invalid, excess: None };
 
-/// Every column, in the order of files. A new one of a trial's own also needs a migration of `store/schema.sql`.
+/// Every column, in the order of files. A new one of a trial's own also needs a migration in `store/schema.rs`.
 #[rustfmt::skip]
 static COLUMNS: &[Entry] = &[
     own!("trial", Whole, number, ALWAYS),
@@ -103,6 +103,7 @@ static COLUMNS: &[Entry] = &[
     own!("distance_m", Number, totals in Totals::default() => distance_m, ALWAYS),
     own!("time_s", Number, totals in Totals::default() => time_s, ALWAYS),
     own!("energy_wh", Number, totals in Totals::default() => energy_wh, ALWAYS),
+    own!("energy_upper_wh", Number, totals in Totals::default() => energy_upper_wh, Manifest::has_relative_margin),
     own!("ascent_m", Number, totals in Totals::default() => ascent_m, ALWAYS),
     own!("min_stamina_wh", Number, totals in Totals::default() => min_stamina_wh, ALWAYS),
     own!("stops", Whole, totals in Totals::default() => stops, ALWAYS),

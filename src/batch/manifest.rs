@@ -123,6 +123,11 @@ impl Manifest {
         self.settings.iter().any(|(key, _)| key == Self::DRIVEN_KEY)
     }
 
+    /// Whether any of its robots is given a relative margin.
+    pub(crate) fn has_relative_margin(&self) -> bool {
+        self.settings.iter().any(|(key, _)| key.ends_with(crate::robot::PERCENT_KEY))
+    }
+
     /// Whether its trips have published lengths.
     pub(crate) fn has_scenarios(&self) -> bool {
         self.inputs.iter().any(|input| input.role == Input::SCENARIOS)

@@ -258,6 +258,7 @@ fn fill(trial: &mut Trial, report: Report) {
         distance_m: route.distance_m,
         time_s: route.time_s,
         energy_wh: route.energy_wh,
+        energy_upper_wh: route.energy_upper_wh,
         ascent_m: route.ascent_m,
         min_stamina_wh: Some(route.min_stamina_wh).filter(|wh| wh.is_finite()),
         stops: route.stops.len() as u32,

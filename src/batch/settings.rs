@@ -83,7 +83,7 @@ fn own_margins(experiment: &Experiment, parties: &Parties) -> BTreeMap<String, S
     let mut notes = BTreeMap::new();
     for (party, &variant) in parties.list.iter().zip(&parties.variant_of) {
         let margin = parties.variants[variant].margin();
-        for (key, value) in [("margin.slope_deg", margin.slope_deg), ("margin.energy_wh", margin.energy_wh)] {
+        for (key, value) in margin.keys() {
             let is_swept = experiment.sweeps.iter().any(|sweep| sweep.key() == key);
             if value > 0.0 && !is_swept && !experiment.overrides.contains_key(key) {
                 notes.insert(format!("meta.{}.{key}", quoted(&party.robot)), value.to_string());

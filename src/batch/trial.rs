@@ -69,8 +69,10 @@ pub struct Totals {
     pub distance_m: f64,
     /// Driving and charging.
     pub time_s: f64,
-    /// The sum of the steps' energy.
+    /// The expected energy.
     pub energy_wh: f64,
+    /// That energy with any relative margin.
+    pub energy_upper_wh: f64,
     /// The sum of the steps that rise.
     pub ascent_m: f64,
     /// The least stamina; `None` for a robot with no limits.

@@ -11,6 +11,7 @@ mod database;
 mod drive;
 mod driving;
 mod experiment;
+mod fit;
 mod fleet;
 mod generate;
 mod info;
@@ -81,6 +82,8 @@ enum Command {
     Batch(Box<batch::Batch>),
     /// Dispatch delivery robots on a city map, and score them
     Courier(courier::Courier),
+    /// Fit a robot's profile to its drive logs, and say how far to trust it
+    Fit(fit::Fit),
     /// Rebuild the results of a batch from its database
     Report(report::Report),
     /// Write a robot's navmesh for other tools
@@ -127,6 +130,7 @@ pub(crate) fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Fleet(fleet) => fleet.run(),
         Command::Batch(batch) => batch.run(),
         Command::Courier(courier) => courier.run(),
+        Command::Fit(fit) => fit.run(),
         Command::Report(report) => report.run(),
         Command::Mesh(mesh) => mesh.run(),
         Command::Info(info) => info.run(),

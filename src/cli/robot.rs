@@ -38,6 +38,11 @@ pub struct MarginArgs {
     #[arg(long, value_name = "WH", value_parser = values::watt_hours, overrides_with = "energy_margin")]
     #[arg(allow_hyphen_values = true, help_heading = "Margins")]
     energy_margin: Option<f64>,
+
+    /// Plan for every draw on the battery to be this much larger than expected
+    #[arg(long, value_name = "PERCENT", value_parser = values::percent, overrides_with = "relative_margin")]
+    #[arg(allow_hyphen_values = true, help_heading = "Margins")]
+    relative_margin: Option<f64>,
 }
 
 impl MarginArgs {
@@ -45,6 +50,7 @@ impl MarginArgs {
         let flags = [
             ("--slope-margin", "margin.slope_deg", self.slope_margin),
             ("--energy-margin", "margin.energy_wh", self.energy_margin),
+            ("--relative-margin", "margin.energy_percent", self.relative_margin),
         ];
         flags.into_iter().filter_map(|(flag, key, value)| {
             let value = value?.to_string();
@@ -64,7 +70,7 @@ pub struct Override {
 impl RobotArgs {
     pub fn open(&self, margin: &MarginArgs) -> Result<Robot> {
         let overrides: Vec<_> = self.set.iter().cloned().chain(margin.overrides()).collect();
-        self.overridden(self.unchanged()?, &overrides)
+        Ok(overridden(self.unchanged()?, &overrides)?.with_extra_incline(self.extra_incline_deg()))
     }
 
     /// The profile as it is given.
@@ -74,7 +80,7 @@ impl RobotArgs {
 
     /// Makes the flags' changes to any profile.
     pub fn change(&self, robot: Robot) -> Result<Robot> {
-        self.overridden(robot, &self.set)
+        Ok(overridden(robot, &self.set)?.with_extra_incline(self.extra_incline_deg()))
     }
 
     pub fn is_given(&self) -> bool {
@@ -83,18 +89,6 @@ impl RobotArgs {
 
     pub fn extra_incline_deg(&self) -> f64 {
         self.extra_incline.unwrap_or(0.0)
-    }
-
-    fn overridden(&self, mut robot: Robot, overrides: &[Override]) -> Result<Robot> {
-        if let Some(Override { flag, .. }) = overrides.first() {
-            if robot.capacity_wh().is_infinite() {
-                return Err(format!("{flag} changes a profile, but none is given. Add --robot.").into());
-            }
-            let builder =
-                overrides.iter().fold(robot.to_builder(), |all, set| all.set(&set.key, set.setting()));
-            robot = builder.build().map_err(|error| Self::blame(overrides, &error))?;
-        }
-        Ok(robot.with_extra_incline(self.extra_incline_deg()))
     }
 
     /// The profile's file.
@@ -123,15 +117,25 @@ impl RobotArgs {
             }
         }
     }
+}
 
-    /// Puts the flags at fault before an error: those whose keys it is about, or else all.
-    fn blame(overrides: &[Override], error: &crate::Error) -> String {
-        let named = |set: &Override| error.keys().any(|key| key == set.key);
-        let any_named = overrides.iter().any(named);
-        let flags: Vec<_> =
-            overrides.iter().filter(|set| named(set) || !any_named).map(|set| &*set.flag).collect();
-        format!("{}: {error}", flags.join(" "))
+/// A profile with these values in place of its own.
+pub fn overridden(robot: Robot, overrides: &[Override]) -> Result<Robot> {
+    let Some(Override { flag, .. }) = overrides.first() else { return Ok(robot) };
+    if robot.is_unlimited() {
+        return Err(format!("{flag} changes a profile, but none is given. Add --robot.").into());
     }
+    let builder = overrides.iter().fold(robot.to_builder(), |all, set| all.set(&set.key, set.setting()));
+    Ok(builder.build().map_err(|error| blame(overrides, &error))?)
+}
+
+/// Puts the flags at fault before an error: those whose keys it is about, or else all.
+fn blame(overrides: &[Override], error: &crate::Error) -> String {
+    let named = |set: &Override| error.keys().any(|key| key == set.key);
+    let any_named = overrides.iter().any(named);
+    let flags: Vec<_> =
+        overrides.iter().filter(|set| named(set) || !any_named).map(|set| &*set.flag).collect();
+    format!("{}: {error}", flags.join(" "))
 }
 
 impl Override {

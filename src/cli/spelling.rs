@@ -3,7 +3,9 @@
 use crate::embed::shell;
 
 /// The keys whose flags are not the key itself, less its table and its unit. An entry of a table follows its flag.
-const FLAGS: [(&str, &str); 6] = [
+const FLAGS: [(&str, &str); 8] = [
+    ("columns", "column"),
+    ("topics", "topic"),
     ("cell_weights", "cell-weight"),
     ("surface_map.classes", "surface-class"),
     ("surface_map.file", "surface-map"),
@@ -37,7 +39,11 @@ fn flag(key: &str, value: Option<&str>) -> String {
         }
     };
     let entry = entry.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(entry);
-    match value.filter(|&value| value != "true").map(|value| value.replace(['"', '[', ']', ' '], "")) {
+    let typed = |value: &str| match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(heading) if name == "column" => heading.to_owned(),
+        _ => value.replace(['"', '[', ']', ' '], ""),
+    };
+    match value.filter(|&value| value != "true").map(typed) {
         None => format!("--{name}"),
         Some(value) if entry.is_empty() => format!("--{name} {value}"),
         Some(value) => format!("--{name} {}", shell::word(&format!("{entry}={value}"))),

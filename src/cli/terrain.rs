@@ -135,7 +135,7 @@ fn class(text: &str) -> std::result::Result<(String, String), &'static str> {
 }
 
 impl ScaleArgs {
-    fn open(&self, paths: &[PathBuf]) -> Result<Terrain> {
+    pub fn open(&self, paths: &[PathBuf]) -> Result<Terrain> {
         let terrain = Terrain::open_tiles(paths, &self.options().on_progress(progress::of_reading()))?;
         terrain.warnings().iter().for_each(console::warn);
         Ok(terrain)

@@ -81,6 +81,12 @@ pub fn watt_hours(text: &str) -> Result<f64, &'static str> {
     finite(text).filter(|&wh| wh >= 0.0).ok_or("it is not an energy. Give watt-hours from 0, with no unit.")
 }
 
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    finite(text.trim_end_matches('%'))
+        .filter(|&percent| percent >= 0.0)
+        .ok_or("it is not a percentage. Give one from 0.")
+}
+
 /// Mebibytes, or `inf`, as bytes.
 pub fn mebibytes(text: &str) -> Result<usize, String> {
     let mib = amount(text).ok_or("it is not a size. Give mebibytes from 0, with no unit, or inf.")?;

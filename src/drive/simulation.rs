@@ -242,7 +242,7 @@ impl<'a> Simulation<'a> {
             let report = self.plan_errand(cell)?;
             let gained_wh =
                 kind.effect().apply(&battery, report.route.final_stamina_wh, f64::INFINITY).gained_wh;
-            if report.outcome == Outcome::Reached && gained_wh > 2.0 * report.route.energy_wh.max(0.0) {
+            if report.outcome == Outcome::Reached && gained_wh > 2.0 * report.route.energy_upper_wh.max(0.0) {
                 self.errand = Some(cell);
                 self.errands.insert(cell);
                 return Ok(Some(RemainingRoute::new(self.truth, &report)));

@@ -28,6 +28,7 @@ pub(super) struct Document<'a> {
     distance_m: f64,
     time_s: f64,
     energy_wh: Option<f64>,
+    energy_upper_wh: Option<f64>,
     cost: Option<f64>,
     ascent_m: f64,
     descent_m: f64,
@@ -57,11 +58,12 @@ pub(crate) struct CellKeys {
 pub(super) struct MarginKeys {
     slope_deg: f64,
     energy_wh: f64,
+    energy_percent: f64,
 }
 
 impl From<Margin> for MarginKeys {
-    fn from(Margin { slope_deg, energy_wh }: Margin) -> Self {
-        Self { slope_deg, energy_wh }
+    fn from(Margin { slope_deg, energy_wh, energy_percent }: Margin) -> Self {
+        Self { slope_deg, energy_wh, energy_percent }
     }
 }
 
@@ -216,6 +218,7 @@ impl<'a> Document<'a> {
             distance_m: route.distance_m,
             time_s: route.time_s,
             energy_wh: metered(route.energy_wh),
+            energy_upper_wh: metered(route.energy_upper_wh),
             cost: route.weighted_cost,
             ascent_m: route.ascent_m,
             descent_m: route.descent_m,

@@ -176,8 +176,13 @@ fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
         };
         // Rounding may leave stamina a hair below a reserve of 0.
         let [end, lowest] = [route.final_stamina_wh, route.min_stamina_wh].map(|wh| energy(wh.max(0.0)));
-        lines.push(("energy", format!("{}{lost}", energy(route.energy_wh))));
-        lines.push(("stamina", format!("{end} at the end, {lowest} at the lowest")));
+        let (upper, by) = if route.energy_upper_wh > route.energy_wh {
+            (format!(" expected, {} with the margin", energy(route.energy_upper_wh)), ", with the margin")
+        } else {
+            (String::new(), "")
+        };
+        lines.push(("energy", format!("{}{upper}{lost}", energy(route.energy_wh))));
+        lines.push(("stamina", format!("{end} at the end, {lowest} at the lowest{by}")));
     }
     lines
 }

@@ -65,6 +65,8 @@ pub struct Journey {
     pub distance_m: f64,
     /// The energy of its moves and its waits.
     pub energy_wh: f64,
+    /// That energy with the robot's relative margin, which its stamina goes by.
+    pub energy_upper_wh: f64,
 }
 
 /// One point of a [`Journey`].

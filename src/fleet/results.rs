@@ -46,6 +46,7 @@ struct RobotKeys<'a> {
     waited_s: f64,
     distance_m: f64,
     energy_wh: Option<f64>,
+    energy_upper_wh: Option<f64>,
     stops: Vec<StopKeys<'a>>,
     path: Vec<VisitKeys>,
 }
@@ -83,6 +84,7 @@ impl<'a> RobotKeys<'a> {
             waited_s: journey.waited_s,
             distance_m: journey.distance_m,
             energy_wh: is_metered.then_some(journey.energy_wh),
+            energy_upper_wh: is_metered.then_some(journey.energy_upper_wh),
             stops: journey.stops.iter().map(|stop| StopKeys::of(stop, is_metered)).collect(),
             path: journey.path.iter().map(visit).collect(),
         }

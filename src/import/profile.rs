@@ -30,7 +30,7 @@ impl Robot {
     }
 
     /// One of the profiles in [`Robot::bundled_names`], in any letter case. They hold makers' figures and
-    /// estimates; none has been checked against a real robot.
+    /// estimates; only the Husky has measured values, on four surfaces.
     ///
     /// ```
     /// let husky = hillwise::Robot::bundled("husky")?;

@@ -61,7 +61,7 @@ pub(crate) struct Table<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Column {
     pub name: &'static str,
-    index: usize,
+    pub index: usize,
 }
 
 /// A row below the header.
@@ -75,29 +75,40 @@ impl<'a> Table<'a> {
     /// Finds the header: the first row that has all the names of one of `choices`. Those columns,
     /// the table's keys, hold numbers or positions.
     pub fn new(text: &'a dyn Text, choices: &[&[&'static str]]) -> Result<Self> {
+        let keys_of = |headings: &StringRecord| {
+            let names: Vec<String> = headings.iter().map(plain_name).collect();
+            choices.iter().find(|keys| keys.iter().all(|key| names.iter().any(|name| is_named(name, key))))
+        };
+        let (table, keys) = Self::find(text, keys_of).ok_or_else(|| no_header(text, choices))?;
+        let keys = keys.iter().filter_map(|key| table.column(key).transpose()).collect::<Result<_>>()?;
+        table.with_keys(keys)
+    }
+
+    /// Finds the first row that `recognise` takes for a header, for a caller that names the columns by its own rules
+    /// and then gives them to [`Self::with_keys`].
+    pub fn find<T>(text: &'a dyn Text, recognise: impl Fn(&StringRecord) -> Option<T>) -> Option<(Self, T)> {
         let headers = SEPARATORS.into_iter().filter_map(|separator| {
-            records(text, separator).take(MOST_TITLE_ROWS + 1).find_map(|(line, fields)| {
-                let names: Vec<String> = fields.iter().map(plain_name).collect();
-                let has = |key: &&str| names.iter().any(|name| is_named(name, key));
-                let keys = choices.iter().find(|keys| keys.iter().all(has))?;
+            records(text, separator).take(MOST_TITLE_ROWS + 1).find_map(|(header_line, headings)| {
+                let (found, names) = (recognise(&headings)?, headings.iter().map(plain_name).collect());
                 Some((
-                    Self {
-                        text,
-                        separator,
-                        header_line: line,
-                        headings: fields,
-                        names,
-                        keys: Vec::new(),
-                        mark: None,
-                    },
-                    keys,
+                    Self { text, separator, header_line, headings, names, keys: Vec::new(), mark: None },
+                    found,
                 ))
             })
         });
-        let (mut table, keys) =
-            headers.min_by_key(|(table, _)| table.header_line).ok_or_else(|| no_header(text, choices))?;
-        table.keys = keys.iter().filter_map(|key| table.column(key).transpose()).collect::<Result<_>>()?;
-        let mut title = records(text, table.separator).take_while(|(line, _)| *line < table.header_line);
+        headers.min_by_key(|(table, _)| table.header_line)
+    }
+
+    /// The header's line, and its headings as they were typed.
+    pub fn header(&self) -> (usize, Vec<&str>) {
+        (self.header_line, self.headings.iter().collect())
+    }
+
+    /// Names the columns that hold numbers or positions.
+    pub fn with_keys(self, keys: Vec<Column>) -> Result<Self> {
+        let mut table = Self { keys, ..self };
+        let mut title =
+            records(table.text, table.separator).take_while(|(line, _)| *line < table.header_line);
         if let Some((line, _)) = title.find(|(_, fields)| table.is_data(fields)) {
             return Err(Error::input("this row of numbers is above the header")
                 .fix(format!("Move it below line {}, or delete it.", table.header_line))
@@ -295,7 +306,7 @@ fn is_named(name: &str, wanted: &str) -> bool {
     name.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest == unit)
 }
 
-fn no_header(text: &dyn Text, choices: &[&[&str]]) -> Error {
+pub(crate) fn no_header(text: &dyn Text, choices: &[&[&str]]) -> Error {
     let choices: Vec<String> = choices.iter().map(|keys| format!("`{}`", keys.join(","))).collect();
     let fix = format!("Start it with a row that names the columns: {}.", choices.join(" or "));
     let lines = BufReader::new(text.bytes_from(0)).lines().map_while(io::Result::ok);

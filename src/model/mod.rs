@@ -16,7 +16,7 @@ mod stop;
 pub(crate) mod turn;
 
 pub(crate) use cell_costs::CellCosts;
-pub(crate) use effort::{Effort, Lift, Rate};
+pub(crate) use effort::{Effort, Lift, Losses, Rate, StepMeasures, Traction};
 pub(crate) use heading::{GridPose, Heading, Headings};
 pub(crate) use moves::Direction;
 pub use moves::Moves;

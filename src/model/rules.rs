@@ -40,7 +40,7 @@ pub(crate) struct Rules {
 pub(crate) struct Step {
     /// East and north.
     pub heading_m: [f64; 2],
-    pub rise_m: f64,
+    pub measures: StepMeasures,
     /// The ground's rise for each metre to its right.
     pub tilt: f64,
     /// Tangents of its climb, descent and side slope.
@@ -185,13 +185,11 @@ impl Rules {
             return Err(cause.into());
         }
 
-        let (mut rolling_resistance, mut pace_spm, mut weight, mut limits) = (0.0, 0.0, 0.0, Incline::NONE);
+        let (mut cells, mut limits) = (StepMeasures::new(0.0, 0.0), Incline::NONE);
         for (enter, leave) in breaks.into_iter().zip(&breaks[1..]).filter(|&(a, b)| b - a > ON_THE_LINE) {
             let surface_model = self
                 .surface_model(grid.node(grid.grid_cell_holding(from.towards(to, enter.midpoint(*leave)))));
-            rolling_resistance += (leave - enter) * surface_model.rolling_resistance;
-            pace_spm += (leave - enter) * surface_model.pace_spm;
-            weight += (leave - enter) * surface_model.weight;
+            cells = cells.over(leave - enter, surface_model);
             limits = limits.strictest(&surface_model.incline);
         }
 
@@ -207,10 +205,15 @@ impl Rules {
         let mut slopes = [first.max(second).max(0.0) + 0.0, (-first).max(-second).max(0.0) + 0.0, tilt.abs()];
 
         self.add_source_slopes([from, to], &mut slopes)?;
-        let rise_m = end - start;
-        let stride = StepMeasures { run_m, rise_m, rolling_resistance, pace_spm, weight };
-        let effort = self.robot.effort(self.gravity_mps2, stride);
-        Ok(Step { heading_m: heading.into(), rise_m, tilt, slopes, limits, effort })
+        let measures = StepMeasures { run_m, rise_m: end - start, ..cells };
+        let effort = self.robot.effort(self.gravity_mps2, measures);
+        Ok(Step { heading_m: heading.into(), measures, tilt, slopes, limits, effort })
+    }
+
+    /// What a step takes in either gear.
+    #[inline]
+    pub fn effort_in_gear(&self, step: &Step, is_reversing: bool) -> Effort {
+        if is_reversing { self.robot.reverse_effort(self.gravity_mps2, step.measures) } else { step.effort }
     }
 
     /// The one or two steps of a move from a cell, which must end on the map.

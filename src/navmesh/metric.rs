@@ -9,7 +9,7 @@ use super::NavMesh;
 use crate::Moves;
 use crate::base::names::named;
 use crate::model::effort::Effort;
-use crate::model::{Direction, Heading, Lift, Rate};
+use crate::model::{Direction, Heading, Lift, Losses, Rate};
 use crate::terrain::Node;
 
 /// What the best route has least of.
@@ -51,11 +51,16 @@ pub(crate) struct Metric {
     pub least: Rate,
     pub greatest: Rate,
     pub lift: Lift,
+    pub losses: Option<Losses>,
+    /// The rate for a bound that counts the losses: `least`, with a pace at which no surface is delayed less.
+    pub bounding: Rate,
     /// By surface id: the cost of turning through a radian. Then the least and the greatest, over the passable ones.
     pub per_radian: Vec<f64>,
     pub per_radian_range: [f64; 2],
     /// The least run for each metre climbed, and for each metre descended.
     pub run_per_rise: [f64; 2],
+    /// Those, or the gentler slopes at which a climb and a descent cost least, given the losses.
+    pub best_run_per_rise: [f64; 2],
     /// The least run across some columns and rows is the greatest of these weighted sums of the two.
     pub facets: [[f64; 2]; 4],
 }
@@ -70,6 +75,7 @@ impl Metric {
             let both = |a: Rate, b: Rate| Rate {
                 per_metre: pick(a.per_metre, b.per_metre),
                 rolling_resistance: pick(a.rolling_resistance, b.rolling_resistance),
+                pace_spm: pick(a.pace_spm, b.pace_spm),
             };
             passable().map(|(_, &rate)| rate).reduce(both).unwrap_or(rates[0])
         };
@@ -80,20 +86,43 @@ impl Metric {
             passable().map(|(ground, _)| turning(ground)).reduce(pick).unwrap_or(0.0)
         };
 
-        Self {
+        let (least, losses) = (extreme(f64::min), Losses::new(robot, mesh.gravity_mps2(), prices));
+        let per_second = losses.map(|losses| losses.per_second).filter(|&cost| cost > 0.0);
+        let pace_spm = per_second.map_or(0.0, |per_second| {
+            let paces =
+                passable().map(|(_, rate)| rate.pace_spm - (rate.per_metre - least.per_metre) / per_second);
+            paces.fold(0.0, f64::max)
+        });
+        let run_per_rise = [1.0 / steepest(0), 1.0 / steepest(1)];
+        let mut metric = Self {
             prices,
+            losses,
+            bounding: Rate { pace_spm, ..least },
+            best_run_per_rise: run_per_rise,
             per_radian: surface_models.iter().map(turning).collect(),
             per_radian_range: [turning_extreme(f64::min), turning_extreme(f64::max)],
-            least: extreme(f64::min),
+            least,
             greatest: extreme(f64::max),
             lift: Lift::new(robot, mesh.gravity_mps2(), prices),
-            run_per_rise: [1.0 / steepest(0), 1.0 / steepest(1)],
+            run_per_rise,
             facets: facets(mesh),
             rates,
+        };
+        if losses.is_some() {
+            let best = |rise_m| cheapest_run_m(|run_m| metric.bound(run_m, rise_m));
+            metric.best_run_per_rise = [run_per_rise[0].max(best(1.0)), run_per_rise[1].max(best(-1.0))];
         }
+        metric
     }
 
-    /// The shifted cost of a step.
+    /// The least shifted cost of a step on any surface, losses included. It is convex in run and rise.
+    fn bound(&self, run_m: f64, rise_m: f64) -> f64 {
+        let losses =
+            |losses: Losses| losses.cost(self.bounding, self.greatest.rolling_resistance, run_m, rise_m);
+        self.cost(self.least, run_m, rise_m) + self.losses.map_or(0.0, losses)
+    }
+
+    /// The shifted cost of a step, less any losses. Unlike those, it never falls as the run or a rate grows.
     #[inline]
     pub fn cost(&self, rate: Rate, run_m: f64, rise_m: f64) -> f64 {
         self.lift.shifted_cost(rate, run_m, rise_m)
@@ -131,7 +160,9 @@ impl Metric {
             || mesh.rules().source.as_ref().is_some_and(|it| it.is_uneven())
         {
             Some("is not level")
-        } else if self.cost(self.least, 1.0, 0.0) < self.cost(self.greatest, 1.0, 0.0) {
+        } else if self.cost(self.least, 1.0, 0.0) < self.cost(self.greatest, 1.0, 0.0)
+            || (self.losses.is_some() && self.least != self.greatest)
+        {
             Some(if self.prices.cost > 0.0 {
                 "has cells of different weights"
             } else {
@@ -161,17 +192,28 @@ impl Metric {
     /// A consistent lower bound on the shifted cost between two cells.
     ///
     /// No route has less run than the moves need on open ground, or than the rise needs at the steepest
-    /// allowed slope. Since the cost is convex, one even step of that run and rise is the cheapest.
+    /// allowed slope. Since the cost is convex, one even step is the cheapest: of that run, or of the longer one
+    /// that saves most in losses.
     pub fn estimate(&self, mesh: &NavMesh, from: Node, to: Node) -> f64 {
         let grid = &mesh.terrain().grid;
         let (a, b) = (grid.grid_cell(from), grid.grid_cell(to));
         let (cols, rows) = (f64::from(a.col.abs_diff(b.col)), f64::from(a.row.abs_diff(b.row)));
         let rise_m = mesh.rise_m(from, to);
-        let for_rise_m = (rise_m * self.run_per_rise[0]).max(-rise_m * self.run_per_rise[1]);
+        let for_rise_m = (rise_m * self.best_run_per_rise[0]).max(-rise_m * self.best_run_per_rise[1]);
         let run_m =
             self.facets.iter().map(|[east, south]| east * cols + south * rows).fold(for_rise_m, f64::max);
-        self.cost(self.least, run_m, rise_m)
+        self.bound(run_m, rise_m)
     }
+}
+
+/// Where a convex cost is least, by ternary search on the run's logarithm.
+fn cheapest_run_m(cost: impl Fn(f64) -> f64) -> f64 {
+    let (mut low, mut high) = (-14.0_f64, 21.0);
+    for _ in 0..64 {
+        let third = (high - low) / 3.0;
+        if cost((low + third).exp()) <= cost((high - third).exp()) { high -= third } else { low += third }
+    }
+    low.exp()
 }
 
 /// For each two neighbouring moves of a quadrant, the linear function that gives the least run of both.

@@ -279,11 +279,10 @@ impl NavMesh {
     #[inline]
     pub(crate) fn step_efforts(&self, node: Node, direction: Direction) -> (Effort, Option<Effort>) {
         let effort = |a: Node, b: Node, run_m: f64, rise_m: f64| {
-            let (a, b) = (self.surface_model(a), self.surface_model(b));
-            let rolling_resistance = 0.5 * (a.rolling_resistance + b.rolling_resistance);
-            let (pace_spm, weight) = (0.5 * (a.pace_spm + b.pace_spm), 0.5 * (a.weight + b.weight));
-            let stride = StepMeasures { run_m, rise_m, rolling_resistance, pace_spm, weight };
-            self.robot().effort(self.gravity_mps2(), stride)
+            let step = StepMeasures::new(run_m, rise_m)
+                .over(0.5, self.surface_model(a))
+                .over(0.5, self.surface_model(b));
+            self.robot().effort(self.gravity_mps2(), step)
         };
         let (end, [run_m, second_m]) =
             (self.neighbour(node, direction), self.0.runs.of_steps_m(node, direction));

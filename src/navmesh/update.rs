@@ -87,19 +87,31 @@ impl NavMesh {
         Arc::make_mut(&mut self.0).rules.robot.set_start_wh(start_wh);
     }
 
-    /// A copy for a robot that differs from its own in the battery alone, on which no move depends.
+    /// A copy for a robot that differs from its own only in the battery and its mass, on which no move depends.
     #[must_use]
     pub fn with_battery_of(&self, robot: &Robot) -> Self {
         let mut mesh = Mesh::clone(&self.0);
+        if robot.mass_kg.to_bits() != self.robot().mass_kg.to_bits() {
+            mesh.derived = Derived::default();
+        }
         mesh.rules.robot = robot.clone();
         Self(Arc::new(mesh))
+    }
+
+    /// A copy whose robot has the mass that it would have with a battery of this size.
+    pub(crate) fn carrying(&self, capacity_wh: f64) -> Self {
+        let mut robot = self.robot().clone();
+        robot.mass_kg += (capacity_wh - robot.battery.capacity_wh) * robot.kg_per_wh;
+        self.with_battery_of(&robot)
     }
 
     /// A copy on which every step takes so many times the energy, and turns cost nothing unless it `keeps_turns`.
     pub(crate) fn with_energy_times(&self, times: f64, keeps_turns: bool) -> Self {
         let mut mesh = Mesh { derived: Derived::default(), ..Mesh::clone(&self.0) };
         let Rules { robot, costs, .. } = &mut mesh.rules;
-        (robot.mass_kg, robot.idle_w) = (times * robot.mass_kg, times * robot.idle_w);
+        robot.scale_draws(times);
+        robot.regen_efficiency *= times;
+        costs.by_surface.iter_mut().for_each(|ground| ground.slip_w *= times);
         if !keeps_turns {
             robot.turn_pace_spr = 0.0;
             costs.by_surface.iter_mut().for_each(|ground| ground.turn_resistance_m = 0.0);

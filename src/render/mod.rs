@@ -2,7 +2,7 @@
 //!
 //! `trip`, `drive`, `fleet`, `reach`, `network` and `compare` each compose a page. `page` lays out a `frame`, which `relief` or
 //! `tiles`, `track` and `marks` fill, each handing back its entries for the `legend`. A `board` shows searches,
-//! on the ground or on a `graph`. `study` is the HTML report of a batch.
+//! on the ground or on a `graph`. `study` and `fit` are the HTML reports of a batch and of a fitted profile.
 
 mod animation;
 mod board;
@@ -12,6 +12,8 @@ mod colour;
 mod compare;
 mod contour;
 mod drive;
+#[cfg(feature = "fit")]
+mod fit;
 mod fleet;
 mod frame;
 mod geometry;

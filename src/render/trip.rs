@@ -183,6 +183,10 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         figures.push(("Energy", energy(route.energy_wh)));
         figures
             .extend((route.turn_energy_wh > 0.0).then(|| ("Of which turning", energy(route.turn_energy_wh))));
+        figures.extend(
+            (route.energy_upper_wh > route.energy_wh)
+                .then(|| ("Energy with margin", energy(route.energy_upper_wh))),
+        );
         figures.push(("Stamina left", energy(route.final_stamina_wh)));
     }
     if !route.stops.is_empty() {

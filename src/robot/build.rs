@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::margin::{ENERGY_KEY, SLOPE_KEY};
-use super::settings::{check, surface_key};
+use super::margin::{ENERGY_KEY, PERCENT_KEY, SLOPE_KEY};
+use super::settings::{CAPACITY_KEY, DENSITY_KEY, WEIGHED_KEY, check, surface_key};
 use super::{Battery, Incline, Margin, Robot, RobotBuilder, Setting, SurfaceModel};
-use crate::base::units::SLACK_WH;
+use crate::base::units::{SLACK_WH, round};
 use crate::{Error, Result};
 
 /// The keys that have no default, each with a typical value.
@@ -14,7 +14,7 @@ const REQUIRED: [(&str, &str); 5] = [
     ("speed_mps", "1.0"),
     ("rolling_resistance", "0.1"),
     ("incline.climb_deg", "25"),
-    ("stamina.capacity_wh", "480"),
+    (CAPACITY_KEY, "480"),
 ];
 
 impl RobotBuilder {
@@ -22,7 +22,10 @@ impl RobotBuilder {
     ///
     /// # Errors
     /// If a key is unknown or missing, a value is out of range, or a margin leaves nothing.
-    pub fn build(self) -> Result<Robot> {
+    pub fn build(mut self) -> Result<Robot> {
+        if !self.values.contains_key(DENSITY_KEY) {
+            self.values.remove(WEIGHED_KEY);
+        }
         for (key, value) in &self.values {
             check(key, value).map_err(|error| error.for_key(key))?;
         }
@@ -32,6 +35,7 @@ impl RobotBuilder {
             rolling_resistance,
             turn_resistance_m: self.number("turn_resistance_m").unwrap_or(0.0),
             pace_spm: 1.0 / speed_mps,
+            slip_w: 0.0,
             weight: 1.0,
             incline: Incline::from_degrees([
                 climb_deg,
@@ -41,13 +45,16 @@ impl RobotBuilder {
             ]),
         };
         let surfaces = self.values.keys().filter_map(|key| surface_key(key));
-        let [slope_deg, energy_wh] = [SLOPE_KEY, ENERGY_KEY].map(|key| self.number(key).unwrap_or(0.0));
+        let kg_per_wh = self.number(DENSITY_KEY).map_or(0.0, f64::recip);
+        let [slope_deg, energy_wh, energy_percent] =
+            [SLOPE_KEY, ENERGY_KEY, PERCENT_KEY].map(|key| self.number(key).unwrap_or(0.0));
         let robot = Robot {
             name: match self.values.get("name") {
                 Some(Setting::Text(name)) => name.clone(),
                 _ => "robot".to_owned(),
             },
-            mass_kg,
+            mass_kg: self.mass_with_battery_kg(mass_kg, capacity_wh, kg_per_wh)?,
+            kg_per_wh,
             gravity_mps2: self.number("gravity_mps2"),
             radius_m: self.number("radius_m").unwrap_or(0.0),
             footprint_m: self.number("footprint_m").unwrap_or(0.0),
@@ -59,6 +66,9 @@ impl RobotBuilder {
             idle_w: self.number("stamina.idle_w").unwrap_or(0.0),
             drive_efficiency: self.number("stamina.drive_efficiency").unwrap_or(1.0),
             regen_efficiency: self.number("stamina.regen_efficiency").unwrap_or(0.0),
+            force_loss_per_n: self.number("stamina.force_loss_per_kn").unwrap_or(0.0) / 1000.0,
+            brake_draw: self.number("stamina.brake_draw").unwrap_or(0.0),
+            max_drive_w: self.number("stamina.max_drive_w").unwrap_or(f64::INFINITY),
             battery: self.battery(capacity_wh)?,
             surfaces: surfaces.map(|(name, _)| (name.to_owned(), self.surface_model(name, &plain))).collect(),
             plain,
@@ -66,7 +76,7 @@ impl RobotBuilder {
             margin: Margin::default(),
             bare: None,
         };
-        robot.keeping(Margin { slope_deg, energy_wh })
+        robot.keeping(Margin { slope_deg, energy_wh, energy_percent })
     }
 
     /// The values of [`REQUIRED`], or one error that names all that are missing.
@@ -84,6 +94,19 @@ impl RobotBuilder {
         let count = if lines.len() == 1 { "a line" } else { "lines" };
         Err(Error::input(format!("the profile has no {}", keys.join(", no ")))
             .fix(format!("Add {count} such as {}.", lines.join("; "))))
+    }
+
+    fn mass_with_battery_kg(&self, mass_kg: f64, capacity_wh: f64, kg_per_wh: f64) -> Result<f64> {
+        let weighed_wh = self.number(WEIGHED_KEY).unwrap_or(capacity_wh);
+        if weighed_wh * kg_per_wh < mass_kg {
+            return Ok(mass_kg + (capacity_wh - weighed_wh) * kg_per_wh);
+        }
+        Err(Error::input(format!(
+            "by {DENSITY_KEY}, the battery of {weighed_wh} Wh weighs {} kg, but mass_kg is only {mass_kg}",
+            round(weighed_wh * kg_per_wh)
+        ))
+        .fix("Give the whole robot's mass, and the watt-hours in a kilogram: about 35 for lead, and 150 for lithium.")
+        .for_key(DENSITY_KEY))
     }
 
     fn battery(&self, capacity_wh: f64) -> Result<Battery> {
@@ -114,6 +137,7 @@ impl RobotBuilder {
             rolling_resistance: number("rolling_resistance").unwrap_or(plain.rolling_resistance),
             turn_resistance_m: number("turn_resistance_m").unwrap_or(plain.turn_resistance_m),
             pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),
+            slip_w: number("slip_w").unwrap_or(0.0),
             weight: 1.0,
             // A surface can only tighten the robot's own limits.
             incline: Incline::from_degrees(own).strictest(&plain.incline),
@@ -128,9 +152,11 @@ impl Robot {
         if margin.is_zero() {
             return Ok(self);
         }
-        let settings = self.settings.clone().set(SLOPE_KEY, 0.0).set(ENERGY_KEY, 0.0);
+        let mut settings = self.settings.clone().set(SLOPE_KEY, 0.0).set(ENERGY_KEY, 0.0);
+        settings.values.remove(PERCENT_KEY);
         self.bare = Some(Arc::new(Self { settings, ..self.clone() }));
         self.margin = margin;
+        self.scale_draws(margin.draw_factor());
         let passable = self.surfaces.values_mut().filter(|surface_model| surface_model.passable);
         for surface_model in passable.chain([&mut self.plain]) {
             let tighter = |deg: f64| if deg < 90.0 { deg - margin.slope_deg } else { deg };

@@ -17,6 +17,7 @@ use crate::{Error, Result};
 
 pub(crate) use battery::Battery;
 pub use margin::Margin;
+pub(crate) use margin::PERCENT_KEY;
 pub use settings::{RobotBuilder, Setting};
 pub(crate) use surface::{Incline, SurfaceModel};
 
@@ -58,11 +59,19 @@ pub struct Robot {
     pub(crate) idle_w: f64,
     pub(crate) drive_efficiency: f64,
     pub(crate) regen_efficiency: f64,
+    /// The share of the work that is lost besides, for each newton of driving force.
+    pub(crate) force_loss_per_n: f64,
+    /// The share of the work of braking that is drawn from the battery.
+    pub(crate) brake_draw: f64,
+    /// Infinite if there is no limit.
+    pub(crate) max_drive_w: f64,
+    /// The mass of a watt-hour of battery; 0 if the mass is the same with any.
+    pub(crate) kg_per_wh: f64,
     pub(crate) battery: Battery,
     pub(crate) plain: SurfaceModel,
     surfaces: BTreeMap<String, SurfaceModel>,
     settings: RobotBuilder,
-    /// The inclines and the reserve above include it.
+    /// The inclines, the reserve and every draw above include it.
     margin: Margin,
     /// This robot with no margin, if it has one.
     bare: Option<Arc<Self>>,
@@ -91,12 +100,17 @@ impl Robot {
             idle_w: 0.0,
             drive_efficiency: 1.0,
             regen_efficiency: 0.0,
+            force_loss_per_n: 0.0,
+            brake_draw: 0.0,
+            max_drive_w: f64::INFINITY,
+            kg_per_wh: 0.0,
             battery: Battery { capacity_wh: f64::INFINITY, start_wh: f64::INFINITY, reserve_wh: 0.0 },
             plain: SurfaceModel {
                 passable: true,
                 rolling_resistance: 0.0,
                 turn_resistance_m: 0.0,
                 pace_spm: 1.0,
+                slip_w: 0.0,
                 weight: 1.0,
                 incline: Incline::NONE,
             },
@@ -126,6 +140,11 @@ impl Robot {
     /// What results call it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its mass, with the battery that it has.
+    pub fn mass_kg(&self) -> f64 {
+        self.mass_kg
     }
 
     /// The battery's size; infinite for [`Robot::unlimited`].
@@ -198,6 +217,14 @@ impl Robot {
         }
     }
 
+    /// Makes every draw on the battery so many times as large. Times and regeneration stay as they are.
+    pub(crate) fn scale_draws(&mut self, times: f64) {
+        self.drive_efficiency /= times;
+        let slips = self.surfaces.values_mut().map(|surface_model| &mut surface_model.slip_w);
+        let own = [&mut self.idle_w, &mut self.force_loss_per_n, &mut self.brake_draw, &mut self.max_drive_w];
+        slips.chain(own).for_each(|draw| *draw *= times);
+    }
+
     /// Whether it is [`Robot::unlimited`].
     pub fn is_unlimited(&self) -> bool {
         self.battery.capacity_wh.is_infinite()
@@ -213,6 +240,11 @@ impl Robot {
         self.settings.gentlest_deg(surfaces)
     }
 
+    /// The surfaces that the profile names.
+    pub(crate) fn surface_names(&self) -> impl Iterator<Item = &str> {
+        self.surfaces.keys().map(String::as_str)
+    }
+
     pub(crate) fn knows(&self, surface: &str) -> bool {
         self.surfaces.contains_key(surface)
     }
@@ -225,7 +257,7 @@ impl Robot {
         if unknown.is_empty() {
             return Ok(());
         }
-        let known: Vec<&str> = self.surfaces.keys().map(String::as_str).chain(["plain"]).collect();
+        let known: Vec<&str> = self.surface_names().chain(["plain"]).collect();
         let list = |open: &str, close: &str| {
             unknown.iter().map(|name| format!("{open}{name}{close}")).collect::<Vec<_>>().join(", ")
         };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::margin::{ENERGY_KEY, SLOPE_KEY};
+use super::margin::{ENERGY_KEY, PERCENT_KEY, SLOPE_KEY};
 use crate::{Error, Result};
 
 /// The value of one key of a robot profile. Numbers, booleans and text convert to it.
@@ -66,7 +66,12 @@ pub(crate) enum Kind {
 /// Positive quantities lie between this and its reciprocal, so that no product of them overflows.
 const LARGEST: f64 = 1e12;
 
-const KEYS: [(&str, Kind); 24] = [
+pub(super) const CAPACITY_KEY: &str = "stamina.capacity_wh";
+pub(super) const DENSITY_KEY: &str = "stamina.wh_per_kg";
+/// The capacity of the battery that `mass_kg` includes.
+pub(super) const WEIGHED_KEY: &str = "stamina.weighed_wh";
+
+const KEYS: [(&str, Kind); 30] = [
     ("name", Kind::Text),
     ("mass_kg", Kind::Positive),
     ("speed_mps", Kind::Positive),
@@ -83,20 +88,27 @@ const KEYS: [(&str, Kind); 24] = [
     ("incline.descent_deg", Kind::Degrees),
     ("incline.side_deg", Kind::Degrees),
     ("incline.turn_deg", Kind::Degrees),
-    ("stamina.capacity_wh", Kind::Positive),
+    (CAPACITY_KEY, Kind::Positive),
+    (DENSITY_KEY, Kind::Positive),
+    (WEIGHED_KEY, Kind::NotNegative),
     ("stamina.start_wh", Kind::NotNegative),
     ("stamina.reserve_wh", Kind::NotNegative),
     ("stamina.idle_w", Kind::NotNegative),
     ("stamina.drive_efficiency", Kind::PositiveShare),
     ("stamina.regen_efficiency", Kind::Share),
+    ("stamina.max_drive_w", Kind::Positive),
+    ("stamina.force_loss_per_kn", Kind::NotNegative),
+    ("stamina.brake_draw", Kind::NotNegative),
     (SLOPE_KEY, Kind::Degrees),
+    (PERCENT_KEY, Kind::NotNegative),
     (ENERGY_KEY, Kind::NotNegative),
 ];
 
-const SURFACE_KEYS: [(&str, Kind); 8] = [
+const SURFACE_KEYS: [(&str, Kind); 9] = [
     ("passable", Kind::Flag),
     ("rolling_resistance", Kind::NotNegative),
     ("speed_factor", Kind::Positive),
+    ("slip_w", Kind::NotNegative),
     ("turn_resistance_m", Kind::NotNegative),
     ("climb_deg", Kind::Degrees),
     ("descent_deg", Kind::Degrees),
@@ -113,9 +125,14 @@ pub struct RobotBuilder {
 }
 
 impl RobotBuilder {
-    /// Sets a key, in place of any earlier value.
+    /// Sets a key, in place of any earlier value. With `stamina.wh_per_kg`, a second capacity changes the mass:
+    /// `mass_kg` still holds for the first.
     pub fn set(mut self, key: &str, value: impl Into<Setting>) -> Self {
-        self.values.insert(key.to_owned(), value.into());
+        if let Some(earlier) =
+            self.values.insert(key.to_owned(), value.into()).filter(|_| key == CAPACITY_KEY)
+        {
+            self.values.entry(WEIGHED_KEY.to_owned()).or_insert(earlier);
+        }
         self
     }
 
@@ -160,7 +177,7 @@ impl RobotBuilder {
         self.values.keys().filter(applies).filter_map(|key| self.number(key)).fold(90.0, f64::min)
     }
 
-    pub(super) fn number(&self, key: &str) -> Option<f64> {
+    pub(crate) fn number(&self, key: &str) -> Option<f64> {
         match self.values.get(key) {
             Some(Setting::Number(value)) => Some(*value),
             _ => None,
@@ -169,7 +186,7 @@ impl RobotBuilder {
 }
 
 /// Splits `surfaces.sand.climb_deg` into `sand` and `climb_deg`.
-pub(super) fn surface_key(key: &str) -> Option<(&str, &str)> {
+pub(crate) fn surface_key(key: &str) -> Option<(&str, &str)> {
     key.strip_prefix("surfaces.")?.rsplit_once('.')
 }
 

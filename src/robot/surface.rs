@@ -14,6 +14,8 @@ pub(crate) struct SurfaceModel {
     pub turn_resistance_m: f64,
     /// Seconds per metre.
     pub pace_spm: f64,
+    /// The power that slipping wheels take, while the robot drives or turns.
+    pub slip_w: f64,
     /// The map's own weight for it.
     pub weight: f64,
     pub incline: Incline,

@@ -14,6 +14,8 @@ use crate::{Cell, NavMesh, Resource};
 pub(crate) struct Course {
     pub(super) mesh: NavMesh,
     pub(super) battery: Battery,
+    /// How many times its expected size each draw is, for a margin.
+    pub(super) draw_factor: f64,
     pub(super) headings: Headings,
     /// The points that the robot gets to, the start included.
     pub(super) points: Vec<CoursePoint>,
@@ -65,6 +67,7 @@ impl Course {
         let mut course = Self {
             mesh: mesh.clone(),
             battery: rules.robot.battery,
+            draw_factor: rules.robot.margin().draw_factor(),
             headings,
             points: Vec::with_capacity(polyline.len()),
             steps: Vec::with_capacity(polyline.len()),
@@ -122,8 +125,7 @@ impl Course {
                 // A step that is not allowed is the plainer fault, so it is named before the turn towards it.
                 for (from, to) in cut_into_steps(here, next) {
                     let step = rules.step_on(ground, from, to)?;
-                    let effort = if is_reversing { robot.reverse_effort(step.effort) } else { step.effort };
-                    self.steps.push(Step { effort, ..step });
+                    self.steps.push(Step { effort: rules.effort_in_gear(&step, is_reversing), ..step });
                 }
                 let ahead = heading_at(grid, [here, next], next);
                 facing = Some(if is_reversing { -ahead } else { ahead });

@@ -33,8 +33,11 @@ pub struct Route {
     pub distance_m: f64,
     /// Driving, turning and charging.
     pub time_s: f64,
-    /// The sum of the energy of steps and turns. It counts regeneration even where the battery was full.
+    /// The expected energy of steps and turns. It counts regeneration even where the battery was full.
     pub energy_wh: f64,
+    /// That energy with [`Margin::energy_percent`](crate::Margin::energy_percent) on every draw. Stamina and stops
+    /// go by it.
+    pub energy_upper_wh: f64,
     /// The sum of each step's length times the mean weight of its cells, if the terrain has weights.
     pub weighted_cost: Option<f64>,
     /// The sum of the steps that rise.
@@ -69,10 +72,10 @@ impl Route {
         [self.from_heading_deg.into(), self.to_heading_deg.into()]
     }
 
-    /// The route's energy, time, distance or weighted cost.
+    /// What a plan minimises: the route's upper energy, time, distance or weighted cost.
     pub fn cost(&self, objective: Objective) -> f64 {
         match objective {
-            Objective::Energy => self.energy_wh,
+            Objective::Energy => self.energy_upper_wh,
             Objective::Time => self.time_s,
             Objective::Distance => self.distance_m,
             Objective::Cost => self.weighted_cost.unwrap_or(self.distance_m),

@@ -6,7 +6,7 @@ use crate::Cause;
 use crate::base::Violation;
 use crate::model::turn::MOST_BEND_DEG;
 use crate::model::{Effort, Heading, Refill, Step, Turn, is_before};
-use crate::robot::Battery;
+use crate::robot::{Battery, JOULES_PER_WH};
 use crate::terrain::Ground;
 
 /// What the robot has just done at a point of its route.
@@ -79,7 +79,7 @@ impl Course {
                 time_s: left.time_s,
                 stamina_wh: left.stamina_wh,
                 turn_deg: turn_deg + 0.0,
-                turn_energy_wh: turn.effort.energy_wh,
+                turn_energy_wh: turn.effort.energy_wh / self.draw_factor,
                 turns_on_spot: turn_deg.abs() > MOST_BEND_DEG,
                 reversing: is_reversing,
                 cusp: self.points[index].steps_before > 0
@@ -98,9 +98,26 @@ impl Course {
         let ends = [(self.headings[0], 0), (self.headings[1], self.len() - 1)];
         let [from_heading_deg, to_heading_deg] =
             ends.map(|(heading, index)| heading.degrees(&terrain.grid, self.points[index].grid_point.row));
-        let route = tally.into_route(path, made, terrain.is_weighted());
+        let route = self.expected(tally.into_route(path, made, terrain.is_weighted()));
         let to_heading_deg = to_heading_deg.filter(|_| failure.is_none());
         Replay { route: Route { from_heading_deg, to_heading_deg, ..route }, failure }
+    }
+
+    /// Takes any relative margin out of a route's energy. Stamina keeps it.
+    fn expected(&self, route: Route) -> Route {
+        if self.draw_factor <= 1.0 {
+            return route;
+        }
+        let (robot, gravity_mps2) = (self.mesh.robot(), self.mesh.gravity_mps2());
+        let driven = &self.steps[..self.points[route.path.len() - 1].steps_before];
+        let regen_j: f64 =
+            driven.iter().map(|step| robot.traction(gravity_mps2, step.measures).regen_j).sum();
+        let regen_wh = regen_j / JOULES_PER_WH;
+        Route {
+            energy_wh: (route.energy_upper_wh + regen_wh) / self.draw_factor - regen_wh,
+            turn_energy_wh: route.turn_energy_wh / self.draw_factor,
+            ..route
+        }
     }
 
     /// Makes a turn, and waits for any time at which a timetable has the robot leave.
@@ -140,7 +157,7 @@ impl Course {
         {
             let sense = if point.is_reversing { -1.0 } else { 1.0 };
             let run_m = on_map(step.heading_m).map(|run_m| sense * run_m);
-            return Bearing { run_m, rise_m: sense * step.rise_m, tilt: sense * step.tilt };
+            return Bearing { run_m, rise_m: sense * step.measures.rise_m, tilt: sense * step.tilt };
         }
         let gradient = on_map(self.mesh.rules().heights().gradient_at(grid, point.grid_point));
         let [along_x, along_y] = gradient.map(|slope| if slope.is_finite() { slope } else { 0.0 });
@@ -175,8 +192,8 @@ struct Tally {
 impl Tally {
     fn after(self, battery: &Battery, step: &Step) -> Result<Self, Violation> {
         Ok(Self {
-            ascent_m: self.ascent_m + step.rise_m.max(0.0),
-            descent_m: self.descent_m + (-step.rise_m).max(0.0),
+            ascent_m: self.ascent_m + step.measures.rise_m.max(0.0),
+            descent_m: self.descent_m + (-step.measures.rise_m).max(0.0),
             slopes: std::array::from_fn(|kind| self.slopes[kind].max(step.slopes[kind])),
             ..self.spend(battery, step.effort)?
         })
@@ -225,6 +242,7 @@ impl Tally {
             distance_m: self.distance_m,
             time_s: self.time_s,
             energy_wh: self.energy_wh,
+            energy_upper_wh: self.energy_wh,
             weighted_cost: is_weighted.then_some(self.cost),
             ascent_m: self.ascent_m,
             descent_m: self.descent_m,

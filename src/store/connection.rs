@@ -40,6 +40,8 @@ pub(super) struct Dialect {
     pub begin_alone: &'static str,
     /// Begins one that only reads trials, in the order of their key.
     pub begin_reading: &'static str,
+    /// Starts the statement that replaces the view `results`, and leaves users' own views of it working.
+    pub replace_results: &'static str,
     /// Selects the names of the tables and views.
     pub tables: &'static str,
     /// Selects the time in UTC, as `YYYY-MM-DD HH:MM:SS`.

@@ -1,10 +1,15 @@
-//! Tells our databases from others, and makes the tables in an empty one.
+//! Tells our databases from others, makes the tables in an empty one, and migrates an old one.
 
 use super::connection::{Attempt, Connection, Opening};
 use crate::Error;
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 const TABLES: &str = include_str!("schema.sql");
+const RESULTS: &str = include_str!("results.sql");
+/// Version 1 had no relative margins.
+const FROM_VERSION_1: &str = "ALTER TABLE trials ADD COLUMN energy_upper_wh DOUBLE PRECISION; \
+                              UPDATE trials SET energy_upper_wh = energy_wh; \
+                              UPDATE hillwise_schema SET version = 2";
 
 /// Checks that the database is one that this version can use. It writes only to one that is empty.
 pub(super) fn prepare(connection: &mut dyn Connection, opening: Opening) -> Attempt<()> {
@@ -17,9 +22,26 @@ pub(super) fn prepare(connection: &mut dyn Connection, opening: Opening) -> Atte
     connection.execute(connection.dialect().begin_alone)?;
     // Another shard may have got there first.
     if !is_ready(connection)? {
-        connection.execute(TABLES)?;
+        connection.execute(&format!("{TABLES} CREATE VIEW results AS {RESULTS}"))?;
     }
     connection.execute("COMMIT")
+}
+
+/// Brings an old database up to date, for trials to be stored. One that is only read stays as it is.
+pub(super) fn migrate(connection: &mut dyn Connection) -> Attempt<()> {
+    if version(connection)? == VERSION {
+        return Ok(());
+    }
+    let dialect = connection.dialect();
+    connection.execute(dialect.begin_alone)?;
+    if version(connection)? == 1 {
+        connection.execute(&format!("{FROM_VERSION_1}; {} {RESULTS}", dialect.replace_results))?;
+    }
+    connection.execute("COMMIT")
+}
+
+pub(super) fn version(connection: &mut dyn Connection) -> Attempt<i64> {
+    connection.single("SELECT version FROM hillwise_schema")
 }
 
 /// False if the database is empty; an error if it holds anything but our schema.
@@ -31,10 +53,11 @@ fn is_ready(connection: &mut dyn Connection) -> Attempt<bool> {
         let cause = format!("this is not a Hillwise database: it holds other tables, such as `{first}`");
         return Err(Error::input(cause).fix(dialect.elsewhere).into());
     }
-    let version: i64 = connection.single("SELECT version FROM hillwise_schema")?;
-    if version == VERSION {
+    let version = version(connection)?;
+    if (1..=VERSION).contains(&version) {
         return Ok(true);
     }
-    let cause = format!("the database has schema version {version}, and this Hillwise knows only {VERSION}");
+    let cause =
+        format!("the database has schema version {version}, and this Hillwise knows only 1 to {VERSION}");
     Err(Error::input(cause).fix("Use a newer Hillwise, or another database.").into())
 }

@@ -1,9 +1,9 @@
--- Version 1 of the schema, for SQLite and PostgreSQL alike. docs/database.md describes each column.
+-- Version 2 of the schema, for SQLite and PostgreSQL alike. docs/database.md describes each column.
 
 CREATE TABLE hillwise_schema (
     version BIGINT NOT NULL
 );
-INSERT INTO hillwise_schema (version) VALUES (1);
+INSERT INTO hillwise_schema (version) VALUES (2);
 
 CREATE TABLE runs (
     run BIGINT NOT NULL PRIMARY KEY,
@@ -122,6 +122,7 @@ CREATE TABLE trials (
     excess DOUBLE PRECISION,
     expanded BIGINT NOT NULL,
     plan_ms DOUBLE PRECISION NOT NULL,
+    energy_upper_wh DOUBLE PRECISION,
     PRIMARY KEY (run, trial)
 );
 
@@ -133,17 +134,3 @@ CREATE TABLE failed_drives (
     PRIMARY KEY (run, trial, cause),
     FOREIGN KEY (run, trial) REFERENCES trials ON DELETE CASCADE
 );
-
-CREATE VIEW results AS
-SELECT t.run, r.name AS experiment, t.trial, g.name AS terrain, t.trip, t.party,
-    p.robot, p.algorithm, p.swept, p.capacity_wh,
-    t.from_col, t.from_row, t.to_col, t.to_row, t.from_node, t.to_node, t.span_m, t.algorithm_used,
-    t.outcome, t.proved, t.cause, t.reason, t.stopped_col, t.stopped_row,
-    t.distance_m, t.time_s, t.energy_wh, t.ascent_m, t.min_stamina_wh, t.stops,
-    t.cost, t.published_length, t.matches_published,
-    t.optimality_gap, t.needs_capacity_wh, t.drives, t.survived,
-    t.replans, t.turned_back, t.informed_outcome, t.excess, t.expanded, t.plan_ms
-FROM trials t
-JOIN runs r ON r.run = t.run
-JOIN terrains g ON g.run = t.run AND g.terrain = t.terrain
-JOIN parties p ON p.run = t.run AND p.party = t.party;

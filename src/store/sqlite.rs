@@ -21,6 +21,7 @@ const DIALECT: Dialect = Dialect {
     begin: "BEGIN IMMEDIATE",
     begin_alone: "BEGIN IMMEDIATE",
     begin_reading: "BEGIN",
+    replace_results: "DROP VIEW IF EXISTS results; CREATE VIEW results AS",
     tables: "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY name",
     now: "SELECT datetime('now')",
     elsewhere: ELSEWHERE,

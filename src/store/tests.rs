@@ -148,6 +148,7 @@ fn trial(number: u64) -> Trial {
             distance_m: 101.5,
             time_s: 102.5,
             energy_wh: -3.25,
+            energy_upper_wh: -3.25,
             ascent_m: 4.5,
             min_stamina_wh,
             stops: 2,
@@ -190,6 +191,7 @@ fn version_1_is_still_read(database: &Database) {
             distance_m: 11.0,
             time_s: 12.0,
             energy_wh: 13.0,
+            energy_upper_wh: 13.0,
             ascent_m: 14.0,
             ..Totals::default()
         }),
@@ -218,9 +220,18 @@ fn version_1_is_still_read(database: &Database) {
         plan_ms: 0.0,
         ..failed
     };
-    store.append(&run, &[trial(2)]).unwrap();
-    assert_eq!(read(&mut store, &run).unwrap(), [trial(0), exhausted, trial(2), invalid]);
-    let names = "SELECT experiment || terrain || robot || swept || outcome FROM results WHERE trial = 1";
+    let version = || texts(database, "SELECT CAST(version AS TEXT) FROM hillwise_schema");
+    assert_eq!(read(&mut store, &run).unwrap(), [trial(0), exhausted.clone(), invalid.clone()]);
+    assert_eq!(version(), ["1"]);
+
+    execute(database, "CREATE VIEW mine AS SELECT * FROM results");
+    let totals = trial(2).totals.map(|totals| Totals { energy_upper_wh: -2.0, ..totals });
+    let added = Trial { totals, ..trial(2) };
+    store.append(&run, std::slice::from_ref(&added)).unwrap();
+    assert_eq!(read(&mut store, &run).unwrap(), [trial(0), exhausted, added, invalid]);
+    assert_eq!(version(), ["2"]);
+    assert_eq!(texts(database, "SELECT outcome FROM results WHERE energy_upper_wh = 13"), ["exhausted"]);
+    let names = "SELECT experiment || terrain || robot || swept || outcome FROM mine WHERE trial = 1";
     assert_eq!(texts(database, names), ["ridgeridgeghostmass_kg=62.5exhausted"]);
 }
 
@@ -238,7 +249,7 @@ fn odd_values_come_back_exactly(database: &Database) {
             cause: Some(Cause::ALL[index % Cause::ALL.len()]),
             reason: TEXTS[index % TEXTS.len()].into(),
             stopped_at: Some(Cell::new(u32::MAX, 0)),
-            totals: Some(Totals { energy_wh: real, ..Totals::default() }),
+            totals: Some(Totals { energy_wh: real, energy_upper_wh: real / 2.0, ..Totals::default() }),
             plan_ms: real,
             ..trial(index as u64)
         })
@@ -325,8 +336,8 @@ fn foreign_and_newer_databases_are_refused_untouched(database: &Database) {
     for (sql, words) in [
         ("CREATE TABLE runs (miles BIGINT)", "not a Hillwise database"),
         (
-            "CREATE TABLE hillwise_schema (version BIGINT); INSERT INTO hillwise_schema VALUES (2)",
-            "version 2",
+            "CREATE TABLE hillwise_schema (version BIGINT); INSERT INTO hillwise_schema VALUES (3)",
+            "version 3",
         ),
     ] {
         execute(database, sql);

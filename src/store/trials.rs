@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::connection::{Attempt, Connection};
-use super::runs;
 use super::runs::StoredRun;
 use super::value::{Fields, Table, Value, row};
+use super::{runs, schema};
 use crate::Result;
 use crate::batch::columns::{Field, Kind};
 use crate::batch::{Manifest, Trial, columns};
@@ -17,6 +17,11 @@ pub(super) const PAGE: usize = 2000;
 static NAMES: LazyLock<Vec<&str>> =
     LazyLock::new(|| ["run"].into_iter().chain(columns::stored().map(|it| it.name)).collect());
 static TRIALS: LazyLock<Table> = LazyLock::new(|| Table { name: "trials", columns: &NAMES, key: "trial" });
+/// Version 1 of the schema had no relative margins, so its upper energy is the expected one.
+static NAMES_1: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    NAMES.iter().map(|&name| if name == "energy_upper_wh" { "energy_wh" } else { name }).collect()
+});
+static TRIALS_1: LazyLock<Table> = LazyLock::new(|| Table { columns: &NAMES_1, ..*TRIALS });
 
 const FAILED_DRIVES: Table =
     Table { name: "failed_drives", columns: &["run", "trial", "cause", "drives"], key: "trial" };
@@ -53,6 +58,7 @@ pub(super) fn append(connection: &mut dyn Connection, run: &StoredRun, trials: &
             failures.push(row![run.id, trial.number, cause.name(), count]);
         }
     }
+    schema::migrate(connection)?;
     connection.execute(connection.dialect().begin)?;
     runs::confirm(connection, run)?;
     connection.insert(&TRIALS, &rows)?;
@@ -67,7 +73,8 @@ pub(super) fn page(
     manifest: &Manifest,
     numbers: Range<u64>,
 ) -> Attempt<Vec<Trial>> {
-    let rows = connection.select(&TRIALS, &within(run, &numbers), Some(PAGE))?;
+    let table = if schema::version(connection)? == 1 { &TRIALS_1 } else { &TRIALS };
+    let rows = connection.select(table, &within(run, &numbers), Some(PAGE))?;
     let mut trials: Vec<_> = rows.into_iter().map(|row| read(row, manifest)).collect::<Result<_>>()?;
     let Some(last) = trials.last().map(|trial| trial.number) else { return Ok(trials) };
     for row in connection.select(&FAILED_DRIVES, &within(run, &(numbers.start..last + 1)), None)? {

@@ -3,7 +3,7 @@
 use super::{Body, Terrain};
 use crate::{Error, Result};
 
-const EARTH_GRAVITY_MPS2: f64 = 9.806_65;
+pub(crate) const EARTH_GRAVITY_MPS2: f64 = 9.806_65;
 
 impl Body {
     fn gravity_mps2(self) -> Option<f64> {

@@ -43,7 +43,7 @@ pub(crate) use coordinates::{Block, GridCell, GridPoint, Node, ON_THE_LINE};
 pub(crate) use crs::Crs;
 pub(crate) use cut::Cut;
 pub use generate::Generator;
-pub(crate) use gravity::check_gravity;
+pub(crate) use gravity::{EARTH_GRAVITY_MPS2, check_gravity};
 pub(crate) use grid::{AnyCell, AnyPoint, Grid, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;

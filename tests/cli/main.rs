@@ -10,6 +10,7 @@ mod courier;
 mod database;
 mod drive;
 mod experiments;
+mod fit;
 mod fleet;
 mod folder;
 mod ground;

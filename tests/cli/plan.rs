@@ -10,8 +10,8 @@ fn json_has_the_promised_keys() {
     let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
     assert_eq!(
         keys(&result),
-        "algorithm ascent_m cost descent_m distance_m energy_wh expanded failure final_stamina_wh from_heading_deg \
-         goal heuristic \
+        "algorithm ascent_m cost descent_m distance_m energy_upper_wh energy_wh expanded failure final_stamina_wh \
+         from_heading_deg goal heuristic \
          margin max_climb_deg max_descent_deg max_side_deg min_stamina_wh moves needs objective optimality_gap \
          outcome path proved reason regen_lost_wh resolution returns smoothed start stops time_s to_heading_deg \
          turn_energy_wh turned_deg warnings waypoints"

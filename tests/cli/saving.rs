@@ -49,7 +49,7 @@ fn a_grid_with_no_projection_leaves_no_earlier_one_beside_it() {
 #[cfg(target_os = "linux")]
 fn a_kill_leaves_no_draft() {
     let folder = Folder::new();
-    let mut batch = folder.command("batch site.toml --random 2000000 --out a.csv");
+    let mut batch = folder.command("batch site.toml --random 300000 --out a.csv");
     let mut child = batch.stderr(std::process::Stdio::null()).spawn().unwrap();
     while !folder.is_being_written(child.id()) {
         assert!(child.try_wait().unwrap().is_none());

@@ -20,7 +20,7 @@ const LAYERS: &[&[&str]] = &[
     &["agent"],
     &["drive"],
     &["import", "export"],
-    &["batch", "fleet", "courier"],
+    &["batch", "fleet", "courier", "fit"],
     &["store", "render"],
     &["embed", "flags"],
     &["viewer"],

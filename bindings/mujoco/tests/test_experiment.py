@@ -14,7 +14,7 @@ RIG = Rig(steered=False)
 
 @pytest.fixture(scope="module")
 def profile():
-    return calibrate(RIG)
+    return calibrate(RIG, range(1000, 1010)).robot
 
 
 def test_the_profile_predicts_a_ramp_that_it_was_not_fitted_on(profile):
@@ -58,13 +58,13 @@ def test_errors_are_shares_of_the_simulated_energy():
 def test_the_command_reports_on_both_rovers_and_draws_them(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("experiment.STEP_CHECK_TRIPS", 1)
     monkeypatch.setattr("landscape.TRIP_M", (7.0, 10.0))
-    run.main(["--trips", "3", "--first-seed", "1004", "--plot", str(tmp_path / "out.png")])
+    run.main(["--trips", "3", "--first-seed", "1004", "--fitted", "4", "--plot", str(tmp_path / "out.png")])
     assert capsys.readouterr().out.count("Hillwise, smoothed: 3 finished") == 2
     assert [file.name for file in tmp_path.iterdir()] == ["out.png"]
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("arguments", [["--trips", "0"], ["--first-seed", "-1"], ["--plot", "out.pdf"]])
+@pytest.mark.parametrize("arguments", [["--trips", "0"], ["--first-seed", "-1"], ["--first-seed", "1039"], ["--plot", "out.pdf"]])
 def test_bad_arguments_are_refused(arguments, capsys):
     with pytest.raises(SystemExit):
         run.main(arguments)

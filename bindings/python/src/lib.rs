@@ -2,6 +2,7 @@
 
 mod agent;
 mod bridge;
+mod fit;
 mod fleet;
 mod inputs;
 mod navigator;
@@ -18,6 +19,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         agent::{Agent, Trip},
+        fit::FitReport,
         fleet::FleetReport,
         inputs::{Robot, Terrain},
         navigator::Navigator,

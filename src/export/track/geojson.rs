@@ -39,8 +39,11 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         ("descent_m", route.descent_m.into()),
     ];
     if route.final_stamina_wh.is_finite() {
-        properties
-            .extend([("energy_wh", json!(route.energy_wh)), ("min_stamina_wh", json!(route.min_stamina_wh))]);
+        properties.extend([
+            ("energy_wh", json!(route.energy_wh)),
+            ("energy_upper_wh", json!(route.energy_upper_wh)),
+            ("min_stamina_wh", json!(route.min_stamina_wh)),
+        ]);
     }
     let geometry = match <[_; 1]>::try_from(track.pieces()) {
         Ok([whole]) => Geometry::LineString(whole),

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
+use super::vector_losses::VectorLosses;
 use crate::model::{Direction, Rate};
 use crate::navmesh::{Metric, Runs};
 use crate::search::SearchDirection;
@@ -47,6 +48,8 @@ pub(crate) struct Kernel<'a, S: Simd> {
     surfaces: &'a [u8],
     /// By surface id: half of its cost per metre and half of its rolling resistance.
     half_rates: [[f32; 2]; 256],
+    /// By surface id: half of its pace. It is empty unless the pace matters, and differs between surfaces.
+    half_paces: Vec<f32>,
     /// By group: the offsets of the moves' ends, and the run of one of their steps where rows are alike.
     pub offsets: [[i32; 8]; 2],
     runs_m: [f32x8<S>; 2],
@@ -54,8 +57,9 @@ pub(crate) struct Kernel<'a, S: Simd> {
     is_varied: bool,
     /// The two cells between which each knight's move passes.
     middles: [[i32; 8]; 2],
-    /// The cost per metre and the rolling resistance on a map of one surface.
-    rates: [f32x8<S>; 2],
+    /// The cost per metre, the rolling resistance and the pace on a map of one surface.
+    rates: [f32x8<S>; 3],
+    losses: Option<VectorLosses>,
     lift: f32x8<S>,
     waste: f32x8<S>,
     /// Turns the rise to a neighbour into the fall of the move: −1 for moves out of a cell, 1 for those into it.
@@ -73,8 +77,19 @@ impl<'a, S: Simd> Kernel<'a, S> {
         };
         let mut half_rates = [[0.0; 2]; 256];
         half_rates.iter_mut().zip(&metric.rates).for_each(|(half, rate)| *half = halved(rate));
+        let losses = metric.losses.map(|losses| VectorLosses::new(losses, scale.unit));
+        let paces_differ =
+            losses.is_some_and(|it| it.per_second > 0.0) && metric.least.pace_spm < metric.greatest.pace_spm;
+        let [per_metre, rolling] = half_rates[0].map(|half| 2.0 * half);
         Self {
             simd,
+            losses,
+            half_paces: metric
+                .rates
+                .iter()
+                .filter(|_| paces_differ)
+                .map(|it| (0.5 * it.pace_spm) as f32)
+                .collect(),
             stride: terrain.grid.stride,
             heights: Rows::new(
                 &mesh.rules().heights().offsets_m,
@@ -89,7 +104,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
             is_varied: is_varied(mesh),
             middles: [0, 1]
                 .map(|end| std::array::from_fn(|lane| offset(direction(1, lane).knight_middles()[end]))),
-            rates: half_rates[0].map(|half| f32x8::splat(simd, 2.0 * half)),
+            rates: [per_metre, rolling, metric.least.pace_spm as f32].map(|rate| f32x8::splat(simd, rate)),
             lift: f32x8::splat(simd, (metric.lift.per_metre / scale.unit) as f32),
             waste: f32x8::splat(simd, (metric.lift.waste / scale.unit) as f32),
             to_fall: f32x8::splat(simd, if flow == SearchDirection::Forward { -1.0 } else { 1.0 }),
@@ -177,14 +192,28 @@ impl<'a, S: Simd> Kernel<'a, S> {
         }
     }
 
-    /// The mean cost per metre and rolling resistance of two cells in each lane.
+    /// The mean cost per metre, rolling resistance and pace of two cells in each lane.
     #[inline(always)]
-    fn rates<const VARIED: bool>(&self, node: Node, a: &[i32; 8], b: &[i32; 8]) -> [f32x8<S>; 2] {
+    fn rates<const VARIED: bool>(&self, node: Node, a: &[i32; 8], b: &[i32; 8]) -> [f32x8<S>; 3] {
         if !VARIED || self.surfaces.is_empty() {
             return self.rates;
         }
+        let pace = if self.half_paces.is_empty() {
+            self.rates[2]
+        } else {
+            self.half_pace(node, a) + self.half_pace(node, b)
+        };
         let (a, b) = (self.halves(node, a), self.halves(node, b));
-        [a[0] + b[0], a[1] + b[1]]
+        [a[0] + b[0], a[1] + b[1], pace]
+    }
+
+    #[inline(always)]
+    fn half_pace(&self, node: Node, offsets: &[i32; 8]) -> f32x8<S> {
+        let mut halves = [0.0; 8];
+        for (half, &offset) in halves.iter_mut().zip(offsets) {
+            *half = self.half_paces[usize::from(self.surfaces[node.offset(offset).index()])];
+        }
+        f32x8::load_array(self.simd, halves)
     }
 
     #[inline(always)]
@@ -197,12 +226,17 @@ impl<'a, S: Simd> Kernel<'a, S> {
         f32x8::from_slice(self.simd, first).deinterleave(f32x8::from_slice(self.simd, second)).into()
     }
 
-    /// [`Metric::cost`], for eight steps.
+    /// [`Metric::cost`] and any losses, for eight steps.
     #[inline(always)]
-    fn step(&self, run: f32x8<S>, [per_metre, rolling]: [f32x8<S>; 2], rise: f32x8<S>) -> f32x8<S> {
+    fn step(&self, run: f32x8<S>, [per_metre, rolling, pace]: [f32x8<S>; 3], rise: f32x8<S>) -> f32x8<S> {
         let rolling = rolling * run;
-        let braking = (rise * self.to_fall - rolling).max(0.0);
-        per_metre * (run * run + rise * rise).sqrt() + (rolling * self.lift + braking * self.waste)
+        let (spare, length) = (rise * self.to_fall - rolling, (run * run + rise * rise).sqrt());
+        let braking = spare.max(0.0);
+        let cost = per_metre * length + (rolling * self.lift + braking * self.waste);
+        match &self.losses {
+            None => cost,
+            Some(losses) => cost + losses.cost([braking - spare, braking], run, pace * length),
+        }
     }
 }
 

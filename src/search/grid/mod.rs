@@ -16,3 +16,4 @@ pub(crate) mod query;
 pub(crate) mod scale;
 mod turn_kernel;
 mod vector_heuristic;
+mod vector_losses;

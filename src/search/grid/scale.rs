@@ -4,7 +4,7 @@
 //! the only error is half a unit a move, and one a turn. The cheapest move is a power of two units, and at least 2¹³.
 
 use crate::NavMesh;
-use crate::model::Direction;
+use crate::model::{Direction, Rate};
 use crate::navmesh::Metric;
 
 /// Bounds on the base-2 logarithm of the cheapest move's cost. Past the upper one, `f32` has no more digits.
@@ -44,7 +44,23 @@ impl Scale {
                 .cost(metric.greatest, longest_m, -fall_m)
                 .max(metric.cost(metric.greatest, longest_m, 0.0) + metric.lift.waste * fall_m)
         };
-        let dearest = 1.5 * falling(3.0 * mesh.rules().heights().max_rise_m);
+        // A force is greatest on the shortest run, so that slope is taken for the longest.
+        let with_losses = |rise_m: f64| {
+            let losses = metric.losses.iter().flat_map(|losses| {
+                [(0, 1.0), (1, -1.0)].map(|(kind, sign)| {
+                    let rise_m =
+                        sign * longest_m * (rise_m / shortest_m).min(1.0 / metric.run_per_rise[kind]);
+                    losses.cost(
+                        Rate { pace_spm: metric.least.pace_spm, ..metric.greatest },
+                        0.0,
+                        longest_m,
+                        rise_m,
+                    )
+                })
+            });
+            falling(rise_m) + losses.fold(0.0, f64::max)
+        };
+        let dearest = 1.5 * with_losses(3.0 * mesh.rules().heights().max_rise_m);
         // A search with no headings has the same unit, so that its landmarks can guide one that has them.
         let dearest = dearest + std::f64::consts::PI * metric.per_radian_range[1];
         if !(cheapest > 0.0 && dearest / cheapest <= MOST_SPREAD) {
@@ -52,7 +68,7 @@ impl Scale {
         }
         let across = f64::from(terrain.cols()) + f64::from(terrain.rows());
         let usual =
-            falling(mesh.rules().heights().mean_rise_m) + TURN_PER_MOVE_RAD * metric.per_radian_range[1];
+            with_losses(mesh.rules().heights().mean_rise_m) + TURN_PER_MOVE_RAD * metric.per_radian_range[1];
         let range = DETOUR * across * usual + 8.0 * dearest;
         let fineness =
             ((f64::from(i32::MAX) * cheapest / range) as u32).max(1).ilog2().clamp(FINENESS[0], FINENESS[1]);

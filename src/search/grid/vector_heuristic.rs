@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
+use super::vector_losses::VectorLosses;
 use crate::NavMesh;
 use crate::search::index::landmarks::LandmarkBounds;
 use crate::search::{Query, SearchDirection};
@@ -25,6 +26,10 @@ pub(super) struct VectorHeuristic<'a> {
     per_metre: f32,
     lift: f32,
     waste: f32,
+    losses: Option<VectorLosses>,
+    /// The pace and the rolling resistance that make a delay and braking least.
+    pace: f32,
+    most_rolling: f32,
     /// −1 for a backward search, whose goal is where routes start.
     sign: f32,
     landmark_bounds: Vec<LandmarkBounds<'a>>,
@@ -42,11 +47,14 @@ impl<'a> VectorHeuristic<'a> {
             row: goal.0 as i32 / stride,
             height: heights[goal.index()],
             facets: metric.facets.map(|facet| facet.map(|run_m| run_m as f32)),
-            run_per_rise: metric.run_per_rise.map(|ratio| ratio as f32),
+            run_per_rise: metric.best_run_per_rise.map(|ratio| ratio as f32),
             rolling: metric.least.rolling_resistance as f32,
             per_metre: units(metric.least.per_metre),
             lift: units(metric.lift.per_metre),
             waste: units(metric.lift.waste),
+            losses: metric.losses.map(|losses| VectorLosses::new(losses, scale.unit / weight)),
+            pace: metric.bounding.pace_spm as f32,
+            most_rolling: metric.greatest.rolling_resistance as f32,
             sign: if query.flow == SearchDirection::Forward { 1.0 } else { -1.0 },
             landmark_bounds: Vec::new(),
         }
@@ -69,8 +77,12 @@ impl<'a> VectorHeuristic<'a> {
         }
         let rolling = run * self.rolling;
         let braking = (-rise - rolling).max(0.0);
-        let cost =
-            (run * run + rise * rise).sqrt() * self.per_metre + (rolling * self.lift + braking * self.waste);
+        let length = (run * run + rise * rise).sqrt();
+        let mut cost = length * self.per_metre + (rolling * self.lift + braking * self.waste);
+        if let Some(losses) = &self.losses {
+            let work = [(rolling + rise).max(0.0), (-rise - run * self.most_rolling).max(0.0)];
+            cost += losses.cost(work, run.max(f32::MIN_POSITIVE), length * self.pace);
+        }
         let mut most: u32x8<S> = cost.min(2.1e9).to_int::<i32x8<S>>().bitcast();
         for bounds in &self.landmark_bounds {
             most = most.max(bounds.estimates(simd, nodes));

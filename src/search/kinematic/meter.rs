@@ -182,9 +182,9 @@ impl<'a> CurveMeter<'a> {
                 if room_m(rules, from, to) * (1.0 + 1e-6) < rules.robot.radius_m {
                     return None;
                 }
-                let effort = if is_reversing { rules.robot.reverse_effort(step.effort) } else { step.effort };
+                let effort = rules.effort_in_gear(&step, is_reversing);
                 let missing = self.clearance.as_ref().map_or(0.0, |near| near.missing(from.towards(to, 0.5)));
-                cost += metric.prices.dot(effort) - metric.lift.per_metre * step.rise_m
+                cost += metric.prices.dot(effort) - metric.lift.per_metre * step.measures.rise_m
                     + CROWDING_WEIGHT * self.per_metre[0] * missing * effort.length_m;
             }
             let sense = if is_reversing { -1.0 } else { 1.0 };

@@ -39,6 +39,7 @@ const DIALECT: Dialect = Dialect {
                   SELECT pg_advisory_xact_lock(7523663865614791525)",
     // Until it has statistics on a new run, the planner would sort all the rest of it for each page.
     begin_reading: "BEGIN READ ONLY; SET LOCAL enable_sort = off",
+    replace_results: "CREATE OR REPLACE VIEW results AS",
     // The tables of an extension, such as PostGIS, do not make a database someone else's.
     tables: "SELECT relname::text FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace \
              WHERE relkind IN ('r', 'p', 'v', 'm', 'f') \

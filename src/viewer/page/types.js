@@ -93,6 +93,7 @@
  * @property {number} distance_m
  * @property {number} time_s
  * @property {number | null} energy_wh
+ * @property {number | null} energy_upper_wh
  * @property {number | null} cost
  * @property {number} ascent_m
  * @property {number} max_climb_deg

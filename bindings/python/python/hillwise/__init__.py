@@ -8,6 +8,7 @@ from . import _native
 from ._agent import Agent
 from ._errors import Error, FileError, InputError, InputWarning, TooLargeError
 from ._experiment import Experiment, Results
+from ._fit import FitReport, fit
 from ._fleet import FleetReport, plan_fleet
 from ._navigator import Navigator
 from ._positions import Cell, Position
@@ -23,6 +24,7 @@ __all__ = [
     "Error",
     "Experiment",
     "FileError",
+    "FitReport",
     "FleetReport",
     "InputError",
     "InputWarning",
@@ -34,6 +36,7 @@ __all__ = [
     "Robot",
     "Terrain",
     "TooLargeError",
+    "fit",
     "plan_fleet",
 ]
 

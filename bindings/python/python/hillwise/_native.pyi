@@ -4,6 +4,7 @@ from typing import Any, final
 __all__ = [
     "VERSION",
     "Agent",
+    "FitReport",
     "FleetReport",
     "Navigator",
     "Reach",
@@ -107,6 +108,21 @@ class Navigator:
     def has_arrived(self) -> bool: ...
     def replans(self) -> int: ...
     def agent(self) -> Agent: ...
+
+@final
+class FitReport:
+    @staticmethod
+    def of(
+        logs: Sequence[str | tuple[str, list[tuple[str, bytes | list[str]]]]],
+        robot: Robot,
+        terrain: Terrain | None,
+        options: tuple[list[tuple[str, str]], list[str], bool, list[str]],
+        only_scores: bool,
+    ) -> FitReport: ...
+    def robot(self) -> Robot: ...
+    def json(self) -> str: ...
+    def text(self) -> str: ...
+    def save(self, path: str) -> None: ...
 
 @final
 class FleetReport:

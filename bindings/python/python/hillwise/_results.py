@@ -54,6 +54,7 @@ class Report:
     distance_m: float
     time_s: float
     energy_wh: float | None
+    energy_upper_wh: float | None
     cost: float | None
     ascent_m: float
     descent_m: float

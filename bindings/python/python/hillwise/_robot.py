@@ -1,6 +1,6 @@
 """A robot's profile."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ class Robot:
     """
 
     def __init__(self, **keys: Any) -> None:
-        self._native = _built(dict(_dotted("", keys)))
+        self._native = _built(dict(_dotted("", keys)).items())
 
     @classmethod
     def open(cls, file: Path) -> "Robot":
@@ -48,8 +48,12 @@ class Robot:
         """
         changes = dict(_dotted("", keys))
         cleared = tuple(f"{key}." for key, value in changes.items() if value is None)
-        kept = {key: value for key, value in self.profile.items() if not key.startswith(cleared)}
-        return self._of(_built(kept | changes))
+        kept = [
+            (key, value)
+            for key, value in self.profile.items()
+            if not key.startswith(cleared) and changes.get(key, value) is not None
+        ]
+        return self._of(_built([*kept, *changes.items()]))
 
     def __repr__(self) -> str:
         return f"<hillwise.Robot: {self.name}>"
@@ -71,8 +75,8 @@ def native_robot(robot: object) -> _native.Robot | None:
     return None if robot is None else instance("robot", robot, Robot)._native
 
 
-def _built(keys: Mapping[str, bool | float | str | None]) -> _native.Robot:
-    return _native.Robot.of_keys([(key, value) for key, value in keys.items() if value is not None])
+def _built(keys: Iterable[tuple[str, bool | float | str | None]]) -> _native.Robot:
+    return _native.Robot.of_keys([(key, value) for key, value in keys if value is not None])
 
 
 def _dotted(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, bool | float | str | None]]:

@@ -35,6 +35,7 @@ export function figuresOf(report) {
     ["Time", duration(report.time_s)],
     ["Energy", report.energy_wh !== null && energy(report.energy_wh)],
     ["Turning", !!report.turn_energy_wh && `${Math.round(report.turned_deg)}°, ${energy(report.turn_energy_wh)}`],
+    ["Energy with margin", report.energy_upper_wh !== report.energy_wh && energy(report.energy_upper_wh ?? 0)],
     ["Stamina left", report.final_stamina_wh !== null && energy(report.final_stamina_wh)],
     ["Cost", report.cost !== null && round(report.cost)],
     ["Ascent", report.ascent_m > 0 && distance(report.ascent_m)],
