@@ -88,7 +88,7 @@ fn a_larger_battery_weighs_more() {
     let robot = rover().set("stamina.wh_per_kg", 10.0).build().unwrap();
     let with = |robot: &Robot, wh: f64| robot.to_builder().set("stamina.capacity_wh", wh).build().unwrap();
     let larger = with(&robot, 300.0);
-    assert_eq!([&robot, &larger, &with(&larger, 50.0)].map(Robot::mass_kg), [50.0, 70.0, 45.0]);
+    assert_eq!([&robot, &larger, &with(&larger, 50.0)].map(|it| it.mass_kg().round() as u32), [50, 70, 45]);
     assert!(rover().set("stamina.wh_per_kg", 1.0).build().unwrap_err().to_string().contains("weighs 100 kg"));
 
     // Up the step, each kilogram takes 680 J. So C = 10 + (C − 5) / wh_per_kg × 680 / 3600, in watt-hours.

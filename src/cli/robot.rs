@@ -28,6 +28,7 @@ pub struct RobotArgs {
 
 /// The flags for a profile's `[margin]`, in the commands that plan.
 #[derive(Args, Default)]
+#[expect(clippy::struct_field_names, reason = "they are the names of flags")]
 pub struct MarginArgs {
     /// Plan with this much less on every incline limit
     #[arg(long, value_name = "DEGREES", value_parser = values::degrees, overrides_with = "slope_margin")]

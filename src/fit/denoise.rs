@@ -46,11 +46,11 @@ pub(super) fn pieces<const N: usize>(
     [start_s, end_s]: [f64; 2],
 ) -> (Series<N>, f64) {
     let (pieces, cost) = partition(&points.0, noise);
-    let ends = |piece: &[Point<N>]| [piece[0].0, piece[piece.len() - 1].0];
+    let times_s = |piece: &[Point<N>]| [piece[0].0, piece[piece.len() - 1].0];
     let (first, last) = (pieces[0], pieces[pieces.len() - 1]);
     let mut knots = vec![(start_s, Line::through(first).at(start_s))];
     for pair in pieces.windows(2) {
-        let ([from_s, left_s], [right_s, to_s]) = (ends(pair[0]), ends(pair[1]));
+        let ([from_s, left_s], [right_s, to_s]) = (times_s(pair[0]), times_s(pair[1]));
         let (before, after) = (Line::through(pair[0]), Line::through(pair[1]));
         let is_near = |time_s| distance(before.at(time_s), after.at(time_s)) <= JOINED * noise;
         let [earliest_s, latest_s] = if is_near(left_s.midpoint(right_s)) {
@@ -205,7 +205,7 @@ struct Line<const N: usize> {
 impl<const N: usize> Line<N> {
     fn through(points: &[Point<N>]) -> Self {
         let mut sums = Sums::from(points[0]);
-        points.iter().for_each(|&point| sums.add(point));
+        for &point in points { sums.add(point); }
         let means = std::array::from_fn(|axis| sums.origin.1[axis] + sums.axes[axis][0] / sums.count);
         Self {
             centre: (sums.origin.0 + sums.time[0] / sums.count, means),

@@ -53,6 +53,16 @@ pub(super) fn fit(basis: &Basis, windows: &[Window]) -> Result<Vec<Value>> {
 
     let mut terms = study.told(&usual, &[], &[], false)?;
     let mut unknowns = study.solved(&terms, &[])?;
+    // A saving downhill may be only the lighter load. It is taken for a way to charge if it shows, or halves the misses.
+    if terms.contains(&Term::Regen) && !shows_regen(windows) {
+        study.most_regen = study.problem.predictor(&[])?.robot.regen_efficiency;
+        let capped = study.solved(&terms, &[])?;
+        if study.problem.misses(&capped)?.norm_squared() < 2.0 * study.problem.misses(&unknowns)?.norm_squared() {
+            unknowns = capped;
+        } else {
+            study.most_regen = 1.0;
+        }
+    }
     let slips =
         surfaces().filter(|&surface| !basis.is_plain(surface) && basis.surfaces.len() > 1).map(Term::Slip);
     for further in [slips.collect(), vec![Term::Force], vec![Term::Brake]] {

@@ -183,15 +183,15 @@ impl Fitter {
             .as_ref()
             .map(|terrain| Rules::new(&NavMesh::ground_for(terrain, robot)?, robot))
             .transpose()?;
-        let mut sampler =
+        let mut cutter =
             Sampler { robot, rules: rules.as_ref(), is_level: self.is_level, surfaces: Vec::new() };
         let samples = logs
             .iter()
-            .map(|log| sampler.cut(log).map_err(|error| log.blame(error)))
+            .map(|log| cutter.cut(log).map_err(|error| log.blame(error)))
             .collect::<Result<Vec<_>>>()?;
         doubts::check_signs(&samples.iter().map(|it| &it.all[..]).collect::<Vec<_>>())?;
         let gravity_mps2 = rules.as_ref().map(|rules| rules.gravity_mps2).or(robot.gravity_mps2);
-        Ok((samples, sampler.surfaces, gravity_mps2.unwrap_or(EARTH_GRAVITY_MPS2)))
+        Ok((samples, cutter.surfaces, gravity_mps2.unwrap_or(EARTH_GRAVITY_MPS2)))
     }
 }
 

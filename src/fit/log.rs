@@ -67,7 +67,7 @@ impl Log {
                 .fix(r#"Name their column with ‹columns.time_s = "NAME"›."#));
         };
         let times_s: Vec<f64> = times.iter().map(|time| (time - times[0]) * clock.factor).collect();
-        if let Some(row) = times_s.iter().position(|time_s| !(time_s.abs() < 1e9)) {
+        if let Some(row) = times_s.iter().position(|time_s| time_s.is_nan() || time_s.abs() > 1e9) {
             let error = Error::input("the time is missing, or is decades from the first");
             return Err(place(error.fix("Fill it in, or check its unit."), row));
         }
@@ -100,9 +100,9 @@ impl Log {
             }
         }
         let names = names.iter().map(|name| if is_missing(name) { "" } else { name.trim() });
-        let named =
+        let rows =
             names.zip(times_s.iter().zip(moves)).filter(|(name, (_, moves))| *moves || !name.is_empty());
-        let mut surfaces: Vec<_> = named.map(|(name, (&time_s, _))| (time_s, name.to_owned())).collect();
+        let mut surfaces: Vec<_> = rows.map(|(name, (&time_s, _))| (time_s, name.to_owned())).collect();
         surfaces.dedup_by(|later, earlier| later.1 == earlier.1);
         Self::new(name, readings, surfaces)
     }

@@ -89,6 +89,7 @@ impl StepMeasures {
 
 /// What the drive does in a step. No part is negative.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::struct_field_names, reason = "a number carries its unit")]
 pub(crate) struct Traction {
     pub driving_j: f64,
     pub braking_j: f64,

@@ -260,7 +260,8 @@ fn ctrl_c_sums_up_what_was_done_and_spares_an_earlier_file() {
     let folder = Folder::new();
     folder.exits(0, "generate --size 300 --out hills.toml");
     folder.write("a.csv", "earlier");
-    let mut command = folder.command("batch hills.toml --robot husky --random 200000 --weight 1.1 --out a.csv");
+    let mut command =
+        folder.command("batch hills.toml --robot husky --random 200000 --weight 1.1 --out a.csv");
     let mut running = KilledOnDrop(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
     let child = &mut running.0;
     let id = child.id();

@@ -109,7 +109,7 @@ fn level_ground_leaves_the_efficiency_as_given_and_says_what_would_settle_it() {
 fn each_error_is_of_a_profile_that_never_saw_that_drive() {
     let (folder, fit) = drives(HILLY, BY_POSITION);
     let mut rows = drive(0, HILLY);
-    rows.iter_mut().for_each(|row| row.power_w *= 1.5);
+    for row in &mut rows { row.power_w *= 1.5; }
     folder.write("0.csv", table(&rows, BY_POSITION));
     let all = folder.json(0, &fit);
     folder.exits(0, &format!("{} --out rest.toml", fit.replace("0.csv", "")));
