@@ -35,7 +35,10 @@ def calibrate(rig: Rig, seeds: Iterable[int] = FITTED_SEEDS) -> hillwise.FitRepo
         rolling_resistance=0.1,
         turn_resistance_m=0.2,
         radius_m=RADIUS_M,
-        incline={"climb_deg": SAFETY * math.degrees(min(sliding, stalling)), "turn_deg": _steepest_turn_deg(rig)},
+        incline={
+            "climb_deg": SAFETY * math.degrees(min(sliding, stalling)),
+            "turn_deg": _steepest_turn_deg(rig),
+        },
         stamina={"capacity_wh": CAPACITY_WH},
     )
     routes = [(trip, plan(trip, rough, smooth=True)) for trip in map(seeded_trip, seeds)]

@@ -32,8 +32,8 @@ class Drive:
         """What a real rover would have logged, in the middle of each command."""
         x, y, z = ((self.track[1:] + self.track[:-1]) / 2).T
         return {
-            "time_s": CONTROL_PERIOD_S * np.arange(len(x)),
-            "power_w": np.diff(self.battery_j) / CONTROL_PERIOD_S,
+            "time_s": np.linspace(0, CONTROL_PERIOD_S * (len(x) - 1), len(x), dtype=np.float64),
+            "power_w": np.asarray(np.diff(self.battery_j) / CONTROL_PERIOD_S),
             "yaw_rad": self.heading_rad[1:],
         } | {"x": x, "y": y, "z": z}
 

@@ -58,7 +58,9 @@ def _energy(axes: Axes, study: Study) -> str:
 def _turning(axes: Axes, study: Study) -> str:
     for kind, (name, colour, marker) in MARKS.items():
         turning, error = residuals(study, kind)
-        axes.scatter(np.degrees(turning), 100 * error, s=22, c=colour, marker=marker, linewidths=0, label=name)
+        axes.scatter(
+            np.degrees(turning), 100 * error, s=22, c=colour, marker=marker, linewidths=0, label=name
+        )
     margin = float(study.fit.robot.profile["margin.energy_percent"])
     label = f"Above this, the margin of {margin}% covers it"
     axes.axhline(100 / (1 + margin / 100) - 100, color="black", linestyle="--", linewidth=1, label=label)

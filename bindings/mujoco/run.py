@@ -19,7 +19,10 @@ def main(arguments: list[str] | None = None) -> None:
         "--first-seed", type=int, default=3000, help="the first trip's seed (default: %(default)s)"
     )
     parser.add_argument(
-        "--fitted", type=int, default=len(FITTED_SEEDS), help="how many trips to fit to (default: %(default)s)"
+        "--fitted",
+        type=int,
+        default=len(FITTED_SEEDS),
+        help="how many trips to fit to (default: %(default)s)",
     )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw the results in this PNG file")
     options = parser.parse_args(arguments)
@@ -31,7 +34,9 @@ def main(arguments: list[str] | None = None) -> None:
     seeds = range(options.first_seed, options.first_seed + options.trips)
     fitted = range(FITTED_SEEDS[0], FITTED_SEEDS[0] + options.fitted)
     if options.fitted < FEWEST_TRIPS or set(seeds) & set(fitted):
-        parser.error(f"--fitted must be at least {FEWEST_TRIPS}, and no trip may have one of its seeds, from {FITTED_SEEDS[0]}")
+        parser.error(
+            f"--fitted must be at least {FEWEST_TRIPS}, and no trip may have one of its seeds, from {FITTED_SEEDS[0]}"
+        )
     studies = {}
     for name, rig in ROVERS.items():
         print(f"# The {name} rover, seeds {seeds[0]} to {seeds[-1]}", flush=True)

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::columns::{LogOptions, Quantity, Source};
 use super::log::{Log, check_reading};
-use super::series::{Series, quantile};
+use super::series::Series;
 use crate::io::file;
 use crate::{Error, Result};
 
@@ -54,12 +54,15 @@ pub(super) fn read(files: &[PathBuf], name: &str, options: &LogOptions) -> Resul
     let first_ns = bag.0.values().flat_map(BTreeMap::values).flatten().map(|&(ns, _)| ns).min().unwrap_or(0);
     let mut readings = BTreeMap::new();
     for (quantity, mut points) in bag.0.into_values().flatten() {
-        // A field that a driver does not fill in is always zero.
-        let is_filled = points.iter().any(|&(_, value)| value != 0.0);
-        if is_filled && given.iter().all(|(source, _)| source.quantity != quantity) {
-            points.sort_by_key(|&(ns, _)| ns);
-            let points = points.into_iter().map(|(ns, value)| ((ns - first_ns) as f64 * 1e-9, [value]));
-            readings.entry(quantity).or_insert_with(|| Series(points.collect()));
+        points.sort_by_key(|&(ns, _)| ns);
+        let series =
+            Series(points.into_iter().map(|(ns, value)| ((ns - first_ns) as f64 * 1e-9, [value])).collect());
+        // A field that a driver does not fill in is always zero. A robot may well keep to x = 0, though.
+        let is_filled =
+            matches!(quantity, Quantity::X | Quantity::Y) || series.values().any(|value| value != 0.0);
+        let is_wanted = given.iter().all(|(source, _)| source.quantity != quantity);
+        if is_filled && is_wanted && readings.get(&quantity).is_none_or(Series::is_constant) {
+            readings.insert(quantity, series);
         }
     }
     // A gyro sees the true turn, where wheels that skid overstate it.
@@ -67,7 +70,8 @@ pub(super) fn read(files: &[PathBuf], name: &str, options: &LogOptions) -> Resul
         readings.remove(&Quantity::Heading);
     }
     // The message counts a draw as negative, but many drivers do not.
-    if let Some(current) = readings.get_mut(&Quantity::Current).filter(|it| quantile(it.values(), 0.1) < 0.0)
+    if let Some(current) =
+        readings.get_mut(&Quantity::Current).filter(|it| it.integral().at(f64::MAX)[0] < 0.0)
     {
         current.0.iter_mut().for_each(|(_, [amperes])| *amperes = -*amperes);
     }

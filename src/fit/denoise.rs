@@ -205,7 +205,9 @@ struct Line<const N: usize> {
 impl<const N: usize> Line<N> {
     fn through(points: &[Point<N>]) -> Self {
         let mut sums = Sums::from(points[0]);
-        for &point in points { sums.add(point); }
+        for &point in points {
+            sums.add(point);
+        }
         let means = std::array::from_fn(|axis| sums.origin.1[axis] + sums.axes[axis][0] / sums.count);
         Self {
             centre: (sums.origin.0 + sums.time[0] / sums.count, means),

@@ -44,13 +44,21 @@ pub(super) fn of_logs(logs: &[Log], samples: &[Samples]) -> Vec<String> {
         let turns = (!samples.knows_turns).then(|| {
             format!("{name} has no heading and no positions, so its turns count as straight driving.")
         });
-        gap.into_iter().chain(turns)
+        let jump = samples.jumps_s.first().map(|&time_s| {
+            format!("{name}: the position jumps, first after {}. The jumps are left out; empty any false positions.", duration(time_s))
+        });
+        gap.into_iter().chain(jump).chain(turns)
     });
     each.collect()
 }
 
 /// `given` is the profile before the fit, and `surfaces` are those of the logs.
-pub(super) fn of_fit(given: &Robot, surfaces: &[String], errors: &Errors) -> Vec<String> {
+pub(super) fn of_fit(
+    given: &Robot,
+    surfaces: &[String],
+    errors: &Errors,
+    margin_percent: f64,
+) -> Vec<String> {
     let new = surfaces.iter().filter(|name| !given.suits(name)).map(|name| {
         format!("The profile had no surface `{name}`. It now has one, with the robot's own slope limits: lower them if need be.")
     });
@@ -76,5 +84,8 @@ pub(super) fn of_fit(given: &Robot, surfaces: &[String], errors: &Errors) -> Vec
             percent(errors.median)
         )
     });
-    new.chain(closed).chain(unseen).chain(parts).chain(poor).collect()
+    let wide = (margin_percent > 100.0).then(|| {
+        "The margin is so wide because the other drives predict one badly. Log more like the one with the lowest error.".to_owned()
+    });
+    new.chain(closed).chain(unseen).chain(parts).chain(poor).chain(wide).collect()
 }

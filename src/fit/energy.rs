@@ -23,7 +23,10 @@ const WINDOWS_ALIKE: f64 = 2.0;
 const LEAST_GAIN: f64 = 0.03;
 const LEAST_GAIN_EACH: f64 = 8.0;
 const LEAST_EFFECT: f64 = 0.015;
+/// Regeneration that does not show as such must take this share off the squared misses.
+const LEAST_REGEN_GAIN: f64 = 0.15;
 const LEAST_STANDING_S: f64 = 30.0;
+const LOW_ROLLING: f64 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Term {
@@ -41,26 +44,24 @@ struct Study<'a> {
     basis: &'a Basis<'a>,
     windows: &'a [Window<'a>],
     problem: Problem<'a>,
-    most_regen: f64,
 }
 
 /// The values of energy, fitted or kept.
 pub(super) fn fit(basis: &Basis, windows: &[Window]) -> Result<Vec<Value>> {
-    let mut study = Study { basis, windows, problem: Problem::new(basis, windows), most_regen: 1.0 };
+    let study = Study { basis, windows, problem: Problem::new(basis, windows) };
     let surfaces = || 0..basis.surfaces.len();
     let usual = surfaces().map(Term::Rolling).chain(surfaces().map(Term::Turning));
     let usual: Vec<Term> = usual.chain([Term::Idle, Term::Efficiency, Term::Regen]).collect();
 
-    let mut terms = study.told(&usual, &[], &[], false)?;
-    let mut unknowns = study.solved(&terms, &[])?;
-    // A saving downhill may be only the lighter load. It is taken for a way to charge if it shows, or halves the misses.
-    if terms.contains(&Term::Regen) && !shows_regen(windows) {
-        study.most_regen = study.problem.predictor(&[])?.robot.regen_efficiency;
-        let capped = study.solved(&terms, &[])?;
-        if study.problem.misses(&capped)?.norm_squared() < 2.0 * study.problem.misses(&unknowns)?.norm_squared() {
-            unknowns = capped;
-        } else {
-            study.most_regen = 1.0;
+    let mut open = usual.clone();
+    let (mut terms, mut unknowns) = study.first_fit(&open)?;
+    // A saving downhill may be only the lighter load, and must not be lightly taken for a way to charge.
+    let regen = terms.iter().position(|&term| term == Term::Regen).map(|index| unknowns[index].value);
+    if regen > Some(study.problem.predictor(&[])?.robot.regen_efficiency) && !shows_regen(windows) {
+        let without = study.first_fit(&usual[..usual.len() - 1])?;
+        if study.squares(&unknowns)? > (1.0 - LEAST_REGEN_GAIN) * study.squares(&without.1)? {
+            (terms, unknowns) = without;
+            open.pop();
         }
     }
     let slips =
@@ -84,7 +85,7 @@ pub(super) fn fit(basis: &Basis, windows: &[Window]) -> Result<Vec<Value>> {
     }
     // The scatter is known only now, and so is which descents take braking.
     terms.retain(|term| !usual.contains(term));
-    terms.splice(..0, study.told(&usual, &[], &unknowns, true)?);
+    terms.splice(..0, study.told(&open, &[], &unknowns, true)?);
     if terms.contains(&Term::Force) && !terms.contains(&Term::Efficiency) {
         terms.push(Term::Efficiency);
     }
@@ -130,7 +131,7 @@ impl Study<'_> {
             Term::Slip(on) => ("slip_w", Some(on), grounds[on].slip_w, [0.0, 1e9]),
             Term::Idle => ("stamina.idle_w", None, robot.idle_w, [0.0, 1e9]),
             Term::Efficiency => ("stamina.drive_efficiency", None, robot.drive_efficiency, [0.02, 1.0]),
-            Term::Regen => ("stamina.regen_efficiency", None, robot.regen_efficiency, [0.0, self.most_regen]),
+            Term::Regen => ("stamina.regen_efficiency", None, robot.regen_efficiency, [0.0, 1.0]),
             Term::Force => ("stamina.force_loss_per_kn", None, 1000.0 * robot.force_loss_per_n, [0.0, 1e6]),
             Term::Brake => ("stamina.brake_draw", None, robot.brake_draw, [0.0, 10.0]),
         };
@@ -195,7 +196,9 @@ impl Study<'_> {
             Term::Efficiency | Term::Force => {
                 "log a climb of 5° or more, and a level drive on the same surface".to_owned()
             }
-            Term::Regen | Term::Brake => "log a descent so steep that the robot must brake".to_owned(),
+            Term::Regen | Term::Brake => {
+                "log a descent that takes braking, and a minute of standing".to_owned()
+            }
         }
     }
 
@@ -235,6 +238,28 @@ impl Study<'_> {
             }
         }
         Ok(told)
+    }
+
+    fn squares(&self, unknowns: &[Unknown]) -> Result<f64> {
+        Ok(self.problem.misses(unknowns)?.norm_squared())
+    }
+
+    /// Fits the candidates that can be told. Which descents take braking depends on the rolling resistance, so it
+    /// starts both from the given one and from a low one.
+    fn first_fit(&self, candidates: &[Term]) -> Result<(Vec<Term>, Vec<Unknown>)> {
+        let given = self.problem.predictor(&[])?;
+        let rolling = self.told(&candidates[..self.basis.surfaces.len()], &[], &[], false)?;
+        let low =
+            rolling.into_iter().map(|term| Unknown { value: LOW_ROLLING, ..self.unknown(term, &given) });
+        let fit_from = |start: &[Unknown]| -> Result<_> {
+            let rough = self.solved(&self.told(candidates, &[], start, false)?, start)?;
+            let terms = self.told(candidates, &[], &rough, false)?;
+            let unknowns = self.solved(&terms, &rough)?;
+            Ok((self.squares(&unknowns)?, terms, unknowns))
+        };
+        let (first, second) = (fit_from(&[])?, fit_from(&low.collect::<Vec<_>>())?);
+        let (_, terms, unknowns) = if second.0 < (1.0 - LEAST_GAIN) * first.0 { second } else { first };
+        Ok((terms, unknowns))
     }
 
     /// Fits some terms, starting from the values `at`. All others have their given values.

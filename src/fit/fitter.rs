@@ -2,7 +2,7 @@
 
 use super::holdout::{self, Trial};
 use super::log::Log;
-use super::predict::{Basis, Predictor, Window};
+use super::predict::{Basis, Predictor, Window, is_named};
 use super::report::{Comparison, FitReport, WindowReport};
 use super::samples::{Sampler, Samples};
 use super::value::{Value, applied};
@@ -16,20 +16,17 @@ use crate::{Error, NavMesh, Result, Robot, Terrain};
 /// With more trials, several are left out at once.
 const MOST_FOLDS: usize = 30;
 const FEWEST_TRIALS: usize = 5;
-/// The last parts of the keys that are fitted.
-const FITTED: [&str; 12] = [
-    "rolling_resistance",
+/// The keys that are fitted.
+const BY_SURFACE: [&str; 4] = ["rolling_resistance", "speed_factor", "turn_resistance_m", "slip_w"];
+const OF_ROBOT: [&str; 8] = [
     "speed_mps",
-    "speed_factor",
-    "turn_resistance_m",
     "turn_rate_dps",
-    "slip_w",
-    "idle_w",
-    "drive_efficiency",
-    "regen_efficiency",
-    "max_drive_w",
-    "force_loss_per_kn",
-    "brake_draw",
+    "stamina.idle_w",
+    "stamina.drive_efficiency",
+    "stamina.regen_efficiency",
+    "stamina.max_drive_w",
+    "stamina.force_loss_per_kn",
+    "stamina.brake_draw",
 ];
 
 /// Sets a robot's profile beside its drive logs.
@@ -76,17 +73,12 @@ impl Fitter {
     /// If the logs are too short, a log's slopes are not known or it leaves the terrain, a sign is plainly wrong, or a
     /// key to keep is not one that is fitted.
     pub fn fit(&self, logs: &[Log]) -> Result<FitReport> {
-        let last = |key: &str| key.rsplit('.').next().unwrap_or_default().to_owned();
-        if let Some(key) = self.kept.iter().find(|key| !FITTED.contains(&&*last(key))) {
-            return Err(
-                Error::input(format!("`{key}` cannot be kept, as it is never fitted")).suggest(key, FITTED)
-            );
-        }
         let (samples, surfaces, gravity_mps2) = self.prepare(logs)?;
         let new = surfaces.iter().filter(|name| !self.robot.without_margin().suits(name));
         let profile = new
             .fold(self.robot.to_builder(), |all, name| all.set(&format!("surfaces.{name}.passable"), true));
         let basis = Basis { profile, surfaces: &surfaces, gravity_mps2, kept: &self.kept };
+        check_kept(&basis)?;
         let trials = holdout::to_leave_out(&samples, surfaces.len());
         if trials.len() < FEWEST_TRIALS {
             return Err(Error::input("the logs are too short to fit a profile and then test it")
@@ -115,7 +107,7 @@ impl Fitter {
         values.push(Value::new(&basis.profile, PERCENT_KEY, Some(margin_without(None)), note));
         let warnings = [
             doubts::of_logs(logs, &samples),
-            doubts::of_fit(self.robot.without_margin(), &surfaces, &errors),
+            doubts::of_fit(self.robot.without_margin(), &surfaces, &errors, margin_without(None)),
         ]
         .concat();
         let robot = applied(&basis.profile, &values).build()?;
@@ -192,6 +184,21 @@ impl Fitter {
         doubts::check_signs(&samples.iter().map(|it| &it.all[..]).collect::<Vec<_>>())?;
         let gravity_mps2 = rules.as_ref().map(|rules| rules.gravity_mps2).or(robot.gravity_mps2);
         Ok((samples, cutter.surfaces, gravity_mps2.unwrap_or(EARTH_GRAVITY_MPS2)))
+    }
+}
+
+/// Refuses a key to keep that would keep nothing.
+fn check_kept(basis: &Basis) -> Result<()> {
+    let of_surfaces =
+        (0..basis.surfaces.len()).flat_map(|surface| BY_SURFACE.map(|name| basis.key(surface, name)));
+    let keys: Vec<String> =
+        of_surfaces.chain(OF_ROBOT.iter().chain(&BY_SURFACE).map(|&key| key.to_owned())).collect();
+    match basis.kept.iter().find(|kept| !keys.iter().any(|key| is_named(key, kept))) {
+        None => Ok(()),
+        Some(kept) => {
+            Err(Error::input(format!("`{kept}` cannot be kept, as it is never fitted from these logs"))
+                .suggest(kept, keys.iter().map(String::as_str)))
+        }
     }
 }
 

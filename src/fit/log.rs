@@ -115,6 +115,7 @@ impl Log {
     ) -> Result<Self> {
         drop_false_fixes(&mut readings);
         readings.retain(|_, series| series.usual_interval_s() > 0.0);
+        drop_stuck(&mut readings);
         if let (None, Some(amperes), Some(volts)) = (
             readings.get(&Quantity::Power),
             readings.get(&Quantity::Current),
@@ -167,6 +168,17 @@ pub(super) fn check_reading(source: Source, value: f64) -> Result<()> {
     }
     Err(Error::input(format!("{} is {value}, which no sensor can have read", source.name))
         .fix("Check the column and its unit, or empty the cell."))
+}
+
+/// Leaves out a position or a height that never changes, where another reading can take its place.
+fn drop_stuck(readings: &mut BTreeMap<Quantity, Series>) {
+    use Quantity::{Lat, Lon, Pitch, Speed, X, Y, Z};
+    for (own, others) in [(&[X, Y][..], &[Lon, Speed][..]), (&[Lon, Lat], &[X, Speed]), (&[Z], &[Pitch])] {
+        let is_stuck = own.iter().all(|quantity| readings.get(quantity).is_some_and(Series::is_constant));
+        if is_stuck && others.iter().any(|other| readings.contains_key(other)) {
+            readings.retain(|quantity, _| !own.contains(quantity));
+        }
+    }
 }
 
 /// A receiver with no fix often gives 0° and 0°, and a height to match.

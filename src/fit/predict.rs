@@ -46,9 +46,7 @@ impl Basis<'_> {
     }
 
     pub fn keeps(&self, key: &str) -> bool {
-        self.kept.iter().any(|kept| {
-            key.strip_suffix(kept.as_str()).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        })
+        self.kept.iter().any(|kept| is_named(key, kept))
     }
 }
 
@@ -83,4 +81,9 @@ impl Predictor {
 
 pub(super) fn total(window: Window, amount: impl Fn(&Sample) -> f64) -> f64 {
     window.iter().map(amount).sum()
+}
+
+/// Whether `name` is a key, with or without its tables.
+pub(super) fn is_named(key: &str, name: &str) -> bool {
+    key.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

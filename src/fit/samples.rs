@@ -20,6 +20,11 @@ const STANDING: f64 = 0.1;
 const NOISY_M: f64 = 0.1;
 /// A faster drive has a column in another unit.
 const MOST_SPEED_MPS: f64 = 50.0;
+/// A position jumps if it moves so many times as fast as the robot nearly ever does, and by this much.
+const JUMP: f64 = 4.0;
+const LEAST_JUMP_M: f64 = 2.0;
+/// A turn through this angle within a few rows may take one row's worth of power.
+const QUICK_TURN_DEG: f64 = 10.0;
 const MOST_SURFACES: usize = 64;
 
 /// A moment of a drive.
@@ -56,6 +61,8 @@ pub(super) struct Samples {
     pub all: Vec<Sample>,
     /// The time for which a sensor has no readings. It is in no sample.
     pub gap_s: f64,
+    /// When the position jumps. Those moments count as gaps.
+    pub jumps_s: Vec<f64>,
     pub knows_turns: bool,
 }
 
@@ -101,8 +108,7 @@ impl Sampler<'_> {
         let by_track =
             |track: &Track| turning::by_track(&track.points, 6.0 * track.noise_m, 3.0 * standing_mps);
         let turned = by_heading.or_else(|| track.as_ref().and_then(by_track));
-        let spike_w = (8.0 * noise(power)).max(quantile(power.values().map(f64::abs), 0.9));
-        let (measured, steady) = (power.integral(), without_spikes(power, 1, spike_w).integral());
+        let (measured, steady) = (power.integral(), steady_power(power, turned.as_ref()).integral());
 
         let needs_track = across.is_some() || heading.is_none() || matches!(relief, Relief::Terrain);
         let sensors = [
@@ -152,6 +158,7 @@ impl Sampler<'_> {
                 surface: self.surface(surface)?,
             });
         }
+        let jumps_s = drop_jumps(&mut all, &spans);
         for index in 2..all.len() {
             all[index - 1].is_under_way = all[index - 2..=index].iter().all(|sample| sample.run_m > 0.0);
         }
@@ -160,9 +167,10 @@ impl Sampler<'_> {
                 .fix("Check that the sensors share one clock."));
         }
         let whole_s = power.0[power.0.len() - 1].0 - power.0[0].0;
-        let gap_s = whole_s - spans.iter().map(|[from_s, to_s]| to_s - from_s).sum::<f64>();
+        let gap_s = whole_s - all.iter().map(|sample| sample.time_s).sum::<f64>();
         Ok(Samples {
             all,
+            jumps_s,
             gap_s: (gap_s * 1e3).round().max(0.0) / 1e3 + 0.0,
             knows_turns: heading.is_some() || track.is_some(),
         })
@@ -227,6 +235,30 @@ impl Sampler<'_> {
         self.surfaces.extend((index == self.surfaces.len()).then_some(spelt));
         Ok(index)
     }
+}
+
+/// The power with no lone spikes, but for those of quick turns.
+fn steady_power(power: &Series, turned: Option<&Series>) -> Series {
+    let spike_w = (8.0 * noise(power)).max(quantile(power.values().map(f64::abs), 0.9));
+    let (mut steady, row_s) = (without_spikes(power, 1, spike_w), power.usual_interval_s());
+    for (point, &raw @ (time_s, _)) in steady.0.iter_mut().zip(&power.0) {
+        let within =
+            |rows: f64| turned.map_or(0.0, |it| it.change([time_s - rows * row_s, time_s + rows * row_s]));
+        if within(2.0) > QUICK_TURN_DEG.to_radians().max(0.9 * within(4.0)) {
+            *point = raw;
+        }
+    }
+    steady
+}
+
+/// Takes out the samples in which the position jumps, as when odometry is reset, and gives their times.
+fn drop_jumps(samples: &mut Vec<Sample>, spans: &[[f64; 2]]) -> Vec<f64> {
+    let fast_mps = quantile(samples.iter().filter(|it| it.run_m > 0.0).map(|it| it.run_m / it.time_s), 0.9);
+    let is_jump = |sample: &Sample| sample.run_m > LEAST_JUMP_M.max(JUMP * fast_mps * sample.time_s);
+    let times_s =
+        samples.iter().zip(spans).filter(|(sample, _)| is_jump(sample)).map(|(_, span)| span[0]).collect();
+    samples.retain(|sample| !is_jump(sample));
+    times_s
 }
 
 /// The start and the end of each sample. They cover the time for which every sensor has readings, and begin where a

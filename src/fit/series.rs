@@ -57,6 +57,10 @@ impl Series {
         self.0.iter().map(|&(_, [value])| value)
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.values().all(|value| value.to_bits() == self.0[0].1[0].to_bits())
+    }
+
     pub fn integral(&self) -> Self {
         self.accumulated(|time_s, [from], [to]| time_s * from.midpoint(to))
     }

@@ -20,8 +20,8 @@ const LEAST_DELAY: f64 = 1.05;
 const LIMITS_TRIED: u32 = 24;
 const LEAST_TURN_DEG: f64 = 30.0;
 const FEWEST_TURNS: usize = 3;
-/// The rate of a robot that loses no time in its turns.
-const MOST_RATE_DPS: f64 = 3600.0;
+/// A turn that adds less than this share of its own time is a gentle curve, which says nothing of a corner.
+const LEAST_LOST: f64 = 0.25;
 
 /// A sample in which the robot drives straight ahead.
 struct Cruise {
@@ -55,7 +55,8 @@ pub(super) fn fit(basis: &Basis, predictor: &Predictor, windows: &[Window]) -> V
         power_limit(&cruises, basis.surfaces.len()),
         "log a climb so steep that the robot slows",
     );
-    let paces = paces(&cruises, basis.surfaces.len(), limit.fitted.unwrap_or(predictor.robot.max_drive_w));
+    let limit_w = limit.fitted.unwrap_or(predictor.robot.max_drive_w);
+    let paces = paces(&cruises, basis.surfaces.len(), limit_w);
     let speed = |surface: usize, usual_mps: f64| {
         let length_m: f64 = cruises.iter().filter(|it| it.surface == surface).map(|it| it.length_m).sum();
         let found = paces[surface]
@@ -68,10 +69,13 @@ pub(super) fn fit(basis: &Basis, predictor: &Predictor, windows: &[Window]) -> V
     let mut values: Vec<Value> = plain.into_iter().map(|surface| speed(surface, 1.0)).collect();
     let usual_mps = values.first().and_then(|it| it.fitted).unwrap_or(1.0 / predictor.robot.plain.pace_spm);
     values.extend(others.into_iter().map(|surface| speed(surface, usual_mps)));
-    let pace = |surface: usize| paces[surface].unwrap_or(predictor.grounds[surface].pace_spm);
+    let driving_s = |it: &Sample| {
+        let pace = paces[it.surface].unwrap_or(predictor.grounds[it.surface].pace_spm);
+        (it.length_m() * pace).max(predictor.traction(it).driving_j / limit_w)
+    };
     values.extend([
         limit,
-        value(RATE_KEY, turn_rate(&samples, pace), "log a few turns of 90°, with the heading"),
+        value(RATE_KEY, turn_rate(&samples, driving_s), "log a few sharp turns of 90°, with the heading"),
     ]);
     values
 }
@@ -119,23 +123,25 @@ fn power_limit(cruises: &[Cruise], surfaces: usize) -> Option<(f64, String)> {
 }
 
 /// The rate at which turns take the time that they add to the driving.
-fn turn_rate(samples: &[&Sample], pace: impl Fn(usize) -> f64) -> Option<(f64, String)> {
+fn turn_rate(samples: &[&Sample], driving_s: impl Fn(&Sample) -> f64) -> Option<(f64, String)> {
     let turns = samples.chunk_by(|a, b| (a.turn_rad > 0.0) == (b.turn_rad > 0.0)).filter_map(|turn| {
         let sum = |amount: &dyn Fn(&Sample) -> f64| turn.iter().map(|sample| amount(sample)).sum::<f64>();
         let (angle_deg, time_s) = (sum(&|it| it.turn_rad).to_degrees(), sum(&|it| it.time_s));
-        let driving_s = sum(&|it| it.length_m() * pace(it.surface));
+        let driving_s = sum(&driving_s);
         // Noisy positions seem to move during a turn on the spot.
         let is_on_spot = driving_s < 0.5 * time_s;
-        let lost_s = if is_on_spot { time_s } else { time_s - driving_s };
-        (angle_deg >= LEAST_TURN_DEG && (turn[0].has_heading || is_on_spot))
+        let paces = turn.iter().map(|it| [it.time_s / it.turn_rad.to_degrees(), it.turn_rad]);
+        let lost_s = if is_on_spot { angle_deg * weighted_median(paces)? } else { time_s - driving_s };
+        (angle_deg >= LEAST_TURN_DEG
+            && (is_on_spot || (turn[0].has_heading && lost_s >= LEAST_LOST * time_s)))
             .then_some([lost_s / angle_deg, angle_deg])
     });
     let turns: Vec<[f64; 2]> = turns.collect();
-    let pace = weighted_median(turns.iter().copied())?.max(1.0 / MOST_RATE_DPS);
-    let remark = if pace * MOST_RATE_DPS > 1.001 { "" } else { ", which take no time" };
-    // With no heading, a pause at a corner may as well be a stop, unless the pauses go with the angles.
+    let pace = weighted_median(turns.iter().copied())?;
+    let turned_deg = samples.iter().map(|it| it.turn_rad).sum::<f64>().to_degrees();
+    // With no heading, a pause at a corner may as well be a stop, unless most corners have one that goes with the angle.
     let is_sure = samples.iter().all(|it| it.has_heading)
-        || quantile(turns.iter().map(|[own, _]| (own / pace - 1.0).abs()), 0.5) < 0.1;
-    (turns.len() >= FEWEST_TURNS && is_sure)
-        .then(|| (1.0 / pace, format!("from {} turns{remark}", turns.len())))
+        || (2.0 * turns.iter().map(|[_, angle_deg]| angle_deg).sum::<f64>() > turned_deg
+            && quantile(turns.iter().map(|[own, _]| (own / pace - 1.0).abs()), 0.5) < 0.1);
+    (turns.len() >= FEWEST_TURNS && is_sure).then(|| (1.0 / pace, format!("from {} turns", turns.len())))
 }

@@ -89,7 +89,13 @@ fn halting(
     let mut whole = turned.clone();
     whole.0.insert(0, (start_s.min(turned.span()[0]), turned.0[0].1));
     whole.0.push((end_s.max(turned.span()[1]), turned.at(f64::MAX)));
-    let clock = whole.accumulated(|time_s, [from], [to]| if to > from { 0.0 } else { time_s });
+    // In a gap it may have driven too.
+    let (stretches, mut ends_s) = (readings.stretches(), whole.0.iter().skip(1).map(|&(end_s, _)| end_s));
+    let clock = whole.accumulated(|time_s, [from], [to]| {
+        let end_s = ends_s.next().unwrap_or(f64::MAX);
+        let stretch = stretches.get(stretches.partition_point(|&[_, last_s]| last_s < end_s));
+        if to > from && stretch.is_some_and(|&[first_s, _]| first_s <= end_s - time_s) { 0.0 } else { time_s }
+    });
     let (track, cost) = pieces(&readings.against(&clock), noise_m, [0.0, clock.at(f64::MAX)[0]]);
     let calendar = Series(clock.0.iter().map(|&(time_s, [driving_s])| (driving_s, [time_s])).collect());
     let mut knots = track.against(&calendar).0;

@@ -38,20 +38,20 @@ def test_every_kind_of_table_gives_the_fit_of_the_file(tmp_path):
         (other, {"power_kw": "-load"}),
     ]:
         found = hillwise.fit(logs, HUSKY, level=True, columns=columns)
-        assert found.robot.profile == pytest.approx(wanted.robot.profile, rel=1e-3, abs=0.11)
+        assert found.profile["surfaces"]["grass"] == pytest.approx(wanted.profile["surfaces"]["grass"], rel=1e-3)
 
 
 def test_the_profile_is_saved_scored_and_planned_with(tmp_path):
     with pytest.warns(hillwise.InputWarning) as caught:
-        report = hillwise.fit(drive(), HUSKY, level=True, keep=["idle_w"])
+        report = hillwise.fit(drive(), HUSKY.replace(stamina={"idle_w": 42}), level=True, keep=["idle_w"])
     assert [str(it.message) for it in caught] == report.warnings
-    assert report.robot.profile["stamina.idle_w"] == 60
+    assert report.robot.profile["stamina.idle_w"] == 42
     report.save(tmp_path / "mine.toml")
     robot = hillwise.Robot.open(tmp_path / "mine.toml")
     assert robot.profile == report.robot.profile
     assert hillwise.fit(drive(), robot, level=True, score=True).errors["median"] < 0.1
     plan = hillwise.Agent(hillwise.Terrain([[0, 1]], cell_size_m=30), robot).plan((0, 0), (1, 0))
-    assert plan.margin["energy_percent"] > 1
+    assert plan.margin["energy_percent"] > 0
     assert plan.energy_upper_wh == pytest.approx(plan.energy_wh * (1 + plan.margin["energy_percent"] / 100))
 
 

@@ -106,10 +106,19 @@ fn level_ground_leaves_the_efficiency_as_given_and_says_what_would_settle_it() {
 }
 
 #[test]
+fn a_poor_first_guess_does_not_hide_regeneration() {
+    let (folder, fit) = drives(HILLY, BY_POSITION);
+    let guess = "--set rolling_resistance=0.5 --set stamina.drive_efficiency=1 --set stamina.idle_w=0";
+    assert_recovers(&folder.json(0, &format!("{fit} {guess}")), TRUTH);
+}
+
+#[test]
 fn each_error_is_of_a_profile_that_never_saw_that_drive() {
     let (folder, fit) = drives(HILLY, BY_POSITION);
     let mut rows = drive(0, HILLY);
-    for row in &mut rows { row.power_w *= 1.5; }
+    for row in &mut rows {
+        row.power_w *= 1.5;
+    }
     folder.write("0.csv", table(&rows, BY_POSITION));
     let all = folder.json(0, &fit);
     folder.exits(0, &format!("{} --out rest.toml", fit.replace("0.csv", "")));

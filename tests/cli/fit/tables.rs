@@ -89,6 +89,37 @@ fn a_gap_counts_for_neither_energy_and_is_reported() {
 }
 
 #[test]
+fn turns_in_a_gap_a_reset_of_odometry_and_stuck_columns_change_no_distance() {
+    let folder = Folder::new();
+    let score = |rows: &[Row], header: &str| {
+        folder.write("a.csv", table(rows, &format!("time_s,power_w,x,y,z,heading_deg{header}")));
+        let report = folder.json(0, SCORE);
+        (
+            ["/logs/0/distance_m", "/logs/0/predicted_wh"].map(|key| number(&report, key)),
+            report["warnings"].to_string(),
+        )
+    };
+    let (whole, (before, after)) = (rows(), (..400, 800..));
+    let parts = [score(&whole[before], "").0, score(&whole[after.clone()], "").0];
+    let (mut reset, mut stuck) = (whole.clone(), whole.clone());
+    for (index, (reset, stuck)) in reset.iter_mut().zip(&mut stuck).enumerate() {
+        (reset.xyz[0], stuck.xyz) = (reset.xyz[0] + if index > 700 { 70.0 } else { 0.0 }, [0.0, 0.0, 0.13]);
+    }
+    for ((found, warnings), expected, words) in [
+        (
+            score(&[&whole[before], &whole[after]].concat(), ""),
+            [0, 1].map(|it| parts[0][it] + parts[1][it]),
+            "left out",
+        ),
+        (score(&reset, ""), score(&whole, "").0, "jumps"),
+        (score(&stuck, ",speed_mps,pitch_deg"), score(&whole, "").0, "[]"),
+    ] {
+        let is_near = (0..2).all(|it| (found[it] / expected[it] - 1.0).abs() < 0.02);
+        assert!(is_near && warnings.contains(words), "{found:?} {expected:?} {warnings}");
+    }
+}
+
+#[test]
 fn a_false_or_held_position_adds_no_distance() {
     let (folder, mut rows) = (Folder::new(), rows());
     let mut distance_m = |change: fn(&mut Vec<Row>)| {
@@ -133,6 +164,7 @@ fn a_bad_log_is_refused_with_its_place_and_its_fix() {
         (short.to_owned(), "--column powr_w=power_w", &["no column `powr_w`", "Did you mean `power_w`"]),
         (short.to_owned(), "--topic /odom", &["no ROS 2 bag"]),
         (short.to_owned(), "--keep mass_kg", &["never fitted"]),
+        (short.to_owned(), "--keep stamnia.idle_w", &["Did you mean `stamina.idle_w`"]),
         (short.to_owned(), "a.csv", &["twice"]),
         (short.to_owned(), "--cell-size 3", &["--terrain"]),
         (short.to_owned(), "", &["too short"]),

@@ -74,7 +74,10 @@ def fit(
     if kept and score:
         raise InputError("a score fits nothing, so there is nothing to keep. Leave out `keep`.")
     native = _native.FitReport.of(
-        [_log(f"log {index}", log) for index, log in enumerate([logs] if is_one else items("logs", logs, LOG))],
+        [
+            _log(f"log {index}", log)
+            for index, log in enumerate([logs] if is_one else items("logs", logs, LOG))
+        ],
         instance("robot", robot, Robot)._native,
         None if terrain is None else instance("terrain", terrain, Terrain)._native,
         (named, topics, bool(level), kept),
@@ -105,7 +108,11 @@ def _column(heading: str, column: Any) -> tuple[str, bytes | list[str]]:
         raise wrong(heading, column, "one value for each time")
     if kind in ("M", "m"):
         seconds = np.asarray((values - values[:1]) / np.timedelta64(1, "s"))
-        return "time_s" if heading.lower() in ("time", "timestamp", "datetime") else heading, seconds.tobytes()
+        return "time_s" if heading.lower() in (
+            "time",
+            "timestamp",
+            "datetime",
+        ) else heading, seconds.tobytes()
     try:
         return heading, values.astype(np.float64).tobytes()
     except (TypeError, ValueError):
