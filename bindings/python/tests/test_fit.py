@@ -38,7 +38,9 @@ def test_every_kind_of_table_gives_the_fit_of_the_file(tmp_path):
         (other, {"power_kw": "-load"}),
     ]:
         found = hillwise.fit(logs, HUSKY, level=True, columns=columns)
-        assert found.profile["surfaces"]["grass"] == pytest.approx(wanted.profile["surfaces"]["grass"], rel=1e-3)
+        assert found.profile["surfaces"]["grass"] == pytest.approx(
+            wanted.profile["surfaces"]["grass"], rel=1e-3
+        )
 
 
 def test_the_profile_is_saved_scored_and_planned_with(tmp_path):
