@@ -134,8 +134,12 @@ impl Sampler<'_> {
                     moved_m * if across.is_some() { pitch.tan() } else { pitch.sin() }
                 }
             };
+            // The first or last centimetres of a drive are no drift.
+            let is_slow =
+                |span @ [from_s, to_s]: [f64; 2]| travel.change(span).abs() < standing_mps * (to_s - from_s);
+            let is_standing = is_slow(span) && is_slow([from_s - SHORTEST_S, to_s + SHORTEST_S]);
             let run_m = match across {
-                _ if moved_m < standing_mps * time_s => 0.0,
+                _ if is_standing => 0.0,
                 Some(_) => moved_m,
                 None => (moved_m * moved_m - rise_m * rise_m).max(moved_m * moved_m / 2.0).sqrt(),
             };

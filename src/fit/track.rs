@@ -90,9 +90,9 @@ fn halting(
     whole.0.insert(0, (start_s.min(turned.span()[0]), turned.0[0].1));
     whole.0.push((end_s.max(turned.span()[1]), turned.at(f64::MAX)));
     // In a gap it may have driven too.
-    let (stretches, mut ends_s) = (readings.stretches(), whole.0.iter().skip(1).map(|&(end_s, _)| end_s));
+    let (stretches, mut times_s) = (readings.stretches(), whole.0.iter().skip(1).map(|&(end_s, _)| end_s));
     let clock = whole.accumulated(|time_s, [from], [to]| {
-        let end_s = ends_s.next().unwrap_or(f64::MAX);
+        let end_s = times_s.next().unwrap_or(f64::MAX);
         let stretch = stretches.get(stretches.partition_point(|&[_, last_s]| last_s < end_s));
         if to > from && stretch.is_some_and(|&[first_s, _]| first_s <= end_s - time_s) { 0.0 } else { time_s }
     });
