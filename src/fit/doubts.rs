@@ -16,7 +16,7 @@ pub(super) fn check_signs(windows: &[Window]) -> Result<()> {
             r#"If a draw is logged as negative, change its sign as in ‹columns.current_a = "-current_a"›."#,
         ));
     }
-    // Whatever else differs between them, no robot takes twice as much to go down as to go up.
+    // Whatever else differs between them, no robot takes half as much again to go down as to go up.
     let joules_per_m = |sign: f64| {
         let steep = windows
             .iter()
@@ -62,11 +62,9 @@ pub(super) fn of_fit(
     let new = surfaces.iter().filter(|name| !given.suits(name)).map(|name| {
         format!("The profile had no surface `{name}`. It now has one, with the robot's own slope limits: lower them if need be.")
     });
-    let closed = surfaces
-        .iter()
-        .filter(|name| given.without_margin().surface_model(name).is_ok_and(|it| !it.passable));
+    let closed = surfaces.iter().filter(|name| given.surface_model(name).is_ok_and(|it| !it.passable));
     let closed = closed.map(|name| format!("The logs drive on `{name}`, which the profile still forbids."));
-    let is_open = |name: &&str| given.without_margin().surface_model(name).is_ok_and(|it| it.passable);
+    let is_open = |name: &&str| given.surface_model(name).is_ok_and(|it| it.passable);
     let unseen = [PLAIN].into_iter().chain(given.surface_names().filter(is_open));
     let unseen: Vec<&str> = unseen.filter(|name| !surfaces.iter().any(|own| own == name)).collect();
     let unseen = (!unseen.is_empty()).then(|| {

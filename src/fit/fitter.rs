@@ -101,13 +101,14 @@ impl Fitter {
             (0..trials.len()).map(|index| (comparisons[index], margin_without(Some(index)))).collect();
         let (reports, errors) = judge::totals(logs, &samples, &judged);
 
+        let percent = margin_without(None);
         let mut values = fits.swap_remove(folds).0;
         let note =
             format!("covers 19 in 20, by the errors of {} left out of the fit", errors.trials_in_words());
-        values.push(Value::new(&basis.profile, PERCENT_KEY, Some(margin_without(None)), note));
+        values.push(Value::new(&basis.profile, PERCENT_KEY, Some(percent), note));
         let warnings = [
             doubts::of_logs(logs, &samples),
-            doubts::of_fit(self.robot.without_margin(), &surfaces, &errors, margin_without(None)),
+            doubts::of_fit(self.robot.without_margin(), &surfaces, &errors, percent),
         ]
         .concat();
         let robot = applied(&basis.profile, &values).build()?;

@@ -89,7 +89,10 @@ impl<'a> Problem<'a> {
 
     pub fn solve(&self, mut unknowns: Vec<Unknown>) -> Result<Vec<Unknown>> {
         let (mut misses, mut damping) = (self.misses(&unknowns)?, 1e-6);
-        for _ in 0..if unknowns.is_empty() { 0 } else { MOST_ROUNDS } {
+        if unknowns.is_empty() {
+            return Ok(unknowns);
+        }
+        for _ in 0..MOST_ROUNDS {
             let weights = self.weights(&misses);
             let weighted = misses.component_mul(&weights);
             let mut slopes = DMatrix::zeros(misses.len(), unknowns.len());
