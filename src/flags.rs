@@ -55,7 +55,7 @@ impl<const HAS_ALGORITHM: bool> FromArgMatches for TripFlags<HAS_ALGORITHM> {
             OptionKind::Flag => matches.get_flag(key).then_some(OptionValue::Flag(true)),
             OptionKind::Number => matches.get_one(key).copied().map(OptionValue::Number),
             OptionKind::Choice(_) => matches.get_one(key).cloned().map(OptionValue::Text),
-            OptionKind::Positions => {
+            OptionKind::Positions | OptionKind::Sites => {
                 matches.get_many(key).map(|all| OptionValue::List(all.cloned().collect()))
             }
         };
@@ -87,8 +87,8 @@ fn flag(spec: &OptionSpec, usual: Option<OptionValue>) -> Arg {
         OptionKind::Choice(names) => {
             flag.value_name(name).value_parser(PossibleValuesParser::new(names)).ignore_case(true)
         }
-        OptionKind::Positions => flag
-            .value_name("POSITION")
+        OptionKind::Positions | OptionKind::Sites => flag
+            .value_name(if spec.kind == OptionKind::Sites { "TABLE" } else { "POSITION" })
             .value_parser(position_text)
             .allow_hyphen_values(true)
             .action(ArgAction::Append),

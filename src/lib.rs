@@ -55,9 +55,9 @@ mod viewer;
 mod worlds;
 
 pub use agent::{
-    Agent, Atlas, AtlasBuilder, Attempt, Change, Comparison, CostMap, Finish, Navigator, Needs,
-    NetworkReport, OptionKind, OptionSpec, OptionValue, Order, Outcome, Reach, Remedy, Report, Trip,
-    TripOptions, Waypoint,
+    Activity, Agent, Atlas, AtlasBuilder, Attempt, Change, Comparison, CostMap, Entry, Finish, Navigator,
+    Needs, NetworkReport, OptionKind, OptionSpec, OptionValue, Order, Outcome, Reach, Remedy, Report, Trip,
+    TripOptions, Unserved, Waypoint,
 };
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::names::printable;
@@ -72,10 +72,10 @@ pub use network::{Edges, Network};
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture};
 pub use robot::{Margin, Robot, RobotBuilder, Setting};
-pub use route::{Failure, Itinerary, Route, RoutePoint, Smoothing, Stop};
+pub use route::{Failure, Itinerary, Mission, Route, RoutePoint, Site, Smoothing, Stop};
 pub use search::kinematic::Resolution;
 pub use search::{Algorithm, Heuristic};
-pub use terrain::{Generator, Patch, Resource, ResourceKind, Terrain};
+pub use terrain::{Generator, Patch, Resource, ResourceKind, Terrain, Work};
 pub use {nalgebra, petgraph};
 
 #[cfg(all(doctest, feature = "images"))]

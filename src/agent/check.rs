@@ -1,13 +1,12 @@
 //! Judges a route that someone else made.
 
-use std::collections::HashSet;
-
-use super::{Agent, Outcome, Report, words};
+use super::duties::Duties;
+use super::{Agent, Finish, Outcome, Report, words};
 use crate::base::error::Subject;
 use crate::model::cut_into_steps;
-use crate::route::{Course, PlannedStop};
+use crate::route::Course;
 use crate::terrain::GridPoint;
-use crate::{Cause, Error, ErrorKind, Failure, Itinerary, Result, Terrain};
+use crate::{Cause, Error, ErrorKind, Failure, Itinerary, Result, Site, Stop, Terrain};
 
 /// The most steps in a checked route; its replay then takes a few gigabytes.
 const MOST_STEPS: f64 = 2e7;
@@ -20,30 +19,40 @@ impl Agent {
     /// trip that failed is never reached, as it stops short of its goal.
     ///
     /// # Errors
-    /// If there are no points, one is off the map, or a stop is not at a resource that can be used.
+    /// If there are no points, one is off the map, a stop is not at a resource that can be used, or its
+    /// work is out of range.
     pub fn check(&self, itinerary: &Itinerary) -> Result<Report> {
         let terrain = self.mesh.terrain();
         let corners = corners(terrain, itinerary).map_err(|error| itinerary.place(error))?;
         let (polyline, corner_indices) = in_steps(&corners);
+        let cells: Vec<_> = polyline.iter().map(|&point| terrain.grid.cell_holding(point)).collect();
+        let Duties { works, stops, mut waypoints, names, undone, goal } =
+            Duties::new(&self.mesh, itinerary, &cells, &corner_indices)?;
         let course = Course::judged_by(
             &self.mesh,
             &self.mesh.rules().without_margin(),
             self.mesh.rules().heights(),
             &polyline,
             itinerary.headings()?,
+            &works,
         );
-        let (stops, certain) = if itinerary.stops.is_empty() {
+        let (stops, certain) = if stops.is_empty() {
             let picked = course.pick_stops();
             (picked.stops, picked.certain)
         } else {
-            let listed = listed_stops(terrain, itinerary, &corners, &corner_indices);
-            (listed.map_err(|error| itinerary.place(error))?, true)
+            (stops, true)
         };
         let mut replay = course.replay(&stops);
         let unfinished = Failure::new(Cause::Unfinished.into(), replay.route.path.len() - 1);
-        replay.failure = replay.failure.or(itinerary.stops_short.map(|_| unfinished));
+        replay.failure =
+            replay.failure.or((itinerary.stops_short.is_some() || undone.is_some()).then_some(unfinished));
+        let worked = replay.route.stops.iter().filter_map(Stop::work).count();
+        let next_work = works.get(worked).filter(|work| work.index + 1 == replay.route.path.len());
         let (outcome, reason) = match &mut replay.failure {
             None => (Outcome::Reached, words::reached(&replay.route)),
+            Some(failure) if failure.cause == Cause::Unfinished && itinerary.stops_short.is_none() => {
+                (Outcome::Rejected, undone.unwrap_or_default())
+            }
             Some(failure) if failure.cause == Cause::Unfinished => {
                 let (ending, end) = (itinerary.stops_short.unwrap_or_default(), words::end_of(&replay.route));
                 let reason = format!(
@@ -61,6 +70,16 @@ impl Agent {
             Some(failure) if self.mesh.rules().obstacle_at(polyline[0]).is_some() => {
                 (Outcome::Rejected, format!("The route starts on {}.", words::obstacle(failure.cause)))
             }
+            Some(failure) if next_work.is_some() => {
+                let name =
+                    next_work.map(|work| Site::called(work.given, work.name.as_ref())).unwrap_or_default();
+                let reason = format!(
+                    "After {}, the work at {name} {}.",
+                    words::end_of(&replay.route),
+                    words::fault(failure)
+                );
+                (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
+            }
             Some(failure) if failure.index + 1 == polyline.len() => {
                 let (end, fault) = (words::end_of(&replay.route), words::fault(failure));
                 let reason = format!("After {end}, taking up the last heading {fault}.");
@@ -77,9 +96,15 @@ impl Agent {
                 (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
             }
         };
-        let ends = [polyline[0], polyline[polyline.len() - 1]]
-            .map(|grid_point| terrain.grid.cell_holding(grid_point));
-        Ok(Report::new(&self.mesh, outcome, reason, ends, replay))
+        let (mut worked, mut is_made) = (0..worked, true);
+        for waypoint in waypoints.iter_mut().filter(|waypoint| waypoint.index.is_some()) {
+            is_made &= waypoint.index < Some(replay.route.path.len())
+                && (!waypoint.has_work || worked.next().is_some());
+            waypoint.index = waypoint.index.filter(|_| is_made);
+        }
+        let finish = if goal.is_some() { Finish::AtStart } else { Finish::AtGoal };
+        let ends = [cells[0], goal.unwrap_or(cells[cells.len() - 1])];
+        Ok(Report { waypoints, finish, names, ..Report::new(&self.mesh, outcome, reason, ends, replay) })
     }
 }
 
@@ -124,37 +149,4 @@ fn in_steps(corners: &[GridPoint]) -> (Vec<GridPoint>, Vec<usize>) {
         polyline.push(to);
     }
     (polyline, indices)
-}
-
-fn listed_stops(
-    terrain: &Terrain,
-    itinerary: &Itinerary,
-    corners: &[GridPoint],
-    indices: &[usize],
-) -> Result<Vec<PlannedStop>> {
-    let mut listed = itinerary.stops.clone();
-    listed.sort_by_key(|&(index, _)| index);
-    let (mut stops, mut taken) = (Vec::<PlannedStop>::new(), HashSet::new());
-    for (index, most_wh) in listed {
-        let wrong = |why: &str| {
-            Error::input(format!("the route stops at point {}, but {why}", index.saturating_add(1)))
-                .fix("Mend the stop, or list none and let the check pick them.")
-                .with_subject(Subject::Item(index))
-        };
-        let corner = corners.get(index).ok_or_else(|| wrong("it has no such point"))?;
-        let id = terrain
-            .resource_index(terrain.grid.cell_holding(*corner))
-            .ok_or_else(|| wrong("no resource is there"))?;
-        if terrain.resources()[id].kind.effect().is_single_use() && !taken.insert(id) {
-            return Err(wrong("it has already taken that pickup"));
-        }
-        if stops.last().is_some_and(|last| last.index == indices[index]) {
-            return Err(wrong("it lists that stop twice"));
-        }
-        if most_wh.is_nan() || most_wh < 0.0 {
-            return Err(wrong("the energy gained there is not 0 or more"));
-        }
-        stops.push(PlannedStop { index: indices[index], most_wh });
-    }
-    Ok(stops)
 }

@@ -57,6 +57,8 @@ fn for_turning_radius(mesh: &NavMesh, metric: &Metric, options: &TripOptions) ->
         ("a heuristic or a weight".to_owned(), "Leave out ‹heuristic› and ‹weight›.")
     } else if options.tension.is_some_and(|tension| tension > 0.0) {
         ("a tension".to_owned(), "Leave out ‹tension›: its route is made of lines and arcs.")
+    } else if options.waypoints.iter().any(|site| site.heading_deg.is_some()) {
+        ("work with a heading".to_owned(), "Leave out the waypoints' `heading_deg`.")
     } else if metric.is_negative() {
         (format!("a negative weight ({})", lightest(mesh)), "Raise it with ‹cell_weights›.")
     } else {
@@ -94,6 +96,10 @@ pub(crate) fn on_network(network: &Network, options: &TripOptions) -> Result<Alg
     if let Some(objective) = options.objective.filter(|&objective| objective != Objective::Cost) {
         return Err(Error::input(format!("an edge list has weights, but no {objective}"))
             .fix("Leave out the objective."));
+    }
+    if options.has_work() || options.skip_unserved {
+        return Err(Error::input("an edge list has no robot to do work, or to skip what it cannot serve")
+            .fix("Give the waypoints with ‹via›."));
     }
     if options.any_order {
         return Err(Error::input("on an edge list, a trip cannot choose among orders")

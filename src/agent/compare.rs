@@ -212,7 +212,7 @@ impl Planner for OnGround<'_> {
         attempt.trace = Trace {
             explored: Some(report.explored.iter().copied().map(node).collect()),
             route: route.path.iter().map(|point| node(point.cell)).collect(),
-            stops: route.stops.iter().map(|stop| (node(stop.resource.cell), stop.resource.kind)).collect(),
+            stops: route.refills().map(|(_, stop)| (node(stop.resource.cell), stop.resource.kind)).collect(),
             is_reached,
         };
         attempt.cost = is_reached.then(|| route.cost(self.objective));
@@ -293,7 +293,7 @@ fn compare(
     let scene = Scene {
         map: planner.map(),
         start: planner.node(&trip.start)?,
-        waypoints: nodes(&trip.options.via)?,
+        waypoints: nodes(&trip.options.sites().map(|site| site.at).collect::<Vec<_>>())?,
         goals: trip.goals().map(|goal| planner.node(goal)).collect::<Result<_>>()?,
     };
     let warnings = match &scene.map {

@@ -44,7 +44,7 @@ impl Agent {
         let passable = self.mesh.is_passable(start);
         let mut query = Query::new(&metric, grid.node(start), Target::Everywhere);
         if metric.prices_turns() || self.mesh.has_turn_limits() {
-            query = query.headed(&self.mesh, &[(heading, 0.0)], Arrival::EveryWay);
+            query = query.headed(&self.mesh, &[(heading, 0.0)], Arrival::EVERY_WAY);
         }
         let field =
             passable.then(|| self.search.run(query, &mut Budget::unlimited())).transpose().map_err(|_| {

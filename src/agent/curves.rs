@@ -3,6 +3,7 @@
 //! The exact planner, for the same robot turning on the spot, chooses the order of the calls and the stops, gives the
 //! bound, and proves most failures. The search for lines and arcs then drives through those calls.
 
+use super::charger::{self, Charger};
 use super::remedy_search::tightest;
 use super::smoothing::{self, Role};
 use super::trip::RemediesWanted;
@@ -13,13 +14,15 @@ use crate::base::{Budget, Violation};
 use crate::model::Heading;
 use crate::navmesh::Metric;
 use crate::robot::Battery;
-use crate::route::{CLEARANCE_SHARE, Course, room_m};
+use crate::route::{CLEARANCE_SHARE, Course, PlannedWork, room_m};
 use crate::search::Method;
 use crate::search::kinematic::{CurvedRoute, CurvedTrip};
-use crate::search::stamina::mission::Mission;
-use crate::search::stamina::{Problem, Unlimited};
+use crate::search::stamina::mission::{GridMission, GridSite};
+use crate::search::stamina::{Candidate, Problem, Unlimited};
 use crate::terrain::{GridPoint, Node};
-use crate::{Algorithm, Cause, Cell, Failure, Moves, NavMesh, Objective, Position, Result, Smoothing};
+use crate::{
+    Algorithm, Cause, Cell, Failure, Moves, NavMesh, Objective, Position, Result, Smoothing, Waypoint,
+};
 
 /// Lines and arcs take other energy than moves do. If stamina does not last, stops are planned for a robot that takes
 /// so many times as much, in turn.
@@ -42,7 +45,7 @@ struct CurvePlanner<'a> {
     agent: &'a mut Agent,
     mesh: NavMesh,
     trip: &'a Trip,
-    mission: &'a Mission,
+    mission: &'a GridMission,
     objective: Objective,
     budget: Budget,
 }
@@ -54,8 +57,18 @@ struct Attempt {
     route: CurvedRoute,
 }
 
+impl Attempt {
+    /// The waypoints that it gets to: their places in the plan on the grid, and their points.
+    fn visits(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.calls.iter().zip(&self.route.calls).filter_map(|(call, &index)| match call.role {
+            Role::Waypoint(place) => Some((place, index)),
+            _ => None,
+        })
+    }
+}
+
 impl Agent {
-    pub(super) fn plan_curves(&mut self, trip: &Trip, mission: &Mission) -> Result<Report> {
+    pub(super) fn plan_curves(&mut self, trip: &Trip, mission: &GridMission) -> Result<Report> {
         let (mesh, objective) = (self.mesh.clone(), self.objective(trip.options.objective)?);
         choice::on_mesh(&mesh, &Metric::new(&mesh, objective.prices()), &trip.options)?;
         let mut budget = Budget::new(&trip.limits);
@@ -95,7 +108,7 @@ impl CurvePlanner<'_> {
         if let Some(report) = self.finished(&first, &on_grid) {
             return Ok(report);
         }
-        if self.course(&first.route, true).violation().is_some() {
+        if self.course(&first.route, &[], true).violation().is_some() {
             return Ok(self.undecided(&on_grid, Cause::TurnRadius));
         }
         if on_grid.outcome == Outcome::Exhausted {
@@ -148,7 +161,7 @@ impl CurvePlanner<'_> {
         } else {
             let waypoints = on_grid.waypoints.iter().enumerate();
             let waypoints = waypoints
-                .map(|(place, via)| (Role::Waypoint(place), via.cell, trip.options.via.get(via.given)));
+                .map(|(place, via)| (Role::Waypoint(place), via.cell, trip.options.waypoint_at(via.given)));
             let goal = trip.goals().find(|goal| terrain.locate(goal).is_ok_and(|cell| cell == on_grid.goal));
             let ends = [(Role::Goal, on_grid.goal, goal)];
             let home = (Role::Home, terrain.grid.cell(self.mission.home), Some(&trip.start));
@@ -198,7 +211,7 @@ impl CurvePlanner<'_> {
             .curved_route(&CurvedTrip { shape, rounds: FEW_ROUNDS, ..plain }, &mut self.budget);
         let cost = |route: &CurvedRoute| {
             let endless = Battery { capacity_wh: f64::INFINITY, start_wh: f64::INFINITY, reserve_wh: 0.0 };
-            self.course(route, true).with_battery(endless).replay(&[]).route.cost(objective)
+            self.course(route, &[], true).with_battery(endless).replay(&[]).route.cost(objective)
         };
         let most = cost(&route) + CLEARANCE_SHARE * cost(&route).abs();
         Ok(clear
@@ -207,30 +220,45 @@ impl CurvePlanner<'_> {
             .unwrap_or(route))
     }
 
-    fn course(&self, route: &CurvedRoute, is_whole: bool) -> Course {
-        Course::new(
-            &self.mesh,
-            &route.points,
-            [route.heading, if is_whole { self.mission.headings[1] } else { Heading::Free }],
-        )
+    fn course(&self, route: &CurvedRoute, works: &[PlannedWork], is_whole: bool) -> Course {
+        let last = if is_whole { self.mission.headings[1] } else { Heading::Free };
+        Course::with_work(&self.mesh, &route.points, [route.heading, last], works)
     }
 
-    fn nodes(&self, route: &CurvedRoute) -> Vec<Node> {
+    /// The cells of a route, with the work at the `visits` of a plan on the grid: see [`Attempt::visits`].
+    fn candidate(
+        &self,
+        route: &CurvedRoute,
+        on_grid: &Report,
+        visits: impl Iterator<Item = (usize, usize)>,
+    ) -> Candidate {
         let grid = &self.mesh.terrain().grid;
-        route.points.iter().map(|&point| grid.node(grid.grid_cell_holding(point))).collect()
+        Candidate {
+            nodes: route.points.iter().map(|&point| grid.node(grid.grid_cell_holding(point))).collect(),
+            works: visits
+                .filter_map(|(place, index)| self.site(&on_grid.waypoints[place])?.worked_at(index))
+                .collect(),
+            stops: Vec::new(),
+        }
+    }
+
+    fn site(&self, waypoint: &Waypoint) -> Option<&GridSite> {
+        self.mission.waypoints.iter().find(|site| site.given == waypoint.given)
     }
 
     /// The report on an attempt, if stamina lasts with some stops. `bound` is the best plan on the grid.
     fn finished(&mut self, attempt: &Attempt, bound: &Report) -> Option<Report> {
-        let (course, nodes) = (self.course(&attempt.route, true), self.nodes(&attempt.route));
+        let route = self.candidate(&attempt.route, &attempt.on_grid, attempt.visits());
+        let course = self.course(&attempt.route, &route.works, true);
         let problem =
             Problem::new(&self.mesh, &mut self.agent.search, &mut self.budget, self.mission.clone());
         let mut problem = problem.minimising(self.objective, self.trip.options.charge);
-        problem.consider_course(&course, nodes, None);
+        problem.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route });
         let plan = problem.best?;
         let costs = [bound.route.cost(self.objective), plan.cost];
         let gap = bound.optimality_gap.and_then(|gap| smoothing::new_gap(gap, costs));
-        let mut verdict = Verdict::reached(plan.draft.nodes, plan.replay, gap, None);
+        let mut verdict =
+            Verdict { least: bound.lower_bound, ..Verdict::reached(plan.draft, plan.replay, gap, None) };
         let missed = attempt
             .calls
             .iter()
@@ -247,7 +275,7 @@ impl CurvePlanner<'_> {
         let mut tried = Vec::new();
         for (objective, times) in objectives.flat_map(|objective| CAUTION.map(|times| (objective, times))) {
             let on_grid = self.on_grid(Some((times, true)), objective)?;
-            let stops: Vec<_> = on_grid.route.stops.iter().map(|stop| stop.resource.cell).collect();
+            let stops: Vec<_> = on_grid.route.refills().map(|(_, stop)| stop.resource.cell).collect();
             let is_first = objective == self.objective && stops.is_empty() && on_grid.goal == bound.goal;
             if on_grid.outcome != Outcome::Reached || is_first || tried.contains(&(objective, stops.clone()))
             {
@@ -268,9 +296,10 @@ impl CurvePlanner<'_> {
         Ok(None)
     }
 
-    fn out_of_stamina(&self, attempt: &Attempt, is_proved: bool) -> Report {
-        let (course, battery) = (self.course(&attempt.route, true), self.mesh.robot().battery);
-        let mut verdict = Verdict::exhausted(&course, self.nodes(&attempt.route));
+    fn out_of_stamina(&mut self, attempt: &Attempt, is_proved: bool) -> Report {
+        let tried = self.candidate(&attempt.route, &attempt.on_grid, attempt.visits());
+        let (course, battery) = (self.course(&attempt.route, &tried.works, true), self.mesh.robot().battery);
+        let (mut verdict, mut charger_cells) = (Verdict::exhausted(&course, tried), Vec::new());
         let mut needs = Needs::default();
         if !is_proved {
             let end = words::end_of(&verdict.replay.route);
@@ -281,7 +310,12 @@ impl CurvePlanner<'_> {
         } else if self.trip.asks != RemediesWanted::Nothing {
             let (stops, route) = (course.pick_stops().stops, &attempt.route);
             let need = |mesh: &NavMesh| {
-                let course = Course::new(mesh, &route.points, [route.heading, self.mission.headings[1]]);
+                let course = Course::with_work(
+                    mesh,
+                    &route.points,
+                    [route.heading, self.mission.headings[1]],
+                    &verdict.route.works,
+                );
                 let range_wh =
                     [battery.reserve_wh, (battery.reserve_wh + course.energy_profile().dip_wh) * 1.001];
                 tightest(course, &stops, range_wh, |capacity_wh| Battery {
@@ -292,8 +326,25 @@ impl CurvePlanner<'_> {
             };
             (needs.capacity_wh, needs.binds_at) =
                 battery_mass::carried(&self.mesh, need(&self.mesh), |mesh| Some(need(mesh))).unzip();
+            if let Some(Charger { cell, others }) = self.charger(&verdict) {
+                (needs.charger, charger_cells) = (Some(cell), others);
+            }
         }
-        self.report(&attempt.on_grid, Some(attempt), verdict, needs)
+        Report { charger_cells, ..self.report(&attempt.on_grid, Some(attempt), verdict, needs) }
+    }
+
+    /// A charger that would do for a robot which turns on the spot is a remedy only if it gets this one there too.
+    fn charger(&mut self, verdict: &Verdict) -> Option<Charger> {
+        let trip = Trip { asks: RemediesWanted::Nothing, is_watched: false, ..self.trip.clone() };
+        let mut problem =
+            Problem::new(&self.mesh, &mut self.agent.search, &mut self.budget, self.mission.clone());
+        let confirm = |problem: &mut Problem, mesh: &NavMesh| {
+            let trip = trip.clone().limits(problem.budget.limits_left());
+            let report = Agent::new(mesh).plan_curves(&trip, &problem.mission).ok();
+            problem.budget.spend(report.as_ref().map_or(0, |report| report.expanded as usize))?;
+            Ok(report.is_some_and(|report| report.outcome == Outcome::Reached))
+        };
+        self.trip.is_explained().then(|| charger::find(&mut problem, verdict, confirm).ok()?)?
     }
 
     /// The search for lines and arcs has tried every pose that it can get to.
@@ -304,7 +355,7 @@ impl CurvePlanner<'_> {
         if !others.is_empty() {
             let report = self
                 .agent
-                .plan_curves(&self.rest_of_trip(), &Mission { goals: others, ..self.mission.clone() })?;
+                .plan_curves(&self.rest_of_trip(), &GridMission { goals: others, ..self.mission.clone() })?;
             self.budget.expanded += report.expanded;
             return Ok(report);
         }
@@ -317,7 +368,8 @@ impl CurvePlanner<'_> {
             distance(grid.run_m(route.points[route.points.len() - 1], missed.point)),
             smoothing::name(missed.role, on_grid)
         );
-        let mut verdict = self.stopping_short(route, Cause::TurnRadius.into(), reason);
+        let tried = self.candidate(route, on_grid, attempt.visits());
+        let mut verdict = self.stopping_short((route, tried), Cause::TurnRadius.into(), reason);
         if self.trip.options.any_order && self.mission.waypoints.len() > 1 {
             verdict.reason.push_str(" Only one order of the waypoints was tried.");
             (verdict.outcome, verdict.proved) = (Outcome::Undecided, false);
@@ -368,9 +420,19 @@ impl CurvePlanner<'_> {
             (path.len() > 1).then(|| self.agent.search.curved_route(&part, &mut self.budget).ok()).flatten();
         let failure = on_grid.failure.expect("the trip is blocked");
         let violation = Violation { cause: failure.cause, excess: failure.value.zip(failure.limit) };
-        let reason = on_grid.reason.trim_end_matches(&words::margin(on_grid.margin, false)).to_owned();
+        let reason = on_grid
+            .reason
+            .trim_end_matches(&words::margin(on_grid.margin, false))
+            .trim_end_matches(&words::unserved(&on_grid.unserved, self.trip.options.skip_unserved))
+            .to_owned();
         let verdict = match route {
-            Some(route) => self.stopping_short(&route, violation, reason),
+            Some(route) => {
+                let visits = route.calls[1..].iter().copied().enumerate();
+                let visits = visits.take_while(|&(place, _)| {
+                    on_grid.waypoints.get(place).is_some_and(|via| via.index.is_some())
+                });
+                self.stopping_short((&route, self.candidate(&route, on_grid, visits)), violation, reason)
+            }
             None => self.at_start(Outcome::Blocked, violation, reason),
         };
         let report = self.report(on_grid, None, Verdict { proved: true, ..verdict }, needs);
@@ -380,7 +442,7 @@ impl CurvePlanner<'_> {
     fn undecided(&self, on_grid: &Report, cause: Cause) -> Report {
         let verdict = Verdict::undecided(
             &self.mesh,
-            (vec![self.mission.start], self.mission.headings[0]),
+            (vec![self.mission.start].into(), self.mission.headings[0]),
             cause,
             &self.trip.limits,
         );
@@ -392,15 +454,20 @@ impl CurvePlanner<'_> {
         let mut replay =
             Course::new(&self.mesh, &nodes, [self.mission.headings[0], Heading::Free]).replay(&[]);
         replay.failure = Some(Failure::new(violation, 0));
-        Verdict::new(outcome, reason, nodes, replay)
+        Verdict::new(outcome, reason, nodes.into(), replay)
     }
 
     /// A proved `blocked`, with as much of a route as any stops allow.
-    fn stopping_short(&self, route: &CurvedRoute, violation: Violation, reason: String) -> Verdict {
-        let course = self.course(route, false);
+    fn stopping_short(
+        &self,
+        (route, tried): (&CurvedRoute, Candidate),
+        violation: Violation,
+        reason: String,
+    ) -> Verdict {
+        let course = self.course(route, &tried.works, false);
         let mut replay = course.replay(&course.pick_stops().stops);
         replay.failure = replay.failure.or(Some(Failure::new(violation, route.points.len() - 1)));
-        Verdict { proved: true, ..Verdict::new(Outcome::Blocked, reason, self.nodes(route), replay) }
+        Verdict { proved: true, ..Verdict::new(Outcome::Blocked, reason, tried, replay) }
     }
 
     /// The report on a verdict, for the order of calls that a plan on the grid chose.
@@ -413,21 +480,18 @@ impl CurvePlanner<'_> {
     ) -> Report {
         let (mesh, grid, is_reached) =
             (&self.mesh, &self.mesh.terrain().grid, verdict.outcome == Outcome::Reached);
+        let skips = self.trip.options.skip_unserved;
+        let unserved = if skips || !is_reached { on_grid.unserved.clone() } else { Vec::new() };
+        verdict.reason.push_str(&words::unserved(&unserved, skips));
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), is_reached));
         verdict.reason.push_str(&words::remedy(&needs, mesh.robot()));
-        let (waypoints, given): (_, Vec<_>) =
-            on_grid.waypoints.iter().map(|via| (grid.node(via.cell), via.given)).unzip();
-        let mission = Mission {
-            waypoints,
-            is_free: false,
-            goals: vec![grid.node(on_grid.goal)],
-            ..self.mission.clone()
-        };
-        let mut report = plan::report(mesh, &mission, &given, verdict);
-        for (call, &index) in attempt.into_iter().flat_map(|it| it.calls.iter().zip(&it.route.calls)) {
-            if let Role::Waypoint(place) = call.role {
-                report.waypoints[place].index = Some(index).filter(|&index| index < report.route.path.len());
-            }
+        let sites = on_grid.waypoints.iter().filter_map(|via| self.site(via).cloned());
+        let mission = GridMission { goals: vec![grid.node(on_grid.goal)], ..self.mission.through(sites) };
+        let mut report = plan::report(mesh, &mission, verdict);
+        for (place, index) in attempt.into_iter().flat_map(Attempt::visits) {
+            let (waypoint, driven) = (&mut report.waypoints[place], report.route.path.len());
+            waypoint.index = Some(index)
+                .filter(|&index| index < driven && (!waypoint.has_work || waypoint.index.is_some()));
         }
         Report {
             algorithm: Some(Algorithm::AStar),
@@ -437,6 +501,7 @@ impl CurvePlanner<'_> {
             finish: if mission.returns { Finish::AtStart } else { Finish::AtGoal },
             resolution: attempt.map(|attempt| attempt.route.resolution),
             smoothed: is_reached && self.trip.options.smooth,
+            unserved,
             needs,
             ..report
         }

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod battery_mass;
+mod charger;
 mod check;
 pub(crate) mod choice;
 #[cfg(test)]
@@ -11,8 +12,10 @@ mod costs;
 mod curves;
 #[cfg(test)]
 mod curves_tests;
+mod duties;
 #[cfg(test)]
 mod energy_tests;
+mod explain;
 #[cfg(test)]
 mod margin_tests;
 mod navigator;
@@ -20,7 +23,7 @@ mod navigator;
 mod navigator_tests;
 mod network;
 mod option_spec;
-mod options;
+pub(crate) mod options;
 #[cfg(test)]
 pub(crate) mod oracle;
 pub(crate) mod plan;
@@ -28,9 +31,12 @@ mod reach;
 mod remedy;
 mod remedy_search;
 mod report;
+mod schedule;
 mod smoothing;
 #[cfg(test)]
 mod smoothing_tests;
+#[cfg(test)]
+mod sortie_tests;
 #[cfg(test)]
 mod stamina_tests;
 #[cfg(test)]
@@ -40,6 +46,8 @@ pub(crate) mod trip;
 mod turning_tests;
 pub(crate) mod verdict;
 pub(crate) mod words;
+#[cfg(test)]
+mod work_tests;
 
 pub use atlas::{Atlas, AtlasBuilder};
 pub use compare::{Attempt, Comparison};
@@ -50,7 +58,8 @@ pub use option_spec::{OptionKind, OptionSpec, OptionValue};
 pub use options::{Finish, TripOptions};
 pub use reach::Reach;
 pub use remedy::{Change, Remedy};
-pub use report::{Needs, Outcome, Report, Waypoint};
+pub use report::{Needs, Outcome, Report, Unserved, Waypoint};
+pub use schedule::{Activity, Entry};
 pub use trip::{Order, Trip};
 
 use crate::search::Search;

@@ -2,16 +2,16 @@
 
 use std::time::Instant;
 
-use super::{Agent, Finish, Outcome, Report, Trip, Waypoint, plan, smoothing, words};
+use super::{Agent, Finish, Outcome, Report, Trip, Unserved, Waypoint, plan, smoothing, words};
 use crate::base::Budget;
 use crate::model::Heading;
 use crate::model::turn::MOST_BEND_DEG;
 use crate::navmesh::{Metric, Update};
 use crate::route::PlannedStop;
-use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
-use crate::search::stamina::problem::Candidate;
+use crate::search::stamina::Candidate;
+use crate::search::stamina::mission::{GridMission, GridSite};
 use crate::terrain::{GridPoint, Node};
-use crate::{Error, NavMesh, Patch, Position, Result};
+use crate::{Error, NavMesh, Patch, Position, Result, Site};
 
 /// Guides a robot along one [`Trip`] while its map changes.
 ///
@@ -41,9 +41,10 @@ pub struct Navigator {
     /// The whole trip, but from where the robot is.
     trip: Trip,
     /// What is left of it.
-    mission: Mission,
-    /// The waypoints' places as they were given: those visited, in order, and then the mission's.
-    given: Vec<usize>,
+    mission: GridMission,
+    /// The waypoints that it has visited, in order, and those that it has skipped.
+    visited: Vec<GridSite>,
+    skipped: Vec<Unserved>,
     /// Where the whole trip started.
     home: Position,
     /// Whether a robot that is too near an obstacle gets a route from a cell with room.
@@ -78,11 +79,12 @@ impl Navigator {
     }
 
     /// A navigator that plans only when it is asked.
-    pub(crate) fn of_mission(mesh: &NavMesh, trip: &Trip, mission: Mission) -> Self {
+    pub(crate) fn of_mission(mesh: &NavMesh, trip: &Trip, mission: GridMission) -> Self {
         let mut navigator = Self {
             agent: Agent::new(mesh),
             trip: trip.clone(),
-            given: (0..mission.waypoints.len()).collect(),
+            visited: Vec::new(),
+            skipped: Vec::new(),
             mission,
             home: trip.start.clone(),
             backs_off: false,
@@ -127,7 +129,7 @@ impl Navigator {
 
     /// Whether the robot, where it is, can take up the heading that the trip ends with.
     fn may_end(&self) -> bool {
-        let (mesh, Mission { start, headings: [own, last], .. }) = (self.mesh(), &self.mission);
+        let (mesh, GridMission { start, headings: [own, last], .. }) = (self.mesh(), &self.mission);
         if mesh.robot().turn_radius_m == 0.0 {
             return mesh.turn(*start, *own, *last).is_some();
         }
@@ -142,6 +144,7 @@ impl Navigator {
     /// On its route, the robot is taken to face the way that it came, and elsewhere to be free to face any way. Tell it
     /// the true heading with [`face`](Self::face).
     ///
+    /// Being at a waypoint does not do its work: tell it of that with [`finish_work`](Self::finish_work).
     /// After taking a pickup, also [`observe`](Self::observe) that it is gone.
     ///
     /// # Errors
@@ -170,11 +173,59 @@ impl Navigator {
         if let (Some(ahead), Some(driven)) = (&mut self.ahead, place) {
             self.headings.drain(..driven);
             ahead.nodes.drain(..driven);
+            let passed = driven + ahead.works.partition_point(|work| work.index < driven);
+            ahead
+                .works
+                .retain_mut(|work| work.index.checked_sub(driven).map(|index| work.index = index).is_some());
             ahead
                 .stops
-                .retain_mut(|stop| stop.index.checked_sub(driven).map(|index| stop.index = index).is_some());
+                .retain_mut(|stop| stop.index.checked_sub(passed).map(|index| stop.index = index).is_some());
         }
         Ok(())
+    }
+
+    /// Tells it that the robot has done the work at the waypoint where it is, and with what stamina it is left. From
+    /// now on it has the payload, and it faces any heading of the work.
+    ///
+    /// # Errors
+    /// If no work is due where the robot last arrived, or the stamina is not from 0 to the capacity. Nothing has then
+    /// changed.
+    pub fn finish_work(&mut self, stamina_wh: f64) -> Result<()> {
+        self.work(stamina_wh).map(drop)
+    }
+
+    /// As [`Navigator::finish_work`], and says whose work it was.
+    pub(crate) fn work(&mut self, stamina_wh: f64) -> Result<GridSite> {
+        let (position, mission) = (self.trip.start.clone(), &self.mission);
+        let grid_point = self.mesh().terrain().grid_point_on_map("the robot", &position)?;
+        let planned = self.ahead.as_ref().and_then(|ahead| ahead.works.first()).map(|work| work.given);
+        let due = mission.waypoints.iter().take(mission.unordered.max(1));
+        let due = due.filter(|site| site.work.is_some() && self.is_at(grid_point, site.node));
+        let site = due.min_by_key(|site| Some(site.given) != planned).cloned().ok_or_else(|| {
+            Error::input(format!("no work is due at {position}"))
+                .fix("Tell it with `arrive` that the robot is at the next waypoint with work.")
+        })?;
+        self.arrive(position, stamina_wh)?;
+        self.visit(site.given);
+        self.carry(site.payload_kg());
+        if site.heading() != Heading::Free {
+            self.mission.headings[0] = site.heading();
+        }
+        if let Some(ahead) = self.ahead.as_mut().filter(|_| planned == Some(site.given)) {
+            let passed = ahead.works.remove(0).index;
+            ahead.stops.retain(|stop| stop.index != passed);
+            ahead.stops.iter_mut().for_each(|stop| stop.index -= usize::from(stop.index > passed));
+        }
+        self.make_calls(grid_point);
+        Ok(site)
+    }
+
+    /// Gives the robot a payload, or takes one off.
+    pub(crate) fn carry(&mut self, payload_kg: f64) {
+        if payload_kg != 0.0 {
+            self.agent.search.change(&mut self.agent.mesh, |mesh| *mesh = mesh.laden(payload_kg), |()| &[]);
+            self.report = None;
+        }
     }
 
     /// Tells it what the robot has seen, and returns whether any of that is news. It takes time in proportion to
@@ -223,30 +274,39 @@ impl Navigator {
         &self.agent.mesh
     }
 
-    /// The waypoints' places as they were given: first those visited, in order.
-    pub(crate) fn order(&self) -> &[usize] {
-        &self.given
+    /// The waypoints: first those visited, in order.
+    pub(crate) fn order(&self) -> impl Iterator<Item = &GridSite> {
+        self.visited.iter().chain(&self.mission.waypoints)
+    }
+
+    fn is_at(&self, grid_point: GridPoint, node: Node) -> bool {
+        node == self.mission.start || self.mesh().terrain().grid.run_m(grid_point, node) <= self.tolerance_m
+    }
+
+    /// Takes a waypoint off the mission.
+    fn visit(&mut self, given: usize) {
+        self.visited.extend(self.mission.waypoints.iter().find(|site| site.given == given).cloned());
+        self.mission = self.mission.keeping(|site| site.given != given);
     }
 
     /// Takes off the mission what the robot does by being here.
     fn make_calls(&mut self, grid_point: GridPoint) {
-        let (grid, mission) = (&self.agent.mesh.terrain().grid, &mut self.mission);
-        let start = mission.start;
-        let is_here = |&node: &Node| node == start || grid.run_m(grid_point, node) <= self.tolerance_m;
-        let open = if self.trip.options.any_order { usize::MAX } else { 1 };
-        while let Some(index) = mission.waypoints.iter().take(open).position(is_here) {
-            let visited = self.given.len() - mission.waypoints.len();
-            self.given[visited..=visited + index].rotate_right(1);
-            mission.waypoints.remove(index);
+        let passed = |own: &Self| {
+            let mut open = own.mission.waypoints.iter().take(own.mission.unordered.max(1));
+            open.find(|site| site.work.is_none() && own.is_at(grid_point, site.node)).map(|site| site.given)
+        };
+        while let Some(given) = passed(self) {
+            self.visit(given);
         }
-        let is_at_goal =
-            |mission: &Mission| mission.waypoints.is_empty() && mission.goals.iter().any(is_here);
-        if mission.returns && is_at_goal(mission) {
-            (mission.goals, mission.returns) = (vec![mission.home], false);
+        let is_at_goal = |own: &Self| {
+            own.mission.waypoints.is_empty()
+                && own.mission.goals.iter().any(|&goal| own.is_at(grid_point, goal))
+        };
+        if self.mission.returns && is_at_goal(self) {
+            (self.mission.goals, self.mission.returns) = (vec![self.mission.home], false);
             (self.trip.goal, self.trip.options.or_to) = (self.home.clone(), Vec::new());
         }
-        mission.is_free = self.trip.options.any_order && mission.waypoints.len() <= MOST_EXACT;
-        self.is_at_end = is_at_goal(mission);
+        self.is_at_end = is_at_goal(self);
         self.has_arrived = self.is_at_end && self.may_end();
     }
 
@@ -261,42 +321,50 @@ impl Navigator {
             (trip.start, mission.start) = (self.mesh().terrain().grid.cell(node).into(), node);
         }
         let (began, has_radius) = (Instant::now(), self.mesh().robot().turn_radius_m > 0.0);
-        let (mut report, nodes, headings) = if has_radius {
+        let (mut report, route, headings) = if has_radius {
             let report = self.agent.plan_curves(&trip, &mission)?;
             let (grid, path) = (&self.mesh().terrain().grid, report.route.path.iter());
             let (nodes, headings) =
                 path.map(|at| (grid.node(at.cell), Heading::Degrees(at.pose().heading_deg))).unzip();
-            (report, nodes, headings)
+            let worked = report.waypoints.iter().filter_map(|via| {
+                mission.waypoints.iter().find(|site| site.given == via.given)?.worked_at(via.index?)
+            });
+            let route = Candidate { nodes, works: worked.collect(), stops: Vec::new() };
+            (report, route, headings)
         } else {
-            let (report, nodes) = self.agent.plan_mission(&trip, mission.clone(), self.ahead.as_ref())?;
+            let (report, route) = self.agent.plan_mission(&trip, mission.clone(), self.ahead.as_ref())?;
             let headings =
-                self.mesh().turns_on(&nodes, mission.headings).map(|(_, arrival, _)| arrival).collect();
-            (report, nodes, headings)
+                self.mesh().turns_on(&route.nodes, mission.headings).map(|(_, arrival, _)| arrival).collect();
+            (report, route, headings)
         };
         self.headings = headings;
-        let (terrain, visited) = (self.mesh().terrain(), self.given.len() - mission.waypoints.len());
-        report
-            .waypoints
-            .iter_mut()
-            .for_each(|waypoint| waypoint.given = self.given[visited + waypoint.given]);
+        if trip.options.skip_unserved {
+            self.skipped.append(&mut report.unserved);
+            report.unserved.clone_from(&self.skipped);
+            self.mission = self.mission.keeping(|site| self.skipped.iter().all(|it| it.given != site.given));
+            self.make_calls(self.mesh().terrain().grid_point_on_map("the robot", &self.trip.start)?);
+        }
+        let terrain = self.mesh().terrain();
         if !mission.returns {
             report.finish = Finish::AtGoal;
         } else if mission.start != mission.home {
-            let mut calls = mission.calls_on(&nodes).into_iter();
-            let index = calls.find(|&(call, _)| matches!(call, MissionStop::Goal(_))).map(|(_, index)| index);
-            let index = index.filter(|&index| index < report.route.path.len());
-            report.waypoints.push(Waypoint { cell: report.goal, given: self.given.len(), index });
+            let (index, given) = (report.goal_index(), trip.options.waypoint_count());
+            report.waypoints.push(Waypoint { cell: report.goal, given, index, has_work: false });
+            report.names.insert(given, report.end_names[1].take().unwrap_or_else(|| "the goal".to_owned()));
             let goals: Vec<_> = trip.goals().cloned().collect();
             (trip.goal, trip.options.or_to) = (self.home.clone(), Vec::new());
-            trip.options.via.extend(
-                goals.into_iter().find(|it| terrain.locate(it).is_ok_and(|cell| cell == report.goal)),
+            trip.options.waypoints.extend(
+                goals
+                    .into_iter()
+                    .find(|it| terrain.locate(it).is_ok_and(|cell| cell == report.goal))
+                    .map(Site::new),
             );
             (report.goal, report.finish) = (terrain.grid.cell(mission.home), Finish::AtGoal);
         }
         report.reason.extend(room.map(|_| words::backs_off(report.start)));
-        self.replans += u64::from(self.ahead.as_ref().is_some_and(|ahead| ahead.nodes != nodes));
-        let stops = report.route.stops.iter().map(|stop| PlannedStop::full(stop.index)).collect();
-        self.ahead = Some(Candidate { nodes, stops });
+        self.replans += u64::from(self.ahead.as_ref().is_some_and(|ahead| ahead.nodes != route.nodes));
+        let stops = report.route.refills().map(|(index, _)| PlannedStop::full(index)).collect();
+        self.ahead = Some(Candidate { stops, ..route });
         if has_radius { Ok(report) } else { smoothing::apply(self.mesh(), &trip, report, began) }
     }
 
@@ -312,7 +380,7 @@ impl Navigator {
         }
         self.agent.search.keep_replanners();
         let (mut budget, mut from) = (Budget::new(&self.trip.limits), 0);
-        for (_, to) in self.mission.calls_on(&ahead.nodes) {
+        for (_, to) in self.mission.calls_on(ahead) {
             if self.agent.search.prepare_replan(&metric, &ahead.nodes[from..=to], &mut budget).is_err() {
                 return;
             }

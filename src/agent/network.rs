@@ -76,7 +76,7 @@ impl Network {
         let node = |role: &str, position: &Position| self.node(role, &position.to_string());
         let start = node("the start", &trip.start)?;
         let waypoints =
-            trip.options.via.iter().map(|at| node("a waypoint", at)).collect::<Result<Vec<_>>>()?;
+            trip.options.sites().map(|site| node("a waypoint", &site.at)).collect::<Result<Vec<_>>>()?;
         let goals = trip.goals().map(|at| node("the goal", at)).collect::<Result<Vec<_>>>()?;
         let (algorithm, mut budget) = (choice::on_network(self, &trip.options)?, Budget::new(&trip.limits));
         if trip.is_watched {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::names::Named;
 use crate::io::document::quoted;
-use crate::{Error, Position, Result};
+use crate::{Error, Position, Result, Site};
 
 /// One field of [`TripOptions`](crate::TripOptions).
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -34,6 +34,8 @@ pub enum OptionKind {
     Choice(&'static [&'static str]),
     /// A list of positions.
     Positions,
+    /// A list of [`Site`]s, each a position or the inline table of TOML that it prints as.
+    Sites,
 }
 
 /// The value of an option, as a file, a flag or a request gives it. It prints as TOML.
@@ -46,14 +48,15 @@ pub enum OptionValue {
     Number(f64),
     /// A name, or a position.
     Text(String),
-    /// Positions.
+    /// Positions, or sites.
     List(Vec<String>),
 }
 
 impl OptionSpec {
-    /// The option's flag on a command line, with no dashes in front: the key, less any unit.
+    /// The option's flag on a command line, with no dashes in front: the key, less any unit or plural.
     pub fn flag(&self) -> String {
-        self.key.trim_end_matches("_m").trim_end_matches("_deg").replace('_', "-")
+        let key = if self.kind == OptionKind::Sites { self.key.trim_end_matches('s') } else { self.key };
+        key.trim_end_matches("_m").trim_end_matches("_deg").replace('_', "-")
     }
 
     pub(super) fn wrong_kind(&self) -> Error {
@@ -65,6 +68,9 @@ impl OptionSpec {
             OptionKind::Choice(names) => (format!("one of {}", names.join(", ")), "Write it as text."),
             OptionKind::Positions => {
                 ("a list of positions".to_owned(), "Write each as text, such as \"120,85\".")
+            }
+            OptionKind::Sites => {
+                ("a list of waypoints".to_owned(), "Write each as { at = \"120,85\", dwell_s = 300 }.")
             }
         };
         Error::input(format!("{} must be {wanted}", self.key)).fix(fix)
@@ -147,6 +153,22 @@ impl OptionType for Vec<Position> {
 
     fn value(&self) -> Option<OptionValue> {
         Some(OptionValue::List(self.iter().map(Position::to_string).collect()))
+    }
+}
+
+impl OptionType for Vec<Site> {
+    const KIND: OptionKind = OptionKind::Sites;
+
+    fn read(value: &OptionValue, position: ReadPosition) -> Option<Result<Self>> {
+        match value {
+            OptionValue::Text(one) => Some(Site::parse(one, position).map(|one| vec![one])),
+            OptionValue::List(all) => Some(all.iter().map(|text| Site::parse(text, position)).collect()),
+            _ => None,
+        }
+    }
+
+    fn value(&self) -> Option<OptionValue> {
+        Some(OptionValue::List(self.iter().map(Site::to_string).collect()))
     }
 }
 

@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::option_spec::{OptionSpec, OptionType, OptionValue, ReadPosition, options};
 use crate::model::{Heading, Headings};
-use crate::{Algorithm, Charge, Error, Heuristic, Objective, Position, Result, Smoothing, Terrain};
+use crate::{
+    Algorithm, Charge, Error, Heuristic, Mission, Objective, Position, Result, Site, Smoothing, Terrain,
+};
 
-/// The most waypoints in a given order, and the most goals or waypoints to choose among.
-const MOST_WAYPOINTS: usize = 10_000;
+/// The most waypoints in a given order and in any order, and the most goals to choose among.
+pub(crate) const MOST_WAYPOINTS: usize = 10_000;
+const MOST_UNORDERED: usize = 500;
 const MOST_CHOICES: usize = 100;
 
 // A stored run's fingerprint lists these in order, so a new option goes after `returns`.
@@ -40,6 +43,10 @@ options! {
         returns as "return": bool = false, "Trip";
         /// Waypoints to visit on the way.
         via: Vec<Position> = Vec::new(), "Trip";
+        /// Waypoints with work, after any of `via`, each such as { at = "120,85", dwell_s = 300, work_w = 80 }.
+        waypoints: Vec<Site> = Vec::new(), "Trip";
+        /// Leave out the waypoints that the robot cannot serve, and name them, in place of failing.
+        skip_unserved: bool = false, "Trip";
         /// Visit the waypoints in the best order, not as given.
         any_order: bool = false, "Trip";
         /// Other goals that would do as well. The trip goes to the cheapest that it can reach.
@@ -111,8 +118,11 @@ impl TripOptions {
     pub fn check(&self) -> Result<()> {
         Heading::checked("from_heading_deg", self.from_heading_deg)?;
         Heading::checked("to_heading_deg", self.to_heading_deg)?;
+        for (number, site) in (self.via.len() + 1..).zip(&self.waypoints) {
+            site.work().map_err(|error| error.about(&format!("waypoint {number}")).for_key("waypoints"))?;
+        }
         let Self { algorithm, weight, gap, .. } = *self;
-        let most_waypoints = if self.any_order { MOST_CHOICES } else { MOST_WAYPOINTS };
+        let most_waypoints = if self.any_order { MOST_UNORDERED } else { MOST_WAYPOINTS };
         let shape =
             [("tension", self.tension), ("spacing_m", self.spacing_m), ("clearance_m", self.clearance_m)];
         let (key, cause, fix) = if !(1.0..=100.0).contains(&weight) {
@@ -127,10 +137,13 @@ impl TripOptions {
             ("heuristic", format!("the algorithm {algorithm} takes no heuristic"), "Use astar or auto.")
         } else if !(0.0..=1.0).contains(&gap) {
             ("gap", format!("the gap is {gap}, but must be from 0 to 1"), "It is a share: write 5% as 0.05.")
-        } else if self.via.len() > most_waypoints {
+        } else if self.waypoint_count() > most_waypoints {
             (
                 "via",
-                format!("the trip has {} waypoints, past the limit of {most_waypoints}", self.via.len()),
+                format!(
+                    "the trip has {} waypoints, past the limit of {most_waypoints}",
+                    self.waypoint_count()
+                ),
                 "Plan it in parts.",
             )
         } else if self.or_to.len() >= MOST_CHOICES {
@@ -156,10 +169,40 @@ impl TripOptions {
     /// # Errors
     /// If a waypoint or another goal is not on its ground, or a value for smoothing is out of range.
     pub fn check_on(&self, terrain: &Terrain) -> Result<()> {
-        for (role, positions) in [("a waypoint", &self.via), ("a goal", &self.or_to)] {
-            positions.iter().try_for_each(|position| terrain.locate_as(role, position).map(drop))?;
-        }
+        self.sites().try_for_each(|site| terrain.locate_as("a waypoint", &site.at).map(drop))?;
+        self.or_to.iter().try_for_each(|goal| terrain.locate_as("a goal", goal).map(drop))?;
         self.smoothing().map_or(Ok(()), |smoothing| smoothing.check(terrain, 0.0))
+    }
+
+    /// These options with a mission's waypoints after their own. They return, or take any order, if either says so.
+    #[must_use]
+    pub fn with_mission(mut self, mission: &Mission) -> Self {
+        self.waypoints.extend_from_slice(&mission.waypoints);
+        Self {
+            returns: self.returns || mission.returns,
+            any_order: self.any_order || mission.any_order,
+            ..self
+        }
+    }
+
+    /// How many waypoints it has, with work and without.
+    pub fn waypoint_count(&self) -> usize {
+        self.via.len() + self.waypoints.len()
+    }
+
+    /// Those waypoints, as they were given.
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.via.iter().cloned().map(Site::new).chain(self.waypoints.iter().cloned())
+    }
+
+    /// The position of the waypoint with this place among them.
+    pub(crate) fn waypoint_at(&self, given: usize) -> Option<&Position> {
+        self.via.get(given).or_else(|| Some(&self.waypoints.get(given - self.via.len())?.at))
+    }
+
+    /// Whether any waypoint has work.
+    pub(crate) fn has_work(&self) -> bool {
+        self.waypoints.iter().any(|site| site.work() != Ok(None))
     }
 
     /// Whether A* is given a weight or a heuristic.

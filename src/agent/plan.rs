@@ -2,28 +2,27 @@
 
 use std::time::Instant;
 
-use super::remedy_search::RemedySearch;
-use super::trip::RemediesWanted;
+use super::explain::explain;
 use super::verdict::Verdict;
-use super::{Agent, Needs, Outcome, Report, Trip, Waypoint, choice, words};
+use super::{Agent, Outcome, Report, Trip, Unserved, Waypoint, choice, words};
 use crate::base::Budget;
 use crate::model::Heading;
 use crate::navmesh::Metric;
-use crate::route::{Course, PlannedStop};
 use crate::search::Method;
 use crate::search::simple::Walk;
-use crate::search::stamina::Unlimited;
-use crate::search::stamina::mission::{MOST_EXACT, Mission, MissionStop};
-use crate::search::stamina::problem::{Candidate, Problem};
+use crate::search::stamina::mission::{GridMission, GridSite, MOST_EXACT, MissionStop};
+use crate::search::stamina::sorties::AnyOrder;
+use crate::search::stamina::unserved::Why;
+use crate::search::stamina::{Candidate, Problem, Unlimited};
 use crate::terrain::Node;
-use crate::{Algorithm, Charge, Failure, NavMesh, Result};
+use crate::{Algorithm, Cause, Charge, Failure, NavMesh, Result, Site, Stop};
 
 impl Agent {
     /// Plans a trip. One that fails is an [`Outcome`], not an error.
     ///
     /// # Errors
     /// If an end or a waypoint is off the map or not on ground, the trip's settings make no sense, its
-    /// algorithm does not suit the map, or a cycle of negative cost leaves no route the best.
+    /// algorithm does not suit the map, its work leaves more mass than the robot has, or a cycle of negative cost leaves no route the best.
     pub fn plan(&mut self, trip: &Trip) -> Result<Report> {
         trip.options.check()?;
         self.objective(trip.options.objective)?;
@@ -41,9 +40,9 @@ impl Agent {
     pub(crate) fn plan_mission(
         &mut self,
         trip: &Trip,
-        mut mission: Mission,
+        mission: GridMission,
         earlier: Option<&Candidate>,
-    ) -> Result<(Report, Vec<Node>)> {
+    ) -> Result<(Report, Candidate)> {
         let (mesh, mut budget) = (&self.mesh, Budget::new(&trip.limits));
         let objective = self.objective(trip.options.objective)?;
         let metric = Metric::new(mesh, objective.prices());
@@ -54,51 +53,32 @@ impl Agent {
             } else {
                 choice::on_mesh(mesh, &metric, &trip.options)?
             };
-        let groundless = mission.ground(|node| mesh.terrain().heights.is_ground(node));
+
         if trip.is_watched {
             budget.watch();
         }
-        let mut problem = Problem::new(mesh, &mut self.search, &mut budget, mission)
-            .minimising(objective, trip.options.charge);
-        let mut given: Vec<usize> = (0..problem.mission.waypoints.len()).collect();
-
-        let mut verdict = if let Some(cause) = mesh.rules().obstacle(problem.mission.start) {
-            Verdict::cannot_start(mesh, &problem.mission, cause)
-        } else if let Some(call) = groundless {
-            Verdict::cannot_call(mesh, &problem.mission, call)
-        } else if algorithm == Algorithm::Simple {
-            simple_path(&mut problem, trip)
-        } else {
-            let method = Method { algorithm, heuristic: trip.options.heuristic, weight: trip.options.weight };
-            searched(&mut problem, trip, method, &metric, &mut given, earlier)?
+        let method = Method { algorithm, heuristic: trip.options.heuristic, weight: trip.options.weight };
+        let (mut rest, mut skipped) = (mission.clone(), Vec::new());
+        let (mut problem, mut verdict) = loop {
+            let problem = Problem::new(mesh, &mut self.search, &mut budget, rest);
+            let mut problem = problem.minimising(objective, trip.options.charge);
+            let verdict = judged(&mut problem, trip, (method, &metric), earlier)?;
+            if verdict.unserved.is_empty() || !trip.options.skip_unserved {
+                break (problem, verdict);
+            }
+            skipped.extend(verdict.unserved);
+            rest = mission.keeping(|site| skipped.iter().all(|&(given, _)| given != site.given));
         };
         let explored =
             problem.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
-        let (mission, least_wh) = (problem.mission, problem.least_wh);
-        let mut remedy_search = RemedySearch {
-            mesh,
-            search: &mut self.search,
-            budget: &mut budget,
-            mission: &mission,
-            stopped: None,
-        };
-        let needs = match verdict.outcome {
-            _ if groundless.is_some() => Needs::default(),
-            _ if !verdict.proved || mesh.rules().obstacle(mission.start).is_some() => Needs::default(),
-            Outcome::Exhausted if trip.asks == RemediesWanted::Battery => Needs {
-                capacity_wh: remedy_search.capacity_wh(&verdict.nodes, least_wh, verdict.dip_wh),
-                ..Needs::default()
-            },
-            Outcome::Exhausted if trip.asks == RemediesWanted::Everything => {
-                remedy_search.exhausted(&verdict.nodes)
-            }
-            Outcome::Blocked if trip.asks == RemediesWanted::Everything => remedy_search.blocked(),
-            _ => Needs::default(),
-        };
+        let explanation = explain(&mut problem, trip, &verdict);
+        skipped.append(&mut verdict.unserved);
+        let unserved = unserved(mesh, &mission, skipped);
+        verdict.reason.push_str(&words::unserved(&unserved, trip.options.skip_unserved));
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), verdict.outcome == Outcome::Reached));
-        verdict.reason.push_str(&words::remedy(&needs, mesh.robot()));
-        verdict.reason.extend(remedy_search.stopped.map(words::no_remedy));
-        let tried = verdict.nodes.clone();
+        verdict.reason.push_str(&words::remedy(&explanation.needs, mesh.robot()));
+        verdict.reason.extend(explanation.stopped.map(words::no_remedy));
+        let tried = verdict.route.clone();
         let report = Report {
             algorithm: Some(algorithm),
             heuristic: trip.options.heuristic,
@@ -106,80 +86,161 @@ impl Agent {
             moves: Some(mesh.moves()),
             margin: mesh.robot().margin(),
             finish: trip.options.finish(),
-            needs,
-            expanded: budget.expanded,
+            needs: explanation.needs,
+            charger_cells: explanation.charger_cells,
+            expanded: problem.budget.expanded,
+            unserved,
             explored,
-            ..report(mesh, &mission, &given, verdict)
+            ..report(mesh, &problem.mission, verdict)
         };
         Ok((report, tried))
     }
 }
 
-pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<Mission> {
-    let terrain = mesh.terrain();
-    let node = |role: &str, position| terrain.locate_as(role, position).map(|cell| terrain.grid.node(cell));
+pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<GridMission> {
+    let (terrain, options) = (mesh.terrain(), &trip.options);
+    let node =
+        |role: &str, position: &_| terrain.locate_as(role, position).map(|cell| terrain.grid.node(cell));
     let start = node("the start", &trip.start)?;
-    let waypoints =
-        (1..).zip(&trip.options.via).map(|(number, position)| node(&format!("waypoint {number}"), position));
-    Ok(Mission {
+    let waypoints = options.sites().enumerate().map(|(given, site)| {
+        let node = node(&Site::called(given, site.name.as_ref()), &site.at)?;
+        Ok(GridSite { node, given, name: site.known_as(), work: site.work()? })
+    });
+    let waypoints: Vec<GridSite> = waypoints.collect::<Result<_>>()?;
+    let is_round = options.returns || trip.goal == trip.start;
+    let ends_with_work = !is_round && options.waypoints.last().is_some_and(|site| site.at == trip.goal);
+    let mission = GridMission {
         start,
-        waypoints: waypoints.collect::<Result<_>>()?,
-        is_free: trip.options.any_order && trip.options.via.len() <= MOST_EXACT,
+        unordered: if options.any_order { waypoints.len() - usize::from(ends_with_work) } else { 0 },
+        waypoints,
         goals: trip.goals().map(|position| node("the goal", position)).collect::<Result<_>>()?,
-        returns: trip.options.returns,
+        returns: options.returns,
         home: start,
-        headings: trip.options.headings(),
+        headings: options.headings(),
+    };
+    mesh.robot().check_payload(mission.payload_range_kg()[0])?;
+    Ok(mission)
+}
+
+/// The verdict on a mission, with the waypoints that cannot be served if it fails and the trip asks.
+fn judged(
+    problem: &mut Problem,
+    trip: &Trip,
+    search: (Method, &Metric),
+    earlier: Option<&Candidate>,
+) -> Result<Verdict> {
+    let mesh = problem.mesh;
+    let groundless = problem.mission.ground(|node| mesh.terrain().heights.is_ground(node));
+    let mut verdict = if let Some(cause) = mesh.rules().obstacle(problem.mission.start) {
+        return Ok(Verdict::cannot_start(mesh, &problem.mission, cause));
+    } else if let Some(call) = groundless {
+        Verdict::cannot_call(mesh, &problem.mission, call)
+    } else if search.0.algorithm == Algorithm::Simple {
+        simple_path(problem, trip)
+    } else if problem.mission.has_too_many() {
+        return in_good_order(problem, trip, search, earlier);
+    } else {
+        searched(problem, trip, search, earlier)?
+    };
+    let is_asked = trip.options.skip_unserved || (verdict.proved && trip.is_explained());
+    if is_asked && verdict.outcome != Outcome::Reached && !problem.mission.waypoints.is_empty() {
+        verdict.unserved = problem.all_unserved().unwrap_or_default();
+    }
+    Ok(verdict)
+}
+
+fn unserved(mesh: &NavMesh, mission: &GridMission, mut whys: Vec<(usize, Why)>) -> Vec<Unserved> {
+    whys.sort_by_key(|&(given, _)| given);
+    let named = |(given, why)| {
+        let site = mission.waypoints.iter().find(|site| site.given == given)?;
+        Some(Unserved {
+            cell: mesh.terrain().grid.cell(site.node),
+            given,
+            name: Site::called(given, site.name.as_ref()),
+            outcome: if matches!(why, Why::TooFar(_)) { Outcome::Exhausted } else { Outcome::Blocked },
+            reason: words::why_unserved(why),
+        })
+    };
+    whys.into_iter().filter_map(named).collect()
+}
+
+/// With too many waypoints for every order, only one is planned, and a proof about that one does not carry over.
+fn in_good_order(
+    problem: &mut Problem,
+    trip: &Trip,
+    search: (Method, &Metric),
+    earlier: Option<&Candidate>,
+) -> Result<Verdict> {
+    let (is_hopeless, AnyOrder { least, is_blocked, unserved, .. }) = match problem.order(search.0) {
+        Ok(found) => (found.is_hopeless(), found),
+        Err(cause) => return Ok(undecided(problem, trip, vec![problem.mission.start].into(), cause)),
+    };
+    let is_blocked = is_blocked || unserved.iter().any(|(_, why)| !matches!(why, Why::TooFar(_)));
+
+    let mut verdict = match &problem.best {
+        Some(plan) => Verdict::reached(plan.draft.clone(), plan.replay.clone(), None, None),
+        None if is_hopeless => match unlimited(problem, trip, search.0)? {
+            Ok(route) => Verdict::exhausted(&problem.course(&route), route),
+            Err(verdict) => *verdict,
+        },
+        None => searched(problem, trip, search, earlier)?,
+    };
+    problem.least = least;
+    Ok(match verdict.outcome {
+        Outcome::Reached => {
+            (verdict.gap, verdict.least) = (problem.gap(), problem.lower_bound());
+            verdict
+        }
+        Outcome::Blocked if !is_blocked => verdict.in_one_order("A turn bars the way"),
+        Outcome::Exhausted if !is_hopeless => verdict.in_one_order("Stamina runs out"),
+        Outcome::Undecided => Verdict { unserved, ..verdict },
+        _ => Verdict { unserved, ..verdict.in_any_order(is_blocked) },
     })
 }
 
-/// A search with no limit on stamina, and then the stamina rule. `given` follows any change in the order of
-/// the waypoints.
-fn searched(
-    problem: &mut Problem,
-    trip: &Trip,
-    method: Method,
-    metric: &Metric,
-    given: &mut Vec<usize>,
-    earlier: Option<&Candidate>,
-) -> Result<Verdict> {
-    let (mesh, start) = (problem.mesh, problem.mission.start);
-    let first = problem.mission.headings[0];
-    let undecided = |nodes, cause| Ok(Verdict::undecided(mesh, (nodes, first), cause, &trip.limits));
-    // With too many waypoints for every order, only one is planned, and proofs about it do not carry over.
-    let mut least_in_any_order = None;
-    if trip.options.any_order && !problem.mission.is_free {
-        match problem.reorder() {
-            Ok((order, least)) => (*given, least_in_any_order) = (order, Some(least)),
-            Err(cause) => return undecided(vec![start], cause),
-        }
-    }
-    let nodes = match problem.unlimited(method) {
-        Ok(Unlimited::Route(nodes)) => nodes,
-        Ok(Unlimited::Blocked { nodes, missed }) => {
-            let verdict = Verdict::blocked(mesh, &problem.mission, nodes, missed);
-            if !mesh.has_turn_limits() {
-                return Ok(verdict);
+fn undecided(problem: &Problem, trip: &Trip, route: Candidate, cause: Cause) -> Verdict {
+    Verdict::undecided(problem.mesh, (route, problem.mission.headings[0]), cause, &trip.limits)
+}
+
+/// The best route with no limit on stamina, or else the verdict.
+fn unlimited(problem: &mut Problem, trip: &Trip, method: Method) -> Result<Result<Candidate, Box<Verdict>>> {
+    let mesh = problem.mesh;
+    let verdict = match problem.unlimited(method) {
+        Ok(Unlimited::Route(route)) => return Ok(Ok(route)),
+        Ok(Unlimited::Blocked { route, missed }) => {
+            let verdict = Verdict::blocked(mesh, &problem.mission, route, missed);
+            let mut free = problem.for_mission(problem.mission.clone()).for_any_route();
+            match mesh.has_turn_limits().then(|| free.turning_freely(Method::astar(2.0))) {
+                Some(Ok(Unlimited::Route(route))) => verdict.for_want_of_turns(&free.course(&route)),
+                _ => verdict,
             }
-            let mut free =
-                Problem::new(mesh, problem.search, problem.budget, problem.mission.clone()).for_any_route();
-            return Ok(match (free.turning_freely(Method::astar(2.0)), least_in_any_order) {
-                (Ok(Unlimited::Blocked { .. }), _) | (Err(_), None) => verdict,
-                (Ok(Unlimited::Route(nodes)), None) => verdict.for_want_of_turns(&free.course(&nodes)),
-                _ => verdict.in_one_order("A turn bars the way"),
-            });
         }
         Ok(Unlimited::Unbounded(cycle)) => {
             return Err(choice::unbounded(&cycle, |&node| mesh.terrain().grid.cell(node).to_string())
                 .fix("Raise the negative weights with ‹cell_weights›, or use ‹objective = \"distance\"›."));
         }
-        Err(cause) => return undecided(vec![start], cause),
+        Err(cause) => undecided(problem, trip, vec![problem.mission.start].into(), cause),
     };
-    let course = problem.course(&nodes);
-    problem.consider_course(&course, nodes.clone(), None);
+    Ok(Err(Box::new(verdict)))
+}
+
+/// A search with no limit on stamina, and then the stamina rule.
+fn searched(
+    problem: &mut Problem,
+    trip: &Trip,
+    (method, metric): (Method, &Metric),
+    earlier: Option<&Candidate>,
+) -> Result<Verdict> {
+    let (mesh, route) = match unlimited(problem, trip, method)? {
+        Ok(route) => (problem.mesh, route),
+        Err(verdict) => return Ok(*verdict),
+    };
+    let course = problem.course(&route);
+    problem.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route.clone() });
     let is_bounded = method.bounds_cost(mesh, metric);
     let stopped = if matches!(method.algorithm, Algorithm::BreadthFirst | Algorithm::DepthFirst) {
         if problem.best.is_none() {
-            return Ok(Verdict::exhausted_on_one_route(&course, nodes));
+            return Ok(Verdict::exhausted_on_one_route(&course, route));
         }
         None
     } else if is_bounded && !metric.is_negative() {
@@ -191,48 +252,50 @@ fn searched(
     if let Some(earlier) = earlier {
         problem.prefer(earlier);
     }
-    problem.least = least_in_any_order.unwrap_or(problem.least);
-    let gap = problem.gap().filter(|_| is_bounded);
-    Ok(match (problem.best.take(), stopped) {
+    let (gap, least) = (problem.gap().filter(|_| is_bounded), problem.lower_bound().filter(|_| is_bounded));
+    Ok(match (&problem.best, stopped) {
         (Some(plan), _) => {
-            let mut verdict = Verdict::reached(plan.draft.nodes, plan.replay, gap, stopped);
+            let mut verdict = Verdict::reached(plan.draft.clone(), plan.replay.clone(), gap, stopped);
             let loose = method.heuristic.filter(|_| !is_bounded);
             verdict.reason.extend(loose.map(|heuristic| words::overestimates(heuristic, mesh.moves())));
-            verdict
+            Verdict { least, ..verdict }
         }
-        (None, Some(cause)) => return undecided(nodes, cause),
-        (None, None) if least_in_any_order.is_some() => {
-            Verdict::exhausted(&course, nodes).in_one_order("Stamina runs out")
-        }
-        (None, None) => Verdict::exhausted(&course, nodes),
+        (None, Some(cause)) => undecided(problem, trip, route, cause),
+        (None, None) => Verdict::exhausted(&course, route),
     })
 }
 
 /// The simple path, leg by leg, always to the nearest call that may come next.
 fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
-    let (mesh, mission) = (problem.mesh, &problem.mission);
+    let (mesh, mission) = (problem.mesh, &mut problem.mission);
+    // The automaton takes so many as they stand.
+    for place in (0..mission.unordered).filter(|_| trip.options.waypoint_count() > MOST_EXACT) {
+        let here = if place == 0 { mission.start } else { mission.waypoints[place - 1].node };
+        let run_m = |other: &usize| usable_run_m(mesh, here, mission.waypoints[*other].node);
+        let nearest = (place..mission.unordered).min_by(|a, b| run_m(a).total_cmp(&run_m(b)));
+        mission.waypoints.swap(place, nearest.unwrap_or(place));
+    }
     let mut walk = Walk::new(mesh, mission.start, mission.headings[0]);
     let (mut stuck, mut missed) = (None, None);
     for call in mission.greedy_calls(&[], |here, _, call| usable_run_m(mesh, here, mission.node(call))) {
-        if let Err(violation) = walk.leg(mission.node(call), problem.budget) {
+        let done = walk.leg(mission.node(call), problem.budget);
+        if let Err(violation) =
+            done.and_then(|()| mission.work_site(call).map_or(Ok(()), |site| walk.work(site)))
+        {
             (stuck, missed) = (Some(violation), Some(call));
             break;
         }
     }
-    let [first, last] = mission.headings;
-    let course = Course::new(mesh, &walk.nodes, [first, if stuck.is_none() { last } else { Heading::Free }]);
-    let stops: Vec<_> = walk.stops.iter().map(|&index| PlannedStop::full(index)).collect();
-    let mut replay = course.replay(&if trip.options.charge == Charge::Needed && stuck.is_none() {
-        course.trim(&stops)
-    } else {
-        stops
-    });
-    replay.failure = replay.failure.or(stuck.map(|violation| Failure::new(violation, walk.nodes.len() - 1)));
+    let ([first, last], route) = (mission.headings, walk.route);
+    let course = route.course(mesh, [first, if stuck.is_none() { last } else { Heading::Free }]);
+    let trims = trip.options.charge == Charge::Needed && stuck.is_none();
+    let mut replay = course.replay(&if trims { course.trim(&route.stops) } else { route.stops.clone() });
+    replay.failure = replay.failure.or(stuck.map(|violation| Failure::new(violation, route.nodes.len() - 1)));
     let obstacle = missed.and_then(|call| {
         let node = mission.node(call);
         Some((words::call(call, mesh.terrain().grid.cell(node)), mesh.rules().obstacle(node)?))
     });
-    Verdict { missed, ..Verdict::of_simple_path(walk.nodes, replay, obstacle) }
+    Verdict { missed, ..Verdict::of_simple_path(route, replay, obstacle) }
 }
 
 /// The straight distance to a cell; infinite if the robot cannot stand there.
@@ -242,22 +305,29 @@ fn usable_run_m(mesh: &NavMesh, from: Node, to: Node) -> f64 {
 }
 
 /// Adds to a verdict which calls its route makes, and which were still to come.
-pub(crate) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict: Verdict) -> Report {
+pub(crate) fn report(mesh: &NavMesh, mission: &GridMission, verdict: Verdict) -> Report {
     let cell = |call| mesh.terrain().grid.cell(mission.node(call));
     let driven = verdict.replay.route.path.len();
-    let planned = mission.calls_on(&verdict.nodes);
+    let planned = mission.calls_on(&verdict.route);
     let made: Vec<MissionStop> = planned.iter().map(|&(call, _)| call).collect();
     let rest = mission.greedy_calls(&made, |here, _, call| {
         if Some(call) == verdict.missed { -1.0 } else { usable_run_m(mesh, here, mission.node(call)) }
     });
-    let planned =
-        planned.into_iter().map(|(call, index)| (call, Some(index).filter(|&index| index < driven)));
+    // Stamina may run out in work, at the last point that the robot gets to.
+    let (mut works, mut is_made) = (verdict.replay.route.stops.iter().filter_map(Stop::work), true);
+    let planned = planned.into_iter().map(|(call, index)| {
+        is_made &= index < driven && (mission.work_site(call).is_none() || works.next().is_some());
+        (call, is_made.then_some(index))
+    });
     let calls: Vec<(MissionStop, Option<usize>)> =
         planned.chain(rest.into_iter().map(|call| (call, None))).collect();
     let goal =
         calls.iter().find(|(call, _)| matches!(call, MissionStop::Goal(_))).expect("a mission has a goal").0;
     let waypoint = |&(call, index): &_| match call {
-        MissionStop::Waypoint(place) => Some(Waypoint { cell: cell(call), given: given[place], index }),
+        MissionStop::Waypoint(place) => {
+            let GridSite { given, work, .. } = mission.waypoints[place];
+            Some(Waypoint { cell: cell(call), given, index, has_work: work.is_some() })
+        }
         _ => None,
     };
     Report {
@@ -268,6 +338,8 @@ pub(crate) fn report(mesh: &NavMesh, mission: &Mission, given: &[usize], verdict
             .map(|&(call, _)| cell(call)),
         proved: verdict.proved,
         optimality_gap: verdict.gap,
+        lower_bound: verdict.least,
+        names: mission.waypoints.iter().filter_map(|site| Some((site.given, site.name.clone()?))).collect(),
         ..Report::new(
             mesh,
             verdict.outcome,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Needs;
-use crate::Moves;
+use crate::{Cell, Moves};
 
 /// One change that alone gets the robot there. It displays as a few words, with its number unrounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,17 +15,20 @@ pub enum Remedy {
     StartWh(f64),
     /// [`Needs::capacity_wh`].
     CapacityWh(f64),
+    /// [`Needs::charger`].
+    Charger(Cell),
     /// [`Needs::extra_incline_deg`], and any [`Needs::extra_incline_capacity_wh`].
     ExtraInclineDeg(f64, Option<f64>),
 }
 
 impl Needs {
-    /// Each remedy that was found, the cheapest first: a setting, then a charge, then another robot.
+    /// Each remedy that was found, the cheapest first: a setting, a charge, a battery, a charger, another robot.
     pub fn remedies(&self) -> impl Iterator<Item = Remedy> + use<> {
         let all = [
             self.moves.map(Remedy::Moves),
             self.start_wh.map(Remedy::StartWh),
             self.capacity_wh.map(Remedy::CapacityWh),
+            self.charger.map(Remedy::Charger),
             self.extra_incline_deg.map(|deg| Remedy::ExtraInclineDeg(deg, self.extra_incline_capacity_wh)),
         ];
         all.into_iter().flatten()
@@ -41,6 +44,8 @@ pub struct Change {
     pub set: Vec<(&'static str, f64)>,
     /// The extra incline in all, with what the robot had.
     pub extra_incline_deg: Option<f64>,
+    /// The cell at which to add a charger.
+    pub charger: Option<Cell>,
 }
 
 impl Remedy {
@@ -56,8 +61,10 @@ impl Remedy {
             Self::Moves(moves) => Change { moves: Some(moves), ..Change::default() },
             Self::StartWh(wh) => Change { set: vec![(START, wh)], ..Change::default() },
             Self::CapacityWh(wh) => Change { set: battery(wh).collect(), ..Change::default() },
+            Self::Charger(cell) => Change { charger: Some(cell), ..Change::default() },
             Self::ExtraInclineDeg(deg, capacity_wh) => Change {
                 moves: None,
+                charger: None,
                 set: capacity_wh.into_iter().flat_map(battery).collect(),
                 // The rounding only drops the noise of the sum.
                 extra_incline_deg: Some(((deg + added_deg).min(90.0) * 1e9).round() / 1e9),
@@ -72,6 +79,7 @@ impl fmt::Display for Remedy {
             Self::Moves(moves) => write!(f, "{moves} directions"),
             Self::StartWh(start_wh) => write!(f, "{start_wh} Wh at the start"),
             Self::CapacityWh(capacity_wh) => write!(f, "a full battery of {capacity_wh} Wh"),
+            Self::Charger(cell) => write!(f, "one more charger, at {cell}"),
             Self::ExtraInclineDeg(extra_deg, capacity_wh) => {
                 write!(f, "{extra_deg}° more on every incline limit")?;
                 capacity_wh.iter().try_for_each(|&wh| write!(f, " and {}", Self::CapacityWh(wh)))

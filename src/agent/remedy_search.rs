@@ -10,11 +10,11 @@ use crate::model::{GridPose, Heading, Headings};
 use crate::navmesh::Metric;
 use crate::robot::Battery;
 use crate::route::{Course, PlannedStop};
-use crate::search::stamina::Unlimited;
-use crate::search::stamina::mission::Mission;
+use crate::search::stamina::mission::GridMission;
 use crate::search::stamina::problem::Problem;
+use crate::search::stamina::{Candidate, Unlimited};
 use crate::search::{Arrival, Method, Query, Search, Target};
-use crate::terrain::Node;
+
 use crate::{Cause, Cell, Moves, NavMesh, Objective};
 
 /// An amount of energy is found to within this share, and an incline to within this many degrees.
@@ -29,16 +29,16 @@ pub(super) struct RemedySearch<'a> {
     pub mesh: &'a NavMesh,
     pub search: &'a mut Search,
     pub budget: &'a mut Budget,
-    pub mission: &'a Mission,
+    pub mission: &'a GridMission,
     /// The limit, if any, that left a need unknown.
     pub stopped: Option<Cause>,
 }
 
 impl RemedySearch<'_> {
-    /// `nodes` is a route that would do with no limit on stamina.
-    pub fn exhausted(&mut self, nodes: &[Node]) -> Needs {
-        let (battery, unweighed) = (self.mesh.robot().battery, self.capacity(nodes));
-        let capacity = unweighed.and_then(|first| self.carried(first, nodes));
+    /// `route` is a route that would do with no limit on stamina.
+    pub fn exhausted(&mut self, route: &Candidate) -> Needs {
+        let (battery, unweighed) = (self.mesh.robot().battery, self.capacity(route));
+        let capacity = unweighed.and_then(|first| self.carried(first, route));
         let start = unweighed.filter(|&(need_wh, _)| {
             need_wh < battery.capacity_wh * 1.001 && battery.start_wh < battery.capacity_wh
         });
@@ -57,8 +57,8 @@ impl RemedySearch<'_> {
         }
     }
 
-    /// [`Needs::capacity_wh`] alone. No route takes less than `least_wh`, and `nodes` dips by `dip_wh`.
-    pub fn capacity_wh(&mut self, nodes: &[Node], mut least_wh: f64, mut dip_wh: f64) -> Option<f64> {
+    /// [`Needs::capacity_wh`] alone. No route takes less than `least_wh`, and `route` dips by `dip_wh`.
+    pub fn capacity_wh(&mut self, route: &Candidate, mut least_wh: f64, mut dip_wh: f64) -> Option<f64> {
         let (mesh, reserve_wh) = (self.mesh, self.mesh.robot().battery.reserve_wh);
         let is_settled =
             |least_wh: f64, dip_wh: f64| dip_wh - least_wh <= ENERGY_PRECISION * (reserve_wh + dip_wh);
@@ -66,9 +66,9 @@ impl RemedySearch<'_> {
             if !is_settled(least_wh, dip_wh) {
                 let mut problem = Problem::new(mesh, self.search, self.budget, self.mission.clone());
                 let (found, bound_wh) = (problem.unlimited(Method::astar(1.0)), problem.least_wh);
-                if let Unlimited::Route(nodes) = self.note(found.map(Some))? {
+                if let Unlimited::Route(route) = self.note(found.map(Some))? {
                     (least_wh, dip_wh) =
-                        (bound_wh, Course::new(mesh, &nodes, self.mission.headings).energy_profile().dip_wh);
+                        (bound_wh, route.course(mesh, self.mission.headings).energy_profile().dip_wh);
                 }
             }
             // With no regeneration, the route of least energy needs the least battery.
@@ -76,15 +76,15 @@ impl RemedySearch<'_> {
                 return Some(round_up(reserve_wh + dip_wh, f64::INFINITY));
             }
         }
-        self.capacity(nodes).and_then(|first| self.carried(first, nodes)).map(|(need_wh, _)| need_wh)
+        self.capacity(route).and_then(|first| self.carried(first, route)).map(|(need_wh, _)| need_wh)
     }
 
     /// The battery to give in place of the `first` that was found: rounded up, and with its own mass on board.
-    fn carried(&mut self, first: Enough, nodes: &[Node]) -> Option<Enough> {
+    fn carried(&mut self, first: Enough, route: &Candidate) -> Option<Enough> {
         let found = battery_mass::carried(self.mesh, first, |mesh| {
             let (search, budget) = (&mut Search::new(mesh), &mut *self.budget);
             let mut laden = RemedySearch { mesh, search, budget, mission: self.mission, stopped: None };
-            let found = laden.capacity(nodes);
+            let found = laden.capacity(route);
             self.stopped = self.stopped.or(laden.stopped);
             found
         });
@@ -93,14 +93,10 @@ impl RemedySearch<'_> {
     }
 
     /// The least battery for the robot's present mass.
-    fn capacity(&mut self, nodes: &[Node]) -> Option<Enough> {
+    fn capacity(&mut self, route: &Candidate) -> Option<Enough> {
         let (mesh, battery) = (self.mesh, self.mesh.robot().battery);
         let full = |capacity_wh| Battery { capacity_wh, start_wh: capacity_wh, ..battery };
-        let spent_wh: f64 = nodes
-            .windows(2)
-            .map(|pair| mesh.energy_profile(pair[0], mesh.direction(pair[0], pair[1])).dip_wh)
-            .sum::<f64>()
-            + mesh.turning(nodes, self.mission.headings).map_or(0.0, |all| all.energy_wh);
+        let spent_wh = route.course(mesh, self.mission.headings).energy_profile().dip_wh;
         self.least_energy(battery.reserve_wh, (battery.reserve_wh + spent_wh) * 1.001, full)
     }
 
@@ -112,18 +108,18 @@ impl RemedySearch<'_> {
             let mut problem =
                 Problem::new(&bolder, &mut search, self.budget, self.mission.clone()).for_any_route();
             Ok(match problem.unlimited(Method::astar(2.0))? {
-                Unlimited::Route(nodes) => Some((excess_deg(mesh, &nodes, self.mission.headings), nodes)),
+                Unlimited::Route(route) => Some((excess_deg(mesh, &route, self.mission.headings), route)),
                 _ => None,
             })
         };
         // If no incline would do, walls are in the way, and a knight's move gets past none.
         let found = least_enough(0.0, 90.0, |_| INCLINE_PRECISION_DEG, attempt);
-        let Some((extra_deg, nodes)) = self.note(found) else {
+        let Some((extra_deg, route)) = self.note(found) else {
             return Needs::default();
         };
-        let gate = self.gate(&nodes, (extra_deg - INCLINE_PRECISION_DEG).max(0.0));
+        let gate = self.gate(&route, (extra_deg - INCLINE_PRECISION_DEG).max(0.0));
         let extra_deg = round_up(extra_deg, INCLINE_PRECISION_DEG);
-        let capacity = self.capacity_with_incline(extra_deg, &nodes);
+        let capacity = self.capacity_with_incline(extra_deg, &route);
         Needs {
             // An incline whose battery is unknown may not get there, so it is no remedy.
             extra_incline_deg: capacity.is_ok().then_some(extra_deg),
@@ -135,12 +131,12 @@ impl RemedySearch<'_> {
     }
 
     /// The battery that a robot with this extra incline needs; `None` if its own charge gets it there.
-    /// `nodes` is a route that the incline opens.
-    fn capacity_with_incline(&mut self, extra_deg: f64, nodes: &[Node]) -> Result<Option<f64>, Cause> {
+    /// `route` is a route that the incline opens.
+    fn capacity_with_incline(&mut self, extra_deg: f64, route: &Candidate) -> Result<Option<f64>, Cause> {
         let mesh = self.rebuilt(extra_deg, self.mesh.moves())?;
         let mut search = Search::new(&mesh);
         let mut problem = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
-        problem.consider(nodes.to_vec(), None);
+        problem.consider(route.clone());
         problem.solve(f64::INFINITY)?;
         if problem.best.is_some() {
             return Ok(None);
@@ -152,45 +148,49 @@ impl RemedySearch<'_> {
             mission: self.mission,
             stopped: None,
         };
-        let found = bolder.capacity(nodes).and_then(|first| bolder.carried(first, nodes));
+        let found = bolder.capacity(route).and_then(|first| bolder.carried(first, route));
         found.map(|(need_wh, _)| Some(need_wh)).ok_or(bolder.stopped.unwrap_or(Cause::Stamina))
     }
 
     /// Where a route leaves, for good, the ground that `too_little_deg` of extra incline opens.
     /// It may have other steps or turns as steep, but there is a way round those.
-    fn gate(&mut self, nodes: &[Node], too_little_deg: f64) -> Result<Option<Cell>, Cause> {
+    fn gate(&mut self, route: &Candidate, too_little_deg: f64) -> Result<Option<Cell>, Cause> {
         let mesh = self.rebuilt(too_little_deg, self.mesh.moves())?;
         let (mut search, metric, mut from) =
             (Search::new(&mesh), Metric::new(&mesh, Objective::Distance.prices()), 0);
-        let (first, has_headings) = (self.mission.headings[0], mesh.needs_headings());
+        let (has_headings, turns): (_, Vec<_>) =
+            (mesh.needs_headings(), route.turns(self.mesh, self.mission.headings).collect());
+        let (cells, turns_at) = (&route.nodes, |at| turns.iter().filter(move |&&(index, ..)| index == at));
         let pose = |index: usize| {
-            let way = index
-                .checked_sub(1)
-                .filter(|_| has_headings)
-                .map(|before| self.mesh.direction(nodes[before], nodes[index]));
-            GridPose { node: nodes[index], way }
+            let way = index.checked_sub(1).filter(|_| has_headings);
+            GridPose::new(cells[index], way.map(|before| self.mesh.direction(cells[before], cells[index])))
         };
-        for (_, to) in self.mission.calls_on(nodes) {
+        for (_, to) in self.mission.calls_on(route) {
             let arrival = pose(to).way.map_or(Arrival::Facing(Heading::Free), Arrival::By);
-            let query = Query::new(&metric, nodes[from], Target::Everywhere);
-            let query = query.headed(&mesh, &[(pose(from).heading(first), 0.0)], arrival);
+            let query = Query::new(&metric, cells[from], Target::Everywhere);
+            let heading = turns_at(from).next_back().map_or(Heading::Free, |&(_, heading, _)| heading);
+            let query = query.headed(&mesh, &[(heading, 0.0)], arrival);
             // A search for a move that is not allowed would end at once, and show nothing.
-            let is_open = pose(to).way.is_none_or(|way| mesh.arrivals(nodes[to]) & way.bit() != 0);
+            let is_open = pose(to).way.is_none_or(|way| mesh.arrivals(cells[to]) & way.bit() != 0);
             let aim =
-                if is_open { Target::Towards { goal: nodes[to], weight: 2.0 } } else { Target::Everywhere };
+                if is_open { Target::Towards { goal: cells[to], weight: 2.0 } } else { Target::Everywhere };
             if to > from {
                 let field = search.run(Query { aim, ..query }, self.budget)?;
                 if field.shifted_at(pose(to)).is_none() {
                     let last = (from + 1..to)
                         .rfind(|&index| field.shifted_at(pose(index)).is_some())
                         .unwrap_or(from);
-                    return Ok(Some(mesh.terrain().grid.cell(nodes[last])));
+                    return Ok(Some(mesh.terrain().grid.cell(cells[last])));
                 }
+            }
+            // The turn to the heading of work, or to the last one.
+            let mut given = turns_at(to).filter(|(.., to)| matches!(to, Heading::Degrees(_)));
+            if given.any(|&(_, from, heading)| mesh.turn(cells[to], from, heading).is_none()) {
+                return Ok(Some(mesh.terrain().grid.cell(cells[to])));
             }
             from = to;
         }
-        // Only the turn to the last heading is left.
-        Ok(Some(mesh.terrain().grid.cell(nodes[from])).filter(|_| self.mission.headings[1] != Heading::Free))
+        Ok(None)
     }
 
     /// A navmesh for a bolder robot, or with other moves.
@@ -218,7 +218,7 @@ impl RemedySearch<'_> {
                 let mut problem = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
                 problem.battery = battery(amount_wh);
                 problem.solve(f64::INFINITY)?;
-                let best = problem.best.take().map(|plan| (problem.course(&plan.draft.nodes), plan));
+                let best = problem.best.take().map(|plan| (problem.course(&plan.draft), plan));
                 Ok(best
                     .map(|(course, plan)| tightest(course, &plan.draft.stops, [low_wh, amount_wh], &battery)))
             },
@@ -243,8 +243,8 @@ impl RemedySearch<'_> {
         let mesh = self.rebuilt(0.0, moves)?;
         let mut search = Search::new(&mesh);
         let mut problem = Problem::new(&mesh, &mut search, self.budget, self.mission.clone()).for_any_route();
-        let Unlimited::Route(nodes) = problem.unlimited(Method::astar(2.0))? else { return Ok(None) };
-        problem.consider(nodes, None);
+        let Unlimited::Route(route) = problem.unlimited(Method::astar(2.0))? else { return Ok(None) };
+        problem.consider(route);
         problem.solve(f64::INFINITY)?;
         Ok(problem.best.map(|_| moves))
     }
@@ -286,25 +286,26 @@ pub(super) fn tightest(
         *if course.finishes(stops) { &mut high_wh } else { &mut low_wh } = middle_wh;
     }
     let route = course.with_battery(battery(high_wh)).replay(stops).route;
-    let gained_wh =
-        |index| route.stops.iter().find(|stop| stop.index == index).map_or(0.0, |stop| stop.gained_wh);
-    let arrivals = route.path.iter().enumerate().map(|(index, point)| {
-        (point.stamina_wh - (gained_wh(index) - point.turn_energy_wh).max(0.0), point.cell)
+    let lows = route.path.iter().enumerate().map(|(index, point)| {
+        let stops = route.stops_at(index).iter().map(|stop| stop.stamina_wh - stop.gained_wh.max(0.0));
+        (stops.fold(point.stamina_wh, f64::min), point.cell)
     });
-    (high_wh, arrivals.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a route has a start").1)
+    (high_wh, lows.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a route has a start").1)
 }
 
 /// By how many degrees a route passes the limits of `mesh` at worst.
-fn excess_deg(mesh: &NavMesh, nodes: &[Node], headings: Headings) -> f64 {
+fn excess_deg(mesh: &NavMesh, route: &Candidate, headings: Headings) -> f64 {
     let (rules, grid) = (mesh.rules(), &mesh.terrain().grid);
-    let turns = mesh.turns_on(nodes, headings).filter_map(|(node, from, to)| {
-        let at = grid.centre(node);
+    let turns = route.turns(mesh, headings).filter_map(|(index, from, to)| {
+        let at = grid.centre(route.nodes[index]);
         let (turn, limits) =
             rules.survey_turn(rules.heights(), at, [from.vector(grid, at.row)?, to.vector(grid, at.row)?]);
         Some(turn.excess_deg(limits))
     });
-    let steps =
-        nodes.windows(2).flat_map(|pair| mesh.rules().steps_of(pair[0], mesh.direction(pair[0], pair[1])));
+    let steps = route
+        .nodes
+        .windows(2)
+        .flat_map(|pair| mesh.rules().steps_of(pair[0], mesh.direction(pair[0], pair[1])));
     steps
         .filter_map(|(from, to)| mesh.rules().survey(from, to).ok())
         .map(|step| step.excess_deg())

@@ -1,5 +1,6 @@
 //! The answer to a trip: whether the robot gets there, by which way, and if not, why not.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,9 @@ use crate::base::names::named;
 use crate::route::Replay;
 use crate::search::kinematic::Resolution;
 use crate::terrain::Crs;
-use crate::{Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint};
+use crate::{
+    Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint, Site,
+};
 
 /// How a trip ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +55,8 @@ pub struct Needs {
     pub start_wh: Option<f64>,
     /// After [`Outcome::Exhausted`]: the smallest battery, starting full, with the same reserve and margin.
     pub capacity_wh: Option<f64>,
+    /// After [`Outcome::Exhausted`]: a cell at which one more charger gets it there, as planning again has shown.
+    pub charger: Option<Cell>,
     /// After [`Outcome::Blocked`]: the fewest degrees that, added to every incline limit, open a route.
     pub extra_incline_deg: Option<f64>,
     /// The smallest battery, starting full, that gets there with [`Needs::extra_incline_deg`], if the robot's own
@@ -72,6 +77,24 @@ pub struct Waypoint {
     pub given: usize,
     /// The point of [`Route::path`] at which it is visited; `None` if the trip fails before.
     pub index: Option<usize>,
+    /// Whether it has work, which is among [`Route::stops`] if it is visited.
+    pub has_work: bool,
+}
+
+/// A waypoint that the robot could not serve even if it were the only one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unserved {
+    /// Where it is.
+    pub cell: Cell,
+    /// Its place among the waypoints as they were given, from 0.
+    pub given: usize,
+    /// Its name, or else "waypoint" and its number from 1.
+    pub name: String,
+    /// [`Outcome::Blocked`] or [`Outcome::Exhausted`]. Either is proved.
+    pub outcome: Outcome,
+    /// Why, in one sentence.
+    pub reason: String,
 }
 
 /// The result of planning a trip or checking a route.
@@ -103,6 +126,9 @@ pub struct Report {
     pub goal: Cell,
     /// The waypoints, in the order in which it visits them.
     pub waypoints: Vec<Waypoint>,
+    /// The waypoints that cannot be served: those that were [skipped](crate::Trip::skipping_unserved) or, after a
+    /// failure, that stand in the way. With up to 12 waypoints, only an [`explained`](crate::Trip::explained) trip looks.
+    pub unserved: Vec<Unserved>,
     /// Where it was to end.
     pub finish: Finish,
     /// The cell that it was making for when it failed: a waypoint, the goal or, on the way home, the start.
@@ -117,6 +143,11 @@ pub struct Report {
     pub failure: Option<Failure>,
     /// What would mend a failure, if the trip was [`explained`](crate::Trip::explained).
     pub needs: Needs,
+    /// With [`Needs::charger`]: the cells at which one more charger would do, by bounds that leave out the turn there.
+    /// One at the edge may fall short.
+    pub charger_cells: Vec<Cell>,
+    /// No route of these moves costs less than this, by the objective. `None` unless a route was found and a bound proved.
+    pub lower_bound: Option<f64>,
     /// A proved bound on the route's relative excess over the best; 0 if it is the best or, smoothed, no worse.
     pub optimality_gap: Option<f64>,
     /// How many cells or labels the searches took from their queues.
@@ -127,6 +158,10 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The terrain's coordinate system.
     pub(crate) crs: Option<Arc<Crs>>,
+    /// The names of the waypoints that have one, by their places as given.
+    pub(crate) names: BTreeMap<usize, String>,
+    /// The names of any places at the start and at the goal.
+    pub(crate) end_names: [Option<String>; 2],
 }
 
 impl Report {
@@ -134,6 +169,11 @@ impl Report {
     /// WGS 84 degrees on the Earth, and elsewhere the body's own. Longitudes run from −180 to 180.
     pub fn lon_lat(&self, at: &RoutePoint) -> Option<[f64; 2]> {
         self.crs.as_ref()?.lon_lat([at.point.x, at.point.y])
+    }
+
+    /// What a waypoint is called: its name, or else "waypoint" and its number from 1 as it was given.
+    pub fn name_of(&self, waypoint: &Waypoint) -> String {
+        Site::called(waypoint.given, self.names.get(&waypoint.given))
     }
 
     /// A report on a replay that claims nothing about other routes.
@@ -156,6 +196,11 @@ impl Report {
             start,
             goal,
             waypoints: Vec::new(),
+            unserved: Vec::new(),
+            charger_cells: Vec::new(),
+            lower_bound: None,
+            names: BTreeMap::new(),
+            end_names: [start, goal].map(|cell| mesh.terrain().name_at(cell).map(str::to_owned)),
             finish: Finish::AtGoal,
             heading_for: replay.failure.map(|_| goal),
             needs: Needs::default(),

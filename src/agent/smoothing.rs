@@ -6,7 +6,7 @@ use super::{Finish, Outcome, Report, Trip, words};
 use crate::base::Budget;
 use crate::route::{Anchor, GridRoute, Smoothed};
 use crate::terrain::GridPoint;
-use crate::{Charge, NavMesh, Position, Result, Terrain};
+use crate::{Charge, NavMesh, Position, Result, Stop, Terrain};
 
 /// What an anchor is to the trip.
 #[derive(Clone, Copy)]
@@ -34,16 +34,7 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report, began: Inst
     let grid_points: Vec<GridPoint> =
         report.route.path.iter().map(|at| terrain.grid.grid_point([at.point.x, at.point.y])).collect();
     let calls = calls(terrain, trip, &report);
-    let mut stops = report.route.stops.iter().peekable();
-    let anchors = calls.iter().map(|&(index, _, position)| {
-        let resource = stops.next_if(|stop| stop.index == index).map(|stop| &stop.resource);
-        let grid_point = match position {
-            Some(position) => terrain.grid_point_on_map("the position", position)?,
-            None => resource.map_or(grid_points[index], |resource| terrain.resource_point(resource.cell)),
-        };
-        Ok(Anchor { index, grid_point, stop: resource.map(|resource| resource.kind.effect()) })
-    });
-    let anchors: Vec<Anchor> = anchors.collect::<Result<_>>()?;
+    let anchors = anchors(terrain, &report, &grid_points, &calls)?;
     let rough = GridRoute {
         mesh,
         grid_points: &grid_points,
@@ -82,12 +73,36 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report, began: Inst
     Ok(Report { route, smoothed: true, ..report })
 }
 
+/// An anchor for each call. Work goes to its own waypoint's, and any other stop with the one before it at its point.
+fn anchors<'a>(
+    terrain: &Terrain,
+    report: &'a Report,
+    grid_points: &[GridPoint],
+    calls: &[Call],
+) -> Result<Vec<Anchor<'a>>> {
+    let (mut anchors, mut stops) = (Vec::<Anchor>::new(), report.route.stops.iter().peekable());
+    for &(index, role, position) in calls {
+        let mut has_work = matches!(role, Role::Waypoint(place) if report.waypoints[place].has_work);
+        let mut is_own =
+            |stop: &&Stop| stop.index == index && (stop.work().is_none() || std::mem::take(&mut has_work));
+        let mut own: Vec<&Stop> = std::iter::from_fn(|| stops.next_if(&mut is_own)).collect();
+        let grid_point = match position {
+            Some(position) => terrain.grid_point_on_map("the position", position)?,
+            None => own.first().map_or(grid_points[index], |stop| terrain.resource_point(stop.resource.cell)),
+        };
+        let same = anchors.iter_mut().rev().take_while(|it| it.index == index && it.grid_point == grid_point);
+        same.last().into_iter().for_each(|first| first.stops.append(&mut own));
+        anchors.push(Anchor { index, grid_point, stops: own });
+    }
+    Ok(anchors)
+}
+
 /// In the order of the route.
 pub(super) fn calls<'a>(terrain: &Terrain, trip: &'a Trip, report: &Report) -> Vec<Call<'a>> {
     let (path, returns) = (&report.route.path, report.finish == Finish::AtStart);
     let mut calls = vec![(0, Role::Start, Some(&trip.start))];
     calls.extend(report.waypoints.iter().enumerate().filter_map(|(place, waypoint)| {
-        Some((waypoint.index?, Role::Waypoint(place), trip.options.via.get(waypoint.given)))
+        Some((waypoint.index?, Role::Waypoint(place), trip.options.waypoint_at(waypoint.given)))
     }));
     let (last, after) = (path.len() - 1, calls[calls.len() - 1].0);
     let turn = (after..last).find(|&index| returns && path[index].cell == report.goal);

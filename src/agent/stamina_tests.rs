@@ -11,15 +11,15 @@ use crate::{
 
 /// Counts the kinds of world that a test met, so that it can insist on plenty of each.
 #[derive(Default)]
-struct Tally(RefCell<BTreeMap<&'static str, usize>>);
+pub(super) struct Tally(RefCell<BTreeMap<&'static str, usize>>);
 
 impl Tally {
-    fn count(&self, kind: &'static str, happened: bool) {
+    pub fn count(&self, kind: &'static str, happened: bool) {
         *self.0.borrow_mut().entry(kind).or_default() += usize::from(happened);
     }
 
     #[track_caller]
-    fn assert_each_at_least(&self, least: usize) {
+    pub fn assert_each_at_least(&self, least: usize) {
         assert!(self.0.borrow().values().all(|&count| count >= least), "{:?}", self.0.borrow());
     }
 }
@@ -238,7 +238,7 @@ fn a_search_short_of_memory_never_lies() {
 }
 
 /// Flat ground of 1 m cells, and a robot for which a straight move takes 1 Wh.
-fn meadow(side: u32, capacity_wh: f64, resources: impl IntoIterator<Item = Resource>) -> Agent {
+pub(super) fn meadow(side: u32, capacity_wh: f64, resources: impl IntoIterator<Item = Resource>) -> Agent {
     let terrain = Terrain::from_fn(side, side, [1.0; 2], |_| 0.0).unwrap();
     let terrain = resources.into_iter().try_fold(terrain, Terrain::with_resource).unwrap();
     let values = [
@@ -356,8 +356,11 @@ fn many_waypoints_get_a_good_order_and_an_honest_gap() {
         (report.route.distance_m - 60.0).abs() < 1e-9
             && report.waypoints.iter().all(|waypoint| waypoint.index.is_some())
     );
-    assert!(report.optimality_gap.unwrap() > 0.0);
-    assert_eq!(meadow(16, 59.0, []).plan(&trip).unwrap().outcome, Outcome::Undecided);
+    assert!(
+        (59.5..=60.0 + 1e-9).contains(&report.lower_bound.unwrap()) && report.optimality_gap.unwrap() < 0.01
+    );
+    let short = meadow(16, 59.0, []).plan(&trip).unwrap();
+    assert_eq!((short.outcome, short.proved), (Outcome::Exhausted, true));
 }
 
 #[test]

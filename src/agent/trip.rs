@@ -1,7 +1,9 @@
 //! A question for an agent: from where, to where, and what counts as best.
 
 use super::{Finish, TripOptions};
-use crate::{Algorithm, Charge, Heuristic, Limits, Objective, Position, Smoothing};
+use crate::{
+    Algorithm, Charge, Error, Heuristic, Limits, Mission, Objective, Position, Result, Site, Smoothing,
+};
 
 /// The order in which waypoints are visited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -10,7 +12,7 @@ pub enum Order {
     /// As they were given.
     #[default]
     Given,
-    /// The best order: exactly for up to 12 waypoints, and a good one for up to 100.
+    /// The best order: exactly for up to 12 waypoints, and a good one for up to 500.
     Any,
 }
 
@@ -48,6 +50,33 @@ pub(crate) enum RemediesWanted {
     Everything,
 }
 
+impl Mission {
+    /// The trip that does it.
+    ///
+    /// # Errors
+    /// If it has no start, or neither a goal nor a waypoint.
+    pub fn trip(&self) -> Result<Trip> {
+        self.trip_with(TripOptions::default())
+    }
+
+    /// As [`Mission::trip`], with other options. Its waypoints come after any that those have, and it returns or takes
+    /// any order if either says so.
+    ///
+    /// # Errors
+    /// As [`Mission::trip`].
+    pub fn trip_with(&self, options: TripOptions) -> Result<Trip> {
+        let start =
+            self.from.as_ref().ok_or_else(|| Error::input("the mission has no start").fix("Give ‹from›."))?;
+        let whole = Self { returns: self.returns || options.returns, ..self.clone() };
+        let goal = whole
+            .goal(start)
+            .ok_or_else(|| Error::input("the mission has no goal and no waypoint").fix("Give ‹to›."))?;
+        let options = options.with_mission(self);
+        Ok(Trip::new(start.clone(), goal.clone())
+            .options(TripOptions { returns: options.returns && self.to.is_some(), ..options }))
+    }
+}
+
 impl Trip {
     /// A trip between two cells or other positions.
     pub fn new(start: impl Into<Position>, goal: impl Into<Position>) -> Self {
@@ -74,6 +103,19 @@ impl Trip {
     /// Adds a waypoint to visit before the goal.
     pub fn via(mut self, waypoint: impl Into<Position>) -> Self {
         self.options.via.push(waypoint.into());
+        self
+    }
+
+    /// Adds a waypoint with a name or work, after any of [`Trip::via`]. If the last one is at the goal of a trip that
+    /// does not return, it is done last in any order.
+    pub fn visit(mut self, site: Site) -> Self {
+        self.options.waypoints.push(site);
+        self
+    }
+
+    /// Leaves out the waypoints that cannot be served, in place of failing. The report names them.
+    pub fn skipping_unserved(mut self) -> Self {
+        self.options.skip_unserved = true;
         self
     }
 
@@ -141,6 +183,10 @@ impl Trip {
     pub fn explained(mut self) -> Self {
         self.asks = RemediesWanted::Everything;
         self
+    }
+
+    pub(crate) fn is_explained(&self) -> bool {
+        self.asks == RemediesWanted::Everything
     }
 
     /// Finds only [`Needs::capacity_wh`](crate::Needs::capacity_wh), which often takes no search.

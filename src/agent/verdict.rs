@@ -5,7 +5,9 @@ use crate::base::Violation;
 use crate::base::units::distance;
 use crate::model::{Direction, Heading};
 use crate::route::{Course, Replay};
-use crate::search::stamina::mission::{Mission, MissionStop};
+use crate::search::stamina::Candidate;
+use crate::search::stamina::mission::{GridMission, GridSite, MissionStop};
+use crate::search::stamina::unserved::Why;
 use crate::terrain::Node;
 use crate::{Cause, Failure, Limits, NavMesh};
 
@@ -14,24 +16,39 @@ pub(crate) struct Verdict {
     pub proved: bool,
     pub reason: String,
     /// The route that was tried; `replay` is the part of it that can be driven.
-    pub nodes: Vec<Node>,
+    pub route: Candidate,
     pub replay: Replay,
     /// The call that the route was making for where it ends short.
     pub missed: Option<MissionStop>,
     pub gap: Option<f64>,
-    /// If it is exhausted: the most that any stretch of `nodes` takes from a battery.
+    /// A lower bound on the cost of any route.
+    pub least: Option<f64>,
+    /// The waypoints that are known not to be servable, by their places as given.
+    pub unserved: Vec<(usize, Why)>,
+    /// If it is exhausted: the most that any stretch of `route` takes from a battery.
     pub dip_wh: f64,
 }
 
 /// Drives as much of a route as any stops allow.
-fn drivable(mesh: &NavMesh, nodes: &[Node], first: Heading) -> Replay {
-    let course = Course::new(mesh, nodes, [first, Heading::Free]);
+fn drivable(mesh: &NavMesh, route: &Candidate, first: Heading) -> Replay {
+    let course = route.course(mesh, [first, Heading::Free]);
     course.replay(&course.pick_stops().stops)
 }
 
 impl Verdict {
-    pub fn new(outcome: Outcome, reason: String, nodes: Vec<Node>, replay: Replay) -> Self {
-        Self { outcome, proved: false, reason, nodes, replay, missed: None, gap: None, dip_wh: f64::INFINITY }
+    pub fn new(outcome: Outcome, reason: String, route: Candidate, replay: Replay) -> Self {
+        Self {
+            outcome,
+            proved: false,
+            reason,
+            route,
+            replay,
+            missed: None,
+            gap: None,
+            least: None,
+            unserved: Vec::new(),
+            dip_wh: f64::INFINITY,
+        }
     }
 
     fn proved(self) -> Self {
@@ -39,28 +56,28 @@ impl Verdict {
     }
 
     /// `stopped` is the limit, if any, that ended the search for a better route.
-    pub fn reached(nodes: Vec<Node>, replay: Replay, gap: Option<f64>, stopped: Option<Cause>) -> Self {
+    pub fn reached(route: Candidate, replay: Replay, gap: Option<f64>, stopped: Option<Cause>) -> Self {
         let cut_short = stopped.map_or_else(String::new, |cause| {
             format!(" The search for a better route {}.", words::stopped(cause))
         });
         Self {
             gap,
-            ..Self::new(Outcome::Reached, words::reached(&replay.route) + &cut_short, nodes, replay).proved()
+            ..Self::new(Outcome::Reached, words::reached(&replay.route) + &cut_short, route, replay).proved()
         }
     }
 
-    pub fn exhausted(course: &Course, nodes: Vec<Node>) -> Self {
+    pub fn exhausted(course: &Course, route: Candidate) -> Self {
         let replay = course.replay(&course.pick_stops().stops);
         let reason = format!("Out of stamina after {}.", distance(replay.route.distance_m));
         Self {
             dip_wh: course.energy_profile().dip_wh,
-            ..Self::new(Outcome::Exhausted, reason, nodes, replay).proved()
+            ..Self::new(Outcome::Exhausted, reason, route, replay).proved()
         }
     }
 
     /// For a search that takes no heed of stamina.
-    pub fn exhausted_on_one_route(course: &Course, nodes: Vec<Node>) -> Self {
-        let verdict = Self::exhausted(course, nodes);
+    pub fn exhausted_on_one_route(course: &Course, route: Candidate) -> Self {
+        let verdict = Self::exhausted(course, route);
         let reason =
             format!("On this route, stamina runs out after {}.", words::end_of(&verdict.replay.route));
         Self { proved: false, reason, ..verdict }
@@ -72,6 +89,16 @@ impl Verdict {
             "{what} in the order of waypoints that was tried, and there are too many to try every order."
         );
         Self { outcome: Outcome::Undecided, proved: false, reason, ..self }
+    }
+
+    /// This failure as one that is proved for every order.
+    pub fn in_any_order(self, is_blocked: bool) -> Self {
+        match self.outcome {
+            Outcome::Exhausted if is_blocked => {
+                Self { outcome: Outcome::Blocked, reason: "No route.".to_owned(), ..self }.proved()
+            }
+            _ => self.proved(),
+        }
     }
 
     /// Says of a blocked trip that its turns are the cause. `free` is the route of a robot that could turn anywhere.
@@ -87,46 +114,40 @@ impl Verdict {
 
     pub fn undecided(
         mesh: &NavMesh,
-        (nodes, first): (Vec<Node>, Heading),
+        (route, first): (Candidate, Heading),
         cause: Cause,
         limits: &Limits,
     ) -> Self {
-        let mut replay = drivable(mesh, &nodes, first);
+        let mut replay = drivable(mesh, &route, first);
         let limit = match cause {
             Cause::TimeLimit => Some(limits.time.as_secs_f64()),
             Cause::WorkLimit => Some(limits.work as f64),
             _ => None,
         };
         replay.failure = Some(Failure { cause, index: replay.route.path.len() - 1, value: None, limit });
-        Self::new(Outcome::Undecided, words::undecided(cause), nodes, replay)
+        Self::new(Outcome::Undecided, words::undecided(cause), route, replay)
     }
 
-    pub fn cannot_start(mesh: &NavMesh, mission: &Mission, cause: Cause) -> Self {
+    pub fn cannot_start(mesh: &NavMesh, mission: &GridMission, cause: Cause) -> Self {
         let reason = format!("No route: the start is on {}.", words::obstacle(cause));
-        Self::new(
-            Outcome::Blocked,
-            reason,
-            vec![mission.start],
-            drivable(mesh, &[mission.start], mission.headings[0]),
-        )
-        .proved()
+        let route = vec![mission.start].into();
+        let replay = drivable(mesh, &route, mission.headings[0]);
+        Self::new(Outcome::Blocked, reason, route, replay).proved()
     }
 
     /// For a call at a cell that has lost its ground.
-    pub fn cannot_call(mesh: &NavMesh, mission: &Mission, call: MissionStop) -> Self {
+    pub fn cannot_call(mesh: &NavMesh, mission: &GridMission, call: MissionStop) -> Self {
         let name = words::call(call, mesh.terrain().grid.cell(mission.node(call)));
         let reason = format!("No route: {name} is on {}.", words::obstacle(Cause::NoGround));
-        let mut replay = drivable(mesh, &[mission.start], mission.headings[0]);
+        let route = vec![mission.start].into();
+        let mut replay = drivable(mesh, &route, mission.headings[0]);
         replay.failure = Some(Failure::new(Cause::NoGround.into(), 0));
-        Self {
-            missed: Some(call),
-            ..Self::new(Outcome::Blocked, reason, vec![mission.start], replay).proved()
-        }
+        Self { missed: Some(call), ..Self::new(Outcome::Blocked, reason, route, replay).proved() }
     }
 
-    /// `nodes` leads to the reachable cell nearest to the call that was missed.
-    pub fn blocked(mesh: &NavMesh, mission: &Mission, nodes: Vec<Node>, missed: MissionStop) -> Self {
-        let (grid, nearest, target) = (&mesh.terrain().grid, nodes[nodes.len() - 1], mission.node(missed));
+    /// `route` leads to the reachable cell nearest to the call that was missed.
+    pub fn blocked(mesh: &NavMesh, mission: &GridMission, route: Candidate, missed: MissionStop) -> Self {
+        let (grid, nearest, target) = (&mesh.terrain().grid, route.last(), mission.node(missed));
         let (from, to) = (grid.cell(nearest), grid.cell(target));
         // A move that gets nearer still ends on a cell that is not reached, so it cannot be allowed.
         let is_closer = |way: &Direction| {
@@ -137,8 +158,8 @@ impl Verdict {
         let run_m = |node: Node| grid.run_m(node, to);
         let ways = Direction::each(mesh.moves().bits()).filter(is_closer);
         let [first, last] = mission.headings;
-        let arrival =
-            nodes.last_chunk().map_or(first, |&[from, to]| Heading::Along(mesh.direction(from, to)));
+        let last = mission.work_site(missed).map_or(last, GridSite::heading);
+        let (_, arrival, _) = route.turns(mesh, [first, Heading::Free]).last().expect("a route has a start");
         let violations = ways.filter_map(|way| {
             let next = mesh.neighbour(nearest, way);
             Some((run_m(next), Course::new(mesh, &[nearest, next], [arrival, Heading::Free]).violation()?))
@@ -152,7 +173,7 @@ impl Verdict {
             violations.min_by_key(rank).map(|(_, violation)| violation)
         };
         let violation = violation.expect("the robot cannot get any nearer");
-        let mut replay = drivable(mesh, &nodes, first);
+        let mut replay = drivable(mesh, &route, first);
         let failure = Failure::new(violation, replay.route.path.len() - 1);
         let flat = replay
             .failure
@@ -175,28 +196,28 @@ impl Verdict {
         };
         Self {
             missed: Some(missed),
-            ..Self::new(Outcome::Blocked, reason + &flat.unwrap_or_default(), nodes, replay).proved()
+            ..Self::new(Outcome::Blocked, reason + &flat.unwrap_or_default(), route, replay).proved()
         }
     }
 
     /// `obstacle` names a call that the path failed to make, and why the robot cannot stand there.
-    pub fn of_simple_path(nodes: Vec<Node>, mut replay: Replay, obstacle: Option<(String, Cause)>) -> Self {
+    pub fn of_simple_path(route: Candidate, mut replay: Replay, obstacle: Option<(String, Cause)>) -> Self {
         if let Some((name, cause)) = obstacle {
             replay.failure = Some(Failure::new(cause.into(), replay.route.path.len() - 1));
             let reason = format!("No route: {name} is on {}.", words::obstacle(cause));
-            return Self::new(Outcome::Blocked, reason, nodes, replay).proved();
+            return Self::new(Outcome::Blocked, reason, route, replay).proved();
         }
         let (outcome, state) = match replay.failure.map(|failure| failure.cause) {
-            None => return Self::reached(nodes, replay, None, None),
+            None => return Self::reached(route, replay, None, None),
             Some(Cause::Stamina) => (Outcome::Exhausted, "is out of stamina"),
             Some(Cause::DeadEnd) => (Outcome::Trapped, "is in a dead end"),
-            Some(Cause::Turn) => (Outcome::Trapped, "cannot turn to its last heading"),
+            Some(Cause::Turn) => (Outcome::Trapped, "cannot turn to the heading that it needs"),
             Some(cause) => (Outcome::Undecided, words::stopped(cause)),
         };
         Self::new(
             outcome,
             format!("The simple path {state} after {}.", words::end_of(&replay.route)),
-            nodes,
+            route,
             replay,
         )
     }

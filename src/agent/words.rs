@@ -2,21 +2,58 @@
 
 use crate::base::units::{apart, distance, round};
 use crate::search::stamina::mission::MissionStop;
-use crate::{Cause, Cell, Failure, Heuristic, Margin, Moves, Needs, Outcome, Robot, Route};
+use crate::search::stamina::unserved::Why;
+use crate::{Cause, Cell, Failure, Heuristic, Margin, Moves, Needs, Outcome, Robot, Route, Unserved};
 
 pub(crate) fn reached(route: &Route) -> String {
     let is_round = matches!(&route.path[..], [first, _, .., last] if first.cell == last.cell);
     let feat = if is_round { "Got back to the start" } else { "Reached the goal" };
-    let stops = match route.stops.len() {
+    let refills = route.refills().count();
+    let works = match route.stops.len() - refills {
         0 => String::new(),
-        1 => " and one stop".to_owned(),
-        count => format!(" and {count} stops"),
+        count => format!("{} work at {}", if refills > 0 { "," } else { " and" }, counted(count, "site")),
     };
+    let stops = if refills > 0 { format!("{works} and {}", counted(refills, "stop")) } else { works };
     let left = match route.final_stamina_wh {
         left_wh if left_wh.is_finite() => format!(", with {} Wh left", round(left_wh.max(0.0))),
         _ => String::new(),
     };
     format!("{feat} after {}{stops}{left}.", distance(route.distance_m))
+}
+
+/// "one stop", "3 stops".
+pub(crate) fn counted(count: usize, what: &str) -> String {
+    if count == 1 { format!("one {what}") } else { format!("{count} {what}s") }
+}
+
+/// Why a waypoint cannot be served.
+pub(super) fn why_unserved(why: Why) -> String {
+    match why {
+        Why::Obstacle(cause) => format!("It is on {}.", obstacle(cause)),
+        Why::NoWayThere => "No allowed route leads there.".to_owned(),
+        Why::NoWayOn => "No allowed route leads from there to the end of the trip.".to_owned(),
+        Why::NoTurn => "The robot cannot make the turn that it needs there.".to_owned(),
+        Why::TooFar(None) => "Stamina runs out on every route by it.".to_owned(),
+        Why::TooFar(Some([takes_wh, has_wh])) => {
+            let (takes_wh, has_wh) = apart(takes_wh, has_wh);
+            format!("A sortie to it takes at least {takes_wh} Wh, and the robot can spend {has_wh}.")
+        }
+    }
+}
+
+/// A sentence with a space before it, if any waypoint cannot be served.
+pub(super) fn unserved(all: &[Unserved], are_skipped: bool) -> String {
+    let which = match all {
+        [] => return String::new(),
+        [only] => only.name.clone(),
+        [first, second] => format!("{} and {}", first.name, second.name),
+        [first, others @ ..] => format!("{} and {} other waypoints", first.name, others.len()),
+    };
+    if are_skipped {
+        format!(" It leaves out {which}, which it cannot serve.")
+    } else {
+        format!(" It cannot serve {which} at all.")
+    }
 }
 
 /// Where a route ends: "3.1 km, at 120,85".
@@ -147,6 +184,10 @@ pub(super) fn remedy(needs: &Needs, robot: &Robot) -> String {
         needs.moves.map(|moves| format!(" Planning with {moves} directions would do it.")),
         start,
         battery.map(|wh| format!(" A {wh} Wh battery would do it; this one has {}.", robot.capacity_wh())),
+        needs
+            .charger
+            .filter(|_| needs.capacity_wh.is_none())
+            .map(|cell| format!(" A charger at {cell} would do it.")),
         needs.extra_incline_deg.map(|deg| match needs.extra_incline_capacity_wh {
             None => format!(" Another {deg}° on every incline limit would open a route."),
             Some(wh) => format!(

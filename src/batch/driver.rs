@@ -52,8 +52,12 @@ impl Driver {
         for (index, robot) in parties.variants.iter().enumerate() {
             let mut agent = Agent::new(&NavMesh::builder(truth, robot).moves(experiment.moves).build()?);
             for (party, _) in parties.list.iter().zip(&parties.variant_of).filter(|&(_, &own)| own == index) {
-                let options =
-                    TripOptions { via: Vec::new(), or_to: Vec::new(), ..parties.options.of(party.algorithm) };
+                let options = TripOptions {
+                    via: Vec::new(),
+                    waypoints: Vec::new(),
+                    or_to: Vec::new(),
+                    ..parties.options.of(party.algorithm)
+                };
                 let driven = agent.drive(&self.drive(Trip::new(cell, cell).options(options)))?;
                 most_m = most_m.max(driven.sense_m);
             }

@@ -43,7 +43,7 @@ fn other_question(experiment: &Experiment, terrain: &Terrain) -> Option<String> 
     let option = experiment.scale.settings().map(|(key, _)| key).find(|&key| key != "cell_size_m");
     Some(if experiment.options.returns {
         "the trips return to their start".to_owned()
-    } else if !(experiment.options.via.is_empty() && experiment.options.or_to.is_empty()) {
+    } else if experiment.options.waypoint_count() + experiment.options.or_to.len() > 0 {
         "the trips have waypoints or other goals".to_owned()
     } else if experiment.options.smooth {
         "the routes are smoothed".to_owned()

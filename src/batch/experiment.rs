@@ -11,8 +11,8 @@ use super::source::{End, Map, MapReading, Site, TerrainSource, TripSource};
 use super::trips::{Choice, TripPlan};
 use super::{Driving, Input, Shard, Sweep, Uncertainty};
 use crate::{
-    Algorithm, Charge, Edges, Finish, Generator, Heuristic, Moves, Network, Objective, Position, Robot,
-    Setting, Terrain, TerrainOptions, TripOptions,
+    Algorithm, Charge, Edges, Finish, Generator, Heuristic, Mission, Moves, Network, Objective, Position,
+    Robot, Setting, Terrain, TerrainOptions, TripOptions,
 };
 
 /// Terrains × robots × algorithms × sweeps × trips. [`Study::new`](super::Study::new) checks it.
@@ -245,6 +245,19 @@ impl Experiment {
     /// [`Experiment::algorithms`] lists some.
     pub fn trip_options(self, options: TripOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// Has every trip do a mission. Give it after the trips and their options. Its start and its goal count unless
+    /// others were given; with no other trips, it is the one trip.
+    pub fn mission(mut self, mission: &Mission) -> Self {
+        self.options = self.options.with_mission(mission);
+        self.files.extend(mission.source.iter().map(|(file, _)| file.clone()));
+        let [start, goal] = &mut self.trips.fixed;
+        *start = start.take().or_else(|| mission.from.clone());
+        let whole = Mission { returns: self.options.returns, ..mission.clone() };
+        let own = start.as_ref().filter(|_| self.trips.choice.is_none()).and_then(|start| whole.goal(start));
+        *goal = goal.take().or_else(|| mission.to.as_ref().or(own).cloned());
+        self
     }
 
     /// The options of every trip so far.

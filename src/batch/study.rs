@@ -11,7 +11,7 @@ use super::trips::{Choice, TripList, pages};
 use super::{Experiment, Input, Manifest, Map, Relief, TerrainNote, Uncertainty, settings};
 use crate::agent::choice;
 use crate::base::names::shown_path;
-use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain, TripOptions};
+use crate::{Algorithm, Cell, Edges, Error, NavMesh, Network, Objective, Result, Terrain};
 
 /// The first terrain is kept from the check to the run, and others while all fit in this many cells.
 const KEPT_CELLS: u64 = 4_000_000;
@@ -171,9 +171,11 @@ impl Study {
         for party in &self.parties.list {
             choice::on_network(network, &self.parties.options.of(party.algorithm))?;
         }
-        let TripOptions { via, or_to, .. } = &self.experiment.options;
-        via.iter()
-            .chain(or_to)
+        let options = &self.experiment.options;
+        options
+            .sites()
+            .map(|site| site.at)
+            .chain(options.or_to.clone())
             .try_for_each(|at| network.node("a waypoint or a goal", &at.to_string()).map(drop))?;
         self.has_costs = true;
         self.manifest

@@ -84,7 +84,7 @@ impl Compare {
         let trip = if self.out.is_empty() { trip } else { trip.watched() };
         Ok(match map {
             Map::Terrain(terrain) => {
-                spare(&self.out, terrain.files().chain(self.robot.file()))?;
+                spare(&self.out, terrain.files().chain(self.robot.file()).chain(self.trip.file()))?;
                 let mut agent = Agent::new(&self.robot.mesh(&terrain, &robot, self.search.moves)?);
                 self.limits.within(|limits| agent.compare(&trip.limits(limits), &self.algorithm))?
             }

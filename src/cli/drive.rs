@@ -69,7 +69,7 @@ impl DriveArgs {
             self.out.iter().partition(|path| has_extension(path, PICTURE) || has_extension(path, ANIMATION));
         routes.into_iter().try_for_each(|path| Report::check_format(path, &terrain))?;
         let maps = terrain.files().chain(belief.iter().flat_map(crate::Terrain::files));
-        outputs::spare(&self.out, maps.chain(self.robot.file()))?;
+        outputs::spare(&self.out, maps.chain(self.robot.file()).chain(self.trip.file()))?;
 
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;
         let trip = if pictures.is_empty() { trip } else { trip.watched() };

@@ -14,7 +14,7 @@ use super::values;
 use super::values::one_of;
 use crate::batch::{Experiment, Sweep};
 use crate::flags::TripFlags;
-use crate::{Algorithm, Edges, Moves, Network, Position, Robot};
+use crate::{Algorithm, Edges, Mission, Moves, Network, Position, Robot};
 
 #[derive(Args)]
 pub struct ExperimentArgs {
@@ -67,6 +67,10 @@ struct TripsArgs {
     /// End every trip here
     #[arg(long, value_name = "POSITION", value_parser = values::position_text, allow_hyphen_values = true)]
     to: Option<String>,
+
+    /// Have every trip do a mission: a .toml file, or waypoints with their work as CSV or GeoJSON
+    #[arg(long, value_name = "FILE")]
+    mission: Option<PathBuf>,
 
     /// Only trips whose ends are this many metres apart
     #[arg(long, value_name = "LOW,HIGH", value_parser = values::span, allow_hyphen_values = true)]
@@ -208,7 +212,8 @@ impl TripsArgs {
         experiment = given(experiment, self.seed, Experiment::seed);
         let options =
             self.options.over_with(experiment.given_trip_options().clone(), &position).map_err(of_flag)?;
-        Ok(experiment.trip_options(options))
+        let mission = self.mission.as_ref().map(Mission::open).transpose()?;
+        Ok(mission.iter().fold(experiment.trip_options(options), Experiment::mission))
     }
 }
 

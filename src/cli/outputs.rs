@@ -21,6 +21,10 @@ pub struct ReportArgs {
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     out: Vec<PathBuf>,
 
+    /// Also write the schedule as a .csv file: every site and stop, with its times and charge
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    schedule: Option<PathBuf>,
+
     /// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = HEADING)]
     json: bool,
@@ -29,6 +33,17 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Checks that each file is of a known format and can be written.
     pub fn check(&self) -> Result<()> {
+        if let Some(path) = &self.schedule {
+            check_writable(path, &["csv"])
+                .map_err(|error| error.to_string().replacen("--out", "--schedule", 1))?;
+            if self.out.contains(path) {
+                return Err(format!(
+                    "--schedule and --out both name {}. Give each a file of its own.",
+                    path.display()
+                )
+                .into());
+            }
+        }
         let extensions: Vec<_> = Report::extensions().chain([PICTURE]).collect();
         self.out.iter().try_for_each(|path| check_writable(path, &extensions))
     }
@@ -41,6 +56,9 @@ impl ReportArgs {
 
     /// Checks that each format can hold a route on a network.
     pub fn suit_network(&self, network: &Network) -> Result<()> {
+        if self.schedule.is_some() {
+            return Err("an edge list has no times, so there is no schedule. Leave out --schedule.".into());
+        }
         let extensions: Vec<_> = NetworkReport::extensions().chain([PICTURE]).collect();
         self.out.iter().try_for_each(|path| check_writable(path, &extensions))?;
         if self.has_picture() {
@@ -69,7 +87,7 @@ impl ReportArgs {
 
     /// Checks that no file would replace one of these.
     pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        spare(&self.out, inputs)
+        spare(&[&self.out[..], self.schedule.as_slice()].concat(), inputs)
     }
 
     /// Prints the report, with any `advice` after its summary, and writes the files.
@@ -77,7 +95,7 @@ impl ReportArgs {
         let outs = without_missions(&self.out, report.outcome);
         report.warnings = console::take_warnings();
         let report = &report;
-        console::print(&if self.json { report.to_json() } else { format!("{report}{advice}") })?;
+        console::print(&if self.json { report.to_json() } else { report.summary(advice).to_string() })?;
         let part =
             if report.outcome == Outcome::Reached { "" } else { " (only the part that can be driven)" };
         for path in outs {
@@ -86,6 +104,10 @@ impl ReportArgs {
             } else {
                 report.save(path)?;
             }
+            console::note(format_args!("wrote {}{part}", path.display()));
+        }
+        if let Some(path) = &self.schedule {
+            report.save_schedule(path)?;
             console::note(format_args!("wrote {}{part}", path.display()));
         }
         Ok(report.outcome.into())

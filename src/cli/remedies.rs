@@ -15,13 +15,21 @@ pub fn lines(report: &Report, robot: &Robot, added_deg: f64) -> String {
         "where the mended route is lowest on stamina"
     };
     let place = report.needs.binds_at.map(|cell| ("binds at", format!("{cell}, {why}")));
-    remedies.chain(place).flat_map(|(label, text)| [format!("\n  {label:<9} "), text]).collect()
+    let skips = (report.outcome != Outcome::Reached && !report.unserved.is_empty())
+        .then(|| ("or else", "leave out the waypoints that it cannot serve: --skip-unserved".to_owned()));
+    remedies.chain(skips).chain(place).flat_map(|(label, text)| [format!("\n  {label:<9} "), text]).collect()
 }
 
 fn flags(remedy: Remedy, robot: &Robot, added_deg: f64) -> String {
-    let Change { moves, set, extra_incline_deg } = remedy.change(robot, added_deg);
+    let Change { moves, set, extra_incline_deg, charger } = remedy.change(robot, added_deg);
     let moves = moves.map(|moves| format!("--moves {moves}"));
     let incline = extra_incline_deg.map(|deg| format!("--extra-incline {deg}"));
     let set = set.iter().map(|(key, value)| format!("--set {key}={value}"));
-    moves.into_iter().chain(incline).chain(set).collect::<Vec<_>>().join(" ")
+    moves
+        .into_iter()
+        .chain(incline)
+        .chain(set)
+        .chain(charger.map(|cell| format!("--charger {cell}")))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

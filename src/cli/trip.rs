@@ -1,12 +1,14 @@
 //! The flags that say where a trip goes, and the map on which it goes there.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
 use super::status::Result;
 use super::terrain::TerrainArgs;
 use super::{console, values};
 use crate::flags::TripFlags;
-use crate::{Edges, Network, Position, Terrain, Trip, TripOptions};
+use crate::{Edges, Mission, Network, OptionSpec, Position, Site, Terrain, Trip, TripOptions};
 
 const HEADING: &str = "Trip";
 
@@ -17,11 +19,15 @@ pub struct TripArgs<const HAS_ALGORITHM: bool = true> {
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     from: Option<String>,
 
-    /// The goal; of several, the cheapest that can be reached. With --via and --return it may be left out
+    /// The goal; of several, the cheapest that can be reached. With a mission, or --via and --return, it may be left out
     /// [default: B, in a maze]
     #[arg(long, value_name = "POSITION", value_parser = values::position_text)]
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     to: Vec<String>,
+
+    /// A mission: a .toml file, or waypoints with their work as CSV or GeoJSON. Flags add to it, and replace its ends
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    mission: Option<PathBuf>,
 
     #[command(flatten)]
     options: TripFlags<HAS_ALGORITHM>,
@@ -38,83 +44,98 @@ pub enum Map {
 impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
     /// Opens the map, prints its warnings, and makes the trip on it.
     pub fn open(&self, map: &TerrainArgs) -> Result<(Map, Trip)> {
+        let mut mission = self.mission.as_ref().map_or(Ok(Mission::default()), Mission::open)?;
+        mission.from.take_if(|_| self.from.is_some());
+        mission.to.take_if(|_| !self.to.is_empty());
         if let Some(path) = map.edge_list(self.directed, self.from.as_deref())? {
             let network =
                 Network::open(path, if self.directed { Edges::Directed } else { Edges::Undirected })?;
             network.warnings().iter().for_each(console::warn);
-            let trip = self.trip(&node)?;
-            self.check_ends(false)?;
-            return Ok((Map::Network(network), trip));
+            return Ok((Map::Network(network), self.trip(mission, &node, false)?));
         }
-        let trip = self.trip(&str::parse)?;
+        // A mistyped flag is told before a large map is read.
+        drop(self.trip(mission.clone(), &str::parse, true)?);
         let terrain = map.open()?;
-        self.check_ends(
-            terrain.is_symbolic()
-                || terrain.places().filter(|&(name, _)| name == "A" || name == "B").count() == 2,
-        )?;
-        Ok((Map::Terrain(Box::new(terrain)), trip))
+        mission.check_on(&terrain)?;
+        let has_defaults = terrain.is_symbolic()
+            || terrain.places().filter(|&(name, _)| name == "A" || name == "B").count() == 2;
+        Ok((Map::Terrain(Box::new(terrain)), self.trip(mission, &str::parse, has_defaults)?))
     }
 
-    /// "dock to summit via 2 waypoints and back".
+    /// The mission's file, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.mission.as_deref()
+    }
+
+    /// "dock to summit via 2 waypoints and back", or the name of the mission's file.
     pub fn in_words(&self) -> String {
-        let options = self.as_typed();
-        let others = options.or_to.iter().map(Position::to_string);
-        let to = match &self.goals().into_iter().map(str::to_owned).chain(others).collect::<Vec<_>>()[..] {
-            _ if self.is_round() => String::new(),
+        if let Some(name) = self.file().and_then(Path::file_name) {
+            return name.display().to_string();
+        }
+        let options = self.options.over_with(TripOptions::default(), &node).unwrap_or_default();
+        let goals = self.to.iter().cloned().chain(options.or_to.iter().map(Position::to_string));
+        let to = match &goals.collect::<Vec<_>>()[..] {
+            [] if options.waypoint_count() > 0 && (options.returns || options.via.is_empty()) => {
+                String::new()
+            }
+            [] => " to B".to_owned(),
             [goal] => format!(" to {goal}"),
             [first, second] => format!(" to {first} or {second}"),
             goals => format!(" to one of {} goals", goals.len()),
         };
-        let via = match &options.via[..] {
+        let via = match &options.sites().collect::<Vec<_>>()[..] {
             [] => String::new(),
-            [waypoint] => format!(" via {waypoint}"),
+            [Site { at, .. }] => format!(" via {at}"),
             waypoints => format!(" via {} waypoints", waypoints.len()),
         };
-        format!("{}{to}{via}{}", self.start(), if options.returns { " and back" } else { "" })
+        format!(
+            "{}{to}{via}{}",
+            self.from.as_deref().unwrap_or("A"),
+            if options.returns { " and back" } else { "" }
+        )
     }
 
-    fn start(&self) -> &str {
-        self.from.as_deref().unwrap_or("A")
-    }
-
-    fn is_round(&self) -> bool {
-        let options = self.as_typed();
-        self.to.is_empty() && options.returns && !options.via.is_empty()
-    }
-
-    fn goals(&self) -> Vec<&str> {
-        match &self.to[..] {
-            [] if self.is_round() => vec![self.start()],
-            [] => vec!["B"],
-            goals => goals.iter().map(String::as_str).collect(),
-        }
-    }
-
-    fn check_ends(&self, has_defaults: bool) -> Result<()> {
-        if !has_defaults && self.from.is_none() {
-            Err("the trip has no start. Add --from.".into())
-        } else if !has_defaults && self.to.is_empty() && !self.is_round() {
-            Err("the trip has no goal. Add --to, or make a round with --via and --return.".into())
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The options, with each position as the text that was typed.
-    fn as_typed(&self) -> TripOptions {
-        self.options.over_with(TripOptions::default(), &node).expect("any text names a node")
-    }
-
-    fn trip(&self, position: &dyn Fn(&str) -> crate::Result<Position>) -> Result<Trip> {
-        let end = |flag: &str, text| position(text).map_err(|error| format!("{flag}: {error}"));
+    /// With `has_defaults`, the ends are A and B unless they are given.
+    fn trip(
+        &self,
+        mut mission: Mission,
+        position: &dyn Fn(&str) -> crate::Result<Position>,
+        has_defaults: bool,
+    ) -> Result<Trip> {
+        let end = |flag: &str, text: &str| position(text).map_err(|error| format!("{flag}: {error}"));
         let mut options = self.options.over_with(TripOptions::default(), position).map_err(of_flag)?;
-        if options.any_order && options.via.is_empty() {
-            return Err("--any-order needs waypoints to put in order. Add --via, or leave it out.".into());
+        mission.waypoints.append(&mut options.waypoints);
+        if options.any_order && options.via.is_empty() && mission.waypoints.is_empty() {
+            return Err(
+                "--any-order needs waypoints to put in order. Add --via or --mission, or leave it out."
+                    .into(),
+            );
         }
-        options.returns &= !self.is_round();
-        let goals = self.goals();
-        let trip = Trip::new(end("--from", self.start())?, end("--to", goals[0])?).options(options);
-        goals[1..].iter().try_fold(trip, |trip, goal| Ok(trip.or_to(end("--to", goal)?)))
+        let from = self.from.as_deref().or((has_defaults && mission.from.is_none()).then_some("A"));
+        mission.from = from.map(|text| end("--from", text)).transpose()?.or(mission.from);
+        let start = mission.from.clone().ok_or("the trip has no start. Add --from.")?;
+        let mut goals = self
+            .to
+            .iter()
+            .map(|text| end("--to", text))
+            .collect::<std::result::Result<Vec<_>, _>>()?
+            .into_iter();
+        mission.to = goals.next().or(mission.to);
+        if mission.goal(&start).is_none() {
+            mission.to = Some(match (options.returns && !options.via.is_empty(), has_defaults) {
+                (true, _) => {
+                    options.returns = false;
+                    start
+                }
+                (false, true) => end("--to", "B")?,
+                (false, false) => {
+                    return Err(
+                        "the trip has no goal. Add --to, or make a round with --via and --return.".into()
+                    );
+                }
+            });
+        }
+        Ok(goals.fold(mission.trip_with(options)?, Trip::or_to))
     }
 }
 
@@ -127,5 +148,7 @@ pub fn node(name: &str) -> crate::Result<Position> {
 /// Puts the flag of the option at fault before an error.
 #[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]
 pub fn of_flag(error: crate::Error) -> String {
-    format!("--{}: {error}", error.keys().next().unwrap_or_default().replace('_', "-"))
+    let flag =
+        TripOptions::SPECS.iter().find(|spec| error.keys().next() == Some(spec.key)).map(OptionSpec::flag);
+    format!("--{}: {error}", flag.unwrap_or_default())
 }

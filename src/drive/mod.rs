@@ -97,6 +97,10 @@ impl Drive {
             return Err(Error::input("a drive moves from cell to cell, so it cannot be smoothed")
                 .fix("Leave out the smoothing."));
         }
+        if self.trip.options.skip_unserved {
+            return Err(Error::input("a robot that learns the ground cannot know which waypoints to skip")
+                .fix("Leave out ‹skip_unserved›."));
+        }
         match self.sense_m.filter(|sense_m| !(*sense_m >= 0.0 && sense_m.is_finite())) {
             Some(sense_m) => {
                 Err(Error::input(format!("the robot senses within {sense_m} m, but that must be 0 or more"))

@@ -1,4 +1,4 @@
-//! The loop of a drive: look, replan if there is news, stop, move.
+//! The loop of a drive: look, replan if there is news, stop, and move or work.
 //!
 //! It ends because the robot leaves a plan only on news, for an errand or to go home. Each cell is news at
 //! most twice, and each resource is an errand at most once.
@@ -10,16 +10,17 @@ use super::{Drive, DriveReport, Intention};
 use crate::agent::trip::RemediesWanted;
 use crate::agent::verdict::Verdict;
 use crate::agent::{Navigator, plan, words};
-use crate::model::Heading;
-use crate::route::{Course, PlannedStop};
-use crate::search::stamina::mission::Mission;
+use crate::model::{EnergyProfile, Heading};
+use crate::route::PlannedStop;
+use crate::search::stamina::Candidate;
+use crate::search::stamina::mission::GridMission;
 use crate::terrain::{Node, Trust};
-use crate::{Agent, Cause, Cell, Failure, NavMesh, Outcome, Patch, Report, Result, Trip};
+use crate::{Agent, Cause, Cell, Failure, NavMesh, Outcome, Patch, Report, Result, Trip, Work};
 
 pub(super) struct Simulation<'a> {
     truth: &'a NavMesh,
     drive: &'a Drive,
-    mission: Mission,
+    mission: GridMission,
     senses: Sensor,
     /// On the map as the robot believes it, where cells that it is not sure of have the trust `unsure`.
     outward: Navigator,
@@ -32,8 +33,9 @@ pub(super) struct Simulation<'a> {
     /// The resource that it is going to, and all that it has gone to, because no plan lasts.
     errand: Option<Cell>,
     errands: BTreeSet<Cell>,
-    nodes: Vec<Node>,
-    stops: Vec<PlannedStop>,
+    /// What it has done so far, and the true ground for its present payload.
+    driven: Candidate,
+    laden: NavMesh,
     heading: Heading,
     stamina_wh: f64,
     replans: u64,
@@ -41,10 +43,26 @@ pub(super) struct Simulation<'a> {
     intentions: Vec<Intention>,
 }
 
-/// What is left of a plan: each cell from where the robot is, with the most to take there.
+/// A point of a plan.
+#[derive(Clone, Copy, PartialEq)]
+struct Point {
+    node: Node,
+    /// The work that leads here from the point before, on the same cell; else a move does.
+    work: Option<Work>,
+    /// The most to take from the resource here, if the robot stops.
+    most_wh: Option<f64>,
+}
+
+impl From<Node> for Point {
+    fn from(node: Node) -> Self {
+        Self { node, work: None, most_wh: None }
+    }
+}
+
+/// What is left of a plan, from where the robot is.
 #[derive(Clone, Default)]
 struct RemainingRoute {
-    points: VecDeque<(Node, Option<f64>)>,
+    points: VecDeque<Point>,
     /// What ends it short of its goal.
     setback: Option<Setback>,
 }
@@ -54,8 +72,20 @@ type Setback = (Outcome, Failure);
 impl RemainingRoute {
     fn new(mesh: &NavMesh, report: &Report) -> Self {
         let grid = &mesh.terrain().grid;
-        let mut points: VecDeque<_> = report.route.path.iter().map(|at| (grid.node(at.cell), None)).collect();
-        report.route.stops.iter().for_each(|stop| points[stop.index].1 = Some(stop.gained_wh));
+        let mut points = VecDeque::<Point>::new();
+        for (index, at) in report.route.path.iter().enumerate() {
+            let mut point = Point::from(grid.node(at.cell));
+            for stop in report.route.stops_at(index) {
+                match stop.work() {
+                    None => point.most_wh = Some(stop.gained_wh),
+                    work => points.push_back(std::mem::replace(
+                        &mut point,
+                        Point { work, ..grid.node(at.cell).into() },
+                    )),
+                }
+            }
+            points.push_back(point);
+        }
         Self { points, setback: report.failure.map(|failure| (report.outcome, failure)) }
     }
 
@@ -65,7 +95,7 @@ impl RemainingRoute {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(truth: &'a NavMesh, drive: &'a Drive, mission: Mission) -> Result<Self> {
+    pub fn new(truth: &'a NavMesh, drive: &'a Drive, mission: GridMission) -> Result<Self> {
         let (terrain, start) = (truth.terrain(), mission.start);
         let senses = Sensor::new(truth, drive.belief.as_ref(), drive.sense_m);
         let unsure = if drive.belief.is_none() && senses.has_slopes { Trust::Hopeful } else { Trust::Sure };
@@ -85,7 +115,7 @@ impl<'a> Simulation<'a> {
         let homeward = if drive.turns_back {
             let (map, trip) =
                 (mesh(terrain.blank(start, Trust::Wary)?)?, side_trip(truth, drive, start, start));
-            let way = RemainingRoute { points: [(start, None)].into(), setback: None };
+            let way = RemainingRoute { points: [start.into()].into(), setback: None };
             Some((Navigator::of_mission(&map, &trip, plan::mission(&map, &trip)?), way))
         } else {
             None
@@ -96,8 +126,8 @@ impl<'a> Simulation<'a> {
             is_surprised: false,
             errand: None,
             errands: BTreeSet::new(),
-            nodes: vec![start],
-            stops: Vec::new(),
+            driven: vec![start].into(),
+            laden: truth.clone(),
             heading: mission.headings[0],
             stamina_wh: truth.robot().start_wh(),
             replans: 0,
@@ -115,7 +145,7 @@ impl<'a> Simulation<'a> {
     pub fn run(mut self, informed: Report) -> Result<DriveReport> {
         let mut way = RemainingRoute::default();
         let setback = self.set_out(&mut way)?;
-        let turn = self.nodes.len() - 1;
+        let turn = self.driven.nodes.len() - 1;
         let turned_back_at = (setback.is_some() && self.homeward.is_some() && turn > 0).then_some(turn);
         if turned_back_at.is_some() {
             self.go_home(&mut way)?;
@@ -153,7 +183,7 @@ impl<'a> Simulation<'a> {
                 self.stop(f64::INFINITY)?;
                 continue;
             }
-            let (mut most_wh, next) = (way.points[0].1, way.points.get(1).map(|&(next, _)| next));
+            let (mut most_wh, next) = (way.points[0].most_wh, way.points.get(1).copied());
             let Some(next) = next.filter(|_| !way.is(Outcome::Undecided)) else {
                 if self.homeward.is_none() || way.setback.is_none() {
                     most_wh.map(|most_wh| self.stop(most_wh)).transpose()?;
@@ -183,14 +213,14 @@ impl<'a> Simulation<'a> {
                 self.take(way, fresh);
             }
             if way.points.len() > 1 {
-                self.advance(way, way.points[0].1)?;
+                self.advance(way, way.points[0].most_wh)?;
             }
         }
         Ok(())
     }
 
     fn here(&self) -> Node {
-        self.nodes[self.nodes.len() - 1]
+        self.driven.last()
     }
 
     fn cell(&self, node: Node) -> Cell {
@@ -254,13 +284,12 @@ impl<'a> Simulation<'a> {
     fn plan_errand(&mut self, resource: Cell) -> Result<Report> {
         let (belief, goal) = (self.outward.mesh(), self.truth.terrain().grid.node(resource));
         let trip = side_trip(self.truth, self.drive, self.here(), goal);
-        let mission = Mission {
+        let mission = GridMission {
             start: self.here(),
-            waypoints: Vec::new(),
             goals: vec![goal],
             returns: false,
             headings: [self.heading, Heading::Free],
-            ..self.mission
+            ..self.mission.through([])
         };
         let (report, _) = Agent::new(belief).plan_mission(&trip, mission, None)?;
         self.expanded += report.expanded;
@@ -269,28 +298,35 @@ impl<'a> Simulation<'a> {
 
     /// Takes a new way in place of the old.
     fn take(&mut self, way: &mut RemainingRoute, fresh: RemainingRoute) {
-        let is_other = way.points.iter().zip(&fresh.points).any(|(old, new)| old.0 != new.0);
+        let is_other = way.points.iter().zip(&fresh.points).any(|(old, new)| old.node != new.node);
         self.replans += u64::from(is_other);
         if self.drive.trip.is_watched && (is_other || fresh.points.len() != way.points.len()) {
-            let cells = fresh.points.iter().map(|&(node, _)| self.cell(node)).collect();
-            self.intentions.push(Intention { index: self.nodes.len() - 1, cells });
+            let cells = fresh
+                .points
+                .iter()
+                .filter(|point| point.work.is_none())
+                .map(|point| self.cell(point.node))
+                .collect();
+            self.intentions.push(Intention { index: self.driven.nodes.len() - 1, cells });
         }
         *way = fresh;
     }
 
-    /// If the robot is to keep a way home, finds one for after this stop and move, or else says why there is none.
-    fn secure(&mut self, most_wh: Option<f64>, next: Node) -> Result<Option<Setback>> {
+    /// If the robot is to keep a way home, finds one for after this stop and this move or work, or else says why there is none.
+    fn secure(&mut self, most_wh: Option<f64>, next: Point) -> Result<Option<Setback>> {
         let (cell, stamina_wh) =
             (self.cell(self.here()), self.after_move_wh(self.stamina_wh + self.gain_wh(most_wh), next));
-        let heading = self.heading_to(next);
+        let (heading, payload_kg) = (self.heading_to(next), next.work.map_or(0.0, |work| work.payload_kg));
         let Some((homeward, _)) = &mut self.homeward else { return Ok(None) };
+        homeward.carry(payload_kg);
         let pickup = homeward.mesh().terrain().resource_at(cell).cloned();
         let pickup = pickup.filter(|it| most_wh.is_some() && it.kind.effect().is_single_use());
         if pickup.is_some() {
             homeward.observe(&Patch::new().no_resource(cell))?;
         }
-        let found = self.way_home((next, heading), stamina_wh)?;
+        let found = self.way_home((next.node, heading), stamina_wh)?;
         let (homeward, known) = self.homeward.as_mut().expect("it is still there");
+        homeward.carry(-payload_kg);
         homeward.observe(&pickup.into_iter().fold(Patch::new(), Patch::resource))?;
         Ok(found.map(|way| *known = way).err())
     }
@@ -321,26 +357,36 @@ impl<'a> Simulation<'a> {
             .map_or(0.0, |(it, most_wh)| it.kind.effect().apply(&battery, self.stamina_wh, most_wh).gained_wh)
     }
 
-    fn after_move_wh(&self, stamina_wh: f64, next: Node) -> f64 {
-        let (truth, here) = (self.truth, self.here());
+    /// The stamina after the move or the work that leads to a point.
+    fn after_move_wh(&self, stamina_wh: f64, next: Point) -> f64 {
+        let (truth, here) = (&self.laden, self.here());
         let turn = truth.turn(here, self.heading, self.heading_to(next)).unwrap_or_default();
-        let profile = truth.energy_profile(here, truth.direction(here, next)).after_turn(turn.energy_wh);
-        profile.left_wh(&truth.robot().battery, stamina_wh)
+        let profile = match next.work {
+            Some(work) => EnergyProfile::step(truth.robot().work_effort(work).energy_wh),
+            None => truth.energy_profile(here, truth.direction(here, next.node)),
+        };
+        profile.after_turn(turn.energy_wh).left_wh(&truth.robot().battery, stamina_wh)
     }
 
-    fn heading_to(&self, next: Node) -> Heading {
-        Heading::Along(self.truth.direction(self.here(), next))
+    fn heading_to(&self, next: Point) -> Heading {
+        match next.work {
+            Some(work) => work.heading_deg.map_or(self.heading, |deg| Some(deg).into()),
+            None => Heading::Along(self.truth.direction(self.here(), next.node)),
+        }
     }
 
     fn stop(&mut self, most_wh: f64) -> Result<()> {
-        let (gained_wh, index, cell) =
-            (self.gain_wh(Some(most_wh)), self.nodes.len() - 1, self.cell(self.here()));
+        let (gained_wh, index, cell) = (
+            self.gain_wh(Some(most_wh)),
+            self.driven.nodes.len() - 1 + self.driven.works.len(),
+            self.cell(self.here()),
+        );
         if gained_wh <= 0.0 {
             return Ok(());
         }
         self.stamina_wh = (self.stamina_wh + gained_wh).min(self.truth.robot().capacity_wh());
-        let before_wh = self.stops.pop_if(|stop| stop.index == index).map_or(0.0, |stop| stop.most_wh);
-        self.stops.push(PlannedStop { index, most_wh: before_wh + gained_wh });
+        let before_wh = self.driven.stops.pop_if(|stop| stop.index == index).map_or(0.0, |stop| stop.most_wh);
+        self.driven.stops.push(PlannedStop { index, most_wh: before_wh + gained_wh });
         if self.truth.terrain().resource_at(cell).is_some_and(|it| it.kind.effect().is_single_use()) {
             for navigator in [&mut self.outward].into_iter().chain(self.homeward.as_mut().map(|it| &mut it.0))
             {
@@ -350,15 +396,22 @@ impl<'a> Simulation<'a> {
         self.outward.arrive(cell, self.stamina_wh)
     }
 
-    /// Makes any stop, and the next move.
+    /// Makes any stop, and the next move or work.
     fn advance(&mut self, way: &mut RemainingRoute, most_wh: Option<f64>) -> Result<()> {
         most_wh.map(|most_wh| self.stop(most_wh)).transpose()?;
         way.points.pop_front();
-        let next = way.points[0].0;
+        let next = way.points[0];
         self.stamina_wh = self.after_move_wh(self.stamina_wh, next);
         self.heading = self.heading_to(next);
-        self.nodes.push(next);
-        self.outward.arrive(self.cell(next), self.stamina_wh)?;
+        if let Some(work) = next.work {
+            let site = self.outward.work(self.stamina_wh)?;
+            self.driven.works.extend(site.worked_at(self.driven.nodes.len() - 1));
+            self.laden = self.laden.laden(work.payload_kg);
+            self.homeward.iter_mut().for_each(|(homeward, _)| homeward.carry(work.payload_kg));
+        } else {
+            self.driven.nodes.push(next.node);
+            self.outward.arrive(self.cell(next.node), self.stamina_wh)?;
+        }
         self.outward.turn_to(self.heading);
         Ok(())
     }
@@ -366,12 +419,12 @@ impl<'a> Simulation<'a> {
     fn report(&self, setback: Option<Setback>, informed: &Report) -> Report {
         let [first, last] = self.mission.headings;
         let headings = [first, if setback.is_none() { last } else { Heading::Free }];
-        let mut replay = Course::new(self.truth, &self.nodes, headings).replay(&self.stops);
+        let mut replay = self.driven.course(self.truth, headings).replay(&self.driven.stops);
         // The replay has the last word, though the robot has seen all that each move depends on.
         let refused = |failure: Failure| {
             (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Blocked }, failure)
         };
-        debug_assert_eq!(replay.route.path.len(), self.nodes.len());
+        debug_assert_eq!(replay.route.path.len(), self.driven.nodes.len());
         let setback = replay.failure.map(refused).or(setback);
         replay.failure = setback.map(|(_, failure)| failure);
         let (outcome, reason) = match setback {
@@ -384,12 +437,10 @@ impl<'a> Simulation<'a> {
             }
         };
         let proved = outcome == Outcome::Reached || (informed.proved && informed.outcome == outcome);
-        let (given, verdict) =
-            (self.outward.order(), Verdict::new(outcome, reason, self.nodes.clone(), replay));
-        let waypoints = given.iter().map(|&place| self.mission.waypoints[place]).collect();
-        let mission = Mission { waypoints, is_free: false, ..self.mission.clone() };
+        let verdict = Verdict::new(outcome, reason, self.driven.clone(), replay);
+        let mission = self.mission.through(self.outward.order().cloned());
         let Report { algorithm, heuristic, objective, moves, margin, finish, .. } = *informed;
-        let report = plan::report(self.truth, &mission, given, Verdict { proved, ..verdict });
+        let report = plan::report(self.truth, &mission, Verdict { proved, ..verdict });
         Report { algorithm, heuristic, objective, moves, margin, finish, expanded: self.expanded, ..report }
     }
 }
@@ -408,7 +459,7 @@ impl Agent {
     ///
     /// # Errors
     /// As [`Agent::plan`]; if the believed map has other cells, or a surface that the robot's profile does not
-    /// name; if the range of its senses is negative; if the trip is smoothed; or if the robot has a
+    /// name; if the range of its senses is negative; if the trip is smoothed or skips waypoints; or if the robot has a
     /// turning radius.
     pub fn drive(&mut self, drive: &Drive) -> Result<DriveReport> {
         drive.check()?;

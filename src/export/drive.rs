@@ -90,7 +90,8 @@ impl fmt::Display for DriveReport {
         lines.extend(self.excess().zip(self.informed.objective).map(|(share, objective)| {
             ("excess", format!("{} in {objective}, over a robot that knew everything", excess(share)))
         }));
-        summary::write(f, &self.report.reason, &lines)
+        summary::write(f, &self.report.reason, &lines)?;
+        super::schedule::write(f, &self.report)
     }
 }
 

@@ -16,9 +16,11 @@ mod reach;
 mod results;
 pub(crate) mod route_csv;
 pub(crate) mod route_json;
+mod schedule;
 mod sketch;
 pub(crate) mod summary;
 mod terrain;
 #[cfg(feature = "gis")]
 pub(crate) mod track;
 mod value_map;
+mod visits;

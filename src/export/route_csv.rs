@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::visits::{Visit, visits};
 use crate::Report;
 use crate::io::table::as_text;
 
@@ -24,7 +25,7 @@ const HEADER: [&str; 14] = [
 ];
 
 /// The trip's outcome is on every row, so that no part of the table passes for a route to the goal.
-const LAST: [&str; 9] = [
+const LAST: [&str; 12] = [
     "heading_deg",
     "pitch_deg",
     "roll_deg",
@@ -34,29 +35,30 @@ const LAST: [&str; 9] = [
     "turn_energy_wh",
     "reversing",
     "cusp",
+    "stop_work_w",
+    "stop_payload_kg",
+    "stop_heading_deg",
 ];
 
 impl Report {
     /// The route as CSV, one row a point, with each stop on the row of its point and the outcome on
-    /// every row. Numbers keep every
-    /// digit. For a robot with no limits, stamina is empty. Where the projection is known, there
+    /// every row. A point with several stops has a row for each. Numbers keep every digit.
+    /// For a robot with no limits, stamina is empty. Where the projection is known, there
     /// are also `lon` and `lat`.
     #[expect(clippy::missing_panics_doc, reason = "writing to memory cannot fail")]
     pub fn to_csv(&self) -> String {
         let route = &self.route;
         let metered =
             |wh: f64| if route.final_stamina_wh.is_finite() { wh.to_string() } else { String::new() };
-        let mut stops = route.stops.iter().peekable();
-        let rows = route.path.iter().enumerate().map(|(index, at)| {
+        let rows = visits(route).map(|Visit { ref at, stop, .. }| {
             let [col, row] = [at.cell.col, at.cell.row].map(|count| count.to_string());
             let [x, y, z, distance_m, time_s] =
                 [at.point.x, at.point.y, at.point.z, at.distance_m, at.time_s].map(|value| value.to_string());
-            let [kind, name, gained_wh, waited_s] =
-                stops.next_if(|stop| stop.index == index).map_or_else(Default::default, |stop| {
-                    let name = stop.resource.name.as_deref().map_or(Cow::Borrowed(""), as_text);
-                    let kind = stop.resource.kind.name().to_owned();
-                    [kind, name.into_owned(), metered(stop.gained_wh), stop.time_s.to_string()]
-                });
+            let [kind, name, gained_wh, waited_s] = stop.map_or_else(Default::default, |stop| {
+                let name = stop.resource.name.as_deref().map_or(Cow::Borrowed(""), as_text);
+                let kind = stop.resource.kind.name().to_owned();
+                [kind, name.into_owned(), metered(stop.gained_wh), stop.time_s.to_string()]
+            });
             let [lon, lat] =
                 self.lon_lat(at).map_or_else(Default::default, |at| at.map(|deg| deg.to_string()));
             let stamina_wh = metered(at.stamina_wh);
@@ -69,7 +71,18 @@ impl Report {
             let [on_spot, reversing, cusp] =
                 [at.turns_on_spot, at.reversing, at.cusp].map(|flag| flag.to_string());
             let (turn, turn_wh) = (at.turn_deg.to_string(), metered(at.turn_energy_wh));
-            (place, [heading, pitch, roll, on_spot, self.outcome.to_string(), turn, turn_wh, reversing, cusp])
+            let work = stop.map(|stop| {
+                stop.work_figures().map(|(_, value)| value.map(|it| it.to_string()).unwrap_or_default())
+            });
+            let ([work_w, payload_kg, facing], outcome) =
+                (work.unwrap_or_default(), self.outcome.to_string());
+            (
+                place,
+                [
+                    heading, pitch, roll, on_spot, outcome, turn, turn_wh, reversing, cusp, work_w,
+                    payload_kg, facing,
+                ],
+            )
         });
         let has_degrees = self.crs.as_ref().is_some_and(|crs| crs.has_degrees());
         let width = HEADER.len() - if has_degrees { 0 } else { 2 };

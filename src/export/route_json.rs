@@ -4,7 +4,8 @@
 
 use serde::Serialize;
 
-use crate::{Algorithm, Cell, Heuristic, Margin, Moves, Objective, Report, Resolution, Stop};
+use super::schedule::EntryKeys;
+use crate::{Algorithm, Cell, Heuristic, Margin, Moves, Objective, Report, Resolution, Stop, Unserved, Work};
 
 #[derive(Serialize)]
 pub(super) struct Document<'a> {
@@ -19,6 +20,7 @@ pub(super) struct Document<'a> {
     start: CellKeys,
     goal: CellKeys,
     waypoints: Vec<WaypointKeys>,
+    unserved: Vec<UnservedKeys<'a>>,
     returns: bool,
     smoothed: bool,
     from_heading_deg: Option<f64>,
@@ -37,14 +39,17 @@ pub(super) struct Document<'a> {
     max_side_deg: f64,
     turned_deg: f64,
     turn_energy_wh: Option<f64>,
+    work_energy_wh: Option<f64>,
     final_stamina_wh: Option<f64>,
     min_stamina_wh: Option<f64>,
     regen_lost_wh: Option<f64>,
     optimality_gap: Option<f64>,
+    lower_bound: Option<f64>,
     expanded: u64,
     warnings: &'a [String],
     needs: NeedsKeys,
     stops: Vec<StopKeys<'a>>,
+    schedule: Vec<EntryKeys>,
     path: Vec<PointKeys>,
 }
 
@@ -72,7 +77,24 @@ struct WaypointKeys {
     col: u32,
     row: u32,
     given: usize,
+    name: String,
     index: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct UnservedKeys<'a> {
+    col: u32,
+    row: u32,
+    given: usize,
+    name: &'a str,
+    outcome: &'a str,
+    reason: &'a str,
+}
+
+impl<'a> From<&'a Unserved> for UnservedKeys<'a> {
+    fn from(Unserved { cell, given, name, outcome, reason }: &'a Unserved) -> Self {
+        Self { col: cell.col, row: cell.row, given: *given, name, outcome: outcome.name(), reason }
+    }
 }
 
 #[derive(Serialize)]
@@ -90,6 +112,7 @@ struct NeedsKeys {
     moves: Option<u32>,
     extra_incline_deg: Option<f64>,
     extra_incline_capacity_wh: Option<f64>,
+    charger: Option<CellKeys>,
     binds_at: Option<CellKeys>,
 }
 
@@ -100,6 +123,8 @@ pub(crate) struct StopKeys<'a> {
     name: Option<&'a str>,
     gained_wh: Option<f64>,
     time_s: f64,
+    #[serde(flatten)]
+    work: Option<Work>,
 }
 
 impl<'a> StopKeys<'a> {
@@ -110,6 +135,7 @@ impl<'a> StopKeys<'a> {
             name: stop.resource.name.as_deref(),
             gained_wh: is_metered.then_some(stop.gained_wh),
             time_s: stop.time_s,
+            work: stop.work(),
         }
     }
 }
@@ -170,6 +196,7 @@ impl<'a> Document<'a> {
             col: waypoint.cell.col,
             row: waypoint.cell.row,
             given: waypoint.given,
+            name: report.name_of(waypoint),
             index: waypoint.index,
         });
         let stops = route.stops.iter().map(|stop| StopKeys::of(stop, route.final_stamina_wh.is_finite()));
@@ -204,6 +231,7 @@ impl<'a> Document<'a> {
             start: cell(report.start),
             goal: cell(report.goal),
             waypoints: waypoints.collect(),
+            unserved: report.unserved.iter().map(Into::into).collect(),
             returns: report.returns(),
             smoothed: report.smoothed,
             from_heading_deg: route.from_heading_deg,
@@ -227,10 +255,12 @@ impl<'a> Document<'a> {
             max_side_deg: route.max_side_deg,
             turned_deg: route.turned_deg,
             turn_energy_wh: metered(route.turn_energy_wh),
+            work_energy_wh: metered(route.work_energy_wh),
             final_stamina_wh: metered(route.final_stamina_wh),
             min_stamina_wh: metered(route.min_stamina_wh),
             regen_lost_wh: metered(route.regen_lost_wh),
             optimality_gap: report.optimality_gap,
+            lower_bound: report.lower_bound,
             expanded: report.expanded,
             warnings: &report.warnings,
             needs: NeedsKeys {
@@ -239,9 +269,11 @@ impl<'a> Document<'a> {
                 moves: report.needs.moves.map(Moves::count),
                 extra_incline_deg: report.needs.extra_incline_deg,
                 extra_incline_capacity_wh: report.needs.extra_incline_capacity_wh,
+                charger: report.needs.charger.map(cell),
                 binds_at: report.needs.binds_at.map(cell),
             },
             stops: stops.collect(),
+            schedule: EntryKeys::of(report),
             path: path.collect(),
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::units::{Unit, distance, duration, energy, figure, percent};
-use crate::{Finish, Outcome, Report, Route, Stop, Waypoint};
+use crate::{Finish, Objective, Outcome, Report, Route, Stop, Waypoint};
 
 /// The most waypoints, or stops, that get a line each.
 const MOST_LISTED: usize = 12;
@@ -12,7 +12,24 @@ const MOST_LISTED: usize = 12;
 /// read the fields or [`Report::to_json`].
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write(f, &self.reason, &lines(self, "drivable"))
+        Summary(self, "").fmt(f)
+    }
+}
+
+impl Report {
+    /// The report as it displays, with `advice` after its figures and before any schedule.
+    pub fn summary<'a>(&'a self, advice: &'a str) -> impl fmt::Display {
+        Summary(self, advice)
+    }
+}
+
+struct Summary<'a>(&'a Report, &'a str);
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write(f, &self.0.reason, &lines(self.0, "drivable"))?;
+        f.write_str(self.1)?;
+        super::schedule::write(f, self.0)
     }
 }
 
@@ -27,8 +44,24 @@ pub(super) fn lines(report: &Report, part: &'static str) -> Vec<(&'static str, S
             if report.outcome == Outcome::Reached { "distance" } else { part },
         ));
     }
-    lines.extend(listed("via", &report.waypoints, |via| waypoint(via, &report.route)));
-    lines.extend(listed("stop", &report.route.stops, stop));
+    if report.is_mission() {
+        let missed: Vec<_> = report
+            .waypoints
+            .iter()
+            .filter(|via| via.index.is_none())
+            .map(|via| report.name_of(via))
+            .collect();
+        lines.extend((!missed.is_empty()).then(|| ("not done", missed.join(", "))));
+    } else {
+        lines.extend(listed("via", &report.waypoints, |via| waypoint(via, &report.route)));
+        lines.extend(listed("stop", &report.route.stops, stop));
+    }
+    lines.extend(
+        report
+            .unserved
+            .iter()
+            .map(|site| ("unserved", format!("{}, at {}. {}", site.name, site.cell, site.reason))),
+    );
     lines
 }
 
@@ -43,10 +76,10 @@ pub(crate) fn table<const N: usize>(
         rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(widest)
     });
     for row in rows {
-        writeln!(f)?;
-        for (column, (text, width)) in row.iter().zip(widths).enumerate() {
-            if column < texts { write!(f, "  {text:<width$}")? } else { write!(f, "  {text:>width$}")? }
-        }
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (text, width))| {
+            if column < texts { format!("  {text:<width$}") } else { format!("  {text:>width$}") }
+        });
+        write!(f, "\n{}", cells.collect::<String>().trim_end())?;
     }
     Ok(())
 }
@@ -57,11 +90,6 @@ pub(crate) fn write(f: &mut fmt::Formatter<'_>, reason: &str, lines: &[(&str, St
 }
 
 impl Report {
-    /// Whether the trip was to leave its start and end there: after its goal, or as a round of waypoints.
-    pub(crate) fn returns(&self) -> bool {
-        self.finish == Finish::AtStart || (self.goal == self.start && !self.waypoints.is_empty())
-    }
-
     /// The point at which it failed, if its route goes on from there: a driving robot turned back.
     pub(crate) fn turning_point(&self) -> Option<usize> {
         self.failure.map(|failure| failure.index).filter(|index| index + 1 < self.route.path.len())
@@ -121,7 +149,16 @@ fn search(report: &Report) -> Option<String> {
             format!(": at most {} over the least {objective} on the grid", percent(gap))
         }
         Some(_) if report.smoothed => format!(": at most the least {objective} on the grid"),
-        Some(gap) if gap > 0.0 => format!(": at most {} over the least {objective}", percent(gap)),
+        Some(gap) if gap > 0.0 => {
+            let show = match objective {
+                Objective::Energy => energy,
+                Objective::Time => duration,
+                Objective::Distance => distance,
+                Objective::Cost => figure,
+            };
+            let bound = report.lower_bound.map(|least| format!(", which is at least {}", show(least)));
+            format!(": at most {} over the least {objective}{}", percent(gap), bound.unwrap_or_default())
+        }
         Some(_) => format!(": the least {objective}"),
         None => String::new(),
     };
@@ -166,6 +203,10 @@ fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
         ("steepest", format!("climb {climb:.1}°, descent {descent:.1}°, side {side:.1}°")),
     ];
     lines.extend(turning(route).map(|turning| ("turning", turning)));
+    let worked_s: f64 = route.stops.iter().filter_map(Stop::work).map(|work| work.dwell_s).sum();
+    let spent = (route.work_energy_wh > 0.0 && route.final_stamina_wh.is_finite())
+        .then(|| format!(", for {}", energy(route.work_energy_wh)));
+    lines.extend((worked_s > 0.0).then(|| ("work", duration(worked_s) + &spent.unwrap_or_default())));
     lines.extend(route.weighted_cost.map(|cost| ("cost", figure(cost))));
     if route.final_stamina_wh.is_finite() {
         let lost = match route.regen_lost_wh {

@@ -157,7 +157,7 @@ impl Member {
         let query =
             Query::new(&Metric::new(&self.mesh, Objective::Time.prices()), self.goal, Target::Everywhere);
         let query = Query { flow: SearchDirection::Backward, ..query };
-        let query = query.headed(&self.mesh, &[(self.headings[1].reversed(), 0.0)], Arrival::EveryWay);
+        let query = query.headed(&self.mesh, &[(self.headings[1].reversed(), 0.0)], Arrival::EVERY_WAY);
         let field = search.run(query, budget)?;
         let nodes = (0..self.mesh.terrain().grid.plane_len() as u32).map(Node);
         Ok(nodes.map(|node| field.least_shifted(node) as f32).collect())

@@ -116,7 +116,7 @@ impl Sipp<'_> {
         let (label, mesh, table) = (self.labels[index], &self.member.mesh, self.table);
         let (robot, here) = (mesh.robot(), label.place.0.node);
         for way in Direction::each(mesh.exits(here)) {
-            let next = GridPose { node: mesh.neighbour(here, way), way: self.has_headings.then_some(way) };
+            let next = GridPose::new(mesh.neighbour(here, way), self.has_headings.then_some(way));
             let Some(((place, stops), turn)) =
                 self.step(label.place, next).zip(self.turn(&label, Heading::Along(way)))
             else {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use crate::io::decimal;
 use crate::terrain::Crs;
 use crate::{Error, Result};
 
@@ -169,6 +170,23 @@ impl Feature {
             |value: &&Value| !value.is_null() && value.as_str().is_none_or(|s| !s.trim().is_empty());
         let alike = self.properties.iter().filter(|(name, _)| name.trim().eq_ignore_ascii_case(key));
         self.properties.get(key).into_iter().chain(alike.map(|(_, value)| value)).find(is_given)
+    }
+
+    /// A property as text, whatever its type.
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.property(key)
+            .map(|value| value.as_str().map_or(value.to_string(), |text| text.trim().to_owned()))
+    }
+
+    /// A property as a number. A table's column of numbers is often exported as text.
+    pub fn number(&self, key: &str) -> Result<Option<f64>> {
+        let number = |value: &Value| {
+            value.as_f64().or_else(|| decimal::parse(value.as_str()?, None).ok()).ok_or_else(|| {
+                Error::input(format!("{key} is {:.40}, which is not plainly a number", value.to_string()))
+                    .fix("Write it with a decimal point, no unit and no quotes.")
+            })
+        };
+        self.property(key).map(number).transpose()
     }
 }
 

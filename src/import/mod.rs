@@ -7,6 +7,7 @@ pub(crate) mod geojson;
 mod keys;
 pub(crate) mod layers;
 mod load;
+pub(crate) mod mission;
 pub(crate) mod profile;
 pub(crate) mod raster;
 pub(crate) mod route;

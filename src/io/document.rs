@@ -189,6 +189,11 @@ impl<'a> Value<'a> {
         })
     }
 
+    pub fn flag(&self) -> Result<bool> {
+        self.as_flag()
+            .ok_or_else(|| self.must_be("true or false").fix("Write it in lower case, with no quotes."))
+    }
+
     pub fn text(&self) -> Result<&'a str> {
         self.as_text().ok_or_else(|| self.must_be("text").fix("Put it in quotes."))
     }

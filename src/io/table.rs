@@ -243,6 +243,11 @@ impl Row {
         })
     }
 
+    /// A finite number, unless the table has no such column or the value is empty.
+    pub fn optional_number(&self, column: Option<Column>) -> Result<Option<f64>> {
+        column.filter(|&column| !self.text(column).is_empty()).map(|column| self.number(column)).transpose()
+    }
+
     /// A whole number from 0.
     pub fn whole(&self, column: Column) -> Result<u32> {
         if let Some(count) = decimal::whole(self.number(column)?) {

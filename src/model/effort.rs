@@ -1,10 +1,10 @@
-//! What a step or a turn takes in length, time and energy. Every formula for that is in this file.
+//! What a step, a turn or work takes in length, time and energy. Every formula for that is in this file.
 //!
 //! [`Robot::effort`] is the rule. [`Lift`] and [`Losses`] give the same costs in the shifted form that searches add up,
 //! and the vector kernel is tested equal to that.
 
-use crate::Robot;
 use crate::robot::{JOULES_PER_WH, SurfaceModel};
+use crate::{Robot, Work};
 
 /// What a step or a move takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -146,6 +146,12 @@ impl Robot {
         let [pace_spm, slip_jpm] =
             [step.pace_spm, step.slip_jpm].map(|it| it * self.reverse_slowness.unwrap_or(1.0));
         self.effort(gravity_mps2, StepMeasures { pace_spm, slip_jpm, ..step })
+    }
+
+    /// What work takes, less any turn to its heading.
+    pub(crate) fn work_effort(&self, work: Work) -> Effort {
+        let extra_wh = self.margin().draw_factor() * work.work_w * work.dwell_s / JOULES_PER_WH;
+        Effort { time_s: work.dwell_s, energy_wh: self.idle_wh(work.dwell_s) + extra_wh, ..Effort::default() }
     }
 
     /// The energy that it takes to stand for some time.

@@ -21,25 +21,32 @@ pub(crate) enum Heading {
 /// The headings with which a trip starts and ends.
 pub(crate) type Headings = [Heading; 2];
 
-/// A cell, and the move by which the robot came to it. That is `None` at the start of a trip, and wherever turns
-/// cannot matter.
+/// A cell, and the move by which the robot came to it. That is `None` at the start of a trip, after work with a
+/// heading, and wherever turns cannot matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct GridPose {
     pub node: Node,
     pub way: Option<Direction>,
+    /// After work with a heading, one more than its waypoint's place in the mission; otherwise 0.
+    pub worked: u16,
 }
 
 impl GridPose {
-    /// The robot's heading, on a trip that starts with the heading `first`.
     #[inline]
-    pub fn heading(self, first: Heading) -> Heading {
-        self.way.map_or(first, Heading::Along)
+    pub fn new(node: Node, way: Option<Direction>) -> Self {
+        Self { node, way, worked: 0 }
+    }
+
+    /// The robot's heading; `given` if it came by no move.
+    #[inline]
+    pub fn heading(self, given: Heading) -> Heading {
+        self.way.map_or(given, Heading::Along)
     }
 }
 
 impl From<Node> for GridPose {
     fn from(node: Node) -> Self {
-        Self { node, way: None }
+        Self::new(node, None)
     }
 }
 

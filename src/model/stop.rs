@@ -42,12 +42,19 @@ impl ResourceKind {
                 gives_wh: f64::INFINITY,
                 seconds_per_wh: power_w.map_or(0.0, |power_w| JOULES_PER_WH / power_w),
             },
-            Self::Pickup { energy_wh } => StopEffect { gives_wh: energy_wh, seconds_per_wh: 0.0 },
+            Self::Pickup { energy_wh } => StopEffect::once(energy_wh),
+            // What it takes depends on the robot: see `Robot::work_effort`.
+            Self::Work(_) => StopEffect::once(0.0),
         }
     }
 }
 
 impl StopEffect {
+    /// A stop that gives so much once, or takes it if that is negative.
+    pub fn once(gives_wh: f64) -> Self {
+        Self { gives_wh, seconds_per_wh: 0.0 }
+    }
+
     /// Whether the resource is gone after one stop.
     #[inline]
     pub fn is_single_use(self) -> bool {

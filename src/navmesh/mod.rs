@@ -9,6 +9,7 @@ mod derived;
 mod footprint_tests;
 pub mod graph;
 pub(crate) mod ground;
+mod loads;
 mod metric;
 mod runs;
 mod source;
@@ -32,6 +33,7 @@ use crate::robot::SurfaceModel;
 use crate::terrain::{Block, Node};
 use crate::{Cell, Moves, Result, Robot, Terrain};
 
+pub(crate) use loads::Loads;
 pub(crate) use metric::Metric;
 pub use metric::Objective;
 pub(crate) use runs::Runs;
@@ -50,11 +52,11 @@ pub(crate) struct Mesh {
     pub(crate) rules: Rules,
     moves: Moves,
     /// Planes of bits for moves 0 to 7, and 8 to 15; the second is empty unless there are 16 moves.
-    pub(crate) exits: [Vec<u8>; 2],
+    pub(crate) exits: Arc<[Vec<u8>; 2]>,
     /// Planes of bits for moves into a cell, by the direction that they come from. Few searches need them.
-    entries: OnceLock<[Vec<u8>; 2]>,
+    entries: Arc<OnceLock<[Vec<u8>; 2]>>,
     /// Planes of the bits that [`cones`] describes.
-    barred: [Vec<u8>; 2],
+    barred: Arc<[Vec<u8>; 2]>,
     offsets: [i32; 16],
     runs: Runs,
     level: Level,
@@ -108,9 +110,9 @@ impl NavMeshBuilder {
         let shifts: [[i32; 2]; 16] = std::array::from_fn(|index| Direction(index as u8).shift());
         Ok(Mesh {
             warnings: Vec::new(),
-            exits: [build::exits(&rules, moves, 0, level)?, knights],
-            entries: OnceLock::new(),
-            barred: cones::barred(&rules, moves)?,
+            exits: Arc::new([build::exits(&rules, moves, 0, level)?, knights]),
+            entries: Arc::default(),
+            barred: Arc::new(cones::barred(&rules, moves)?),
             offsets: shifts.map(|[cols, rows]| grid.offset(cols, rows)),
             runs: Runs::new(grid),
             derived: derived::Derived::default(),
@@ -168,6 +170,11 @@ impl NavMesh {
     /// The terrain's warnings and then the navmesh's own, as results carry them.
     pub(crate) fn all_warnings(&self) -> Vec<String> {
         [self.terrain().warnings(), &self.warnings()].concat()
+    }
+
+    /// Whether it is a clone of another.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn rules(&self) -> &Rules {

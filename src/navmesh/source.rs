@@ -1,5 +1,7 @@
 //! Holds the moves on a resampled terrain to what its source cells allow.
 
+use std::sync::Arc;
+
 use crate::base::parallel::for_each_chunk;
 use crate::model::Direction;
 use crate::navmesh::Mesh;
@@ -9,8 +11,10 @@ impl Mesh {
     /// Takes away each move out of a block's cells that the source cells do not allow.
     pub(crate) fn keep_source_limits(&mut self, block: &Block) {
         let (rules, grid) = (&self.rules, &self.rules.terrain.grid);
-        let planes =
-            self.exits.iter_mut().enumerate().filter(|(_, it)| rules.source.is_some() && !it.is_empty());
+        let planes = Arc::make_mut(&mut self.exits)
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, it)| rules.source.is_some() && !it.is_empty());
         for (group, plane) in planes {
             let rows = &mut plane[grid.row(block.rows.start).start..grid.row(block.rows.end - 1).end];
             for_each_chunk(rows, grid.stride, |(): &mut (), row, exits| {

@@ -81,10 +81,4 @@ impl NavMesh {
             Some((node, std::mem::replace(arrival, leaving), leaving))
         })
     }
-
-    /// What all the turns of a route take, if they are allowed.
-    pub(crate) fn turning(&self, nodes: &[Node], headings: [Heading; 2]) -> Option<Effort> {
-        self.turns_on(nodes, headings)
-            .try_fold(Effort::default(), |all, (node, from, to)| Some(all + self.turn(node, from, to)?))
-    }
 }

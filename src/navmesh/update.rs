@@ -10,7 +10,7 @@ use super::derived::Derived;
 use super::{Mesh, NavMesh, NavMeshBuilder, bits};
 use crate::model::{CellCosts, Direction, Rules};
 use crate::terrain::{Block, Changes, GridCell};
-use crate::{Moves, Patch, Result, Robot, Terrain};
+use crate::{Moves, Patch, Resource, Result, Robot, Terrain};
 
 /// Changed cells are clustered by squares of at least this side.
 const LEAST_TILE: u32 = 32;
@@ -75,7 +75,10 @@ impl NavMesh {
 
     /// Copies now what it shares with clones, so that no update has to.
     pub(crate) fn unshare(&mut self) {
-        let rules = &mut Arc::make_mut(&mut self.0).rules;
+        let Mesh { rules, exits, entries, barred, .. } = Arc::make_mut(&mut self.0);
+        Arc::make_mut(exits);
+        Arc::make_mut(barred);
+        Arc::make_mut(entries);
         for heights in [&mut rules.terrain.heights].into_iter().chain(&mut rules.averaged) {
             Arc::make_mut(heights);
         }
@@ -96,6 +99,13 @@ impl NavMesh {
         }
         mesh.rules.robot = robot.clone();
         Self(Arc::new(mesh))
+    }
+
+    /// A copy with one more charger, on a ground cell. It shares the map.
+    pub(crate) fn with_charger(&self, charger: Resource) -> Self {
+        let mut mesh = self.clone();
+        mesh.update(&Patch::new().resource(charger)).expect("the charger is on ground");
+        mesh
     }
 
     /// A copy whose robot has the mass that it would have with a battery of this size.
@@ -157,10 +167,12 @@ impl Mesh {
                 .map(|(cell, own)| (grid.node(cell), own_grid.node(own)))
         };
 
-        for (plane, fresh) in self.exits.iter_mut().zip(&part.exits).filter(|(plane, _)| !plane.is_empty()) {
+        for (plane, fresh) in
+            Arc::make_mut(&mut self.exits).iter_mut().zip(&*part.exits).filter(|(plane, _)| !plane.is_empty())
+        {
             pairs().for_each(|(node, own)| plane[node.index()] = fresh[own.index()]);
         }
-        for (plane, fresh) in self.barred.iter_mut().zip(&part.barred) {
+        for (plane, fresh) in Arc::make_mut(&mut self.barred).iter_mut().zip(&*part.barred) {
             if plane.is_empty() && !fresh.is_empty() {
                 *plane = vec![0; grid.plane_len()];
             }
@@ -183,7 +195,7 @@ impl Mesh {
             }
         }
         self.keep_source_limits(block);
-        if let Some(planes) = self.entries.get_mut() {
+        if let Some(planes) = Arc::make_mut(&mut self.entries).get_mut() {
             for (node, _) in pairs() {
                 let enters = |way: &Direction| {
                     bits(&self.exits, node.offset(self.offsets[way.index()])) >> way.opposite().0 & 1 == 1

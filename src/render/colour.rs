@@ -28,6 +28,7 @@ pub(super) const FAILURE: Colour = hex(0xb3_1b1b);
 pub(super) const UNCERTAIN: Colour = hex(0x9a_6700);
 pub(super) const CAUTION: Colour = hex(0xff_c72c);
 pub(super) const CHARGER: Colour = hex(0x00_72b2);
+pub(super) const CHARGER_SHADE: Colour = hex(0x6c_b8ec);
 pub(super) const PICKUP: Colour = hex(0xc7_7700);
 pub(super) const OPEN: Colour = hex(0xf6_f4ee);
 pub(super) const ROUTE: Colour = hex(0xe0_4a12);

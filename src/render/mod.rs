@@ -30,6 +30,7 @@ mod orders;
 mod page;
 mod reach;
 mod relief;
+mod shade;
 #[cfg(feature = "report")]
 mod study;
 mod symbol;

@@ -21,6 +21,8 @@ pub(super) enum Symbol {
     Charger,
     UsedPickup,
     UsedCharger,
+    NewCharger,
+    Unserved,
     /// With its number in the order of visits, from 1.
     MissedWaypoint(usize),
     Waypoint(usize),
@@ -72,6 +74,8 @@ impl Symbol {
             Self::Charger => "Charger",
             Self::UsedPickup => "Pickup, used",
             Self::UsedCharger => "Charger, used",
+            Self::NewCharger => "Charger to add",
+            Self::Unserved => "Waypoint that cannot be served",
             Self::Binding => "The place that sets what is needed",
             Self::MissedWaypoint(_) => "Waypoint, not reached",
             Self::Waypoint(_) => "Waypoint, numbered in the order of visits",
@@ -91,7 +95,13 @@ impl Symbol {
             Self::Replan | Self::Cusp => 6.0,
 
             Self::Start | Self::StartOf(_) | Self::Robot => 11.0,
-            Self::UsedPickup | Self::UsedCharger | Self::Failure | Self::Reversing | Self::Heading => 13.0,
+            Self::UsedPickup
+            | Self::UsedCharger
+            | Self::NewCharger
+            | Self::Unserved
+            | Self::Failure
+            | Self::Reversing
+            | Self::Heading => 13.0,
             Self::Binding | Self::MissedWaypoint(_) | Self::Waypoint(_) => 14.0,
             Self::Goal | Self::GoalOf(_) => 16.0,
         }
@@ -129,6 +139,14 @@ impl Symbol {
                 let (body, sign) = resource(CHARGER);
                 canvas.circle(at, radius, body);
                 canvas.polygon(&shape(&BOLT), Paint::fill(sign));
+            }
+            Self::NewCharger => {
+                canvas.circle(at, radius, Paint::fill(CAUTION).outlined(INK, 1.8 * zoom));
+                canvas.polygon(&shape(&BOLT), Paint::fill(INK));
+            }
+            Self::Unserved => {
+                canvas.circle(at, 0.85 * radius, Paint::fill(PAPER).outlined(FAILURE, 2.6 * zoom));
+                canvas.line(&shape(&[[-0.58, 0.58], [0.58, -0.58]]), Paint::stroke(FAILURE, 2.6 * zoom));
             }
             Self::Pickup | Self::UsedPickup => {
                 let (body, sign) = resource(PICKUP);

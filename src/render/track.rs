@@ -43,18 +43,18 @@ impl Track {
     pub fn new(mesh: &NavMesh, route: &Route) -> Self {
         let terrain = mesh.terrain();
         let (mut samples, mut leaving) = (Vec::<Sample>::new(), Vec::new());
-        let mut stops = route.stops.iter().peekable();
         for (index, point) in route.path.iter().enumerate() {
-            let gained_wh = stops.next_if(|stop| stop.index == index).map(|stop| stop.gained_wh);
-            let arrival = Sample {
+            let levels = route
+                .stops_at(index)
+                .iter()
+                .map(|stop| stop.stamina_wh - stop.gained_wh)
+                .chain([point.stamina_wh]);
+            samples.extend(levels.map(|stamina_wh| Sample {
                 grid_point: terrain.grid.grid_point([point.point.x, point.point.y]),
                 distance_m: point.distance_m,
                 height_m: point.point.z,
-                stamina_wh: point.stamina_wh
-                    - gained_wh.map_or(0.0, |gained_wh| gained_wh - point.turn_energy_wh),
-            };
-            samples.push(arrival);
-            samples.extend(gained_wh.map(|_| Sample { stamina_wh: point.stamina_wh, ..arrival }));
+                stamina_wh,
+            }));
             leaving.push(samples.len() - 1);
         }
         let battery = (!mesh.robot().is_unlimited()).then_some(mesh.robot().without_margin().battery);

@@ -3,17 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::canvas::Canvas;
-use super::colour::UNCERTAIN;
+use super::colour::{CHARGER_SHADE, UNCERTAIN};
 use super::frame::{Frame, Window};
 use super::legend::Entry;
 use super::marks::Marks;
 use super::page::Page;
 use super::relief;
+use super::shade::Shade;
 use super::symbol::{Symbol, draw_hint};
 use super::track::Track;
 use super::turns::Turns;
 use crate::base::units::{Unit, apart, distance, duration, energy, percent, weighted};
-use crate::{Algorithm, Cause, Cell, Error, Failure, Finish, NavMesh, Outcome, Report, Result};
+use crate::{Algorithm, Cause, Cell, Error, Failure, NavMesh, Outcome, Report, Result, Waypoint};
+
+/// With more waypoints than this, their names would hide the map.
+const MOST_NAMED: usize = 15;
 
 pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Result<Canvas> {
     check(mesh, report)?;
@@ -28,8 +32,14 @@ pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Resu
     page.figures(&figures(mesh, report));
     let track = Track::new(mesh, &report.route);
     page.map(grid, Window::around(grid, &cells(report), 0.4), |canvas, frame| {
-        let ground = relief::draw(canvas, mesh, frame, None);
-        [draw_route(canvas, frame, mesh, report, &track, |_| ()), ground].concat()
+        let shade = Shade::new(grid, &report.charger_cells, CHARGER_SHADE, "One more charger here would do");
+        let ground = relief::draw(canvas, mesh, frame, shade.as_ref().map(|it| it as _));
+        [
+            draw_route(canvas, frame, mesh, report, &track, |_| ()),
+            Vec::from_iter(shade.map(Shade::legend)),
+            ground,
+        ]
+        .concat()
     });
     if track.moves() {
         track.draw_profiles(&mut page, &events(report));
@@ -64,7 +74,16 @@ pub(super) fn check(mesh: &NavMesh, report: &Report) -> Result<()> {
 pub(super) fn cells(report: &Report) -> Vec<Cell> {
     let path = report.route.path.iter().map(|point| point.cell);
     let waypoints = report.waypoints.iter().map(|waypoint| waypoint.cell);
-    let others = [Some(report.start), Some(report.goal), report.heading_for, report.needs.binds_at];
+    let waypoints = waypoints
+        .chain(report.unserved.iter().map(|site| site.cell))
+        .chain(report.charger_cells.iter().copied());
+    let others = [
+        Some(report.start),
+        Some(report.goal),
+        report.heading_for,
+        report.needs.binds_at,
+        report.needs.charger,
+    ];
     path.chain(waypoints).chain(others.into_iter().flatten()).collect()
 }
 
@@ -73,25 +92,15 @@ fn is_round(report: &Report) -> bool {
     report.returns() && report.goal == report.start
 }
 
-/// The point of the route at which the robot is at its goal, if it gets there.
-fn goal_index(report: &Report) -> Option<usize> {
-    let path = &report.route.path;
-    if report.finish == Finish::AtGoal {
-        return report.failure.is_none().then_some(path.len() - 1);
-    }
-    let from = report.waypoints.last().map_or(Some(0), |waypoint| waypoint.index)?;
-    (from..path.len()).find(|&index| path[index].cell == report.goal)
-}
-
 /// The points of the route that the profiles mark.
 pub(super) fn events(report: &Report) -> Vec<(usize, Symbol)> {
     let route = &report.route;
     let mut events = vec![(0, Symbol::Start)];
-    events.extend(route.stops.iter().map(|stop| (stop.index, Symbol::of_stop(stop.resource.kind))));
+    events.extend(route.refills().map(|(_, stop)| (stop.index, Symbol::of_stop(stop.resource.kind))));
     let numbered = report.waypoints.iter().zip(1..);
     events
         .extend(numbered.filter_map(|(waypoint, number)| Some((waypoint.index?, Symbol::Waypoint(number)))));
-    events.extend(goal_index(report).filter(|_| !is_round(report)).map(|index| (index, Symbol::Goal)));
+    events.extend(report.goal_index().filter(|_| !is_round(report)).map(|index| (index, Symbol::Goal)));
     events.extend(match report.failure {
         Some(failure) => Some((failure.index, Symbol::Failure)),
         None => report.returns().then_some((route.path.len() - 1, Symbol::Start)),
@@ -146,17 +155,32 @@ pub(super) fn draw_route(
     );
     if !is_round(report) {
         marks.add(
-            goal_index(report)
+            report
+                .goal_index()
                 .map_or(mesh.terrain().grid.centre(report.goal), |index| track.grid_point(index)),
             Symbol::Goal,
             "Goal",
         );
     }
-    for (waypoint, number) in report.waypoints.iter().zip(1..) {
+    let is_served = |waypoint: &Waypoint| report.unserved.iter().all(|site| site.given != waypoint.given);
+    for (waypoint, number) in report.waypoints.iter().zip(1..).filter(|(waypoint, _)| is_served(waypoint)) {
         let symbol = if waypoint.index.is_some() { Symbol::Waypoint } else { Symbol::MissedWaypoint };
         let grid_point =
             waypoint.index.map_or(mesh.terrain().grid.centre(waypoint.cell), |index| track.grid_point(index));
-        marks.add(grid_point, symbol(number), "");
+        let name = report.names.get(&waypoint.given).filter(|&name| {
+            report.waypoints.len() <= MOST_NAMED && mesh.terrain().name_at(waypoint.cell) != Some(name)
+        });
+        marks.add(grid_point, symbol(number), name.cloned().unwrap_or_default());
+    }
+    for site in &report.unserved {
+        marks.add(
+            site.cell,
+            Symbol::Unserved,
+            if report.unserved.len() <= MOST_NAMED { &site.name } else { "" },
+        );
+    }
+    if let Some(cell) = report.needs.charger {
+        marks.add(cell, Symbol::NewCharger, "Charger needed");
     }
     if let Some(cell) = report.needs.binds_at {
         let what = if report.outcome == Outcome::Blocked { "Incline" } else { "Stamina" };
@@ -164,7 +188,7 @@ pub(super) fn draw_route(
     }
     between(canvas);
     let mut gains = BTreeMap::new();
-    for stop in &route.stops {
+    for (_, stop) in route.refills() {
         let key = (route.path[stop.index].cell, Symbol::of_stop(stop.resource.kind));
         *gains.entry(key).or_insert(0.0) += stop.gained_wh;
     }
@@ -183,15 +207,22 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         figures.push(("Energy", energy(route.energy_wh)));
         figures
             .extend((route.turn_energy_wh > 0.0).then(|| ("Of which turning", energy(route.turn_energy_wh))));
+        figures.extend((route.work_energy_wh > 0.0).then(|| ("Of which work", energy(route.work_energy_wh))));
         figures.extend(
             (route.energy_upper_wh > route.energy_wh)
                 .then(|| ("Energy with margin", energy(route.energy_upper_wh))),
         );
         figures.push(("Stamina left", energy(route.final_stamina_wh)));
     }
-    if !route.stops.is_empty() {
-        figures.push(("Stops", route.stops.len().to_string()));
-    }
+    let refills = route.refills().count();
+    let counts = [
+        ("Sites worked", route.stops.len() - refills),
+        ("Unserved", report.unserved.len()),
+        ("Stops", refills),
+    ];
+    figures.extend(
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(what, count)| (what, count.to_string())),
+    );
     if let Some(gap) = report.optimality_gap.filter(|&gap| gap > 0.0) {
         figures.push((
             if report.resolution.is_some() { "Above the bound" } else { "Above the best" },

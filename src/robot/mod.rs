@@ -217,6 +217,24 @@ impl Robot {
         }
     }
 
+    /// Takes on a mass, or leaves it if it is negative.
+    pub(crate) fn add_payload(&mut self, payload_kg: f64) {
+        self.mass_kg += payload_kg;
+        if let Some(bare) = &mut self.bare {
+            Arc::make_mut(bare).add_payload(payload_kg);
+        }
+    }
+
+    /// Refuses to leave so much that the robot would have no mass.
+    pub(crate) fn check_payload(&self, least_kg: f64) -> Result<()> {
+        if self.is_unlimited() || self.mass_kg + least_kg > 1e-6 * self.mass_kg {
+            return Ok(());
+        }
+        let cause =
+            format!("the work can leave {} kg, but {} has only {} kg", -least_kg, self.name, self.mass_kg);
+        Err(Error::input(cause).fix("Count what it carries at the start in its `mass_kg`."))
+    }
+
     /// Makes every draw on the battery so many times as large. Times and regeneration stay as they are.
     pub(crate) fn scale_draws(&mut self, times: f64) {
         self.drive_efficiency /= times;

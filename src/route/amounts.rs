@@ -41,14 +41,12 @@ impl Course {
     /// Stops that charge to the same levels as a plan's did, whatever the robot arrives with.
     pub fn stops_like(&self, plan: &super::Route) -> Vec<PlannedStop> {
         let (mut here, mut stamina_wh) = (0, self.battery.start_wh);
-        let stops = plan.stops.iter().take_while(|stop| stop.index < self.len()).map_while(|stop| {
-            let arrived_wh = self.drive(stamina_wh, here, stop.index)?;
-            let most_wh = (plan.path[stop.index].stamina_wh - arrived_wh).max(0.0);
-            (here, stamina_wh) = (
-                stop.index,
-                stop.resource.kind.effect().apply(&self.battery, arrived_wh, most_wh).stamina_wh,
-            );
-            Some(PlannedStop { index: stop.index, most_wh })
+        let stops = plan.refills().take_while(|&(index, _)| index < self.len()).map_while(|(index, stop)| {
+            let arrived_wh = self.drive(stamina_wh, here, index)?;
+            let most_wh = (stop.stamina_wh - arrived_wh).max(0.0);
+            (here, stamina_wh) =
+                (index, stop.resource.kind.effect().apply(&self.battery, arrived_wh, most_wh).stamina_wh);
+            Some(PlannedStop { index, most_wh })
         });
         stops.collect()
     }

@@ -3,14 +3,18 @@
 mod amounts;
 mod course;
 pub(crate) mod itinerary;
+mod mission;
 mod pose;
 mod replay;
+mod site;
 mod smooth;
 mod stops;
 
-pub(crate) use course::{Course, PlannedStop};
+pub(crate) use course::{Course, PlannedStop, PlannedWork};
 pub use itinerary::Itinerary;
+pub use mission::Mission;
 pub(crate) use replay::{Event, Replay};
+pub use site::Site;
 pub use smooth::Smoothing;
 pub(crate) use smooth::clearance::Clearance;
 pub(crate) use smooth::grid_route::{Anchor, GridRoute};
@@ -19,7 +23,7 @@ pub(crate) use smooth::{CLEARANCE_SHARE, Smoothed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Cell, Objective, Point, Resource};
+use crate::{Cause, Cell, Objective, Point, Resource, ResourceKind, Work};
 
 /// A route as the replay drove it. After a failure, it is the part that can be driven.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,13 +31,13 @@ use crate::{Cause, Cell, Objective, Point, Resource};
 pub struct Route {
     /// The start, the end and every point between; never empty in a report.
     pub path: Vec<RoutePoint>,
-    /// The resources used, in order.
+    /// The resources used and the work done, in order. Where there is work, a point may have several.
     pub stops: Vec<Stop>,
     /// Length along the slope.
     pub distance_m: f64,
-    /// Driving, turning and charging.
+    /// Driving, turning, working and charging.
     pub time_s: f64,
-    /// The expected energy of steps and turns. It counts regeneration even where the battery was full.
+    /// The expected energy of steps, turns and work. It counts regeneration even where the battery was full.
     pub energy_wh: f64,
     /// That energy with [`Margin::energy_percent`](crate::Margin::energy_percent) on every draw. Stamina and stops
     /// go by it.
@@ -58,6 +62,8 @@ pub struct Route {
     pub from_heading_deg: Option<f64>,
     /// The heading that it was given for the end, if it got there.
     pub to_heading_deg: Option<f64>,
+    /// The work's part of the energy.
+    pub work_energy_wh: f64,
     /// Stamina on leaving the last point; infinite for [`Robot::unlimited`](crate::Robot::unlimited).
     pub final_stamina_wh: f64,
     /// The least stamina, taken on arrival, before any stop.
@@ -70,6 +76,31 @@ impl Route {
     /// The headings that it was replayed with.
     pub(crate) fn headings(&self) -> crate::model::Headings {
         [self.from_heading_deg.into(), self.to_heading_deg.into()]
+    }
+
+    /// The work that it did, to do again on a course through the same points.
+    pub(crate) fn works(&self) -> Vec<PlannedWork> {
+        let planned = |stop: &Stop| {
+            Some(PlannedWork {
+                index: stop.index,
+                given: 0,
+                work: stop.work()?,
+                name: stop.resource.name.clone(),
+            })
+        };
+        self.stops.iter().filter_map(planned).collect()
+    }
+
+    /// Each stop at a resource, with its point in a course that does the same work.
+    pub(crate) fn refills(&self) -> impl Iterator<Item = (usize, &Stop)> {
+        let numbered = self.stops.iter().enumerate().filter(|(_, stop)| stop.work().is_none());
+        numbered.enumerate().map(|(refills, (stops, stop))| (stop.index + stops - refills, stop))
+    }
+
+    /// The stops at one point.
+    pub(crate) fn stops_at(&self, index: usize) -> &[Stop] {
+        let [first, end] = [index, index + 1].map(|at| self.stops.partition_point(|stop| stop.index < at));
+        &self.stops[first..end]
     }
 
     /// What a plan minimises: the route's upper energy, time, distance or weighted cost.
@@ -97,7 +128,7 @@ pub struct RoutePoint {
     pub time_s: f64,
     /// Stamina left.
     pub stamina_wh: f64,
-    /// The turn that the robot makes here; clockwise is positive.
+    /// The turn that the robot makes here; clockwise is positive. It includes any turn to the heading of work.
     pub turn_deg: f64,
     /// The energy of that turn.
     pub turn_energy_wh: f64,
@@ -110,18 +141,29 @@ pub struct RoutePoint {
     bearing: Bearing,
 }
 
-/// A use of a charger or a pickup.
+/// A use of a charger or a pickup, or work at a waypoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stop {
     /// An index into [`Route::path`].
     pub index: usize,
-    /// What was used.
+    /// What was used. For work, it has the kind [`ResourceKind::Work`], and the waypoint's cell and name.
     pub resource: Resource,
-    /// The stamina gained.
+    /// The stamina gained; for work, minus its energy.
     pub gained_wh: f64,
     /// The time spent.
     pub time_s: f64,
+    /// When it begins, from the start of the trip.
+    pub start_s: f64,
+    /// Stamina when it ends.
+    pub stamina_wh: f64,
+}
+
+impl Stop {
+    /// The work that was done, unless it is a stop at a resource.
+    pub fn work(&self) -> Option<Work> {
+        if let ResourceKind::Work(work) = self.resource.kind { Some(work) } else { None }
+    }
 }
 
 /// What stopped a trip.

@@ -2,12 +2,12 @@
 
 use super::course::{Course, CoursePoint, PlannedStop};
 use super::{Bearing, Failure, Route, RoutePoint, Stop};
-use crate::Cause;
 use crate::base::Violation;
 use crate::model::turn::MOST_BEND_DEG;
 use crate::model::{Effort, Heading, Refill, Step, Turn, is_before};
 use crate::robot::{Battery, JOULES_PER_WH};
 use crate::terrain::Ground;
+use crate::{Cause, Resource, ResourceKind};
 
 /// What the robot has just done at a point of its route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,52 +40,37 @@ impl Course {
         mut watch: impl FnMut(usize, Event, [f64; 2]),
     ) -> Replay {
         let (terrain, battery) = (self.mesh.terrain(), self.battery);
-        let mut path = Vec::with_capacity(self.len());
+        let mut path: Vec<RoutePoint> = Vec::with_capacity(self.len());
         let (mut made, mut stops) = (Vec::new(), stops.iter().peekable());
         let mut tally =
             Tally { stamina_wh: battery.start_wh, min_stamina_wh: battery.start_wh, ..Tally::default() };
         let mut violation = self.violation;
-        let axes = terrain.grid.placement.axes();
-        for (index, &CoursePoint { grid_point, turn, is_reversing, .. }) in self.points.iter().enumerate() {
+        for (place, point) in self.points.iter().enumerate() {
+            let index = place - point.works_before;
             watch(index, Event::Arrived, [tally.time_s, tally.stamina_wh]);
             let [arrives_s, leaves_s] = self.times_s.get(index).copied().unwrap_or([tally.time_s; 2]);
             tally.time_s = arrives_s;
-            if let Some(stop) = stops.next_if(|stop| stop.index == index) {
-                let (_, resource) = self.resource_at(index).expect("stops are planned at resources");
+            if let Some(stop) = stops.next_if(|stop| stop.index == place) {
+                let resource = self.resource_at(place).expect("stops are planned at resources").1.clone();
                 let Refill { gained_wh, time_s, stamina_wh } =
                     resource.kind.effect().apply(&battery, tally.stamina_wh, stop.most_wh);
+                made.push(Stop { index, resource, gained_wh, time_s, start_s: tally.time_s, stamina_wh });
                 (tally.time_s, tally.stamina_wh) = (tally.time_s + time_s, stamina_wh);
                 watch(index, Event::Stopped, [tally.time_s, tally.stamina_wh]);
-                made.push(Stop { index, resource: resource.clone(), gained_wh, time_s });
             }
-            let onward =
-                self.depart(tally, &turn, leaves_s, |event, now| watch(index, event, now)).and_then(|left| {
-                    Ok((
-                        left,
-                        self.steps_from(index)
-                            .iter()
-                            .try_fold(left, |tally, step| tally.after(&battery, step))?,
-                    ))
-                });
+            let left = self.depart(tally, &point.turn, leaves_s, |event, now| watch(index, event, now));
+            let onward = left.and_then(|left| Ok((left, self.go_on(place, left, &mut made)?)));
             // A robot that cannot get to the next point makes no turn towards it.
-            let (left, turn) = onward.map_or((tally, Turn::default()), |(left, _)| (left, turn));
-            let turn_deg =
-                turn.angle_rad.to_degrees() * (axes[0][0] * axes[1][1] - axes[0][1] * axes[1][0]).signum();
-            let is_finished = index + 1 == self.len() && onward.is_ok() && violation.is_none();
-            path.push(RoutePoint {
-                cell: terrain.grid.cell_holding(grid_point),
-                point: terrain.point_at(grid_point),
-                distance_m: left.distance_m,
-                time_s: left.time_s,
-                stamina_wh: left.stamina_wh,
-                turn_deg: turn_deg + 0.0,
-                turn_energy_wh: turn.effort.energy_wh / self.draw_factor,
-                turns_on_spot: turn_deg.abs() > MOST_BEND_DEG,
-                reversing: is_reversing,
-                cusp: self.points[index].steps_before > 0
-                    && self.points[index - 1].is_reversing != is_reversing,
-                bearing: self.bearing(index, self.given_heading(is_finished), axes),
-            });
+            let (left, turn) = onward.map_or((tally, Turn::default()), |(left, _)| (left, point.turn));
+            let is_finished = place + 1 == self.len() && onward.is_ok() && violation.is_none();
+            let mut at = self.route_point(place, &left, &turn, is_finished);
+            // The points before work and after it are one point of the route.
+            if let Some(before) = path.pop_if(|_| place > 0 && self.work_from(place - 1).is_some()) {
+                at.turn_deg += before.turn_deg;
+                at.turn_energy_wh += before.turn_energy_wh;
+                at.turns_on_spot |= before.turns_on_spot;
+            }
+            path.push(at);
             match onward {
                 Ok((_, arrived)) => tally = arrived,
                 Err(flat) => {
@@ -103,19 +88,70 @@ impl Course {
         Replay { route: Route { from_heading_deg, to_heading_deg, ..route }, failure }
     }
 
+    /// Does the work, or drives the steps, that lead from a point to the next.
+    #[inline]
+    fn go_on(&self, place: usize, left: Tally, made: &mut Vec<Stop>) -> Result<Tally, Violation> {
+        let Some((planned, effort)) = self.work_from(place) else {
+            return self
+                .steps_from(place)
+                .iter()
+                .try_fold(left, |tally, step| tally.after(&self.battery, step));
+        };
+        let done = left.stand(&self.battery, *effort)?;
+        let cell = self.mesh.terrain().grid.cell_holding(self.points[place].grid_point);
+        made.push(Stop {
+            index: planned.index,
+            resource: Resource { cell, kind: ResourceKind::Work(planned.work), name: planned.name.clone() },
+            gained_wh: 0.0 - effort.energy_wh,
+            time_s: effort.time_s,
+            start_s: left.time_s,
+            stamina_wh: done.stamina_wh,
+        });
+        Ok(Tally { work_energy_wh: left.work_energy_wh + effort.energy_wh, ..done })
+    }
+
+    /// A point as the robot leaves it, after a turn.
+    #[inline]
+    fn route_point(&self, place: usize, left: &Tally, turn: &Turn, is_finished: bool) -> RoutePoint {
+        let (terrain, CoursePoint { grid_point, steps_before, is_reversing, .. }) =
+            (self.mesh.terrain(), self.points[place]);
+        let axes = terrain.grid.placement.axes();
+        let turn_deg =
+            turn.angle_rad.to_degrees() * (axes[0][0] * axes[1][1] - axes[0][1] * axes[1][0]).signum();
+        RoutePoint {
+            cell: terrain.grid.cell_holding(grid_point),
+            point: terrain.point_at(grid_point),
+            distance_m: left.distance_m,
+            time_s: left.time_s,
+            stamina_wh: left.stamina_wh,
+            turn_deg: turn_deg + 0.0,
+            turn_energy_wh: turn.effort.energy_wh / self.draw_factor,
+            turns_on_spot: turn_deg.abs() > MOST_BEND_DEG,
+            reversing: is_reversing,
+            cusp: steps_before > 0 && self.points[place - 1].is_reversing != is_reversing,
+            bearing: self.bearing(place, self.given_heading(place, is_finished), axes),
+        }
+    }
+
     /// Takes any relative margin out of a route's energy. Stamina keeps it.
     fn expected(&self, route: Route) -> Route {
         if self.draw_factor <= 1.0 {
             return route;
         }
-        let (robot, gravity_mps2) = (self.mesh.robot(), self.mesh.gravity_mps2());
-        let driven = &self.steps[..self.points[route.path.len() - 1].steps_before];
-        let regen_j: f64 =
-            driven.iter().map(|step| robot.traction(gravity_mps2, step.measures).regen_j).sum();
-        let regen_wh = regen_j / JOULES_PER_WH;
+        let (mut robot, gravity_mps2) = (self.mesh.robot().clone(), self.mesh.gravity_mps2());
+        let mut regen_wh = 0.0;
+        for place in (0..self.len())
+            .take_while(|&place| place - self.points[place].works_before + 1 < route.path.len())
+        {
+            robot.mass_kg += self.work_from(place).map_or(0.0, |(planned, _)| planned.work.payload_kg);
+            let steps = self.steps_from(place).iter();
+            regen_wh += steps.map(|step| robot.traction(gravity_mps2, step.measures).regen_j).sum::<f64>()
+                / JOULES_PER_WH;
+        }
         Route {
             energy_wh: (route.energy_upper_wh + regen_wh) / self.draw_factor - regen_wh,
             turn_energy_wh: route.turn_energy_wh / self.draw_factor,
+            work_energy_wh: route.work_energy_wh / self.draw_factor,
             ..route
         }
     }
@@ -184,6 +220,7 @@ struct Tally {
     slopes: [f64; 3],
     turned_rad: f64,
     turn_energy_wh: f64,
+    work_energy_wh: f64,
     stamina_wh: f64,
     min_stamina_wh: f64,
     regen_lost_wh: f64,
@@ -200,19 +237,19 @@ impl Tally {
     }
 
     fn after_turn(self, battery: &Battery, turn: &Turn) -> Result<Self, Violation> {
-        // A turn that takes nothing can be made even by a robot that is below its reserve.
-        let battery = &if turn.effort.energy_wh > 0.0 {
-            *battery
-        } else {
-            Battery { reserve_wh: f64::NEG_INFINITY, ..*battery }
-        };
         let [climb, descent, side] = self.slopes;
         Ok(Self {
             slopes: [climb, descent, side.max(turn.slopes[0])],
             turned_rad: self.turned_rad + turn.angle_rad.abs(),
             turn_energy_wh: self.turn_energy_wh + turn.effort.energy_wh,
-            ..self.spend(battery, turn.effort)?
+            ..self.stand(battery, turn.effort)?
         })
+    }
+
+    /// A turn or work that takes nothing can be done even by a robot that is below its reserve.
+    fn stand(self, battery: &Battery, effort: Effort) -> Result<Self, Violation> {
+        let reserve_wh = if effort.energy_wh > 0.0 { battery.reserve_wh } else { f64::NEG_INFINITY };
+        self.spend(&Battery { reserve_wh, ..*battery }, effort)
     }
 
     #[inline]
@@ -251,6 +288,7 @@ impl Tally {
             max_side_deg,
             turned_deg: self.turned_rad.to_degrees(),
             turn_energy_wh: self.turn_energy_wh,
+            work_energy_wh: self.work_energy_wh,
             from_heading_deg: None,
             to_heading_deg: None,
             final_stamina_wh: self.stamina_wh,

@@ -19,6 +19,8 @@ pub(crate) struct HeadedLeg<'a> {
     pub starts: &'a [(Heading, f64)],
     /// The heading to end with, or `None` if another leg follows.
     pub last: Option<Heading>,
+    /// How much more a turn at its end may cost than by `metric`, for a payload that is taken on there.
+    pub slack: f64,
 }
 
 pub(crate) enum HeadedResult {
@@ -31,27 +33,27 @@ pub(crate) enum HeadedResult {
 
 impl HeadedLeg<'_> {
     fn arrival(&self) -> Arrival {
-        self.last.map_or(Arrival::EveryWay, Arrival::Facing)
+        self.last.map_or(Arrival::EveryWay { slack: self.slack }, Arrival::Facing)
     }
 
     /// The routes to the goal in a forward search.
     fn routes(&self, field: &Field) -> Vec<Found> {
         let goal = self.ends[1];
         let costs = Direction::each(field.search.mesh.moves().bits())
-            .filter_map(|way| Some((way, field.shifted_at(GridPose { node: goal, way: Some(way) })?)));
+            .filter_map(|way| Some((way, field.shifted_at(GridPose::new(goal, Some(way)))?)));
         let ways: Vec<_> = match self.last {
             Some(to) => Vec::from_iter(field.best_arrival(goal, to)),
             None => costs.collect(),
         };
         ways.into_iter()
-            .filter_map(|(way, shifted)| found(field, GridPose { node: goal, way: Some(way) }, shifted))
+            .filter_map(|(way, shifted)| found(field, GridPose::new(goal, Some(way)), shifted))
             .collect()
     }
 
     /// The route from the start in a backward search, for a robot with one heading there.
     fn route_back(&self, field: &Field, from: Heading) -> Option<Found> {
         let (way, shifted) = field.best_arrival(self.ends[0], from.reversed())?;
-        let mut route = found(field, GridPose { node: self.ends[0], way: Some(way) }, shifted)?;
+        let mut route = found(field, GridPose::new(self.ends[0], Some(way)), shifted)?;
         route.nodes.reverse();
         Some(route)
     }

@@ -54,6 +54,22 @@ impl Search {
         (self.grid.mesh, self.prepared) = (mesh.clone(), prepared);
     }
 
+    /// Does work on a navmesh with the same moves as its own, such as one for another payload. What was prepared for its
+    /// own is then not used.
+    pub fn on<T>(&mut self, mesh: &NavMesh, work: impl FnOnce(&mut Self) -> T) -> T {
+        if mesh.is(&self.grid.mesh) {
+            return work(self);
+        }
+        let own = (
+            std::mem::replace(&mut self.grid.mesh, mesh.clone()),
+            self.prepared.take(),
+            self.replanners.take(),
+        );
+        let done = work(self);
+        (self.grid.mesh, self.prepared, self.replanners) = own;
+        done
+    }
+
     /// Lets go of its memory until the next search.
     pub fn forget(&mut self) {
         (self.grid.fast, self.grid.headed, self.grid.tree) = Default::default();

@@ -9,6 +9,8 @@ use nalgebra::Vector3;
 
 use crate::base::{Budget, Violation};
 use crate::model::{Direction, Heading};
+use crate::search::stamina::Candidate;
+use crate::search::stamina::mission::GridSite;
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -16,22 +18,20 @@ use crate::{Cause, NavMesh};
 const PREFERENCE: [u8; 16] = [1, 2, 7, 6, 5, 4, 3, 0, 14, 15, 8, 9, 10, 11, 12, 13];
 
 /// A robot on its simple path.
-pub(crate) struct Walk<'a> {
-    mesh: &'a NavMesh,
-    pub nodes: Vec<Node>,
-    /// The indices into `nodes` at which it used a resource.
-    pub stops: Vec<usize>,
+pub(crate) struct Walk {
+    /// For the robot with its present payload.
+    mesh: NavMesh,
+    pub route: Candidate,
     heading: Heading,
     stamina_wh: f64,
     taken: HashSet<usize>,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(mesh: &'a NavMesh, start: Node, heading: Heading) -> Self {
+impl Walk {
+    pub fn new(mesh: &NavMesh, start: Node, heading: Heading) -> Self {
         let mut walk = Self {
-            mesh,
-            nodes: Vec::new(),
-            stops: Vec::new(),
+            mesh: mesh.clone(),
+            route: Candidate::default(),
             heading,
             stamina_wh: 0.0,
             taken: HashSet::new(),
@@ -42,12 +42,13 @@ impl<'a> Walk<'a> {
 
     /// Walks on to `goal`, or until it is out of stamina or in a dead end.
     pub fn leg(&mut self, goal: Node, budget: &mut Budget) -> Result<(), Violation> {
-        let (mesh, grid, battery) = (self.mesh, &self.mesh.terrain().grid, self.mesh.robot().battery);
+        let mesh = &self.mesh.clone();
+        let (grid, battery) = (&mesh.terrain().grid, mesh.robot().battery);
         let distance = |node: Node| {
             let [east, north] = grid.displacement_m(node, goal);
             Vector3::new(east, north, mesh.rise_m(node, goal)).norm_squared()
         };
-        let mut here = *self.nodes.last().expect("a walk has a start");
+        let mut here = self.route.last();
         let mut visited = HashSet::from([here]);
         while here != goal {
             budget.expand([here.0])?;
@@ -82,17 +83,35 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    /// Does a waypoint's work where it is. If it cannot, the route still ends with that work, for the replay to refuse.
+    pub fn work(&mut self, site: &GridSite) -> Result<(), Violation> {
+        let Some(planned) = site.worked_at(self.route.nodes.len() - 1) else { return Ok(()) };
+        let (robot, work) = (self.mesh.robot(), planned.work);
+        self.route.works.push(planned);
+        let turn = self.mesh.turn(site.node, self.heading, site.heading()).ok_or(Cause::Turn)?;
+        let left_wh = robot.battery.after(self.stamina_wh, (turn + robot.work_effort(work)).energy_wh);
+        self.stamina_wh = left_wh.ok_or(Cause::Stamina)?;
+        self.heading = if work.heading_deg.is_some() { site.heading() } else { self.heading };
+        self.mesh = self.mesh.laden(work.payload_kg);
+        self.refill();
+        Ok(())
+    }
+
     fn arrive(&mut self, node: Node, stamina_wh: f64) {
-        let terrain = self.mesh.terrain();
+        self.route.nodes.push(node);
         self.stamina_wh = stamina_wh;
-        if let Some(id) = terrain.resource_index(terrain.grid.cell(node)) {
+        self.refill();
+    }
+
+    fn refill(&mut self) {
+        let terrain = self.mesh.terrain();
+        if let Some(id) = terrain.resource_index(terrain.grid.cell(self.route.last())) {
             let effect = terrain.resources()[id].kind.effect();
-            let refill = effect.apply(&self.mesh.robot().battery, stamina_wh, f64::INFINITY);
+            let refill = effect.apply(&self.mesh.robot().battery, self.stamina_wh, f64::INFINITY);
             if (!effect.is_single_use() || self.taken.insert(id)) && refill.gained_wh > 0.0 {
                 self.stamina_wh = refill.stamina_wh;
-                self.stops.push(self.nodes.len());
+                self.route.stop();
             }
         }
-        self.nodes.push(node);
     }
 }

@@ -27,6 +27,7 @@ mod rounding;
 mod smooth;
 mod surfaces;
 mod weights;
+mod work;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -56,6 +57,7 @@ pub use resource::{Resource, ResourceKind};
 pub(crate) use rounding::Rounding;
 pub(crate) use smooth::{MAX_SIGMA_CELLS, check_smoothing};
 pub(crate) use surfaces::{Surfaces, Trust};
+pub use work::Work;
 
 /// The surface on which a robot's own values apply.
 pub(crate) const PLAIN: &str = "plain";
@@ -409,6 +411,12 @@ impl Terrain {
     /// The named places, by name.
     pub fn places(&self) -> impl Iterator<Item = (&str, Cell)> {
         self.sites.places.iter().map(|(name, &cell)| (name.as_str(), cell))
+    }
+
+    /// The name of a place or a resource on a cell.
+    pub(crate) fn name_at(&self, cell: Cell) -> Option<&str> {
+        let place = self.places().find(|&(_, own)| own == cell).map(|(name, _)| name);
+        place.or_else(|| self.resource_at(cell)?.name.as_deref())
     }
 
     pub(crate) fn point_at(&self, grid_point: GridPoint) -> Point {

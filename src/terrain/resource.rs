@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Work;
 use crate::{Cell, Error, Result};
 
 /// What a [`Resource`] gives.
@@ -20,10 +21,12 @@ pub enum ResourceKind {
         /// The energy that it holds.
         energy_wh: f64,
     },
+    /// Work at a waypoint. Only a [`Stop`](crate::Stop) has this kind: no terrain does.
+    Work(Work),
 }
 
 impl ResourceKind {
-    /// Every [`name`](Self::name).
+    /// The [`name`](Self::name) of each kind that a terrain may have.
     pub(crate) const NAMES: [&str; 2] = ["charger", "pickup"];
 
     /// The key that says how much it gives, in files and results, and the value of that key.
@@ -31,14 +34,16 @@ impl ResourceKind {
         match *self {
             Self::Charger { power_w } => ("power_w", power_w),
             Self::Pickup { energy_wh } => ("energy_wh", Some(energy_wh)),
+            Self::Work(work) => ("work_w", Some(work.work_w)),
         }
     }
 
-    /// `charger` or `pickup`, as in files and results.
+    /// `charger`, `pickup` or `work`, as in files and results.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Charger { .. } => "charger",
             Self::Pickup { .. } => "pickup",
+            Self::Work(_) => "work",
         }
     }
 }
@@ -74,6 +79,11 @@ impl Resource {
     }
 
     pub(super) fn check_amount(&self) -> Result<()> {
+        if let ResourceKind::Work(_) = self.kind {
+            return Err(
+                Error::input("work is no part of a terrain").fix("Give it to a waypoint of the trip.")
+            );
+        }
         let (key, Some(amount)) = self.kind.amount() else { return Ok(()) };
         if (1e-9..=1e12).contains(&amount) {
             return Ok(());

@@ -51,12 +51,13 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
 }
 
 fn remedy_keys(remedy: Remedy, scene: &Scene) -> Value {
-    let Change { moves, set, extra_incline_deg } = remedy.change(&scene.robot, scene.extra_incline_deg);
+    let Change { moves, set, extra_incline_deg, charger } =
+        remedy.change(&scene.robot, scene.extra_incline_deg);
     let keys = [
         moves.map(|moves| ("moves", json!(moves.count()))),
         (!set.is_empty()).then(|| ("set", set.into_iter().collect())),
         extra_incline_deg.map(|deg| ("extra_incline_deg", json!(deg))),
     ];
     let keys: Value = keys.into_iter().flatten().collect();
-    json!({ "text": remedy.to_string(), "scene": keys })
+    json!({ "text": remedy.to_string(), "scene": keys, "charger": charger.map(|cell| cell.to_string()) })
 }

@@ -35,9 +35,9 @@ impl TripKeys {
         for (key, value) in self.options.iter().filter_map(|(key, value)| Some((key, value.as_ref()?))) {
             options.set(key, value)?;
         }
-        check_count("waypoints", options.via.len(), MOST_WAYPOINTS)?;
+        check_count("waypoints", options.waypoint_count(), MOST_WAYPOINTS)?;
         // With no waypoints, there is no order to choose.
-        options.any_order &= !options.via.is_empty();
+        options.any_order &= options.waypoint_count() > 0;
         Ok(options)
     }
 

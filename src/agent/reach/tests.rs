@@ -24,6 +24,7 @@ fn actions(mesh: &NavMesh, (node, used, way): State) -> Vec<(State, Vec<f64>)> {
             ResourceKind::Pickup { energy_wh } => {
                 (used >> index & 1 == 0).then(|| ((node, used | 1 << index, way), vec![-energy_wh]))
             }
+            ResourceKind::Work(_) => None,
         }
     });
     let moves = Direction::each(mesh.exits(node)).filter_map(|direction| {

@@ -10,8 +10,8 @@ use std::str::FromStr;
 use crate::batch::{Delivery, Experiment, Parties};
 use crate::io::document::{Document, Table, Value};
 use crate::io::{file, text};
-use crate::{Edges, Error, Result, Robot, TerrainOptions};
-use values::{count, flag, items, keys, option_keys, option_value};
+use crate::{Edges, Error, Mission, Result, Robot, TerrainOptions};
+use values::{count, items, keys, option_keys, option_value};
 
 /// Keys that only a robot's profile has.
 const PROFILE_KEYS: [&str; 5] = ["mass_kg", "speed_mps", "rolling_resistance", "incline", "stamina"];
@@ -82,6 +82,9 @@ pub(crate) fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<
     for value in root.values() {
         experiment = apply(experiment, &value, folder).map_err(|error| value.place(error))?;
     }
+    if let Some(value) = root.get("mission") {
+        experiment = experiment.mission(&Mission::open(value.file(folder)?)?);
+    }
     experiment.delivery = delivery(&root, folder)?;
     // With no robots, they may yet be added.
     if !experiment.robots.is_empty() {
@@ -113,14 +116,14 @@ fn apply(experiment: Experiment, value: &Value, folder: &Path) -> Result<Experim
         "seed" => experiment.seed(count(value)?),
         "moves" => experiment
             .moves(value.as_number().map_or_else(|| parsed(value), |moves| moves.to_string().parse())?),
-        "directed" => experiment.edges(if flag(value)? { Edges::Directed } else { Edges::Undirected }),
+        "directed" => experiment.edges(if value.flag()? { Edges::Directed } else { Edges::Undirected }),
         "work_limit" if value.as_number() == Some(f64::INFINITY) => experiment.work_limit(u64::MAX),
         "work_limit" => experiment.work_limit(count(value)?),
         "memory_limit_mib" => match value.number()? {
             mib @ 0.0.. => experiment.memory_limit_bytes((mib * f64::from(1 << 20)) as usize),
             _ => return Err(value.must_be("a size").fix("Give mebibytes from 0, or inf.")),
         },
-        "needs" => experiment.needs(flag(value)?),
+        "needs" => experiment.needs(value.flag()?),
         key if option_keys().any(|own| own == key) => {
             let mut options = experiment.options.clone();
             options.set(key, &option_value(value)?)?;
@@ -136,7 +139,7 @@ fn delivery(root: &Table, folder: &Path) -> Result<Delivery> {
         match value.name {
             "threads" => delivery.threads = Some(count(&value)? as usize),
             "shard" => delivery.shard = Some(parsed(&value)?),
-            "json" => delivery.json = flag(&value)?,
+            "json" => delivery.json = value.flag()?,
             "out" => {
                 for item in items(&value)? {
                     delivery.out.push(folder.join(path(&item, folder)?));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::values::{count, flag, items, keys};
+use super::values::{count, items, keys};
 use crate::batch::{Driving, Experiment, Sweep, Uncertainty};
 use crate::io::document::{Table, Value};
 use crate::{Error, Generator, Result, Setting};
@@ -83,7 +83,7 @@ pub(super) fn generate(experiment: Experiment, table: &Table) -> Result<Experime
             "cell_size_m" => generator = generator.cell_size_m(value.number()?),
             "relief_m" => generator = generator.relief_m(value.number()?),
             "feature_size_m" => generator = generator.feature_size_m(value.number()?),
-            "surfaces" => generator = generator.surfaces(flag(&value)?),
+            "surfaces" => generator = generator.surfaces(value.flag()?),
             "chargers" => generator = generator.chargers(count(&value)? as usize),
             "pickups" => generator = generator.pickups(count(&value)? as usize),
             _ => {}
@@ -153,7 +153,7 @@ pub(super) fn drive(table: &Table, folder: &Path) -> Result<Driving> {
                 sense_m @ 0.0..f64::INFINITY => all.sense_m(sense_m),
                 _ => return Err(value.must_be("a distance").fix("Give metres from 0.")),
             },
-            "turn_back" if flag(value)? => all.turning_back(),
+            "turn_back" if value.flag()? => all.turning_back(),
             _ => all,
         })
     })

@@ -1,7 +1,7 @@
 //! The keys of an experiment's file, and the kinds of value that they hold.
 
 use crate::io::document::Value;
-use crate::{OptionValue, Result, TripOptions};
+use crate::{OptionValue, Result, Site, TripOptions};
 
 const OWN_KEYS: &[&str] = &[
     "name",
@@ -14,6 +14,7 @@ const OWN_KEYS: &[&str] = &[
     "extra_incline_deg",
     "algorithms",
     "trips",
+    "mission",
     "seed",
     "moves",
     "work_limit",
@@ -45,12 +46,6 @@ pub(super) fn count(value: &Value) -> Result<u64> {
         .ok_or_else(|| value.must_be("a whole number from 0").fix("Write it in digits, with no quotes."))
 }
 
-pub(super) fn flag(value: &Value) -> Result<bool> {
-    value
-        .as_flag()
-        .ok_or_else(|| value.must_be("true or false").fix("Write it in lower case, with no quotes."))
-}
-
 /// The keys of the trips' options. The algorithms are a list of the experiment's own.
 pub(super) fn option_keys() -> impl Iterator<Item = &'static str> {
     TripOptions::SPECS.iter().map(|spec| spec.key).filter(|&key| key != "algorithm")
@@ -65,7 +60,12 @@ pub(super) fn option_value(value: &Value) -> Result<OptionValue> {
     if let Some(items) = value.as_list() {
         return items
             .iter()
-            .map(|item| item.text().map(str::to_owned))
+            .map(|item| match item.as_table() {
+                Some(table) if value.name == "waypoints" => {
+                    Ok(Site::from_table(&table, &str::parse, &keys())?.to_string())
+                }
+                _ => item.text().map(str::to_owned),
+            })
             .collect::<Result<_>>()
             .map(OptionValue::List);
     }

@@ -65,22 +65,32 @@ impl Truths {
             xy => terrain.grid.grid_point(xy),
         };
         let polyline: Vec<GridPoint> = plan.path.iter().map(place).collect();
-        let mut rules = mesh.rules().without_margin();
+        let (mut rules, works) = (mesh.rules().without_margin(), plan.works());
+        // However light the robot turns out, it has what it is to leave.
+        let least_kg: f64 = works.iter().map(|it| -it.work.payload_kg.min(0.0)).sum();
         (0..self.uncertainty.drives).map(move |drive| {
             let truth = self.truth(drive, terrain);
-            rules.robot.mass_kg = robot.mass_kg * truth.mass_factor;
+            rules.robot.mass_kg = (robot.mass_kg * truth.mass_factor).max(least_kg.min(robot.mass_kg));
             rules.robot.battery.start_wh = truth.start_wh(robot);
             for (varied, given) in rules.costs.by_surface.iter_mut().zip(&mesh.rules().costs.by_surface) {
                 varied.rolling_resistance = given.rolling_resistance * truth.rolling_factor;
             }
             let course = match self.uncertainty.height_error_m {
-                0.0 => Course::judged_by(mesh, &rules, mesh.rules().heights(), &polyline, plan.headings()),
+                0.0 => Course::judged_by(
+                    mesh,
+                    &rules,
+                    mesh.rules().heights(),
+                    &polyline,
+                    plan.headings(),
+                    &works,
+                ),
                 sigma_m => Course::judged_by(
                     mesh,
                     &rules,
                     &Varied::new(mesh, truth.field, sigma_m),
                     &polyline,
                     plan.headings(),
+                    &works,
                 ),
             };
             course.replay(&course.stops_like(plan))

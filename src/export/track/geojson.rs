@@ -58,7 +58,7 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         properties.extend(flags.map(|(name, flag)| (name, flag.into())));
         properties.push(("turn_deg", fix.at.turn_deg.into()));
         properties.push(("outcome", report.outcome.name().into()));
-        properties.extend(fix.stop_kind().map(|kind| ("stop_kind", kind.into())));
+        properties.extend(fix.texts().map(|(name, text)| (name, text.into())));
         Feature { properties, geometry: Geometry::Point(fix.coordinates()) }
     });
     let features = [Feature { properties, geometry }].into_iter().chain(points);

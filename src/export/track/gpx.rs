@@ -35,7 +35,7 @@ fn body(out: &mut String, track: &Track) -> fmt::Result {
     for fix in &track.fixes {
         write!(out, "<trkpt {}<extensions>", place(fix))?;
         let figures = fix.figures().map(|(name, value)| (name, value.to_string()));
-        for (name, value) in figures.chain(fix.stop_kind().map(|kind| ("stop_kind", kind.to_owned()))) {
+        for (name, value) in figures.chain(fix.texts().map(|(name, text)| (name, escaped(text)))) {
             write!(out, "<hillwise:{name}>{value}</hillwise:{name}>")?;
         }
         writeln!(out, "</extensions></trkpt>")?;

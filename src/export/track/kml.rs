@@ -43,7 +43,7 @@ fn body(out: &mut String, track: &Track) -> fmt::Result {
         write!(out, "<ExtendedData>")?;
         let figures = [("index", index as f64)].into_iter().chain(fix.figures());
         let figures = figures.map(|(name, value)| (name, value.to_string()));
-        for (name, value) in figures.chain(fix.stop_kind().map(|kind| ("stop_kind", kind.to_owned()))) {
+        for (name, value) in figures.chain(fix.texts().map(|(name, text)| (name, escaped(text)))) {
             write!(out, r#"<Data name="{name}"><value>{value}</value></Data>"#)?;
         }
         let [lon, lat, z] = fix.coordinates();

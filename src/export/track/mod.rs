@@ -7,20 +7,23 @@ pub(super) mod mission;
 #[cfg(test)]
 mod tests;
 
+use super::visits::{Visit, visits};
 use crate::base::units::{distance, duration, energy};
 use crate::route::itinerary::{PART, TURNS_BACK};
 use crate::terrain::{Body, Crs};
-use crate::{Error, Outcome, Pose, Report, Result, RoutePoint, Stop};
+use crate::{Error, Outcome, Pose, Report, Resource, Result, RoutePoint, Stop};
 
 /// A report's route on the Earth.
 struct Track<'a> {
     report: &'a Report,
-    /// One for each point of the path.
+    /// One for each point of the path, and for each further stop there.
     fixes: Vec<Fix<'a>>,
 }
 
 struct Fix<'a> {
-    at: &'a RoutePoint,
+    /// The point's index in the path.
+    index: usize,
+    at: RoutePoint,
     lon: f64,
     lat: f64,
     stop: Option<&'a Stop>,
@@ -47,17 +50,17 @@ pub(super) fn check_placed(crs: Option<&Crs>) -> Result<()> {
 impl<'a> Track<'a> {
     fn new(report: &'a Report) -> Result<Self> {
         check_placed(report.crs.as_deref())?;
-        let fix = |at: &'a RoutePoint| {
-            let [lon, lat] = report.lon_lat(at).ok_or_else(|| {
+        let fix = |Visit { index, at, stop }| {
+            let [lon, lat] = report.lon_lat(&at).ok_or_else(|| {
                 Error::input(format!(
                     "cell {} has no longitude and latitude in the terrain's projection",
                     at.cell
                 ))
                 .fix("Name the right projection with ‹crs›.")
             })?;
-            Ok(Fix { at, lon, lat, stop: None, label: None })
+            Ok(Fix { index, at, lon, lat, stop, label: None })
         };
-        let mut fixes: Vec<Fix> = report.route.path.iter().map(fix).collect::<Result<_>>()?;
+        let mut fixes: Vec<Fix> = visits(&report.route).map(fix).collect::<Result<_>>()?;
         let turn = report.turning_point().map(|index| (index, "turned back".to_owned()));
         let end = match report.outcome {
             _ if turn.is_some() => "end",
@@ -65,21 +68,28 @@ impl<'a> Track<'a> {
             Outcome::Reached => "goal",
             other => other.name(),
         };
-        let vias =
-            report.waypoints.iter().filter_map(|via| Some((via.index?, format!("via {}", via.given + 1))));
-        let stops = report.route.stops.iter().map(|stop| {
-            (stop.index, stop.resource.name.as_deref().unwrap_or(stop.resource.kind.name()).to_owned())
+        let place = |index: usize| fixes.partition_point(|fix| fix.index < index);
+        let vias = report.waypoints.iter().filter(|via| !via.has_work).filter_map(|via| {
+            let name =
+                report.names.get(&via.given).cloned().unwrap_or_else(|| format!("via {}", via.given + 1));
+            Some((place(via.index?), name))
         });
-        let last = (fixes.len().saturating_sub(1), end.to_owned());
-        for (index, word) in
-            [(0, "start".to_owned())].into_iter().chain(vias).chain(stops).chain(turn).chain([last])
-        {
-            if let Some(Fix { label, .. }) = fixes.get_mut(index) {
+        let mut worked = report.waypoints.iter().filter(|via| via.has_work).map(|via| report.name_of(via));
+        let stops = fixes.iter().enumerate().filter_map(|(place, fix)| {
+            let Resource { name, kind, .. } = &fix.stop?.resource;
+            let name = fix.stop?.work().and_then(|_| worked.next()).or_else(|| name.clone());
+            Some((place, name.unwrap_or_else(|| kind.name().to_owned())))
+        });
+        let ends = turn
+            .map(|(index, word)| (place(index), word))
+            .into_iter()
+            .chain([(fixes.len().saturating_sub(1), end.to_owned())]);
+        let words: Vec<_> =
+            [(0, "start".to_owned())].into_iter().chain(vias).chain(stops).chain(ends).collect();
+        for (place, word) in words {
+            if let Some(Fix { label, .. }) = fixes.get_mut(place) {
                 *label = Some(label.iter().fold(word, |word, earlier| format!("{earlier}, {word}")));
             }
-        }
-        for stop in &report.route.stops {
-            fixes.get_mut(stop.index).into_iter().for_each(|fix| fix.stop = Some(stop));
         }
         Ok(Self { report, fixes })
     }
@@ -127,21 +137,31 @@ impl Fix<'_> {
 
     /// The point's figures, under the names that the CSV has. With no robot, there is no stamina.
     fn figures(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let RoutePoint { distance_m, time_s, stamina_wh, .. } = *self.at;
+        let RoutePoint { distance_m, time_s, stamina_wh, .. } = self.at;
         let own = [("distance_m", distance_m), ("time_s", time_s), ("stamina_wh", stamina_wh)];
         let Pose { heading_deg, pitch_deg, roll_deg, .. } = self.at.pose();
         let angles = [("heading_deg", heading_deg), ("pitch_deg", pitch_deg), ("roll_deg", roll_deg)];
         let stop = self.stop.map(|stop| [("stop_gained_wh", stop.gained_wh), ("stop_time_s", stop.time_s)]);
-        let all = own.into_iter().chain(angles).chain(stop.into_iter().flatten());
+        let work = self
+            .stop
+            .into_iter()
+            .flat_map(Stop::work_figures)
+            .filter_map(|(name, value)| Some((name, value?)));
+        let all = own.into_iter().chain(angles).chain(stop.into_iter().flatten()).chain(work);
         all.filter(move |(name, _)| stamina_wh.is_finite() || !name.ends_with("_wh"))
     }
 
-    fn stop_kind(&self) -> Option<&'static str> {
-        self.stop.map(|stop| stop.resource.kind.name())
+    /// The kind of its stop, and the name of any work's waypoint.
+    fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let name = self.stop.and_then(|stop| stop.work().and(stop.resource.name.as_deref()));
+        self.stop
+            .map(|stop| ("stop_kind", stop.resource.kind.name()))
+            .into_iter()
+            .chain(name.map(|name| ("stop_name", name)))
     }
 
     fn in_words(&self) -> String {
-        let RoutePoint { distance_m, time_s, stamina_wh, .. } = *self.at;
+        let RoutePoint { distance_m, time_s, stamina_wh, .. } = self.at;
         let left = stamina_wh.is_finite().then(|| format!(", with {}", energy(stamina_wh.max(0.0))));
         format!("After {} and {}{}", distance(distance_m), duration(time_s), left.unwrap_or_default())
     }

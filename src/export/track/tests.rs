@@ -63,7 +63,10 @@ fn a_stop_stays_at_its_place_when_the_line_gains_a_point() {
         ("Point", "[1, 2]", r#""index": 0, "stop_kind": "Pickup""#),
         ("Point", "[3, 4]", r#""index": 4, "stop_gained_wh": 7.5"#),
     ];
-    assert_eq!(read(&features(&[line, stops[0], stops[1]])).unwrap().0.stops, [(1, f64::INFINITY), (5, 7.5)]);
+    assert_eq!(
+        read(&features(&[line, stops[0], stops[1]])).unwrap().0.stops,
+        Itinerary::default().stop(1).stop_for(5, 7.5).stops
+    );
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! Reads a route from a table, one row a point.
 
-use crate::import::route::values::{Read, failed_as, stop_wh};
-use crate::io::table::{Row, Table};
+use crate::import::route::values::{Read, StopValues, failed_as};
+use crate::io::table::{Column, Row, Table};
 use crate::{Cell, Error, Itinerary, Position, Result};
 
 /// The columns that can give a point. `x,y` comes first, since it is exact where a cell is not.
-const POSITIONS: [&[&str]; 4] = [&["x", "y"], &["col", "row"], &["lon", "lat"], &["easting", "northing"]];
+pub(crate) const POSITIONS: [&[&str]; 4] =
+    [&["x", "y"], &["col", "row"], &["lon", "lat"], &["easting", "northing"]];
 
 /// The route in a table, and the line of each point.
 pub(crate) fn read(text: &str) -> Result<Read> {
     let table = Table::new(&text, &POSITIONS)?;
-    let (kind, gained) = (table.column("stop_kind")?, table.column("stop_gained_wh")?);
+    let (kind, name) = (table.column("stop_kind")?, table.column("stop_name")?);
+    let numbers = StopValues::NUMBERS.iter().map(|key| table.column(key)).collect::<Result<Vec<_>>>()?;
     let (outcome, robot) = (table.column("outcome")?, table.column("robot")?);
     let (mut itinerary, mut lines, mut first_robot) = (Itinerary::default(), Vec::new(), None);
     let turns = table.column("heading_deg")?.zip(table.column("turn_deg")?);
@@ -36,19 +38,22 @@ pub(crate) fn read(text: &str) -> Result<Read> {
         }
         itinerary.stops_short =
             itinerary.stops_short.or(outcome.and_then(|column| failed_as(row.text(column))));
-        let gained_wh =
-            gained.filter(|&column| !row.text(column).is_empty()).map(|column| row.number(column));
-        let stop = stop_wh(kind.map_or("", |column| row.text(column)), gained_wh.transpose()?);
-        if let Some(most_wh) = stop.map_err(|error| error.at_line(row.line))? {
-            itinerary = itinerary.stop_for(lines.len(), most_wh);
+        let text =
+            |column: Option<Column>| Some(row.text(column?).to_owned()).filter(|text| !text.is_empty());
+        let mut values =
+            StopValues { kind: text(kind).unwrap_or_default(), name: text(name), ..StopValues::default() };
+        for (value, &column) in values.numbers.iter_mut().zip(&numbers) {
+            *value = row.optional_number(column)?;
         }
+        let stop = values.listed().map_err(|error| error.at_line(row.line))?;
+        itinerary.stops.extend(stop.map(|stop| (lines.len(), stop)));
         itinerary.points.push(position(&table, &row)?);
         lines.push(row.line);
     }
     Ok((itinerary, lines))
 }
 
-fn position(table: &Table, row: &Row) -> Result<Position> {
+pub(crate) fn position(table: &Table, row: &Row) -> Result<Position> {
     let (first, second) = (table.keys()[0], table.keys()[1]);
     Ok(match first.name {
         "x" | "easting" => Position::Map { x: row.number(first)?, y: row.number(second)? },

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::values::{Read, failed_as, stop_wh};
+use super::values::{Read, StopValues, failed_as};
 use crate::io::decimal;
 use crate::io::decimal::Mark;
-use crate::route::itinerary::{PART, TURNS_BACK};
+use crate::route::itinerary::{Listed, PART, TURNS_BACK};
 use crate::terrain::Crs;
 use crate::{Error, Itinerary, Position, Result};
 
@@ -22,12 +22,11 @@ pub(crate) struct Drawing {
     pub stops_short: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Vertex {
     pub at: [f64; 2],
     pub line: usize,
-    /// If it is a stop, the most energy to take there.
-    stop_wh: Option<f64>,
+    stop: Option<Listed>,
     /// A mark's place along the route.
     index: Option<usize>,
 }
@@ -35,29 +34,34 @@ pub(crate) struct Vertex {
 /// A point's other values, so far.
 #[derive(Default)]
 pub(crate) struct Values {
-    kind: String,
-    gained_wh: Option<f64>,
+    stop: StopValues,
     index: Option<usize>,
 }
 
 impl Values {
-    pub const NAMES: [&str; 3] = ["stop_kind", "stop_gained_wh", "index"];
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ["stop_kind", "stop_name", "index"].into_iter().chain(StopValues::NUMBERS)
+    }
 
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         match name {
             _ if text.is_empty() => {}
-            "stop_kind" => text.clone_into(&mut self.kind),
-            "stop_gained_wh" => self.gained_wh = Some(number(name, text)?),
+            "stop_kind" => text.clone_into(&mut self.stop.kind),
+            "stop_name" => self.stop.name = Some(text.to_owned()),
             // Other programs use this name for anything.
             "index" => self.index = text.parse().ok().and_then(decimal::whole).map(|index| index as usize),
-            _ => {}
+            _ => {
+                if let Some(place) = StopValues::NUMBERS.iter().position(|&own| own == name) {
+                    self.stop.numbers[place] = Some(number(name, text)?);
+                }
+            }
         }
         Ok(())
     }
 
     pub fn at(&self, at: [f64; 2], line: usize) -> Result<Vertex> {
-        let stop_wh = stop_wh(&self.kind, self.gained_wh).map_err(|error| error.at_line(line))?;
-        Ok(Vertex { at, line, stop_wh, index: self.index })
+        let stop = self.stop.listed().map_err(|error| error.at_line(line))?;
+        Ok(Vertex { at, line, stop, index: self.index })
     }
 }
 
@@ -108,14 +112,16 @@ impl Drawing {
             }
             self.marks
         } else {
-            let (mut vertices, joints) = join(self.lines)?;
+            let (mut vertices, joints) =
+                join(self.lines, self.marks.iter().filter(|mark| mark.stop.is_some()).count())?;
             add_stops(&mut vertices, &self.marks)?;
             if are_degrees { without_cuts(&vertices, &joints) } else { vertices }
         };
         let position = |&Vertex { at: [x, y], .. }: &Vertex| {
             if are_degrees { Position::LonLat { lon: x, lat: y } } else { Position::Map { x, y } }
         };
-        let stops = vertices.iter().enumerate().filter_map(|(index, vertex)| Some((index, vertex.stop_wh?)));
+        let stops =
+            vertices.iter().enumerate().filter_map(|(index, vertex)| Some((index, vertex.stop.clone()?)));
         let itinerary = Itinerary {
             stops: stops.collect(),
             crs,
@@ -127,11 +133,13 @@ impl Drawing {
 }
 
 /// One line from several, and the indices at which they meet.
-fn join(lines: Vec<Vec<Vertex>>) -> Result<(Vec<Vertex>, Vec<usize>)> {
+fn join(lines: Vec<Vec<Vertex>>, stops: usize) -> Result<(Vec<Vertex>, Vec<usize>)> {
     let (mut all, mut joints) = (Vec::<Vertex>::new(), Vec::new());
     for mut line in lines {
-        // A line needs two points, so a route of one has it twice.
-        if matches!(&line[..], [first, last] if first.place() == last.place() && last.stop_wh.is_none()) {
+        // A line needs two points, so a route of one has it twice, unless that is for its stops.
+        if matches!(&line[..], [first, last] if first.place() == last.place() && last.stop.is_none())
+            && stops < 2
+        {
             line.pop();
         }
         if let Some(end) = all.pop() {
@@ -140,7 +148,7 @@ fn join(lines: Vec<Vec<Vertex>>) -> Result<(Vec<Vertex>, Vec<usize>)> {
                     .fix("Keep one route in the file, or join its lines in order.")
                     .at_line(line[0].line));
             }
-            line[0].stop_wh = line[0].stop_wh.or(end.stop_wh);
+            line[0].stop = line[0].stop.take().or(end.stop);
             joints.push(all.len());
         }
         all.extend(line);
@@ -150,7 +158,7 @@ fn join(lines: Vec<Vec<Vertex>>) -> Result<(Vec<Vertex>, Vec<usize>)> {
 
 /// A stop goes by its place, so it survives changes to the line. Its index only chooses among several visits.
 fn add_stops(vertices: &mut [Vertex], marks: &[Vertex]) -> Result<()> {
-    let stops = || marks.iter().filter(|mark| mark.stop_wh.is_some());
+    let stops = || marks.iter().filter(|mark| mark.stop.is_some());
     let mut visits: HashMap<_, Vec<usize>> = stops().map(|stop| (stop.place(), Vec::new())).collect();
     for (index, vertex) in vertices.iter().enumerate() {
         visits.entry(vertex.place()).and_modify(|visits| visits.push(index));
@@ -170,7 +178,7 @@ fn add_stops(vertices: &mut [Vertex], marks: &[Vertex]) -> Result<()> {
                 std::cmp::min_by_key(several[next - 1], several[next], |visit| visit.abs_diff(index))
             }
         };
-        if std::mem::replace(&mut vertices[visit].stop_wh, stop.stop_wh).is_some() {
+        if std::mem::replace(&mut vertices[visit].stop, stop.stop.clone()).is_some() {
             return Err(wrong("is listed twice", "Delete one of the two."));
         }
     }
@@ -182,7 +190,7 @@ fn without_cuts(vertices: &[Vertex], joints: &[usize]) -> Vec<Vertex> {
     let is_cut = |index: usize| {
         joints.binary_search(&index).is_ok()
             && matches!(vertices.get(index.saturating_sub(1)..index + 2), Some([before, joint, after])
-                if joint.stop_wh.is_none() && joint.is_cut_between(before, after))
+                if joint.stop.is_none() && joint.is_cut_between(before, after))
     };
-    (0..vertices.len()).filter(|&index| !is_cut(index)).map(|index| vertices[index]).collect()
+    (0..vertices.len()).filter(|&index| !is_cut(index)).map(|index| vertices[index].clone()).collect()
 }

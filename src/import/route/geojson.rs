@@ -22,8 +22,7 @@ pub(crate) fn read(text: &str) -> Result<Read> {
         drawing.note_name(text("name"));
         drawing.stops_short = drawing.stops_short.or(failed_as(text("outcome")));
         let mut values = Values::default();
-        for (name, value) in Values::NAMES.iter().filter_map(|name| Some((name, feature.property(name)?))) {
-            let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+        for (name, text) in Values::names().filter_map(|name| Some((name, feature.text(name)?))) {
             values.set(name, &text).map_err(|error| error.at_line(feature.line))?;
         }
         for shape in &feature.shapes {

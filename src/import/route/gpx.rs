@@ -40,7 +40,7 @@ impl Reader {
         } else if element.is("trk") || element.is("rte") {
             let lines = if element.is("trk") { &mut self.tracks } else { &mut self.routes };
             lines.extend(Some(std::mem::take(&mut self.points)).filter(|points| !points.is_empty()));
-        } else if let Some(name) = Values::NAMES.iter().find(|name| element.is(name)) {
+        } else if let Some(name) = Values::names().find(|name| element.is(name)) {
             self.values.set(name, text).map_err(|error| error.at_line(element.line))?;
         }
         Ok(())

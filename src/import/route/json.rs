@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::import::route::values::{Read, failed_as};
+use crate::import::route::values::{Read, StopValues, failed_as};
 use crate::io::decimal;
 use crate::{Cell, Error, Itinerary, Position, Result};
 
@@ -34,7 +34,14 @@ struct GivenPoint {
 #[derive(Deserialize)]
 struct GivenStop {
     index: Whole,
+    kind: Option<String>,
+    name: Option<String>,
     gained_wh: Option<f64>,
+    time_s: Option<f64>,
+    dwell_s: Option<f64>,
+    work_w: Option<f64>,
+    payload_kg: Option<f64>,
+    heading_deg: Option<f64>,
 }
 
 /// A count, which other programs may write as `3.0`.
@@ -73,13 +80,32 @@ pub(crate) fn read(text: &str) -> Result<Read> {
         lines.push(line);
     }
     for (item, line) in with_lines(text, &given.stops.unwrap_or_default()) {
-        let GivenStop { index: Whole(index), gained_wh } = object(item, line)?;
+        let GivenStop {
+            index: Whole(index),
+            kind,
+            name,
+            gained_wh,
+            time_s,
+            dwell_s,
+            work_w,
+            payload_kg,
+            heading_deg,
+        } = object(item, line)?;
         let index = index as usize;
         if index >= lines.len() {
             let cause = format!("a stop has the index {index}, but the path has {} points", lines.len());
             return Err(Error::input(cause).fix("Count the path's points from 0.").at_line(line));
         }
-        itinerary = itinerary.stop_for(index, gained_wh.unwrap_or(f64::INFINITY));
+        let kind =
+            kind.filter(|kind| kind.eq_ignore_ascii_case("work")).unwrap_or_else(|| "charger".to_owned());
+        let values = StopValues {
+            kind,
+            name,
+            numbers: [gained_wh, dwell_s.or(time_s), work_w, payload_kg, heading_deg],
+        };
+        itinerary
+            .stops
+            .extend(values.listed().map_err(|error| error.at_line(line))?.map(|stop| (index, stop)));
     }
     Ok((itinerary, lines))
 }

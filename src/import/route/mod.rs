@@ -1,6 +1,6 @@
 //! Opens a route file of any format.
 
-mod csv;
+pub(crate) mod csv;
 #[cfg(feature = "gis")]
 pub(crate) mod drawing;
 #[cfg(feature = "gis")]

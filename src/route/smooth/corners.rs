@@ -81,6 +81,10 @@ impl Corner<'_> {
         let far = [1.05 * least_m].into_iter().filter(|&reach_m| must_stop && reach_m < widest_m);
         let reaches = near.chain(far);
 
+        // It stands for work anyway.
+        if self.meter.works(self.ahead[0].anchor).next().is_some() {
+            return None;
+        }
         let is_anchor = self.ahead[0].anchor.is_some();
         // The robot turns on the spot rather than drive a loop.
         let may_swing = (must_stop || is_anchor) && angle < 120_f64.to_radians();

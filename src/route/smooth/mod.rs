@@ -13,7 +13,7 @@ mod spline;
 mod straighten;
 mod track;
 
-use super::{Course, PlannedStop, Replay};
+use super::{Course, Replay};
 use crate::base::Budget;
 use crate::terrain::GridPoint;
 use crate::{Cause, Objective};
@@ -37,7 +37,8 @@ pub(crate) struct Smoothed {
 impl GridRoute<'_> {
     /// `None` if the replay confirms no stage, not even the route as it was given.
     pub fn smooth(&self, smoothing: &Smoothing, budget: Budget) -> Option<Smoothed> {
-        let mut meter = StepMeter::new(self, budget);
+        let (mesh, effects) = self.effects();
+        let mut meter = StepMeter::new(self, mesh.rules(), effects, budget);
         let given = meter.track(self.grid_points)?;
         meter.set_scale(&given);
         let mut straight = self.straightened(&meter, ends::joined(&meter, &given));
@@ -62,8 +63,9 @@ impl GridRoute<'_> {
 
     /// Whether energy costs time too, at a charger further on.
     fn pays_for_charging(&self) -> bool {
-        let mut stops = self.anchors.iter().filter_map(|anchor| anchor.stop);
-        self.objective == Objective::Time && stops.any(|effect| effect.seconds_per_wh > 0.0)
+        let mut stops = self.anchors.iter().flat_map(|anchor| &anchor.stops);
+        self.objective == Objective::Time
+            && stops.any(|stop| stop.resource.kind.effect().seconds_per_wh > 0.0)
     }
 
     fn straightened(&self, meter: &StepMeter, track: Vec<TrackPoint>) -> Vec<TrackPoint> {
@@ -77,19 +79,19 @@ impl GridRoute<'_> {
         let grid_points: Vec<GridPoint> = track.iter().map(|point| point.grid_point).collect();
         let held: Vec<(usize, usize)> =
             track.iter().enumerate().filter_map(|(index, point)| Some((point.anchor?, index))).collect();
-        let stops = held.iter().filter(|&&(anchor, _)| self.anchors[anchor].stop.is_some());
-        let stops: Vec<_> = stops.map(|&(_, index)| PlannedStop::full(index)).collect();
-        let course = Course::new(self.mesh, &grid_points, self.headings);
-        if course.len() < grid_points.len() {
-            return None;
-        }
-        let replay = course.replay(&if self.trims { course.trim(&stops) } else { stops });
         // Anchors that fell on one grid point share the first one's point.
         let anchors = self.anchors.iter().enumerate().map(|(number, anchor)| {
             let (_, index) = held[held.partition_point(|&(other, _)| other <= number) - 1];
             (index, track::coincide(grid_points[index], anchor.grid_point))
         });
-        replay.failure.is_none().then(|| Smoothed { anchors: anchors.collect(), replay, stopped: None })
+        let anchors: Vec<(usize, bool)> = anchors.collect();
+        let (works, stops) = self.planned(anchors.iter().map(|&(index, _)| index));
+        let course = Course::with_work(self.mesh, &grid_points, self.headings, &works);
+        if course.len() < grid_points.len() + works.len() {
+            return None;
+        }
+        let replay = course.replay(&if self.trims { course.trim(&stops) } else { stops });
+        replay.failure.is_none().then_some(Smoothed { anchors, replay, stopped: None })
     }
 }
 

@@ -166,7 +166,7 @@ impl<'a> Pass<'a> {
     fn rejoin(&self, behind: Option<GridPoint>, index: usize) -> Option<Stretch> {
         self.meter.turn(
             behind,
-            self.track[index].grid_point,
+            (self.track[index].grid_point, self.track[index].anchor),
             self.track.get(index + 1).map(|next| next.grid_point),
         )
     }
@@ -199,7 +199,8 @@ impl<'a> Pass<'a> {
         let (first, index) = (self.labels[start][side]?, self.places[place]);
         let (point, battery) = (&self.track[index], &self.meter.rules.robot.battery);
         let line = self.meter.measure(first.grid_point, grid_point).filter(|line| line.length_m > 0.0)?;
-        let stretch = self.meter.turn(first.behind, first.grid_point, Some(grid_point))?.then(line);
+        let at = (first.grid_point, self.track[self.places[start]].anchor);
+        let stretch = self.meter.turn(first.behind, at, Some(grid_point))?.then(line);
         let behind = Some(first.grid_point);
         let rejoin = if grid_point == point.grid_point { self.rejoin(behind, index)? } else { point.turn };
         let extra = first.extra + stretch.cost - (self.costs[place] - self.costs[start]);

@@ -5,10 +5,11 @@ use std::cell::RefCell;
 use super::clearance::Clearance;
 use super::grid_route::{Anchor, GridRoute};
 use super::radius_check::room_m;
+use crate::Work;
 use crate::base::Budget;
 use crate::model::effort::Effort;
 use crate::model::turn::heading_at;
-use crate::model::{EnergyProfile, Headings, Rules, StopEffect, cut_into_steps};
+use crate::model::{EnergyProfile, Heading, Headings, Rules, StopEffect, cut_into_steps};
 use crate::robot::Battery;
 use crate::terrain::{Grid, GridPoint};
 
@@ -95,7 +96,9 @@ pub(super) fn corners(track: &[TrackPoint]) -> Vec<usize> {
 /// Measures pieces by the rules for a step and a turn.
 pub(super) struct StepMeter<'a> {
     pub rules: &'a Rules,
-    anchors: &'a [Anchor],
+    anchors: &'a [Anchor<'a>],
+    /// For each anchor.
+    effects: Vec<Vec<StopEffect>>,
     headings: Headings,
     prices: Effort,
     /// Once this runs out, no new way is allowed.
@@ -106,10 +109,16 @@ pub(super) struct StepMeter<'a> {
 }
 
 impl<'a> StepMeter<'a> {
-    pub fn new(route: &GridRoute<'a>, budget: Budget) -> Self {
-        let (rules, prices) = (route.mesh.rules(), route.objective.prices());
+    pub fn new(
+        route: &GridRoute<'a>,
+        rules: &'a Rules,
+        effects: Vec<Vec<StopEffect>>,
+        budget: Budget,
+    ) -> Self {
+        let prices = route.objective.prices();
         Self {
             rules,
+            effects,
             anchors: route.anchors,
             headings: route.headings,
             prices,
@@ -147,21 +156,28 @@ impl<'a> StepMeter<'a> {
         self.turned(points, [None; 2])
     }
 
-    /// The turn at a point between two others. Where one is `None`, the point is that end of the trip.
+    /// The turn at a point between two others, by the headings of any work at its anchor. Where one is `None`, the
+    /// point is that end of the trip.
     #[inline]
     pub fn turn(
         &self,
         before: Option<GridPoint>,
-        at: GridPoint,
+        (at, anchor): (GridPoint, Option<usize>),
         after: Option<GridPoint>,
     ) -> Option<Stretch> {
         let (grid, [first, last]) =
             (self.grid(), self.headings.map(|heading| move || heading.vector(self.grid(), at.row)));
-        let from = before.map_or_else(first, |before| Some(heading_at(grid, [before, at], at)));
+        let mut from = before.map_or_else(first, |before| Some(heading_at(grid, [before, at], at)));
         let to = after
             .map_or_else(last, |after| (!coincide(at, after)).then(|| heading_at(grid, [at, after], at)));
-        let Some(headings) = from.zip(to) else { return Some(Stretch::default()) };
-        let effort = self.rules.turn(at, headings.into()).ok()?.effort;
+        let worked =
+            self.works(anchor).filter_map(|work| Heading::from(work.heading_deg).vector(grid, at.row));
+        let mut effort = Effort::default();
+        for to in worked.chain(to) {
+            if let Some(from) = from.replace(to) {
+                effort = effort + self.rules.turn(at, [from, to]).ok()?.effort;
+            }
+        }
         let profile = EnergyProfile::step(effort.energy_wh);
         Some(Stretch { cost: self.prices.dot(effort), profile, ..Stretch::default() })
     }
@@ -175,7 +191,7 @@ impl<'a> StepMeter<'a> {
         for index in 0..points.len() {
             let (at, next) =
                 (points[index].grid_point, points.get(index + 1).map(|it| it.grid_point).or(after));
-            points[index].turn = self.turn(before, at, next)?;
+            points[index].turn = self.turn(before, (at, points[index].anchor), next)?;
             before = if next.is_some_and(|next| coincide(at, next)) { before } else { Some(at) };
         }
         Some(points)
@@ -252,15 +268,21 @@ impl<'a> StepMeter<'a> {
             + self.per_metre * (LENGTH_WEIGHT * stretch.length_m + CROWDING_WEIGHT * stretch.crowded_m)
     }
 
-    fn stop(&self, point: &TrackPoint) -> Option<StopEffect> {
-        self.anchors[point.anchor?].stop
+    /// The work at an anchor.
+    pub fn works(&self, anchor: Option<usize>) -> impl Iterator<Item = Work> {
+        anchor.into_iter().flat_map(|anchor| &self.anchors[anchor].stops).filter_map(|stop| stop.work())
     }
 
-    /// The stamina on leaving a point, from that on arriving.
+    fn effects(&self, point: &TrackPoint) -> &[StopEffect] {
+        point.anchor.map_or(&[], |anchor| &self.effects[anchor])
+    }
+
+    /// The stamina on leaving a point, from that on arriving; minus infinity if it does not last for the work there.
     pub fn refilled_wh(&self, point: &TrackPoint, stamina_wh: f64) -> f64 {
         let battery = &self.rules.robot.battery;
-        self.stop(point)
-            .map_or(stamina_wh, |effect| effect.apply(battery, stamina_wh, f64::INFINITY).stamina_wh)
+        let after =
+            |stamina_wh, effect: &StopEffect| battery.after(effect.most_after_wh(battery, stamina_wh), 0.0);
+        self.effects(point).iter().try_fold(stamina_wh, after).unwrap_or(f64::NEG_INFINITY)
     }
 
     /// For each point, the least stamina to leave with, after its turn, that finishes the track.
@@ -270,8 +292,10 @@ impl<'a> StepMeter<'a> {
         for (need_wh, point) in needs_wh.iter_mut().zip(track).rev() {
             *need_wh = leaving_wh;
             let turning_wh = leaving_wh + point.turn.profile.energy_wh;
-            let arriving_wh =
-                self.stop(point).map_or(turning_wh, |effect| effect.least_before_wh(&battery, turning_wh));
+            let arriving_wh = self
+                .effects(point)
+                .iter()
+                .rfold(turning_wh, |wh, effect| effect.least_before_wh(&battery, wh));
             leaving_wh = (arriving_wh + point.stretch.profile.energy_wh)
                 .max(reserve_wh + point.stretch.profile.head_wh);
         }

@@ -99,7 +99,7 @@ impl Field<'_> {
     }
 
     /// The shifted cost of coming to a cell by the move of a pose, or by any if the pose has none.
-    pub fn shifted_at(&self, GridPose { node, way }: GridPose) -> Option<f64> {
+    pub fn shifted_at(&self, GridPose { node, way, .. }: GridPose) -> Option<f64> {
         let (GridSearch { mesh, headed, tree, .. }, Some(way)) = (self.search, way) else {
             return self.shifted(node);
         };
@@ -119,7 +119,7 @@ impl Field<'_> {
     /// cost with that turn.
     pub fn best_arrival(&self, node: Node, to: Heading) -> Option<(Direction, f64)> {
         self.query.best_arrival(&self.search.mesh, (node, to), |way| {
-            self.shifted_at(GridPose { node, way: Some(way) })
+            self.shifted_at(GridPose::new(node, Some(way)))
         })
     }
 
@@ -148,8 +148,7 @@ impl Field<'_> {
         self.cost(node)?;
         if self.query.ends.is_some() {
             let arrival = self.best_arrival(node, Heading::Free).filter(|_| node != self.query.source);
-            return arrival
-                .map_or(Some(vec![node]), |(way, _)| self.path_to(GridPose { node, way: Some(way) }));
+            return arrival.map_or(Some(vec![node]), |(way, _)| self.path_to(GridPose::new(node, Some(way))));
         }
         let mut path = match &self.scale {
             Some(scale) => self.search.fast.trace_back(&self.search.mesh, &self.query, scale, node),

@@ -62,7 +62,7 @@ impl<'a> Poses<'a> {
         match self.goal.filter(|&(goal, _)| goal == node)?.1 {
             Arrival::Facing(to) => self.query.metric.turn_cost(self.mesh, node, Heading::Along(way), to),
             Arrival::By(wanted) => (way == wanted).then_some(0.0),
-            Arrival::EveryWay => Some(0.0),
+            Arrival::EveryWay { .. } => Some(0.0),
         }
     }
 

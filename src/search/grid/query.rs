@@ -62,8 +62,12 @@ pub(crate) enum Arrival {
     Facing(Heading),
     /// The best route that ends with this move.
     By(Direction),
-    /// The best route for each move that may follow.
-    EveryWay,
+    /// The best route for each move that may follow, even if the turn to it comes to cost up to `slack` more.
+    EveryWay { slack: f64 },
+}
+
+impl Arrival {
+    pub const EVERY_WAY: Self = Self::EveryWay { slack: 0.0 };
 }
 
 impl Query {
@@ -122,13 +126,14 @@ impl Query {
         arrival: impl Fn(Direction) -> Option<f64>,
     ) -> bool {
         let Some(ends) = &self.ends else { return true };
+        let floor = if let Arrival::EveryWay { slack } = ends.arrival { floor - slack } else { floor };
         let faces = |to| self.best_arrival(mesh, (goal, to), &arrival).is_some_and(|(_, cost)| cost <= floor);
         let has_move =
             |way: &Direction| self.ways(mesh, mesh.neighbour(goal, way.opposite())) & way.bit() != 0;
         match ends.arrival {
             Arrival::Facing(to) => ends.known <= floor || faces(to),
             Arrival::By(way) => !has_move(&way) || arrival(way).is_some_and(|cost| cost <= floor),
-            Arrival::EveryWay => {
+            Arrival::EveryWay { .. } => {
                 faces(Heading::Free)
                     && Direction::each(mesh.moves().bits())
                         .filter(has_move)

@@ -49,7 +49,7 @@ impl CachedFlood {
         search.fast = BestFirst::default();
         let mut headed = None;
         if mesh.needs_headings() {
-            let query = query.clone().headed(mesh, &[(Heading::Free, 0.0)], Arrival::EveryWay);
+            let query = query.clone().headed(mesh, &[(Heading::Free, 0.0)], Arrival::EVERY_WAY);
             match search.run(query.clone(), budget).map(|field| field.scale) {
                 Ok(scale @ Some(_)) => headed = Some((search, query, scale)),
                 // The plain search's memory is too much to keep, and a trip can do without this flood.

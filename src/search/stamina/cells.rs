@@ -1,12 +1,13 @@
 //! The whole grid as a network, in `f64`. It settles whatever the sites leave open.
 
+use super::candidate::Candidate;
 use super::cost_to_go::{CostToGo, Detail, Turns};
 use super::label::{Charging, StaminaLabel};
-use super::pareto::{Hop, Link, LinkGraph};
-use super::problem::{Candidate, Problem};
+use super::pareto::{self, Hop, Link, LinkGraph};
+use super::problem::Problem;
 use crate::model::effort::Effort;
 use crate::model::{Direction, EnergyProfile, GridPose, Heading};
-use crate::navmesh::Metric;
+
 use crate::{Cause, Objective};
 
 pub(super) struct Cells {
@@ -55,25 +56,20 @@ impl Cells {
         Ok(cells)
     }
 
-    pub fn draft(hops: &[Hop]) -> Candidate {
-        let mut draft = Candidate::default();
-        for hop in hops {
-            draft.extend(&[hop.pose.node], hop.stops);
-        }
-        draft
+    pub fn draft(problem: &Problem, hops: &[Hop]) -> Candidate {
+        pareto::draft(&problem.mission, hops, |pair| std::slice::from_ref(&pair[1].pose.node))
     }
 }
 
 /// Bounds from floods of the whole map, while they take under half of the memory allowed.
 fn cost_to_go(problem: &mut Problem, prices: Effort, held: &mut usize) -> Result<CostToGo, Cause> {
-    let bytes = problem.mission.targets().len() * problem.mesh.terrain().grid.plane_len() * size_of::<f32>();
+    let bytes = problem.loads().meshes.len()
+        * problem.mission.targets().len()
+        * problem.mesh.terrain().grid.plane_len()
+        * size_of::<f32>();
     let fits = problem.budget.hold(2 * (*held + bytes)).is_ok();
-    let cost_to_go = CostToGo::new(
-        problem,
-        &Metric::new(problem.mesh, prices),
-        if fits { Detail::Everywhere } else { Detail::None },
-        Turns::Counted,
-    )?;
+    let cost_to_go =
+        CostToGo::new(problem, prices, if fits { Detail::Everywhere } else { Detail::None }, Turns::Counted)?;
     *held += cost_to_go.bytes;
     Ok(cost_to_go)
 }
@@ -87,14 +83,15 @@ impl LinkGraph for Cells {
         label: &StaminaLabel,
         links: &mut Vec<Link>,
     ) -> Result<(), Cause> {
-        let (mesh, node, prices) = (problem.mesh, label.pose.node, problem.objective.prices());
+        let (mesh, node, prices) =
+            (&problem.mesh_at(label.progress), label.pose.node, problem.objective.prices());
         let has_headings = mesh.needs_headings();
-        let from = if has_headings { label.pose.heading(problem.mission.headings[0]) } else { Heading::Free };
+        let from = if has_headings { problem.mission.heading(label.pose) } else { Heading::Free };
         links.extend(Direction::each(mesh.exits(node)).filter_map(|way| {
             let (turn, (first, second)) =
                 (mesh.turn(node, from, Heading::Along(way))?, mesh.step_efforts(node, way));
             Some(Link {
-                to: GridPose { node: mesh.neighbour(node, way), way: has_headings.then_some(way) },
+                to: GridPose::new(mesh.neighbour(node, way), has_headings.then_some(way)),
                 choice: 0,
                 cost: prices.dot(turn + second.map_or(first, |second| first + second)),
                 profile: EnergyProfile::of_move(first, second).after_turn(turn.energy_wh),

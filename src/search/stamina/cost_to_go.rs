@@ -1,14 +1,14 @@
 //! A lower bound on the cost of the rest of a mission, from any cell, with no limit on stamina.
 //!
 //! It is the cost to the next call, plus the cheapest way through the calls after that (Held and Karp,
-//! 1962, where the order is free).
+//! 1962, where the order is free). With payloads, it is the bound between those of the two [`Loads`].
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::mission::{Mission, MissionStop, Progress};
+use super::mission::{GridMission, GridSite, MissionStop, Progress};
 use super::problem::Problem;
-use crate::model::Heading;
-use crate::navmesh::Metric;
+use crate::model::{Effort, Heading};
+use crate::navmesh::{Loads, Metric};
 use crate::search::{Arrival, Query, SearchDirection, Target};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
@@ -19,8 +19,7 @@ pub(super) enum Detail<'a> {
     None,
     /// Exactly from the calls before each target, and at these cells as far as those floods go.
     At(&'a [Node]),
-    /// Exactly between any two of the mission's cells.
-    Pairs,
+
     /// At every cell, which takes four bytes a cell for each target.
     Everywhere,
 }
@@ -38,63 +37,96 @@ enum Known {
     Everywhere(Vec<f32>),
 }
 
-pub(super) struct CostToGo {
+/// The bounds for the robot with one payload.
+struct ForLoad {
     mesh: NavMesh,
-    mission: Mission,
     metric: Metric,
     known: HashMap<Node, Known>,
+}
+
+pub(super) struct CostToGo {
+    mission: GridMission,
+    loads: Loads,
+    /// For each navmesh of `loads`.
+    floods: Vec<ForLoad>,
+    /// By progress: the payload's share of its range. Empty if it does not vary.
+    shares: Vec<f64>,
     /// The bound from a target just called at, with that progress.
     rests: HashMap<(Node, Progress), f64>,
-    /// The memory that `known` holds.
+    /// By waypoint: the cost of its work.
+    works: Vec<f64>,
+    /// The memory that `floods` hold.
     pub bytes: usize,
 }
 
-impl CostToGo {
-    pub fn new(problem: &mut Problem, metric: &Metric, detail: Detail, turns: Turns) -> Result<Self, Cause> {
-        let (mission, mut known) = (problem.mission.clone(), HashMap::new());
-        let (targets, mut bytes) = (mission.targets(), 0);
-        for &target in &targets {
-            let sources = if let Detail::Pairs = detail {
-                [&targets[..], &[mission.start]].concat()
-            } else {
-                mission.sources(target)
-            };
-            let aim = match detail {
+impl ForLoad {
+    /// `bytes` counts the memory that it takes.
+    fn new(
+        problem: &mut Problem,
+        (mesh, prices): (&NavMesh, Effort),
+        (detail, turns): (Detail, Turns),
+        bytes: &mut usize,
+    ) -> Result<Self, Cause> {
+        let (metric, mut known) = (Metric::new(mesh, prices), HashMap::new());
+        for target in problem.mission.targets() {
+            let (sources, others) = match detail {
                 Detail::None => break,
-                Detail::At(_) | Detail::Pairs => Target::Until(sources.clone()),
-                Detail::Everywhere => Target::Everywhere,
+                Detail::At(nodes) => (Some(problem.mission.sources(target)), nodes),
+                Detail::Everywhere => (None, &[][..]),
             };
-            let mut query = Query { flow: SearchDirection::Backward, ..Query::new(metric, target, aim) };
+            let aim = sources.clone().map_or(Target::Everywhere, Target::Until);
+            let mut query = Query { flow: SearchDirection::Backward, ..Query::new(&metric, target, aim) };
             if turns == Turns::Counted && metric.prices_turns() {
-                query = query.headed(problem.mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free));
+                query = query.headed(mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free));
             }
-            let field = problem.search.run(query, problem.budget)?;
-            problem.rounding = problem.rounding.max(field.rounding());
-            let bounds = if let Detail::Everywhere = detail {
-                bytes += problem.mesh.terrain().grid.plane_len() * size_of::<f32>();
-                let nodes = (0..problem.mesh.terrain().grid.plane_len() as u32).map(Node);
-                Known::Everywhere(
-                    nodes.map(|node| (field.least_shifted(node) * (1.0 - 1e-7)) as f32).collect(),
-                )
-            } else {
-                let others = if let Detail::At(nodes) = detail { nodes } else { &[] };
+            let bounds = problem.search_on(mesh, query, |field| {
+                let Some(sources) = sources else {
+                    let nodes = (0..mesh.terrain().grid.plane_len() as u32).map(Node);
+                    *bytes += nodes.len() * size_of::<f32>();
+                    return Known::Everywhere(
+                        nodes.map(|node| (field.least_shifted(node) * (1.0 - 1e-7)) as f32).collect(),
+                    );
+                };
                 let bounds: HashMap<_, _> =
                     sources.iter().chain(others).map(|&node| (node, field.least_shifted(node))).collect();
-                bytes += bounds.capacity() * size_of::<(Node, f64)>();
+                *bytes += bounds.capacity() * size_of::<(Node, f64)>();
                 Known::At(bounds)
-            };
-            problem.budget.hold(bytes)?;
+            })?;
+            problem.budget.hold(*bytes)?;
             known.insert(target, bounds);
         }
-        let mut cost_to_go = Self {
-            mesh: problem.mesh.clone(),
-            mission,
-            metric: metric.clone(),
-            known,
-            bytes,
-            rests: HashMap::new(),
+        Ok(Self { mesh: mesh.clone(), metric, known })
+    }
+
+    #[inline]
+    fn between(&self, node: Node, target: Node) -> f64 {
+        let shifted = match self.known.get(&target) {
+            Some(Known::Everywhere(plane)) => f64::from(plane[node.index()]),
+            Some(Known::At(bounds)) => {
+                bounds.get(&node).copied().unwrap_or(0.0).max(self.metric.estimate(&self.mesh, node, target))
+            }
+            None => self.metric.estimate(&self.mesh, node, target),
         };
-        cost_to_go.fill_rests();
+        shifted + self.metric.shift(&self.mesh, node, target)
+    }
+}
+
+impl CostToGo {
+    pub fn new(problem: &mut Problem, prices: Effort, detail: Detail, turns: Turns) -> Result<Self, Cause> {
+        let (mission, loads, mut bytes) = (problem.mission.clone(), problem.loads(), 0);
+        let floods = loads
+            .meshes
+            .iter()
+            .map(|mesh| ForLoad::new(problem, (mesh, prices), (detail, turns), &mut bytes));
+        let floods = floods.collect::<Result<_, _>>()?;
+        let done = (0..=Progress::MAX).find(|&progress| mission.is_done(progress)).expect("a mission ends");
+        let shares =
+            (0..done).filter(|_| loads.vary()).map(|progress| loads.share(mission.payload_kg(progress)));
+        let work =
+            |site: &GridSite| prices.dot(problem.mesh.robot().work_effort(site.work.unwrap_or_default()));
+        let (shares, works) = (shares.collect(), mission.waypoints.iter().map(work).collect());
+        let mut cost_to_go = Self { mission, loads, floods, shares, rests: HashMap::new(), works, bytes };
+        cost_to_go.fill_rests(done);
         Ok(cost_to_go)
     }
 
@@ -109,26 +141,22 @@ impl CostToGo {
     #[inline]
     pub fn via(&self, node: Node, progress: Progress, call: MissionStop) -> f64 {
         let target = self.mission.node(call);
-        self.between(node, target) + self.rests[&(target, self.mission.after(progress, call))]
+        let work = if let MissionStop::Waypoint(index) = call { self.works[index] } else { 0.0 };
+        let mut leg = self.between(node, target);
+        if self.loads.vary() {
+            leg = Loads::between([leg, self.floods[1].between(node, target)], self.shares[progress as usize]);
+        }
+        leg + work + self.rests[&(target, self.mission.after(progress, call))]
     }
 
-    /// The bound from a cell to one of the mission's targets.
+    /// The bound from a cell to one of the mission's targets, with the least payload.
     #[inline]
     pub fn between(&self, node: Node, target: Node) -> f64 {
-        let shifted = match self.known.get(&target) {
-            Some(Known::Everywhere(plane)) => f64::from(plane[node.index()]),
-            Some(Known::At(bounds)) => {
-                bounds.get(&node).copied().unwrap_or(0.0).max(self.metric.estimate(&self.mesh, node, target))
-            }
-            None => self.metric.estimate(&self.mesh, node, target),
-        };
-        shifted + self.metric.shift(&self.mesh, node, target)
+        self.floods[0].between(node, target)
     }
 
     /// Every call raises the progress, so going down from the top finds what each bound needs.
-    fn fill_rests(&mut self) {
-        let done =
-            (0..=Progress::MAX).find(|&progress| self.mission.is_done(progress)).expect("a mission ends");
+    fn fill_rests(&mut self, done: Progress) {
         for before in (0..done).rev() {
             for call in self.mission.next_calls(before) {
                 let (target, progress) = (self.mission.node(call), self.mission.after(before, call));

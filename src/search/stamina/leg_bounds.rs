@@ -10,7 +10,7 @@ use crate::model::{EnergyProfile, GridPose, Heading};
 use crate::navmesh::Metric;
 use crate::search::{Arrival, Field, Query, Target};
 use crate::terrain::Node;
-use crate::{Cause, Objective};
+use crate::{Cause, NavMesh, Objective};
 
 /// A piece whose ends differ in cost by less than this share is not split further.
 const FINEST: f64 = 5e-4;
@@ -52,7 +52,10 @@ struct Piece {
 }
 
 pub(super) struct LegBounds {
-    ends: [GridPose; 2],
+    /// For the robot with the payload that it has on this leg.
+    pub mesh: NavMesh,
+    start: (Node, Heading),
+    end: GridPose,
     /// Whether a search from its own heading has settled its least energy.
     pub is_realised: bool,
     /// A sure lower bound on the energy of any route that the robot can drive from there.
@@ -65,10 +68,12 @@ pub(super) struct LegBounds {
 }
 
 impl LegBounds {
-    pub fn new(ends: [GridPose; 2], least_wh: f64) -> Self {
+    pub fn new(mesh: &NavMesh, start: (Node, Heading), end: GridPose, least_wh: f64) -> Self {
         let point = Point { cost: least_wh, energy_wh: least_wh };
         Self {
-            ends,
+            mesh: mesh.clone(),
+            start,
+            end,
             is_realised: false,
             least_wh,
             pieces: vec![Piece { lean: point, quick: point, stage: Stage::Rough }],
@@ -78,7 +83,7 @@ impl LegBounds {
     }
 
     pub fn end(&self) -> GridPose {
-        self.ends[1]
+        self.end
     }
 
     /// Gives the lower bound on its cost, for an objective other than energy, before any refinement.
@@ -94,17 +99,17 @@ impl LegBounds {
     }
 
     /// The search for the leg's best route at some prices.
-    pub fn query(&self, problem: &Problem, prices: Effort) -> Query {
-        let ([from, to], mesh) = (self.ends, problem.mesh);
+    pub fn query(&self, prices: Effort) -> Query {
+        let ((from, heading), to, mesh) = (self.start, self.end, &self.mesh);
         let query =
-            Query::new(&Metric::new(mesh, prices), from.node, Target::Towards { goal: to.node, weight: 1.0 });
+            Query::new(&Metric::new(mesh, prices), from, Target::Towards { goal: to.node, weight: 1.0 });
         let arrival = to.way.map_or(Arrival::Facing(Heading::Free), Arrival::By);
-        query.headed(mesh, &[(from.heading(problem.mission.headings[0]), 0.0)], arrival)
+        query.headed(mesh, &[(heading, 0.0)], arrival)
     }
 
     /// Takes what a search for the least energy to the leg's cell shows: its route, or else a better bound.
     /// The search that `is_own` has settled this leg.
-    pub fn realise(&mut self, field: &Field, is_own: bool, first: Heading, objective: Objective) {
+    pub fn realise(&mut self, field: &Field, is_own: bool, objective: Objective) {
         let end = self.end();
         self.is_realised = is_own || field.shifted_at(end).is_some_and(|cost| cost <= field.radius);
         // The bound from a flood with a lower ceiling may not hold once the leg is kept for any stamina.
@@ -114,7 +119,7 @@ impl LegBounds {
             self.pieces[0].quick.cost = self.least_wh;
         }
         if self.is_realised {
-            self.keep(field, first, objective);
+            self.keep(field, objective);
         }
     }
 
@@ -183,17 +188,15 @@ impl LegBounds {
 
     /// Finds and keeps the best route at some prices.
     fn search(&mut self, problem: &mut Problem, prices: Effort) -> Result<Option<Point>, Cause> {
-        let query = self.query(problem, prices);
-        let field = problem.search.run(query, problem.budget)?;
-        problem.rounding = problem.rounding.max(field.rounding());
-        Ok(self.keep(&field, problem.mission.headings[0], problem.objective))
+        let objective = problem.objective;
+        problem.search_on(&self.mesh.clone(), self.query(prices), |field| self.keep(field, objective))
     }
 
-    /// Keeps the route that a search found, on a trip that starts with the heading `first`.
-    fn keep(&mut self, field: &Field, first: Heading, objective: Objective) -> Option<Point> {
+    /// Keeps the route that a search found.
+    fn keep(&mut self, field: &Field, objective: Objective) -> Option<Point> {
         let (mesh, nodes) = (&field.search.mesh, field.path_to(self.end())?);
         let (mut effort, mut profile) = (Effort::default(), EnergyProfile::default());
-        for (node, from, to) in mesh.turns_on(&nodes, [self.ends[0].heading(first), Heading::Free]) {
+        for (node, from, to) in mesh.turns_on(&nodes, [self.start.1, Heading::Free]) {
             let Heading::Along(way) = to else { break };
             let turn = mesh.turn(node, from, to)?;
             effort = effort + turn + mesh.effort(node, way);

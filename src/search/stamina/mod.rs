@@ -3,26 +3,33 @@
 //! Each question is put first to the small network of [`sites`], which nearly always settles it with a
 //! few floods, and only then to all the [`cells`]. Both are searched by the labels of [`pareto`].
 
+mod candidate;
 mod cells;
+pub(crate) mod charger_cells;
 mod cost_to_go;
 mod earlier;
 pub(crate) mod flood;
 mod label;
+pub(crate) mod least_costs;
 mod leg_bounds;
 pub(crate) mod mission;
 mod pareto;
 pub(crate) mod pareto_flood;
 pub(crate) mod problem;
 mod sites;
-mod tour;
+
+pub(crate) mod sorties;
 mod unlimited;
+pub(crate) mod unserved;
 
 use crate::base::Budget;
+use crate::search::Method;
 use crate::{Cause, Objective};
 use cells::Cells;
 use pareto::{Wanted, guess, solve};
 use sites::{Sites, View};
 
+pub(crate) use candidate::Candidate;
 pub(crate) use problem::{Plan, Problem};
 pub(crate) use unlimited::Unlimited;
 
@@ -42,6 +49,20 @@ impl Problem<'_> {
             return Ok(());
         }
         self.improve(&mut sites, gap)
+    }
+
+    /// Whether it finds a route on which stamina lasts. With few waypoints, it finds one if there is any.
+    pub fn gets_there(&mut self) -> Result<bool, Cause> {
+        if self.mission.has_too_many() && self.order(Method::astar(1.0))?.is_hopeless() {
+            return Ok(false);
+        }
+        if self.best.is_none()
+            && let Unlimited::Route(route) = self.unlimited(Method::astar(1.0))?
+        {
+            self.consider(route);
+            self.solve(f64::INFINITY)?;
+        }
+        Ok(self.best.is_some())
     }
 
     /// Leaves in `best` some route that the battery lasts for, if there is one, whatever it costs.
@@ -65,7 +86,7 @@ impl Problem<'_> {
                 break;
             }
             if let Some(hops) = solve(self, sites.seen_by(View::Routes), Wanted::Any, &mut unused)? {
-                self.consider_draft(sites.draft(&hops));
+                self.consider_draft(sites.draft(self, &hops));
             }
             if self.best.is_some() {
                 return Ok(());
@@ -73,7 +94,7 @@ impl Problem<'_> {
         }
         let mut cells = Cells::new(self)?;
         let Some(hops) = solve(self, &mut cells, Wanted::Any, &mut unused)? else { return Ok(()) };
-        self.consider_draft(Cells::draft(&hops));
+        self.consider_draft(Cells::draft(self, &hops));
         // Only a route within the last digit of the reserve's slack can pass the labels and fail the replay.
         self.best.as_ref().map(drop).ok_or(Cause::Stamina)
     }
@@ -91,7 +112,7 @@ impl Problem<'_> {
         let mut price = 0.0;
         while let Some(hops) = self.bound_by(sites.seen_by(View::Bounds), gap)? {
             let learnt = self.follow(sites, &hops)?;
-            price = sites.price_on(&hops);
+            price = sites.price_on(self, &hops);
             if !learnt || self.is_within(gap) {
                 break;
             }
@@ -99,7 +120,7 @@ impl Problem<'_> {
         if !self.is_within(gap) {
             let mut cells = Cells::priced(self, price)?;
             if let Some(hops) = self.bound_by(&mut cells, gap)? {
-                self.consider_draft(Cells::draft(&hops));
+                self.consider_draft(Cells::draft(self, &hops));
             }
         }
         Ok(())
@@ -123,7 +144,7 @@ impl Problem<'_> {
         if let Some(hops) =
             solve(self, sites.seen_by(View::Routes), self.wanted(0.0), &mut { f64::NEG_INFINITY })?
         {
-            self.consider_draft(sites.draft(&hops));
+            self.consider_draft(sites.draft(self, &hops));
         }
         Ok(learnt)
     }

@@ -9,11 +9,13 @@ use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::candidate::Candidate;
 use super::label::{Charging, StaminaLabel};
-use super::mission::Progress;
+use super::mission::{GridMission, MissionStop, Progress};
 use super::problem::Problem;
 use crate::Cause;
 use crate::model::{EnergyProfile, GridPose, Heading};
+use crate::terrain::Node;
 
 /// A way from one cell to another.
 #[derive(Clone, Copy, Debug)]
@@ -59,16 +61,48 @@ pub(super) enum Wanted {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hop {
     pub pose: GridPose,
-    /// The [`Link::choice`] that led here.
-    pub choice: u32,
+    /// On leaving.
+    pub progress: Progress,
+    pub by: Action,
     pub stops: bool,
+}
+
+/// What led to a point of a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// The link with this [`Link::choice`].
+    Drive(u32),
+    /// The work of the waypoint with this place in the mission, at the same cell.
+    Work(u16),
+}
+
+/// The route of some hops. `cells` gives those of the link between two hops, after the first cell.
+pub(super) fn draft<'a>(
+    mission: &GridMission,
+    hops: &'a [Hop],
+    cells: impl Fn(&'a [Hop]) -> &'a [Node],
+) -> Candidate {
+    let mut draft = Candidate::from(vec![hops[0].pose.node]);
+    for (place, hop) in hops.iter().enumerate() {
+        match hop.by {
+            Action::Work(site) => {
+                draft.works.extend(mission.waypoints[usize::from(site)].worked_at(draft.nodes.len() - 1))
+            }
+            Action::Drive(_) if place > 0 => draft.nodes.extend(cells(&hops[place - 1..=place])),
+            Action::Drive(_) => {}
+        }
+        if hop.stops {
+            draft.stop();
+        }
+    }
+    draft
 }
 
 /// A label, with how it came about.
 struct Record {
     label: StaminaLabel,
     parent: u32,
-    choice: u32,
+    by: Action,
     /// The next label of the same pose and progress.
     next: u32,
     stops: bool,
@@ -150,6 +184,38 @@ pub(super) fn guess<N: LinkGraph>(
     }
 }
 
+/// The places in the mission of the waypoints whose work a label may do where it is.
+#[inline]
+fn work_due(mission: &GridMission, label: &StaminaLabel) -> impl Iterator<Item = usize> {
+    mission.next_calls(label.progress).filter_map(|call| match call {
+        MissionStop::Waypoint(place) => (mission.work_site(call)?.node == label.pose.node).then_some(place),
+        _ => None,
+    })
+}
+
+/// Each such work as a link of no length, with any turn to its heading, and the progress after it.
+fn work_links(problem: &mut Problem, label: &StaminaLabel) -> Vec<(Action, Progress, Link)> {
+    if work_due(&problem.mission, label).next().is_none() {
+        return Vec::new();
+    }
+    let (mesh, mission, pose) = (problem.mesh_at(label.progress), &problem.mission, label.pose);
+    let link = |place: usize| {
+        let site = &mission.waypoints[place];
+        let heading = if mesh.needs_headings() { site.heading() } else { Heading::Free };
+        let effort =
+            mesh.turn(pose.node, mission.heading(pose), heading)? + mesh.robot().work_effort(site.work?);
+        let to = if heading == Heading::Free {
+            pose
+        } else {
+            GridPose { way: None, worked: place as u16 + 1, ..pose }
+        };
+        let (cost, profile) = (problem.objective.prices().dot(effort), EnergyProfile::step(effort.energy_wh));
+        let progress = mission.after(label.progress, MissionStop::Waypoint(place));
+        Some((Action::Work(place as u16), progress, Link { to, choice: 0, cost, profile }))
+    };
+    work_due(mission, label).filter_map(link).collect()
+}
+
 struct Pareto {
     wanted: Wanted,
     memory: Memory,
@@ -187,7 +253,7 @@ impl Pareto {
     ) -> Result<PassResult, Cause> {
         self.most_short_wh = problem.refills_wh();
         let start = StaminaLabel::new(problem.mission.start.into(), 0, problem.battery.start_wh);
-        self.arrive(problem, network, start, NONE, 0);
+        self.arrive(problem, network, start, NONE, Action::Drive(0));
         let mut links = Vec::new();
         while let Some(Queued(key, id)) = self.queue.pop() {
             let Record { label, is_dominated: false, .. } = self.records[id as usize] else { continue };
@@ -205,12 +271,13 @@ impl Pareto {
             self.account(problem, network.bytes())?;
             links.clear();
             network.links(problem, &label, &mut links)?;
-            for link in &links {
+            let drives = links.iter().map(|link| (Action::Drive(link.choice), label.progress, *link));
+            let works = work_links(problem, &label);
+            for (action, progress, link) in drives.chain(works) {
                 let cost = if self.wanted == Wanted::Any { 0.0 } else { link.cost };
                 let Some(driven) = label.drive(&problem.battery, link.profile, cost) else { continue };
-                if let Some(pickup) =
-                    self.arrive(problem, network, StaminaLabel { pose: link.to, ..driven }, id, link.choice)
-                {
+                let arrived = StaminaLabel { pose: link.to, progress, ..driven };
+                if let Some(pickup) = self.arrive(problem, network, arrived, id, action) {
                     return Ok(PassResult::Reused(vec![pickup]));
                 }
             }
@@ -242,22 +309,23 @@ impl Pareto {
     /// keeps coming back to, which must be tracked before it pumps a battery full sip by sip.
     fn arrive<N: LinkGraph>(
         &mut self,
-        problem: &Problem,
+        problem: &mut Problem,
         network: &N,
         arrived: StaminaLabel,
         parent: u32,
-        choice: u32,
+        by: Action,
     ) -> Option<usize> {
         let mut label = StaminaLabel {
             progress: problem.mission.advance(arrived.progress, arrived.pose.node),
             ..arrived
         };
-        let record = |label, stops| Record { label, parent, choice, next: NONE, stops, is_dominated: false };
+        let record = |label, stops| Record { label, parent, by, next: NONE, stops, is_dominated: false };
         let (mission, is_at_end) = (&problem.mission, problem.mission.is_done(label.progress));
         let must_turn = is_at_end && mission.headings[1] != Heading::Free && problem.mesh.needs_headings();
+        let is_only_end = mission.returns || mission.goals.len() == 1;
         if is_at_end {
             self.finish(problem, network, &record(label, false));
-            if !must_turn && (mission.returns || mission.goals.len() == 1) {
+            if !must_turn && is_only_end {
                 return None;
             }
             // Another goal may lie beyond this one, and be cheaper for being downhill. Or the last turn may need a
@@ -297,20 +365,29 @@ impl Pareto {
                 pumped = Some(id);
             }
         }
-        if N::PASSES_THROUGH || parent == NONE || label.progress != arrived.progress {
+        let has_called = matches!(by, Action::Work(_)) || label.progress != arrived.progress;
+        if N::PASSES_THROUGH
+            || parent == NONE
+            || has_called
+            || work_due(&problem.mission, &label).next().is_some()
+        {
             self.offer(problem, network, record(label, false));
         }
         pumped
     }
 
     /// Offers a label that has made its last call, after any turn to the heading that the trip ends with.
-    fn finish(&mut self, problem: &Problem, network: &impl LinkGraph, record: &Record) {
-        let (pose, [first, last]) = (record.label.pose, problem.mission.headings);
+    fn finish(&mut self, problem: &mut Problem, network: &impl LinkGraph, record: &Record) {
+        let (pose, last) = (record.label.pose, problem.mission.headings[1]);
         let last = if problem.mesh.needs_headings() { last } else { Heading::Free };
-        let turned = problem.mesh.turn(pose.node, pose.heading(first), last).and_then(|turn| {
-            let cost = if self.wanted == Wanted::Any { 0.0 } else { problem.objective.prices().dot(turn) };
-            record.label.drive(&problem.battery, EnergyProfile::step(turn.energy_wh), cost)
-        });
+        let turned = problem
+            .mesh_at(record.label.progress)
+            .turn(pose.node, problem.mission.heading(pose), last)
+            .and_then(|turn| {
+                let cost =
+                    if self.wanted == Wanted::Any { 0.0 } else { problem.objective.prices().dot(turn) };
+                record.label.drive(&problem.battery, EnergyProfile::step(turn.energy_wh), cost)
+            });
         if let Some(label) = turned {
             self.offer(problem, network, Record { label, ..*record });
         }
@@ -363,8 +440,10 @@ impl Pareto {
     }
 
     fn hops(&self, id: u32) -> Vec<Hop> {
-        let mut hops: Vec<Hop> =
-            self.chain(id).map(|r| Hop { pose: r.label.pose, choice: r.choice, stops: r.stops }).collect();
+        let mut hops: Vec<Hop> = self
+            .chain(id)
+            .map(|r| Hop { pose: r.label.pose, progress: r.label.progress, by: r.by, stops: r.stops })
+            .collect();
         hops.reverse();
         hops
     }

@@ -1,29 +1,19 @@
 //! One mission for one robot, with the best route and the bounds that have been found for it so far.
 
+use foldhash::HashMap;
+
+use super::candidate::Candidate;
 use super::label::Charging;
-use super::mission::Mission;
+use super::mission::{GridMission, Progress};
 use crate::base::Budget;
 use crate::base::units::SLACK_WH;
 use crate::model::StopEffect;
+use crate::navmesh::Loads;
 use crate::robot::Battery;
 use crate::route::{Course, PlannedStop, Replay};
-use crate::search::Search;
+use crate::search::{Field, Query, Search};
 use crate::terrain::Node;
-use crate::{Charge, NavMesh, Objective};
-
-/// The cells of a route, and where it stops.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Candidate {
-    pub nodes: Vec<Node>,
-    pub stops: Vec<PlannedStop>,
-}
-
-impl Candidate {
-    pub(super) fn extend(&mut self, nodes: &[Node], stops: bool) {
-        self.nodes.extend(nodes);
-        self.stops.extend(stops.then(|| PlannedStop::full(self.nodes.len() - 1)));
-    }
-}
+use crate::{Cause, Charge, NavMesh, Objective};
 
 /// A route that the replay confirms.
 #[derive(Clone, Debug)]
@@ -38,7 +28,7 @@ pub(crate) struct Problem<'a> {
     pub mesh: &'a NavMesh,
     pub search: &'a mut Search,
     pub budget: &'a mut Budget,
-    pub mission: Mission,
+    pub mission: GridMission,
     pub battery: Battery,
     pub(super) objective: Objective,
     pub(super) charge: Charge,
@@ -54,12 +44,20 @@ pub(crate) struct Problem<'a> {
     pub(super) rounding: f64,
     /// False for a job whose battery is so large that it can leave the resources out.
     pub(super) may_stop: bool,
+    /// The navmeshes for the payloads met so far, by progress. `None` if the mission has no payload.
+    pub(super) laden: Option<HashMap<Progress, NavMesh>>,
 }
 
 impl<'a> Problem<'a> {
     /// A job for the least energy, with the robot's own battery.
-    pub fn new(mesh: &'a NavMesh, search: &'a mut Search, budget: &'a mut Budget, mission: Mission) -> Self {
+    pub fn new(
+        mesh: &'a NavMesh,
+        search: &'a mut Search,
+        budget: &'a mut Budget,
+        mission: GridMission,
+    ) -> Self {
         Self {
+            laden: mission.has_payloads().then(HashMap::default),
             mesh,
             search,
             budget,
@@ -91,6 +89,37 @@ impl<'a> Problem<'a> {
         self.minimising(Objective::Distance, Charge::Full)
     }
 
+    /// A job like this one for another mission, with nothing learnt.
+    pub fn for_mission(&mut self, mission: GridMission) -> Problem<'_> {
+        let other = Problem::new(self.mesh, self.search, self.budget, mission);
+        Problem { battery: self.battery, ..other.minimising(self.objective, self.charge) }
+    }
+
+    /// The navmesh for the robot with the payload that it has at some progress.
+    pub(super) fn mesh_at(&mut self, progress: Progress) -> NavMesh {
+        let Some(laden) = &mut self.laden else { return self.mesh.clone() };
+        laden.entry(progress).or_insert_with(|| self.mesh.laden(self.mission.payload_kg(progress))).clone()
+    }
+
+    /// Runs a search on a navmesh for some payload, and reads what it found.
+    pub(super) fn search_on<T>(
+        &mut self,
+        mesh: &NavMesh,
+        query: Query,
+        read: impl FnOnce(&Field) -> T,
+    ) -> Result<T, Cause> {
+        self.search.on(mesh, |search| {
+            let field = search.run(query, self.budget)?;
+            self.rounding = self.rounding.max(field.rounding());
+            Ok(read(&field))
+        })
+    }
+
+    /// The navmeshes that bound costs with any payload of the mission.
+    pub fn loads(&self) -> Loads {
+        Loads::new(self.mesh, self.mission.payload_range_kg())
+    }
+
     /// A proved bound on the best route's relative excess over the least cost; 0 within rounding.
     pub fn gap(&self) -> Option<f64> {
         let best = self.best.as_ref()?;
@@ -102,19 +131,26 @@ impl<'a> Problem<'a> {
         Some(excess / nearest_zero).filter(|gap| gap.is_finite())
     }
 
-    /// Keeps a route if the replay confirms it and it is the best so far, less any needless stop.
-    pub fn consider(&mut self, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
-        self.consider_course(&self.course(&nodes), nodes, stops);
+    /// A cost that no route is below, but for rounding, once there is a best route.
+    pub fn lower_bound(&self) -> Option<f64> {
+        let best = self.best.as_ref()?;
+        Some(best.cost.min(self.least + self.noise(best))).filter(|least| least.is_finite())
+    }
+
+    /// Keeps a route, with any stops that let it finish, if the replay confirms it and it is the best so far.
+    pub fn consider(&mut self, route: Candidate) {
+        let course = self.course(&route);
+        self.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route });
     }
 
     /// The course of a route through the whole mission, with this job's battery.
-    pub fn course(&self, nodes: &[Node]) -> Course {
-        Course::new(self.mesh, nodes, self.mission.headings).with_battery(self.battery)
+    pub fn course(&self, route: &Candidate) -> Course {
+        route.course(self.mesh, self.mission.headings).with_battery(self.battery)
     }
 
-    /// Considers a route whose course, with this job's battery, is at hand.
-    pub fn consider_course(&mut self, course: &Course, nodes: Vec<Node>, stops: Option<Vec<PlannedStop>>) {
-        let stops = stops.unwrap_or_else(|| course.pick_stops().stops);
+    /// Considers a route with its own stops, less any needless one. Its course, with this job's battery, is at hand.
+    pub fn consider_course(&mut self, course: &Course, mut route: Candidate) {
+        let stops = std::mem::take(&mut route.stops);
         let amounts = |stops: &[PlannedStop]| {
             if self.charge == Charge::Needed { course.trim(stops) } else { stops.to_vec() }
         };
@@ -130,12 +166,12 @@ impl<'a> Problem<'a> {
         let replay = course.replay(&stops);
         let cost = replay.route.cost(self.objective);
         if replay.failure.is_none() && self.best.as_ref().is_none_or(|best| cost < best.cost) {
-            self.best = Some(Plan { draft: Candidate { nodes, stops }, replay, cost });
+            self.best = Some(Plan { draft: Candidate { stops, ..route }, replay, cost });
         }
     }
 
     pub(super) fn consider_draft(&mut self, draft: Candidate) {
-        self.consider(draft.nodes, Some(draft.stops));
+        self.consider_course(&self.course(&draft), draft);
     }
 
     pub(super) fn is_within(&self, gap: f64) -> bool {
@@ -155,7 +191,10 @@ impl<'a> Problem<'a> {
             .map(|surface_model| surface_model.weight)
             .fold(0.0, f64::min);
         let cancelled = -lightest * self.objective.prices().cost * best.replay.route.distance_m;
-        4.0 * self.rounding * (best.cost - lift * rise_m).abs()
+        // With a payload, each leg is shifted by a lift of its own.
+        let [least_kg, most_kg] = self.mission.payload_range_kg();
+        let laden = if lift > 0.0 { lift * (most_kg - least_kg) / self.mesh.robot().mass_kg } else { 0.0 };
+        4.0 * self.rounding * ((best.cost - lift * rise_m).abs() + laden * best.replay.route.descent_m)
             + 1e-12 * (best.cost.abs() + lift * best.replay.route.descent_m + cancelled)
     }
 

@@ -4,19 +4,23 @@
 //! nor has the grid. Seen through its legs' real routes, whatever it finds can be driven.
 //!
 //! Where turns matter, a leg joins two poses. One flood from a site, with any heading, bounds the legs from all of its
-//! poses, and only the legs that a best route would take are then searched from their own heading.
+//! poses, and only the legs that a best route would take are then searched from their own heading. Payloads go the
+//! same way: floods for the least and the greatest bound the legs with any.
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::candidate::Candidate;
 use super::cost_to_go::{CostToGo, Detail, Turns};
 use super::label::StaminaLabel;
+use super::least_costs::Flood;
 use super::leg_bounds::LegBounds;
-use super::pareto::{Hop, Link, LinkGraph};
-use super::problem::{Candidate, Problem};
+use super::mission::Progress;
+use super::pareto::{self, Action, Hop, Link, LinkGraph};
+use super::problem::Problem;
 use crate::base::units::SLACK_WH;
-use crate::model::{Direction, EnergyProfile, GridPose, Heading};
-use crate::navmesh::Metric;
-use crate::search::{Arrival, Query, Target};
+use crate::model::{Direction, EnergyProfile, GridPose};
+use crate::navmesh::{Loads, Metric};
+use crate::search::Query;
 use crate::terrain::Node;
 use crate::{Cause, NavMesh, Objective};
 
@@ -32,17 +36,25 @@ pub(super) struct Sites {
     nodes: Vec<Node>,
     /// What floods show of the ways from each site that a search has left.
     surveys: HashMap<Node, Survey>,
-    /// The legs from each pose that a search has left.
-    legs: HashMap<GridPose, Fan>,
+    /// The legs from each pose that a search has left, with each payload.
+    legs: HashMap<Departure, Fan>,
+    loads: Loads,
     cost_to_go: CostToGo,
     /// Whether searches want the cheapest route, and so need bounds on the legs' costs.
     is_priced: bool,
     bytes: usize,
 }
 
+/// A pose, and the bits of the robot's payload in it.
+type Departure = (GridPose, u64);
+
+fn departure(problem: &Problem, pose: GridPose, progress: Progress) -> Departure {
+    (pose, problem.laden.as_ref().map_or(0.0, |_| problem.mission.payload_kg(progress)).to_bits())
+}
+
 struct Survey {
-    /// Each pose at another site, with lower bounds on the energy and on the cost of getting there.
-    ends: Vec<(GridPose, [f64; 2])>,
+    /// Each pose at another site, with lower bounds on the energy and on the cost of getting there, for both loads.
+    ends: Vec<(GridPose, [[f64; 2]; 2])>,
     /// No end that takes up to this is missing.
     ceiling_wh: f64,
     is_priced: bool,
@@ -67,17 +79,13 @@ impl Sites {
             .collect();
         nodes.sort_unstable();
         nodes.dedup();
-        let cost_to_go = CostToGo::new(
-            problem,
-            &Metric::new(mesh, Objective::Energy.prices()),
-            Detail::None,
-            Turns::Counted,
-        )?;
+        let cost_to_go = CostToGo::new(problem, Objective::Energy.prices(), Detail::None, Turns::Counted)?;
         Ok(Self {
             view: View::Bounds,
             nodes,
             surveys: HashMap::new(),
             legs: HashMap::new(),
+            loads: problem.loads(),
             cost_to_go,
             is_priced: false,
             bytes: 0,
@@ -90,12 +98,7 @@ impl Sites {
         let resources: Vec<Node> =
             self.nodes.iter().copied().filter(|&node| problem.resource(node).is_some()).collect();
         let detail = if has_choices { Detail::At(&resources) } else { Detail::None };
-        self.cost_to_go = CostToGo::new(
-            problem,
-            &Metric::new(problem.mesh, problem.objective.prices()),
-            detail,
-            Turns::Counted,
-        )?;
+        self.cost_to_go = CostToGo::new(problem, problem.objective.prices(), detail, Turns::Counted)?;
         self.is_priced = true;
         Ok(())
     }
@@ -107,8 +110,7 @@ impl Sites {
 
     /// Learns more of each leg of a route through the bounds; returns whether there was any to learn.
     pub fn learn(&mut self, problem: &mut Problem, hops: &[Hop]) -> Result<bool, Cause> {
-        let mut pieces: Vec<_> =
-            hops.windows(2).map(|pair| (pair[0].pose, pair[1].pose, pair[1].choice)).collect();
+        let mut pieces: Vec<_> = drives(problem, hops).collect();
         // Splitting a piece renumbers only the later ones of its leg.
         pieces.sort_unstable_by(|a, b| b.cmp(a));
         pieces.dedup();
@@ -127,26 +129,20 @@ impl Sites {
     }
 
     /// The cells and stops of a route through the real ways.
-    pub fn draft(&self, hops: &[Hop]) -> Candidate {
-        let mut draft = Candidate::default();
-        draft.extend(&[hops[0].pose.node], hops[0].stops);
-        for pair in hops.windows(2) {
-            draft.extend(&self.leg(pair).ways[pair[1].choice as usize].nodes[1..], pair[1].stops);
-        }
-        draft
+    pub fn draft(&self, problem: &Problem, hops: &[Hop]) -> Candidate {
+        pareto::draft(&problem.mission, hops, |pair| {
+            let (from, to, choice) = drives(problem, pair).next().expect("the hop is a drive");
+            &self.leg(from, to).ways[choice as usize].nodes[1..]
+        })
     }
 
     /// The highest price of energy on the legs of a route.
-    pub fn price_on(&self, hops: &[Hop]) -> f64 {
-        hops.windows(2).map(|pair| self.leg(pair).price).fold(0.0, f64::max)
+    pub fn price_on(&self, problem: &Problem, hops: &[Hop]) -> f64 {
+        drives(problem, hops).map(|(from, to, _)| self.leg(from, to).price).fold(0.0, f64::max)
     }
 
-    fn leg(&self, pair: &[Hop]) -> &LegBounds {
-        self.legs[&pair[0].pose]
-            .legs
-            .iter()
-            .find(|leg| leg.end() == pair[1].pose)
-            .expect("the route took this leg")
+    fn leg(&self, from: Departure, to: GridPose) -> &LegBounds {
+        self.legs[&from].legs.iter().find(|leg| leg.end() == to).expect("the route took this leg")
     }
 
     /// Floods from a label's site for energy and for cost, when a search first needs each.
@@ -154,42 +150,38 @@ impl Sites {
         let (mesh, from, full_wh) = (problem.mesh, label.pose.node, problem.allowance_wh());
         let known_wh = self.surveys.get(&from).map(|survey| survey.ceiling_wh);
         // A proof of failure often leaves a site just once, and far from full. Legs are priced only at full range.
-        let wanted_wh = if self.is_priced {
-            full_wh
-        } else {
-            full_wh.min(label.top_wh - problem.battery.reserve_wh + SLACK_WH)
-        };
-        let query = |objective: Objective, goals| {
-            let query = Query::new(&Metric::new(mesh, objective.prices()), from, Target::Until(goals));
-            query.headed(mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free))
+        // What is too far with one payload may not be with another, so then no flood has a ceiling.
+        let wanted_wh = match (self.loads.vary(), self.is_priced) {
+            (true, _) => f64::INFINITY,
+            (false, true) => full_wh,
+            (false, false) => full_wh.min(label.top_wh - problem.battery.reserve_wh + SLACK_WH),
         };
         if known_wh.is_none_or(|known_wh| known_wh < wanted_wh) {
             let ceiling = if known_wh.is_some() { full_wh } else { wanted_wh };
-            let others: Vec<Node> = self.nodes.iter().copied().filter(|&to| to != from).collect();
-            let field = problem
-                .search
-                .run(Query { ceiling, ..query(Objective::Energy, others.clone()) }, problem.budget)?;
-            problem.rounding = problem.rounding.max(field.rounding());
-            let ends = others.iter().flat_map(|&to| poses(mesh, to)).map(|to| (to, [field.least_at(to); 2]));
-            let ends: Vec<_> = ends.filter(|(_, [least_wh, _])| *least_wh <= ceiling).collect();
+            let others = self.nodes.iter().filter(|&&to| to != from);
+            let ends: Vec<GridPose> = others.flat_map(|&to| poses(mesh, to)).collect();
+            let flood = Flood { ceiling, ..Flood::from(from, Objective::Energy) };
+            let ends = ends.iter().zip(problem.least_costs(&self.loads, flood, &ends)?);
+            let is_near = |(_, [least_wh, _]): &(_, [f64; 2])| least_wh.is_finite() && *least_wh <= ceiling;
+            let ends: Vec<_> = ends.filter(is_near).map(|(&to, least_wh)| (to, [least_wh; 2])).collect();
             self.bytes += size_of_val(&ends[..]);
             let is_priced = problem.objective == Objective::Energy;
             self.surveys.insert(from, Survey { ends, ceiling_wh: ceiling, is_priced });
         }
         let survey = self.surveys.get_mut(&from).expect("it was just put there");
         if self.is_priced && !survey.is_priced {
-            let goals = survey.ends.iter().map(|(to, _)| to.node).collect();
-            let field = problem.search.run(query(problem.objective, goals), problem.budget)?;
-            problem.rounding = problem.rounding.max(field.rounding());
-            survey.ends.iter_mut().for_each(|(to, [_, cost])| *cost = field.least_at(*to));
+            let ends: Vec<GridPose> = survey.ends.iter().map(|&(to, _)| to).collect();
+            let costs = problem.least_costs(&self.loads, Flood::from(from, problem.objective), &ends)?;
+            survey.ends.iter_mut().zip(costs).for_each(|((_, [_, cost]), least)| *cost = least);
             survey.is_priced = true;
         }
         Ok(())
     }
 
     /// Brings the legs from a pose up to the survey of its site.
-    fn spread(&mut self, problem: &Problem, from: GridPose) {
-        let Survey { ref ends, ceiling_wh, is_priced } = self.surveys[&from.node];
+    fn spread(&mut self, problem: &mut Problem, label: &StaminaLabel) {
+        let (pose, from) = (label.pose, departure(problem, label.pose, label.progress));
+        let Survey { ref ends, ceiling_wh, is_priced } = self.surveys[&pose.node];
         let is_current = |fan: &Fan| fan.ceiling_wh >= ceiling_wh && fan.is_priced == is_priced;
         if self.legs.get(&from).is_some_and(is_current) {
             return;
@@ -197,9 +189,12 @@ impl Sites {
         let mut old = self.legs.remove(&from).map_or_else(Vec::new, |fan| fan.legs);
         self.bytes -= old.iter().map(LegBounds::bytes).sum::<usize>();
         old.retain(|leg| leg.is_realised);
-        let legs = ends.iter().copied().chain(loops(problem, from)).map(|(to, [least_wh, cost])| {
+        let (mesh, share) = (problem.mesh_at(label.progress), self.loads.share(f64::from_bits(from.1)));
+        let ends = ends.iter().map(|&(to, bounds)| (to, bounds.map(|bounds| Loads::between(bounds, share))));
+        let start = (pose.node, problem.mission.heading(pose));
+        let legs = ends.chain(loops(&mesh, problem.objective, pose)).map(|(to, [least_wh, cost])| {
             let known = old.iter().position(|leg| leg.end() == to).map(|place| old.swap_remove(place));
-            let mut leg = known.unwrap_or_else(|| LegBounds::new([from, to], least_wh));
+            let mut leg = known.unwrap_or_else(|| LegBounds::new(&mesh, start, to, least_wh));
             if problem.objective != Objective::Energy {
                 leg.set_least_cost(cost);
             }
@@ -211,20 +206,29 @@ impl Sites {
     }
 }
 
+/// The links that some hops take: where each starts and ends, and its choice.
+fn drives(problem: &Problem, hops: &[Hop]) -> impl Iterator<Item = (Departure, GridPose, u32)> {
+    hops.windows(2).filter_map(|pair| match pair[1].by {
+        Action::Drive(choice) => {
+            Some((departure(problem, pair[0].pose, pair[0].progress), pair[1].pose, choice))
+        }
+        Action::Work(_) => None,
+    })
+}
+
 /// The poses in which a robot may come to a cell.
 fn poses(mesh: &NavMesh, node: Node) -> Vec<GridPose> {
     if !mesh.needs_headings() {
         return vec![node.into()];
     }
-    Direction::each(mesh.arrivals(node)).map(|way| GridPose { node, way: Some(way) }).collect()
+    Direction::each(mesh.arrivals(node)).map(|way| GridPose::new(node, Some(way))).collect()
 }
 
 /// The poses in which a robot may come back to its own site, each with lower bounds on the energy and the cost.
 /// A loop has two moves or more, and turns at least as far as a turn on the spot would.
-fn loops(problem: &Problem, from: GridPose) -> Vec<(GridPose, [f64; 2])> {
-    let (mesh, [east_m, north_m]) = (problem.mesh, problem.mesh.terrain().grid.size_bounds_m()[0]);
-    let metrics =
-        [Objective::Energy, problem.objective].map(|objective| Metric::new(mesh, objective.prices()));
+fn loops(mesh: &NavMesh, objective: Objective, from: GridPose) -> Vec<(GridPose, [f64; 2])> {
+    let [east_m, north_m] = mesh.terrain().grid.size_bounds_m()[0];
+    let metrics = [Objective::Energy, objective].map(|objective| Metric::new(mesh, objective.prices()));
     let others = poses(mesh, from.node).into_iter().filter(|&to| to != from);
     let bounds = |to: GridPose| {
         let angle_rad = from.way.zip(to.way).map_or(0.0, |ways| mesh.angle_rad(from.node, ways.into()));
@@ -243,12 +247,13 @@ fn realise(problem: &mut Problem, legs: &mut [LegBounds], place: usize) -> Resul
     if legs[place].is_realised {
         return Ok(false);
     }
-    let (end, query) = (legs[place].end(), legs[place].query(problem, Objective::Energy.prices()));
-    let field = problem.search.run(Query { ceiling: problem.allowance_wh(), ..query }, problem.budget)?;
-    problem.rounding = problem.rounding.max(field.rounding());
-    for leg in legs.iter_mut().filter(|leg| !leg.is_realised && leg.end().node == end.node) {
-        leg.realise(&field, leg.end() == end, problem.mission.headings[0], problem.objective);
-    }
+    let (end, mesh, objective) = (legs[place].end(), legs[place].mesh.clone(), problem.objective);
+    let query = Query { ceiling: problem.allowance_wh(), ..legs[place].query(Objective::Energy.prices()) };
+    problem.search_on(&mesh, query, |field| {
+        for leg in legs.iter_mut().filter(|leg| !leg.is_realised && leg.end().node == end.node) {
+            leg.realise(field, leg.end() == end, objective);
+        }
+    })?;
     Ok(true)
 }
 
@@ -263,9 +268,11 @@ impl LinkGraph for Sites {
     ) -> Result<(), Cause> {
         if self.view == View::Bounds {
             self.survey(problem, label)?;
-            self.spread(problem, label.pose);
+            self.spread(problem, label);
         }
-        for leg in self.legs.get(&label.pose).iter().flat_map(|fan| &fan.legs) {
+        for leg in
+            self.legs.get(&departure(problem, label.pose, label.progress)).iter().flat_map(|fan| &fan.legs)
+        {
             let link = |(choice, (cost, profile))| Link { to: leg.end(), choice, cost, profile };
             match self.view {
                 View::Bounds => links.extend(

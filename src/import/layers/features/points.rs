@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use crate::import::geojson::{Feature, Shape};
 use crate::import::layers::site::{Site, Use};
-use crate::io::decimal;
+
 use crate::{Error, Position, Result, Terrain};
 
 /// Each with its line.
@@ -20,13 +18,7 @@ pub(crate) fn sites(terrain: &Terrain, path: &Path) -> Result<Vec<(usize, Site)>
 }
 
 fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
-    let text = |key| {
-        feature
-            .property(key)
-            .map(|value| value.as_str().map_or(value.to_string(), |text| text.trim().to_owned()))
-    };
-    let number = |key| feature.property(key).map(|value| number(key, value)).transpose();
-    let (kind, name) = (text("kind").unwrap_or("place".to_owned()), text("name"));
+    let (kind, name) = (feature.text("kind").unwrap_or("place".to_owned()), feature.text("name"));
     let site = |shape: &Shape| {
         let Shape::Point(point) = shape else {
             return Err(Error::input(
@@ -43,7 +35,7 @@ fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
         if is_elsewhere && super::may_be_swapped(grid, &feature.frame) && is_on_map([point[1], point[0]]) {
             return Err(super::swapped_error("point"));
         }
-        let amounts = [number("power_w")?, number("energy_wh")?];
+        let amounts = [feature.number("power_w")?, feature.number("energy_wh")?];
         let role = match (kind.eq_ignore_ascii_case("place"), &name) {
             (true, _) if amounts != [None; 2] => {
                 return Err(Error::input("this point has `power_w` or `energy_wh`, but is not a resource")
@@ -62,12 +54,4 @@ fn of_feature(terrain: &Terrain, feature: &Feature) -> Result<Vec<Site>> {
         return Err(Error::input("this feature has no geometry").fix("Give it a point, or delete it."));
     }
     feature.shapes.iter().map(site).collect()
-}
-
-/// A table's column of numbers is often exported as text.
-fn number(key: &str, value: &Value) -> Result<f64> {
-    value.as_f64().or_else(|| decimal::parse(value.as_str()?, None).ok()).ok_or_else(|| {
-        Error::input(format!("{key} is {:.40}, which is not plainly a number", value.to_string()))
-            .fix("Write it with a decimal point, no unit and no quotes.")
-    })
 }

@@ -1,0 +1,215 @@
+//! The cells at which one more charger could get a mission done.
+//!
+//! A route joins the new charger to the mission's calls and the other resources, any number of times. So a flood from
+//! and to each of those gives every leg that it could have, for all cells at once, and each cell is then a small
+//! question of stamina. The floods are lower bounds: they leave out the turns at their ends, and what a full battery
+//! loses of regeneration. So a cell that fails is proved to, and one that passes is still to be planned.
+
+use super::Problem;
+use super::least_costs::Flood;
+use super::mission::GridSite;
+use crate::model::StopEffect;
+use crate::navmesh::Loads;
+use crate::robot::Battery;
+use crate::terrain::{GridCell, Node};
+use crate::{Cause, Objective};
+
+/// Cells are judged in runs of this many, and one by one only where a run's best and worst bounds disagree.
+const RUN: usize = 32;
+
+/// Where to put one more charger.
+pub(crate) struct ChargerCells {
+    /// Those that pass with the waypoints in the order that was given, and each pickup taken once.
+    pub likely: Vec<Node>,
+    /// The others that cannot be ruled out.
+    pub possible: Vec<Node>,
+    /// Each stands for a square of cells with this side, where memory is short.
+    pub side: u32,
+}
+
+/// The energy of a leg with the least payload and with the greatest.
+type Bounds = [f32; 2];
+
+/// The mission's stations: the start, the resources, and then the cells of its calls.
+struct Stations {
+    battery: Battery,
+    /// For each resource.
+    effects: Vec<StopEffect>,
+    /// From each station to each.
+    between: Vec<Vec<Bounds>>,
+}
+
+/// A call: its station, the energy of its work, and the payload's share of its range on the way there, if known.
+type Call = (usize, f64, Option<f64>);
+
+impl Problem<'_> {
+    /// `order` has the waypoints in an order that the mission allows.
+    pub fn charger_cells(&mut self, order: &[GridSite]) -> Result<ChargerCells, Cause> {
+        let (mesh, mission, loads) = (self.mesh, self.mission.clone(), self.loads());
+        let (terrain, grid) = (mesh.terrain(), &mesh.terrain().grid);
+        let resources: Vec<_> = terrain.resources().iter().filter(|it| mesh.is_passable(it.cell)).collect();
+        let mut nodes: Vec<Node> =
+            [mission.start].into_iter().chain(resources.iter().map(|it| grid.node(it.cell))).collect();
+        let targets = mission.through(order.iter().cloned()).targets();
+        let first = nodes.len();
+        nodes.extend(&targets);
+        let bytes = 2 * nodes.len() * size_of::<Bounds>() * grid.plane_len();
+        let fits = |side: &u32| self.budget.hold(2 * bytes / (side * side) as usize).is_ok();
+        let side = (1..=grid.cols.min(grid.rows)).find(fits).ok_or(Cause::MemoryLimit)?;
+        let is_free = |&cell: &GridCell| {
+            cell.col % side == side / 2
+                && cell.row % side == side / 2
+                && terrain.resource_index(grid.cell(cell)).is_none()
+        };
+        let cells = grid.grid_cells().filter(is_free).map(|cell| grid.node(cell));
+        let mut cells: Vec<Node> = cells.filter(|&node| mesh.rules().obstacle(node).is_none()).collect();
+        let count = cells.len();
+        cells.extend(&nodes);
+
+        // For each station, the bounds from it to every cell, and from every cell to it.
+        let mut floods: Vec<[Vec<Bounds>; 2]> = Vec::new();
+        for (place, &node) in nodes.iter().enumerate() {
+            let is_left = place < first || mission.returns || order.iter().any(|site| site.node == node);
+            let mut flood = |flood: Flood, is_needed: bool| {
+                let flood = Flood { ceiling: self.allowance_wh(), ..flood };
+                let bounds = if is_needed {
+                    self.least_costs(&loads, flood, &cells)?
+                } else {
+                    vec![[f64::INFINITY; 2]; cells.len()]
+                };
+                Ok::<Vec<_>, Cause>(
+                    bounds.into_iter().map(|wh| wh.map(|wh| (wh as f32).next_down().max(f32::MIN))).collect(),
+                )
+            };
+            floods.push([
+                flood(Flood::from(node, Objective::Energy), is_left)?,
+                flood(Flood::to(node, Objective::Energy), place > 0)?,
+            ]);
+        }
+        let stations = Stations {
+            battery: self.battery,
+            effects: resources.iter().map(|it| it.kind.effect()).collect(),
+            between: floods.iter().map(|[from, _]| from[count..].to_vec()).collect(),
+        };
+
+        let station = |node| first + targets.binary_search(&node).expect("it is a target");
+        let (mut calls, mut payload_kg) = (Vec::<Call>::new(), 0.0);
+        for site in order {
+            let work_wh = mesh.robot().work_effort(site.work.unwrap_or_default()).energy_wh;
+            calls.push((station(site.node), work_wh, Some(loads.share(payload_kg))));
+            payload_kg += site.payload_kg();
+        }
+        let is_whole = order.len() == mission.waypoints.len();
+        let plain = |node| (station(node), 0.0, is_whole.then(|| loads.share(payload_kg)));
+        let endings: Vec<Vec<Call>> = (mission.goals.iter())
+            .map(|&goal| {
+                [goal].into_iter().chain(mission.returns.then_some(mission.home)).map(plain).collect()
+            })
+            .collect();
+        let lasts = |calls: &[Call], legs: &[[Bounds; 2]], is_hopeful| {
+            endings.iter().any(|ending| stations.last(calls.iter().chain(ending), legs, is_hopeful))
+        };
+        let each_alone =
+            |legs: &[[Bounds; 2]]| calls.iter().all(|&(at, wh, _)| lasts(&[(at, wh, None)], legs, true));
+        let likely = self.passing(&floods, count, |legs| {
+            if is_whole { lasts(&calls, legs, false) } else { each_alone(legs) }
+        })?;
+        let possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
+            (true, _) => self.passing(&floods, count, each_alone)?,
+            (false, true) => self.passing(&floods, count, |legs| lasts(&calls, legs, true))?,
+            (false, false) => Vec::new(),
+        };
+        let possible = possible.into_iter().filter(|place| likely.binary_search(place).is_err());
+        Ok(ChargerCells {
+            possible: possible.map(|place| cells[place]).collect(),
+            likely: likely.into_iter().map(|place| cells[place]).collect(),
+            side,
+        })
+    }
+
+    /// The places of those of the first `count` cells whose legs from and to each station pass a test. Shorter legs
+    /// never fail it.
+    fn passing(
+        &mut self,
+        floods: &[[Vec<Bounds>; 2]],
+        count: usize,
+        passes: impl Fn(&[[Bounds; 2]]) -> bool,
+    ) -> Result<Vec<usize>, Cause> {
+        let mut passing = Vec::new();
+        let test = |run: std::ops::Range<usize>, pick: fn(f32, f32) -> f32| {
+            let extreme = |all: &Vec<Bounds>| {
+                let both = |a: Bounds, b: &Bounds| [pick(a[0], b[0]), pick(a[1], b[1])];
+                all[run.clone()].iter().fold(all[run.start], both)
+            };
+            passes(&floods.iter().map(|ways| ways.each_ref().map(extreme)).collect::<Vec<_>>())
+        };
+        for run in (0..count).step_by(RUN).map(|first| first..count.min(first + RUN)) {
+            self.budget.look()?;
+            if test(run.clone(), f32::min) {
+                let is_whole = test(run.clone(), f32::max);
+                passing.extend(run.filter(|&place| is_whole || test(place..place + 1, f32::min)));
+            }
+        }
+        Ok(passing)
+    }
+}
+
+impl Stations {
+    /// Whether stamina lasts through some calls with a new charger. `legs` has those from each station to it, and from
+    /// it to each. If it `is_hopeful`, pickups count as chargers; else each is taken once, for the most stamina now.
+    fn last<'a>(
+        &self,
+        calls: impl Iterator<Item = &'a Call>,
+        legs: &[[Bounds; 2]],
+        is_hopeful: bool,
+    ) -> bool {
+        let (battery, new) = (&self.battery, self.between.len());
+        let (mut here, mut state) = (0, (battery.start_wh, 0_u64));
+        for &(call, work_wh, share) in calls {
+            let arrival_wh = |from: usize, to: usize, stamina_wh: f64| {
+                let bounds = if to == new {
+                    legs[from][0]
+                } else if from == new {
+                    legs[to][1]
+                } else {
+                    self.between[from][to]
+                };
+                let wh = share.map_or(f64::from(bounds[0].min(bounds[1])), |share| {
+                    Loads::between(bounds.map(f64::from), share)
+                });
+                battery.after(stamina_wh, wh)
+            };
+            // The most stamina on leaving each resource, and the pickups that are then gone.
+            let mut leaving = vec![f64::NEG_INFINITY; self.effects.len() + 1];
+            let (mut open, mut best) = (vec![(here, state)], (f64::NEG_INFINITY, 0));
+            while let Some((from, (stamina_wh, taken))) = open.pop() {
+                if let Some(left_wh) = arrival_wh(from, call, stamina_wh).filter(|&left_wh| left_wh > best.0)
+                {
+                    best = (left_wh, taken);
+                }
+                for (index, most_wh) in
+                    leaving.iter_mut().enumerate().filter(|(_, wh)| **wh < battery.capacity_wh)
+                {
+                    let to = if index < self.effects.len() { index + 1 } else { new };
+                    let pickup =
+                        self.effects.get(index).filter(|effect| effect.is_single_use() && !is_hopeful);
+                    let bit = pickup.map_or(0, |_| 1 << (index % 64));
+                    let Some(left_wh) =
+                        (taken & bit == 0).then(|| arrival_wh(from, to, stamina_wh)).flatten()
+                    else {
+                        continue;
+                    };
+                    let left_wh =
+                        pickup.map_or(battery.capacity_wh, |effect| effect.most_after_wh(battery, left_wh));
+                    if left_wh > *most_wh {
+                        *most_wh = left_wh;
+                        open.push((to, (left_wh, taken | bit)));
+                    }
+                }
+            }
+            let Some(left_wh) = battery.after(best.0, work_wh) else { return false };
+            (here, state) = (call, (left_wh, best.1));
+        }
+        true
+    }
+}
