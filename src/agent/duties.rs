@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Waypoint;
+use super::report::Waypoint;
 use crate::base::error::Subject;
 use crate::route::itinerary::Listed;
 use crate::route::{PlannedStop, PlannedWork};

@@ -16,6 +16,7 @@ mod duties;
 #[cfg(test)]
 mod energy_tests;
 mod explain;
+mod handoff;
 #[cfg(test)]
 mod margin_tests;
 mod navigator;
@@ -32,6 +33,9 @@ mod remedy;
 mod remedy_search;
 mod report;
 mod schedule;
+mod siting;
+#[cfg(test)]
+mod siting_tests;
 mod smoothing;
 #[cfg(test)]
 mod smoothing_tests;
@@ -52,6 +56,7 @@ mod work_tests;
 pub use atlas::{Atlas, AtlasBuilder};
 pub use compare::{Attempt, Comparison};
 pub use costs::CostMap;
+pub use handoff::{Autopilot, Handoff};
 pub use navigator::Navigator;
 pub use network::NetworkReport;
 pub use option_spec::{OptionKind, OptionSpec, OptionValue};
@@ -60,6 +65,7 @@ pub use reach::Reach;
 pub use remedy::{Change, Remedy};
 pub use report::{Needs, Outcome, Report, Unserved, Waypoint};
 pub use schedule::{Activity, Entry};
+pub use siting::{Siting, SitingReport};
 pub use trip::{Order, Trip};
 
 use crate::search::Search;

@@ -149,7 +149,7 @@ fn judged(
     Ok(verdict)
 }
 
-fn unserved(mesh: &NavMesh, mission: &GridMission, mut whys: Vec<(usize, Why)>) -> Vec<Unserved> {
+pub(super) fn unserved(mesh: &NavMesh, mission: &GridMission, mut whys: Vec<(usize, Why)>) -> Vec<Unserved> {
     whys.sort_by_key(|&(given, _)| given);
     let named = |(given, why)| {
         let site = mission.waypoints.iter().find(|site| site.given == given)?;
@@ -171,7 +171,7 @@ fn in_good_order(
     search: (Method, &Metric),
     earlier: Option<&Candidate>,
 ) -> Result<Verdict> {
-    let (is_hopeless, AnyOrder { least, is_blocked, unserved, .. }) = match problem.order(search.0) {
+    let (is_hopeless, AnyOrder { least, is_blocked, is_exhausted, unserved }) = match problem.order(search.0) {
         Ok(found) => (found.is_hopeless(), found),
         Err(cause) => return Ok(undecided(problem, trip, vec![problem.mission.start].into(), cause)),
     };
@@ -193,6 +193,9 @@ fn in_good_order(
         }
         Outcome::Blocked if !is_blocked => verdict.in_one_order("A turn bars the way"),
         Outcome::Exhausted if !is_hopeless => verdict.in_one_order("Stamina runs out"),
+        Outcome::Exhausted if !is_blocked && !is_exhausted && problem.payloads_may_help() => {
+            Verdict { unserved, ..verdict.in_one_order("Stamina runs out") }
+        }
         Outcome::Undecided => Verdict { unserved, ..verdict },
         _ => Verdict { unserved, ..verdict.in_any_order(is_blocked) },
     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Finish;
+use super::{Finish, Handoff};
 use crate::base::names::named;
 use crate::route::Replay;
 use crate::search::kinematic::Resolution;
@@ -162,6 +162,8 @@ pub struct Report {
     pub(crate) names: BTreeMap<usize, String>,
     /// The names of any places at the start and at the goal.
     pub(crate) end_names: [Option<String>; 2],
+    /// What a `.plan` file of it is written with. The radius is always set, and the most items only once it is thinned.
+    pub(crate) handoff: Handoff,
 }
 
 impl Report {
@@ -200,6 +202,7 @@ impl Report {
             charger_cells: Vec::new(),
             lower_bound: None,
             names: BTreeMap::new(),
+            handoff: Handoff { acceptance_m: Some(mesh.terrain().cell_size_m().into_iter().fold(4.0, f64::min) / 4.0), ..Handoff::default() },
             end_names: [start, goal].map(|cell| mesh.terrain().name_at(cell).map(str::to_owned)),
             finish: Finish::AtGoal,
             heading_for: replay.failure.map(|_| goal),

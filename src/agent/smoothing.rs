@@ -63,6 +63,13 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report, began: Inst
             _ => {}
         }
     }
+    // Waypoints at one place may have a point each, and their work all be at the first.
+    let (mut works, mut latest) = (route.stops.iter().filter(|stop| stop.work().is_some()).rev(), usize::MAX);
+    for waypoint in report.waypoints.iter_mut().rev() {
+        let worked = waypoint.has_work.then(|| works.next()).flatten().map(|stop| stop.index);
+        latest = worked.or(waypoint.index).map_or(latest, |index| index.min(latest));
+        waypoint.index = Some(latest);
+    }
     let rest = report.reason.strip_prefix(&words::reached(&report.route)).unwrap_or_default();
     report.reason = format!("{}{rest}{}", words::reached(&route), not_exact(&missed));
     report

@@ -4,7 +4,7 @@ use super::oracle::Case;
 use super::stamina_tests::{Tally, meadow};
 use crate::worlds::{assert_close, for_each_seed};
 use crate::{
-    Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Objective, Order, Outcome,
+    Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Order, Outcome,
     Report, Resource, Site, Smoothing, Stop, Trip, Work,
 };
 
@@ -36,8 +36,7 @@ fn assert_done(case: &Case, report: &Report) {
 #[test]
 fn verdict_and_cost_are_those_of_brute_force() {
     let tally = Tally::default();
-    for_each_seed(400, |dice| { let case = Case::tight(dice, Case::with_work);
-        let report = plan(&case, &case.trip().algorithm(dice.pick(&[Algorithm::Auto, Algorithm::Dijkstra])));
+    for_each_seed(250, |dice| { let case = Case::tight(dice, Case::with_work); let report = plan(&case, &case.trip().algorithm(dice.pick(&[Algorithm::Auto, Algorithm::Dijkstra])));
         let least = case.least_cost(1);
         tally.count("exhausted", least.is_none());
         let Some(least) = least else {

@@ -48,6 +48,8 @@ pub struct DriveArgs {
     /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan, .png or .gif file; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
+#[command(flatten)]
+handoff: super::handoff::HandoffArgs,
 
     /// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = "Output")]
@@ -58,7 +60,8 @@ impl DriveArgs {
     pub fn run(&self) -> Result<Status> {
         let extensions: Vec<_> = Report::extensions().chain([PICTURE, ANIMATION]).collect();
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
-        let robot = self.robot.open(&self.margin)?;
+        self.handoff.check(&self.out)?;
+let robot = self.robot.open(&self.margin)?;
         let (Map::Terrain(terrain), trip) = self.trip.open(&self.terrain)? else {
             return Err(
                 "an edge list has no ground to drive on. Give a terrain, or use `hillwise plan`.".into()
@@ -95,6 +98,10 @@ impl DriveArgs {
     fn save(&self, outs: &[&PathBuf], mesh: &NavMesh, driven: &DriveReport) -> Result<()> {
         let title = format!("{}: {}", self.terrain.name(), self.trip.in_words());
         for path in outs {
+            if has_extension(path, outputs::MISSION) {
+                self.handoff.save(mesh, &driven.report, path)?;
+                continue;
+            }
             if has_extension(path, PICTURE) {
                 Picture::of_drive(mesh, driven).title(&title).save(path)?;
             } else if has_extension(path, ANIMATION) {

@@ -14,6 +14,7 @@ mod experiment;
 mod fit;
 mod fleet;
 mod generate;
+mod handoff;
 mod info;
 mod init;
 mod interrupt;
@@ -32,6 +33,7 @@ mod robot;
 mod scenario;
 mod search;
 mod secrets;
+mod site;
 mod spelling;
 mod status;
 mod terrain;
@@ -72,7 +74,9 @@ enum Command {
     Compare(compare::Compare),
     /// Map all the ground that a robot can get to, or get to and back from
     Reach(reach::ReachArgs),
-    /// Replay a given route, and name the first step that fails
+    /// Place as few chargers as will serve some sites or an area
+ Site(site::Site),
+/// Replay a given route, and name the first step that fails
     Check(check::Check),
     /// Simulate a robot that learns the ground as it goes, and replans
     Drive(drive::DriveArgs),
@@ -125,7 +129,8 @@ pub(crate) fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::View(view) => view.run(),
         Command::Compare(compare) => compare.run(),
         Command::Reach(reach) => reach.run(),
-        Command::Check(check) => check.run(),
+        Command::Site(site) => site.run(),
+Command::Check(check) => check.run(),
         Command::Drive(drive) => drive.run(),
         Command::Fleet(fleet) => fleet.run(),
         Command::Batch(batch) => batch.run(),

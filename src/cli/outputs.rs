@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console;
+use super::handoff::HandoffArgs;
 use super::status::{Result, Status};
 use crate::embed::{check_spared, shown_path};
 use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
@@ -13,7 +14,7 @@ use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
 const HEADING: &str = "Output";
 pub const PICTURE: &str = "png";
 pub const ANIMATION: &str = "gif";
-const MISSION: &str = "plan";
+pub const MISSION: &str = "plan";
 
 #[derive(Args)]
 pub struct ReportArgs {
@@ -25,7 +26,10 @@ pub struct ReportArgs {
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     schedule: Option<PathBuf>,
 
-    /// Print the result as JSON, in place of the summary
+    #[command(flatten)]
+handoff: HandoffArgs,
+
+/// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = HEADING)]
     json: bool,
 }
@@ -33,8 +37,8 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Checks that each file is of a known format and can be written.
     pub fn check(&self) -> Result<()> {
-        if let Some(path) = &self.schedule {
-            check_writable(path, &["csv"])
+        self.handoff.check(&self.out)?;
+if let Some(path) = &self.schedule { check_writable(path, &["csv"])
                 .map_err(|error| error.to_string().replacen("--out", "--schedule", 1))?;
             if self.out.contains(path) {
                 return Err(format!(
@@ -99,6 +103,10 @@ impl ReportArgs {
         let part =
             if report.outcome == Outcome::Reached { "" } else { " (only the part that can be driven)" };
         for path in outs {
+            if has_extension(path, MISSION) {
+                self.handoff.save(mesh, report, path)?;
+                continue;
+            }
             if has_extension(path, PICTURE) {
                 Picture::of_trip(mesh, report).title(title).save(path)?;
             } else {

@@ -44,7 +44,31 @@ pub enum Map {
 impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
     /// Opens the map, prints its warnings, and makes the trip on it.
     pub fn open(&self, map: &TerrainArgs) -> Result<(Map, Trip)> {
+        self.open_returning(map, false)
+    }
+
+    /// As [`TripArgs::open`], for a trip on a terrain that ends back at its start whatever the flags say.
+    pub fn open_round(&self, map: &TerrainArgs) -> Result<(Terrain, Trip)> {
+        match self.open_returning(map, true)? {
+            (Map::Terrain(terrain), trip) => Ok((*terrain, trip)),
+            (Map::Network(_), _) => Err("an edge list has no ground to put a charger on. Give a terrain.".into()),
+        }
+    }
+
+    /// The start, where `flag` takes the place of all else about a trip.
+    pub fn start_alone(&self, flag: &str) -> Result<Position> {
+        let changed = self.options.over(TripOptions::default()).map_err(of_flag)?.changes().next().map(|(spec, _)| spec.flag());
+        let given = [("to", !self.to.is_empty()), ("mission", self.mission.is_some()), ("directed", self.directed)];
+        if let Some(other) = given.iter().find(|it| it.1).map(|it| it.0.to_owned()).or(changed) {
+            return Err(format!("{flag} does not go with --{other}. Leave one of them out.").into());
+        }
+        let start = self.from.as_deref().ok_or("the robot has no home. Add --from.")?;
+        Ok(start.parse().map_err(|error| format!("--from: {error}"))?)
+    }
+
+    fn open_returning(&self, map: &TerrainArgs, returns: bool) -> Result<(Map, Trip)> {
         let mut mission = self.mission.as_ref().map_or(Ok(Mission::default()), Mission::open)?;
+        mission.returns |= returns;
         mission.from.take_if(|_| self.from.is_some());
         mission.to.take_if(|_| !self.to.is_empty());
         if let Some(path) = map.edge_list(self.directed, self.from.as_deref())? {
@@ -122,9 +146,7 @@ impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
             .into_iter();
         mission.to = goals.next().or(mission.to);
         if mission.goal(&start).is_none() {
-            mission.to = Some(match (options.returns && !options.via.is_empty(), has_defaults) {
-                (true, _) => {
-                    options.returns = false;
+            mission.to = Some(match ((options.returns || mission.returns) && !options.via.is_empty(), has_defaults) { (true, _) => { (options.returns, mission.returns) = (false, false);
                     start
                 }
                 (false, true) => end("--to", "B")?,

@@ -17,6 +17,7 @@ mod results;
 pub(crate) mod route_csv;
 pub(crate) mod route_json;
 mod schedule;
+mod siting;
 mod sketch;
 pub(crate) mod summary;
 mod terrain;

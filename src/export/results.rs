@@ -69,7 +69,7 @@ impl Report {
     /// # Errors
     /// If the extension is not `json`, `csv`, `geojson`, `gpx`, `kml` or `plan`; if it is one of the last four
     /// and the terrain has no WGS 84 degrees; if the file cannot be written; or if it is a `.plan`, which a
-    /// robot would follow, and the goal was not reached.
+    /// robot would follow, and the goal was not reached or it has too many items: see `Report::thinned`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = file::writer_for(path, FORMATS, "a report")?;

@@ -1,5 +1,6 @@
 //! Reads files: one module for each format.
 
+mod area;
 pub(crate) mod cell_weights;
 mod edge_list;
 #[cfg(feature = "gis")]

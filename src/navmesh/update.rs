@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock};
 use super::derived::Derived;
 use super::{Mesh, NavMesh, NavMeshBuilder, bits};
 use crate::model::{CellCosts, Direction, Rules};
+use crate::robot::Battery;
 use crate::terrain::{Block, Changes, GridCell};
 use crate::{Moves, Patch, Resource, Result, Robot, Terrain};
 
@@ -99,6 +100,13 @@ impl NavMesh {
         }
         mesh.rules.robot = robot.clone();
         Self(Arc::new(mesh))
+    }
+
+    /// A copy whose robot has a battery that no route can drain.
+    pub(crate) fn with_endless_battery(&self) -> Self {
+        let mut robot = self.robot().clone();
+        robot.battery = Battery::ENDLESS;
+        self.with_battery_of(&robot)
     }
 
     /// A copy with one more charger, on a ground cell. It shares the map.

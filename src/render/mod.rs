@@ -48,7 +48,7 @@ use std::path::Path;
 use crate::courier::Routes;
 use crate::fleet::{Fleet, FleetReport};
 use crate::io::file::write_atomically;
-use crate::{Comparison, DriveReport, NavMesh, Network, NetworkReport, Reach, Report, Result};
+use crate::{Comparison, DriveReport, NavMesh, Network, NetworkReport, Reach, Report, Result, SitingReport};
 
 pub use animation::Animation;
 
@@ -107,6 +107,12 @@ impl Picture {
     /// return the point of no return.
     pub fn of_reach(mesh: &NavMesh, reach: &Reach) -> Self {
         Self { subject: Subject::Reach(mesh.clone(), Box::new(reach.clone())), title: None }
+    }
+
+    /// A picture of the plan or the reach that placed chargers give; `None` if none was made.
+    pub fn of_siting(sited: &SitingReport) -> Option<Self> {
+        let of_plan = sited.plan.as_ref().map(|plan| Self::of_trip(&sited.mesh, plan));
+        of_plan.or_else(|| Some(Self::of_reach(&sited.mesh, sited.reach.as_ref()?)))
     }
 
     /// A picture of a trip that was planned on this network, with the nodes explored if it was

@@ -10,3 +10,8 @@ pub(crate) struct Battery {
     pub start_wh: f64,
     pub reserve_wh: f64,
 }
+
+impl Battery {
+    /// One that no route can drain.
+    pub const ENDLESS: Self = Self { capacity_wh: 1e15, start_wh: 1e15, reserve_wh: 0.0 };
+}

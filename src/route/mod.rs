@@ -9,6 +9,7 @@ mod replay;
 mod site;
 mod smooth;
 mod stops;
+mod thin;
 
 pub(crate) use course::{Course, PlannedStop, PlannedWork};
 pub use itinerary::Itinerary;
@@ -19,6 +20,7 @@ pub use smooth::Smoothing;
 pub(crate) use smooth::clearance::Clearance;
 pub(crate) use smooth::grid_route::{Anchor, GridRoute};
 pub(crate) use smooth::radius_check::room_m;
+pub(crate) use thin::Thinning;
 pub(crate) use smooth::{CLEARANCE_SHARE, Smoothed};
 
 use serde::{Deserialize, Serialize};
@@ -138,8 +140,8 @@ pub struct RoutePoint {
     pub reversing: bool,
     /// Whether it stops here to change between driving forwards and backwards.
     pub cusp: bool,
-    bearing: Bearing,
-}
+    /// The time that the turn takes.
+ pub(crate) turn_s: f64, bearing: Bearing, }
 
 /// A use of a charger or a pickup, or work at a waypoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -78,7 +78,7 @@ impl Resource {
         self
     }
 
-    pub(super) fn check_amount(&self) -> Result<()> {
+    pub(crate) fn check_amount(&self) -> Result<()> {
         if let ResourceKind::Work(_) = self.kind {
             return Err(
                 Error::input("work is no part of a terrain").fix("Give it to a waypoint of the trip.")

@@ -8,7 +8,7 @@ use super::maps::file_stem;
 use super::scene::Scene;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::{Cancel, Error, Picture, Report};
+use crate::{Cancel, Error, Handoff, Picture, Report};
 
 pub(super) const PICTURE: &str = "png";
 const TOML: &str = "application/toml";
@@ -69,7 +69,8 @@ fn route(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &
             "kml" => "application/vnd.google-earth.kml+xml",
             _ => JSON,
         };
-        Answer::new(media_type, report.to_text(format)?)
+        let report = if format == "plan" { report.thinned(&mesh, Handoff::default())? } else { report };
+Answer::new(media_type, report.to_text(format)?)
     };
     Ok(answer.named(&format!("{}-route.{format}", file_stem(&scene.map.id))))
 }

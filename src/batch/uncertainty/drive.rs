@@ -9,7 +9,7 @@ use super::field::{Field, normal};
 use crate::batch::Drives;
 use crate::route::{Course, Replay};
 use crate::terrain::noise::random;
-use crate::terrain::{GridPoint, Ground, Node};
+use crate::terrain::{Ground, Node};
 use crate::{Cancel, NavMesh, Robot, Route, Terrain};
 
 /// Mass and rolling resistance are never less than this share of the profile's.
@@ -57,15 +57,8 @@ impl Truths {
 
     pub(super) fn replays(&self, mesh: &NavMesh, plan: &Route) -> impl Iterator<Item = Replay> {
         let (terrain, robot) = (mesh.terrain(), mesh.robot());
-        // A smoothed route has points between the centres.
-        let place = |at: &crate::RoutePoint| match [at.point.x, at.point.y] {
-            xy if xy.map(f64::to_bits) == terrain.centre(at.cell).map(f64::to_bits) => {
-                terrain.grid.centre(at.cell)
-            }
-            xy => terrain.grid.grid_point(xy),
-        };
-        let polyline: Vec<GridPoint> = plan.path.iter().map(place).collect();
-        let (mut rules, works) = (mesh.rules().without_margin(), plan.works());
+        let polyline = plan.polyline(mesh);
+let (mut rules, works) = (mesh.rules().without_margin(), plan.works());
         // However light the robot turns out, it has what it is to leave.
         let least_kg: f64 = works.iter().map(|it| -it.work.payload_kg.min(0.0)).sum();
         (0..self.uncertainty.drives).map(move |drive| {

@@ -1,4 +1,7 @@
 //! A route as GeoJSON (RFC 7946): its line with the totals, then each of its points with the figures there.
+//!
+//! A third coordinate would be a height above the ellipsoid, and a map's are above its own datum. So each point has its
+//! height as the property `z`.
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -17,9 +20,7 @@ struct Feature {
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
-    Point([f64; 3]),
-    LineString(Vec<[f64; 3]>),
-    MultiLineString(Vec<Vec<[f64; 3]>>),
+    Point([f64; 2]), LineString(Vec<[f64; 2]>), MultiLineString(Vec<Vec<[f64; 2]>>),
 }
 
 /// GIS tools show them as columns, in the file's order.
@@ -45,7 +46,8 @@ pub(crate) fn write(report: &Report) -> Result<String> {
             ("min_stamina_wh", json!(route.min_stamina_wh)),
         ]);
     }
-    let geometry = match <[_; 1]>::try_from(track.pieces()) {
+    let flat = |piece: Vec<[f64; 3]>| piece.into_iter().map(|[lon, lat, _]| [lon, lat]).collect();
+let geometry = match <[_; 1]>::try_from(track.pieces().into_iter().map(flat).collect::<Vec<_>>()) {
         Ok([whole]) => Geometry::LineString(whole),
         Err(pieces) => Geometry::MultiLineString(pieces),
     };
@@ -59,7 +61,7 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         properties.push(("turn_deg", fix.at.turn_deg.into()));
         properties.push(("outcome", report.outcome.name().into()));
         properties.extend(fix.texts().map(|(name, text)| (name, text.into())));
-        Feature { properties, geometry: Geometry::Point(fix.coordinates()) }
+        Feature { properties, geometry: Geometry::Point([fix.lon, fix.lat]) }
     });
     let features = [Feature { properties, geometry }].into_iter().chain(points);
     let lines: Vec<_> =

@@ -2,7 +2,7 @@
 
 mod blocks;
 #[cfg(feature = "gis")]
-mod features;
+pub(crate) mod features;
 mod obstacles;
 mod options;
 mod setters;

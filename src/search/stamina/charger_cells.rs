@@ -100,22 +100,25 @@ impl Problem<'_> {
             payload_kg += site.payload_kg();
         }
         let is_whole = order.len() == mission.waypoints.len();
-        let plain = |node| (station(node), 0.0, is_whole.then(|| loads.share(payload_kg)));
+        let plain = |node| (station(node), 0.0, Some(loads.share(payload_kg)));
         let endings: Vec<Vec<Call>> = (mission.goals.iter())
             .map(|&goal| {
                 [goal].into_iter().chain(mission.returns.then_some(mission.home)).map(plain).collect()
             })
             .collect();
         let lasts = |calls: &[Call], legs: &[[Bounds; 2]], is_hopeful| {
-            endings.iter().any(|ending| stations.last(calls.iter().chain(ending), legs, is_hopeful))
+            endings.iter().any(|ending| stations.last(calls.iter().chain(ending).copied(), legs, is_hopeful))
         };
-        let each_alone =
-            |legs: &[[Bounds; 2]]| calls.iter().all(|&(at, wh, _)| lasts(&[(at, wh, None)], legs, true));
+        let alone = |call: &Call, ending: &Vec<Call>, legs: &[[Bounds; 2]]| {
+            stations.last([call].into_iter().chain(ending).map(|&(at, wh, _)| (at, wh, None)), legs, true)
+        };
+        let each_alone = |legs: &[[Bounds; 2]]| calls.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)));
         let likely = self.passing(&floods, count, |legs| {
             if is_whole { lasts(&calls, legs, false) } else { each_alone(legs) }
         })?;
         let possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
-            (true, _) => self.passing(&floods, count, each_alone)?,
+            (true, _) if self.payloads_may_help() => (0..count).collect(),
+(true, _) => self.passing(&floods, count, each_alone)?,
             (false, true) => self.passing(&floods, count, |legs| lasts(&calls, legs, true))?,
             (false, false) => Vec::new(),
         };
@@ -157,15 +160,13 @@ impl Problem<'_> {
 impl Stations {
     /// Whether stamina lasts through some calls with a new charger. `legs` has those from each station to it, and from
     /// it to each. If it `is_hopeful`, pickups count as chargers; else each is taken once, for the most stamina now.
-    fn last<'a>(
-        &self,
-        calls: impl Iterator<Item = &'a Call>,
+    fn last(&self, calls: impl Iterator<Item = Call>,
         legs: &[[Bounds; 2]],
         is_hopeful: bool,
     ) -> bool {
         let (battery, new) = (&self.battery, self.between.len());
         let (mut here, mut state) = (0, (battery.start_wh, 0_u64));
-        for &(call, work_wh, share) in calls {
+        for (call, work_wh, share) in calls {
             let arrival_wh = |from: usize, to: usize, stamina_wh: f64| {
                 let bounds = if to == new {
                     legs[from][0]

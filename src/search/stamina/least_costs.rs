@@ -31,14 +31,13 @@ impl Flood {
         Self { flow: SearchDirection::Backward, ..Self::from(node, objective) }
     }
 
-    pub fn query(self, mesh: &NavMesh, ends: impl ExactSizeIterator<Item = Node>) -> Query {
-        let aim = if ends.len() > MOST_GOALS {
-            Target::Everywhere
-        } else {
-            let mut goals: Vec<Node> = ends.filter(|&end| end != self.node).collect();
+    /// The search that ends once it has some cells, or else goes everywhere.
+    pub fn query(self, mesh: &NavMesh, ends: Option<Vec<Node>>) -> Query {
+        let aim = ends.map_or(Target::Everywhere, |mut goals| {
+            goals.retain(|&goal| goal != self.node);
             goals.dedup();
             Target::Until(goals)
-        };
+        });
         let query = Query::new(&Metric::new(mesh, self.objective.prices()), self.node, aim);
         let query = Query { flow: self.flow, ceiling: self.ceiling, ..query };
         query.headed(mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free))
@@ -60,7 +59,7 @@ impl Problem<'_> {
             return Ok(bounds);
         }
         for (load, mesh) in loads.meshes.iter().enumerate() {
-            let query = flood.query(mesh, ends.iter().map(|&end| end.into().node));
+            let query = flood.query(mesh, (ends.len() <= MOST_GOALS).then(|| ends.iter().map(|&end| end.into().node).collect()));
             self.search_on(mesh, query, |field| {
                 for (bounds, &end) in bounds.iter_mut().zip(ends) {
                     bounds[load..].fill(field.least_at(end.into()));

@@ -17,6 +17,7 @@ mod pareto;
 pub(crate) mod pareto_flood;
 pub(crate) mod problem;
 mod sites;
+pub(crate) mod siting;
 
 pub(crate) mod sorties;
 mod unlimited;

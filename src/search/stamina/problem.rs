@@ -115,6 +115,11 @@ impl<'a> Problem<'a> {
         })
     }
 
+    /// Whether a waypoint may make the way to another take less: a payload that is carried downhill regenerates.
+    pub fn payloads_may_help(&self) -> bool {
+        self.laden.is_some() && self.mesh.robot().regen_efficiency > 0.0
+    }
+
     /// The navmeshes that bound costs with any payload of the mission.
     pub fn loads(&self) -> Loads {
         Loads::new(self.mesh, self.mission.payload_range_kg())

@@ -27,9 +27,6 @@ pub(crate) enum Unlimited {
     Unbounded(Cycle<Node>),
 }
 
-/// A battery that no route can drain.
-const ENDLESS: Battery = Battery { capacity_wh: 1e15, start_wh: 1e15, reserve_wh: 0.0 };
-
 /// One way of driving a leg, where turns matter.
 struct Piece {
     nodes: Vec<Node>,
@@ -253,7 +250,7 @@ impl Problem<'_> {
         if self.mission.has_choices() {
             let free = Problem::new(self.mesh, self.search, self.budget, self.mission.clone());
             let mut free = Problem {
-                battery: ENDLESS,
+                battery: Battery::ENDLESS,
                 may_stop: false,
                 ..free.minimising(self.objective, Charge::Full)
             };

@@ -4,9 +4,10 @@
 //! is whichever is easiest, so a waypoint that fails is proved to.
 
 use super::least_costs::Flood;
-use super::mission::MOST_EXACT;
+use super::mission::{GridMission, MOST_EXACT};
 use super::{Problem, Unlimited};
 use crate::navmesh::Loads;
+use crate::robot::Battery;
 use crate::search::Method;
 use crate::terrain::Node;
 use crate::{Cause, Objective};
@@ -31,7 +32,7 @@ impl Problem<'_> {
     pub fn unserved(&mut self, suspects: &[usize]) -> Result<Vec<(usize, Why)>, Cause> {
         let (mesh, mission, battery, loads) = (self.mesh, self.mission.clone(), self.battery, self.loads());
         let (terrain, count) = (mesh.terrain(), mission.waypoints.len());
-        let resources = terrain.resources().iter().filter(|it| mesh.is_passable(it.cell));
+        let resources = terrain.resources().iter().filter(|it| self.may_stop && mesh.is_passable(it.cell));
         let resources: Vec<Node> = resources.map(|it| terrain.grid.node(it.cell)).collect();
         let cells: Vec<Node> = mission
             .waypoints
@@ -83,6 +84,18 @@ impl Problem<'_> {
     pub fn all_unserved(&mut self) -> Result<Vec<(usize, Why)>, Cause> {
         let few = self.mission.waypoints.iter().filter(|_| self.mission.waypoints.len() <= MOST_EXACT);
         self.unserved(&few.map(|site| site.given).collect::<Vec<_>>())
+    }
+
+    /// The waypoints that no charger could help: they are cut off, or their work takes more than a full battery.
+    pub fn beyond_help(&mut self) -> Result<Vec<(usize, Why)>, Cause> {
+        let (mission, has_wh) = (GridMission { goals: vec![self.mission.home], ..self.mission.clone() }, self.allowance_wh());
+        let mut whys = Problem { battery: Battery::ENDLESS, may_stop: false, ..self.for_mission(mission) }.all_unserved()?;
+        for site in &self.mission.waypoints {
+            let takes_wh = self.mesh.robot().work_effort(site.work.unwrap_or_default()).energy_wh;
+            let is_new = takes_wh > has_wh && whys.iter().all(|why| why.0 != site.given);
+            whys.extend(is_new.then_some((site.given, Why::TooFar(Some([takes_wh, has_wh])))));
+        }
+        Ok(whys)
     }
 
     /// Floods from some cells, each with the energy that it has, and then from each resource that is in range of one.

@@ -4,6 +4,7 @@ mod points;
 mod zones;
 
 pub(super) use points::sites;
+pub(crate) use zones::area;
 pub(super) use zones::keep_out;
 
 use std::path::Path;

@@ -6,7 +6,7 @@ use super::{in_frame, lines, may_be_swapped, on_map, swapped_error};
 use crate::import::geojson::{Frame, Shape};
 use crate::terrain::outline::{CellMask, between, confined};
 use crate::terrain::{Grid, GridPoint};
-use crate::{Error, Result, Terrain};
+use crate::{Cell, Error, Result, Terrain};
 
 /// How far a bent edge may stray from the straight pieces that stand for it, in cells.
 const MOST_SAG: f64 = 1e-3;
@@ -15,8 +15,9 @@ const MOST_HALVINGS: u32 = 14;
 
 type Point = [f64; 2];
 
-pub(crate) fn keep_out(mut terrain: Terrain, path: &Path) -> Result<Terrain> {
-    let (grid, features) = (&terrain.grid, super::read(path, &terrain.grid)?);
+/// The cells that a file's features touch, the lines of the features that touch none, and how many it has.
+fn cells_of(grid: &Grid, path: &Path) -> Result<(CellMask, Vec<usize>, usize)> {
+    let features = super::read(path, grid)?;
     let (mut mask, mut missed, mut last) = (CellMask::new(grid.cols, grid.rows), Vec::new(), None);
     for feature in &features {
         let view = last.take().filter(|view: &View| *view.frame == feature.frame);
@@ -35,18 +36,28 @@ pub(crate) fn keep_out(mut terrain: Terrain, path: &Path) -> Result<Terrain> {
         }
         missed.extend((!is_on_map).then_some(feature.line));
     }
+    Ok((mask, missed, features.len()))
+}
+
+/// The cells that the shapes of a file touch.
+pub(crate) fn area(terrain: &Terrain, path: &Path) -> Result<Vec<Cell>> {
+    let (grid, (mask, ..)) = (&terrain.grid, cells_of(&terrain.grid, path).map_err(|error| error.in_file(path))?);
+    Ok(mask.cells.ones().map(|index| grid.cell(grid.nth(index))).collect())
+}
+
+pub(crate) fn keep_out(mut terrain: Terrain, path: &Path) -> Result<Terrain> {
+    let (grid, (mask, missed, count)) = (&terrain.grid, cells_of(&terrain.grid, path)?);
     let (file, map) =
         (crate::base::names::shown_path(path), if grid.cut.is_whole() { "map" } else { "window" });
     let warning = match missed[..] {
-        _ if missed.len() == features.len() => Some(format!(
+        _ if missed.len() == count => Some(format!(
             "No keep-out zone of {file} lies in the {map}, so it closes no ground. If one should, check its \
              coordinates: longitude or x comes first."
         )),
         [first, ..] => Some(format!(
             "{} of the {} keep-out zones of {file} lie outside the {map} or have no geometry, and are left out. \
              The first is on line {first}.",
-            missed.len(),
-            features.len()
+            missed.len(), count
         )),
         [] => None,
     };

@@ -112,7 +112,7 @@ impl Legs {
                 self.loads.meshes.iter().filter(|mesh| mesh.rules().obstacle(self.nodes[from]).is_none());
             for (load, mesh) in meshes.enumerate() {
                 let (row, objective) = (&mut self.legs[from * count..][..count], problem.objective);
-                let query = Flood::from(self.nodes[from], objective).query(mesh, self.nodes.iter().copied());
+                let query = Flood::from(self.nodes[from], objective).query(mesh, Some(self.nodes.clone()));
                 problem.search_on(mesh, query, |field| {
                     for (leg, &to) in row.iter_mut().zip(&self.nodes) {
                         let cost = field.least_at(to.into());
