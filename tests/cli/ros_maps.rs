@@ -38,6 +38,18 @@ fn each_mode_reads_greys_as_map_server_does() {
 }
 
 #[test]
+fn a_colour_counts_by_its_luma() {
+    let folder = Folder::new();
+    // By their means, yellow and magenta would both be unknown, and green and red both occupied.
+    folder.write("map.ppm", "P3 5 1 255  255 255 0  255 0 255  0 255 0  255 0 0  102 102 102");
+    folder.write("map.yaml", YAML.replace("pgm", "ppm"));
+    assert_eq!(
+        [row(&folder, "map.yaml", 5), row(&folder, "map.yaml --unknown-cells free", 5)],
+        [".####", "...##"]
+    );
+}
+
+#[test]
 fn the_grade_of_an_inscribed_obstacle_is_closed() {
     let folder = Folder::new();
     folder.write("map.pgm", "P2 4 1 255  0 98 99 100");

@@ -15,6 +15,8 @@ const MAX_BYTES: u64 = 1 << 20;
 const OCCUPIED: u8 = 100;
 /// Nav2 gives this grade to a cell on which the robot would touch an obstacle.
 const INSCRIBED: u8 = 99;
+/// The parts of red, green and blue in Rec. 601 luma, as the image library of `map_server` rounds them.
+const LUMA: [f64; 3] = [306.0 / 1024.0, 601.0 / 1024.0, 117.0 / 1024.0];
 
 /// How a pixel gives an occupancy.
 struct Rule {
@@ -79,12 +81,13 @@ pub(super) fn open(source: Source, options: &TerrainOptions) -> Result<Raster> {
 impl Rule {
     /// From 0 to 100, if it is known.
     fn occupancy(&self, pixels: &Pixels, cell: Cell) -> Option<u8> {
-        let sum: f64 = pixels.at(cell).rgb.into_iter().map(f64::from).sum();
-        let white = 3.0 * f64::from(pixels.white);
+        let grey: f64 =
+            pixels.at(cell).rgb.into_iter().zip(LUMA).map(|(it, part)| f64::from(it) * part).sum();
+        let white = f64::from(pixels.white);
         // Dividing last puts a grey that is just at a threshold on it.
-        let share = if self.negates { sum } else { white - sum } / white;
+        let share = if self.negates { grey } else { white - grey } / white;
         match self.mode {
-            Mode::Raw => Some((255.0 * sum / white).round() as u8).filter(|&value| value <= OCCUPIED),
+            Mode::Raw => Some((255.0 * grey / white).round() as u8).filter(|&value| value <= OCCUPIED),
             _ if !pixels.is_opaque(cell) => None,
             _ if share >= self.occupied => Some(OCCUPIED),
             _ if share <= self.free => Some(0),
