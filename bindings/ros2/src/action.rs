@@ -1,19 +1,54 @@
-//! The goals of `ComputePathToPose`, from their acceptance to their results.
+//! The goals of `ComputePathToPose` or `ComputePathThroughPoses`, from their acceptance to their results.
 
 use std::time::Instant;
 
 use hillwise::{Cancel, Outcome};
-use ros2_client::action::{GetResultResponse, GoalId, GoalInfo, GoalStatusEnum as Status, SendGoalResponse};
+use ros2_client::action::{
+    GetResultRequest, GetResultResponse, GoalId, GoalInfo, GoalStatusEnum as Status, SendGoalRequest,
+    SendGoalResponse,
+};
 use ros2_client::action_msgs::{
     CancelGoalRequest, CancelGoalResponse, CancelGoalResponseEnum as Verdict, GoalStatus, GoalStatusArray,
 };
-use ros2_client::{ActionServer, RmwRequestId, WriteResult};
+use ros2_client::{ActionServer, Message, Name, RmwRequestId};
 
 use crate::answer::{Answer, Code, Refusal};
+use crate::clients::Clients;
 use crate::console;
-use crate::msg::{ComputePathFeedback, ComputePathGoal, ComputePathResult, Duration, Header, Path, Time};
+use crate::msg::{ComputePathResult, Duration, Empty, Header, Path, Time};
+use crate::service::Requests;
+use crate::transport::sent;
 
-pub type Server = ActionServer<ComputePathGoal, ComputePathResult, ComputePathFeedback>;
+pub type Server<G> = ActionServer<G, ComputePathResult, Empty>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    ToPose,
+    ThroughPoses,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ToPose => "compute_path_to_pose",
+            Self::ThroughPoses => "compute_path_through_poses",
+        }
+    }
+
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Self::ToPose => "ComputePathToPose",
+            Self::ThroughPoses => "ComputePathThroughPoses",
+        }
+    }
+
+    fn number(self, code: Code) -> u16 {
+        code as u16 + if self == Self::ThroughPoses && code != Code::None { 100 } else { 0 }
+    }
+}
+
+/// Tells a goal from those of both actions.
+pub type GoalKey = (Kind, GoalId);
 
 /// Each search has a thread, and memory in proportion to the map.
 const MOST_AT_ONCE: usize = 4;
@@ -29,22 +64,23 @@ struct Goal {
     waiting: Vec<RmwRequestId>,
 }
 
-pub struct Action {
-    pub server: Server,
+pub struct Action<G: Message + Clone> {
+    kind: Kind,
+    server: Server<G>,
+    goal_requests: Requests<SendGoalRequest<G>>,
+    cancel_requests: Requests<CancelGoalRequest>,
+    result_requests: Requests<GetResultRequest>,
     /// The goals. Those that have ended are in the order in which they did.
     goals: Vec<Goal>,
 }
 
-fn sent<T>(result: WriteResult<(), T>) {
-    result.unwrap_or_else(|_| console::warn("a message of the action could not be sent. Check the network."));
-}
-
-fn result(answer: &Answer, header: Header, took: std::time::Duration) -> ComputePathResult {
+#[cfg_attr(feature = "humble", expect(unused_variables, reason = "Humble's result has no code"))]
+fn result(kind: Kind, answer: &Answer, header: Header, took: std::time::Duration) -> ComputePathResult {
     ComputePathResult {
         path: Path::new(header, &answer.poses),
         planning_time: Duration { sec: took.as_secs() as i32, nanosec: took.subsec_nanos() },
         #[cfg(feature = "jazzy")]
-        error_code: answer.code as u16,
+        error_code: kind.number(answer.code),
         #[cfg(feature = "jazzy")]
         error_msg: if answer.is_warning() { answer.reason.clone() } else { String::new() },
     }
@@ -58,22 +94,66 @@ fn is_meant(asked: &GoalInfo, goal: &GoalInfo) -> bool {
     }
 }
 
-impl Action {
-    pub fn new(server: Server) -> Self {
-        Self { server, goals: Vec::new() }
+impl<G: Message + Clone + 'static> Action<G> {
+    /// `name` is the action's full name.
+    pub fn new(kind: Kind, name: &Name, server: Server<G>) -> Self {
+        Self {
+            kind,
+            server,
+            goal_requests: Requests::new(kind.name(), format!("{name}/_action/send_goal")),
+            cancel_requests: Requests::new(kind.name(), format!("{name}/_action/cancel_goal")),
+            result_requests: Requests::new(kind.name(), format!("{name}/_action/get_result")),
+            goals: Vec::new(),
+        }
     }
 
-    /// Gives the flag that its search must watch, unless the goal is rejected.
-    pub fn accept(&mut self, request: RmwRequestId, goal_id: GoalId, stamp: Time) -> Option<Cancel> {
-        let is_busy = self.goals.iter().filter(|goal| goal.result.is_none()).count() >= MOST_AT_ONCE;
-        let accepted = !is_busy && self.goals.iter().all(|goal| goal.info.goal_id != goal_id);
-        sent(self.server.send_goal_response(request, SendGoalResponse { accepted, stamp }));
-        if !accepted {
-            console::warn(format_args!(
-                "a goal is rejected: {MOST_AT_ONCE} are being planned, or its id is in use. Cancel one, or send a new id."
-            ));
-            return None;
+    /// Replies to what has come in. Gives each goal that it accepts, with the flag that its search must watch.
+    pub fn serve(
+        &mut self,
+        clients: &mut Clients,
+        header: &Header,
+        is_active: bool,
+    ) -> Vec<(GoalKey, G, Cancel)> {
+        let mut accepted = Vec::new();
+        for (request, it) in self.goal_requests.take(clients, || self.server.receive_goal()) {
+            let objection = self.objection(it.goal_id, is_active);
+            let response = SendGoalResponse { accepted: objection.is_none(), stamp: header.stamp };
+            sent(self.kind.name(), &self.server.send_goal_response(request, response));
+            match objection {
+                Some(why) => console::warn(format_args!("a goal is rejected: {why}")),
+                None => {
+                    accepted.push(((self.kind, it.goal_id), it.goal, self.accept(it.goal_id, header.stamp)))
+                }
+            }
         }
+        for (request, it) in self.cancel_requests.take(clients, || self.server.receive_cancel_request()) {
+            self.cancel(request, &it);
+        }
+        for (request, it) in self.result_requests.take(clients, || self.server.receive_result_request()) {
+            self.ask_result(request, it.goal_id, header.clone());
+        }
+        accepted
+    }
+
+    /// Stops every search. Each goal then ends with what its search has to say.
+    pub fn stop_searches(&self) {
+        self.goals.iter().for_each(|goal| goal.cancel.cancel());
+    }
+
+    fn objection(&self, goal_id: GoalId, is_active: bool) -> Option<String> {
+        if !is_active {
+            Some(
+                "the node is not active. Configure and activate it, as Nav2's lifecycle manager does.".into(),
+            )
+        } else if self.goals.iter().any(|goal| goal.info.goal_id == goal_id) {
+            Some("its id is in use. Send a new id.".into())
+        } else {
+            let is_busy = self.goals.iter().filter(|goal| goal.result.is_none()).count() >= MOST_AT_ONCE;
+            is_busy.then(|| format!("{MOST_AT_ONCE} are being planned. Cancel one."))
+        }
+    }
+
+    fn accept(&mut self, goal_id: GoalId, stamp: Time) -> Cancel {
         let cancel = Cancel::new();
         self.goals.push(Goal {
             info: GoalInfo { goal_id, stamp },
@@ -84,11 +164,11 @@ impl Action {
             waiting: Vec::new(),
         });
         self.announce();
-        Some(cancel)
+        cancel
     }
 
     /// A cancelled goal ends only once its search has stopped.
-    pub fn cancel(&mut self, request: RmwRequestId, message: &CancelGoalRequest) {
+    fn cancel(&mut self, request: RmwRequestId, message: &CancelGoalRequest) {
         // The library keeps this message's one field private.
         let asked =
             serde_json::to_value(message).and_then(|mut it| serde_json::from_value(it["goal_info"].take()));
@@ -110,20 +190,23 @@ impl Action {
         } else {
             Verdict::UnknownGoal
         };
-        sent(self.server.send_cancel_response(request, CancelGoalResponse { return_code, goals_canceling }));
+        sent(
+            self.kind.name(),
+            &self.server.send_cancel_response(request, CancelGoalResponse { return_code, goals_canceling }),
+        );
     }
 
     /// Replies now, or when the goal ends.
-    pub fn ask_result(&mut self, request: RmwRequestId, goal_id: GoalId, header: Header) {
+    fn ask_result(&mut self, request: RmwRequestId, goal_id: GoalId, header: Header) {
         let (status, result) = match self.goals.iter_mut().find(|goal| goal.info.goal_id == goal_id) {
             Some(Goal { status, result: Some(result), .. }) => (*status, result.clone()),
             Some(goal) => return goal.waiting.push(request),
             None => {
                 let answer = Code::Unknown.because("There is no such goal, or it ended long ago.").into();
-                (Status::Unknown, result(&answer, header, std::time::Duration::ZERO))
+                (Status::Unknown, result(self.kind, &answer, header, std::time::Duration::ZERO))
             }
         };
-        sent(self.server.send_result(request, GetResultResponse { status, result }));
+        sent(self.kind.name(), &self.server.send_result(request, GetResultResponse { status, result }));
     }
 
     /// Ends a goal. If it was cancelled too late to stop the search, its path is taken from the answer.
@@ -144,10 +227,13 @@ impl Action {
             (_, Code::None) => Status::Succeeded,
             _ => Status::Aborted,
         };
-        let result = goal.result.insert(result(answer, header, goal.began.elapsed()));
+        answer.json["error_code"] = self.kind.number(answer.code).into();
+        let result = goal.result.insert(result(self.kind, answer, header, goal.began.elapsed()));
         for request in goal.waiting.drain(..) {
             sent(
-                self.server
+                self.kind.name(),
+                &self
+                    .server
                     .send_result(request, GetResultResponse { status: goal.status, result: result.clone() }),
             );
         }
@@ -164,7 +250,10 @@ impl Action {
     fn announce(&self) {
         let statuses =
             self.goals.iter().map(|goal| GoalStatus { goal_info: goal.info.clone(), status: goal.status });
-        sent(self.server.send_goal_statuses(GoalStatusArray { status_list: statuses.collect() }));
+        sent(
+            self.kind.name(),
+            &self.server.send_goal_statuses(GoalStatusArray { status_list: statuses.collect() }),
+        );
     }
 }
 

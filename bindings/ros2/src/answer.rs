@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use crate::msg::Pose;
 
-/// The error codes of `ComputePathToPose`.
+/// The error codes of `ComputePathToPose`. Nav2's behaviour trees answer `Unknown`, `Timeout` and `NoValidPath` by
+/// spinning and backing up. That mends no battery, so the last three are codes that Nav2 does not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
     None = 0,
@@ -19,6 +20,10 @@ pub enum Code {
     GoalOccupied = 206,
     Timeout = 207,
     NoValidPath = 208,
+    NoViapointsGiven = 209,
+    Exhausted = 290,
+    NeedsStop = 291,
+    BatteryUnknown = 292,
 }
 
 /// Why there was no search.
@@ -52,13 +57,13 @@ pub struct Answer {
     pub poses: Vec<Pose>,
     /// For each stop, how many poses are left.
     stops: Vec<usize>,
-    pub json: String,
+    pub json: Value,
 }
 
 impl From<Refusal> for Answer {
     fn from(Refusal { code, outcome, reason }: Refusal) -> Self {
         let json = json!({ "outcome": outcome.name(), "reason": reason, "error_code": code as u16 });
-        Self { code, reason, has_caveat: false, poses: Vec::new(), stops: Vec::new(), json: json.to_string() }
+        Self { code, reason, has_caveat: false, poses: Vec::new(), stops: Vec::new(), json }
     }
 }
 
@@ -66,7 +71,7 @@ impl Answer {
     /// No path holds, and a search is under way.
     pub fn planning() -> Self {
         let reason = "A route is being planned.";
-        let json = json!({ "outcome": "planning", "reason": reason, "error_code": null }).to_string();
+        let json = json!({ "outcome": "planning", "reason": reason, "error_code": null });
         Self { json, ..Code::Unknown.because(reason).into() }
     }
 
@@ -79,7 +84,8 @@ impl Answer {
         let code = match (report.outcome, report.failure.map(|failure| failure.cause)) {
             (Outcome::Reached, _) => Code::None,
             (Outcome::Blocked, _) if !mesh.is_passable(report.start) => Code::StartOccupied,
-            (Outcome::Blocked | Outcome::Exhausted, _) => Code::NoValidPath,
+            (Outcome::Blocked, _) => Code::NoValidPath,
+            (Outcome::Exhausted, _) => Code::Exhausted,
             (_, Some(Cause::TimeLimit)) => Code::Timeout,
             _ => Code::Unknown,
         };
@@ -92,6 +98,12 @@ impl Answer {
             serde_json::from_str(&report.to_json()).unwrap_or_default();
         keys.remove("path");
         keys.insert("error_code".into(), (code as u16).into());
+        // A stop's index says nothing to a reader who is given no path.
+        let listed = keys.get_mut("stops").and_then(Value::as_array_mut).into_iter().flatten();
+        for (keys, stop) in listed.zip(&report.route.stops) {
+            let point = report.route.path[stop.index].point;
+            (keys["x"], keys["y"]) = (point.x.into(), point.y.into());
+        }
         let poses = poses.into_iter().map(Pose::from).collect();
         Self {
             code,
@@ -99,8 +111,17 @@ impl Answer {
             has_caveat: false,
             poses,
             stops,
-            json: Value::Object(keys).to_string(),
+            json: Value::Object(keys),
         }
+    }
+
+    /// Takes the path away from a route that has stops. The outcome still lists them.
+    pub fn needing_stop(mut self, reason: String) -> Self {
+        let code = Code::NeedsStop;
+        self.json["outcome"] = "needs_stop".into();
+        self.json["reason"] = reason.as_str().into();
+        self.json["error_code"] = (code as u16).into();
+        Self { json: self.json, ..code.because(reason).into() }
     }
 
     /// Whether it says more than that the robot should drive on, or that it still fails in the same words.
@@ -142,12 +163,12 @@ mod tests {
         cancel.cancel();
         for (answer, code) in [
             (answer(0, 11, 400.0, Limits::new()), Code::NoValidPath),
-            (answer(0, 6, 2.0, Limits::new()), Code::NoValidPath),
+            (answer(0, 6, 2.0, Limits::new()), Code::Exhausted),
             (answer(7, 0, 400.0, Limits::new()), Code::StartOccupied),
             (answer(0, 6, 400.0, Limits::new().time(Duration::ZERO)), Code::Timeout),
             (answer(0, 6, 400.0, Limits::new().cancel(&cancel)), Code::Unknown),
         ] {
-            let json: Value = serde_json::from_str(&answer.json).unwrap();
+            let json = &answer.json;
             assert_eq!((answer.code, answer.poses.len(), json.get("path")), (code, 0, None), "{json}");
             assert_eq!(json["error_code"], code as u16);
         }

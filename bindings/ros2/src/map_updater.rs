@@ -6,18 +6,18 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hillwise::nalgebra::Isometry3;
-use hillwise::{Agent, Cancel, Cell, Limits, NavMesh, Navigator, Patch, Trip};
-use ros2_client::action::GoalId;
+use hillwise::{Agent, Cancel, NavMesh, Navigator, Patch, Trip};
+use ros2_client::RmwRequestId;
 use ros2_client::dds::rustdds::mio1::Waker;
 
+use crate::action::GoalKey;
 use crate::answer::{Answer, Code, Refusal};
-use crate::grid_map::Survey;
-use crate::layout::Layout;
-use crate::msg::{GridMap, OccupancyGrid};
+use crate::live_map::Map;
+use crate::msg::{GridMap, OccupancyGrid, PathValidity};
 use crate::pickups::Pickups;
-use crate::question::{Question, Settings, Start, State};
+use crate::question::{Question, Start, State};
 use crate::route_follower::{self, News};
-use crate::{Fatal, occupancy};
+use crate::{occupancy, stops, validity};
 
 const BETWEEN_DRAWINGS: Duration = Duration::from_secs(1);
 
@@ -27,9 +27,13 @@ pub enum Task {
     Note,
     /// With the pose of its frame in the map's.
     Heights(Box<GridMap>, Isometry3<f64>),
+    /// Forgets the heights of all grid maps but the newest.
+    Clear,
+    /// Whether a path, in the map's frame, can still be driven.
+    Check(RmwRequestId, Vec<Isometry3<f64>>),
     Follow(Result<Question, Refusal>),
     /// With its own start, if it does not set out from the robot.
-    Plan(GoalId, Question, Option<Result<Isometry3<f64>, String>>),
+    Plan(GoalKey, Question, Option<Result<Isometry3<f64>, String>>),
 }
 
 /// What the other threads tell the node. One whose flag is set comes from a follower that has been dismissed.
@@ -38,7 +42,8 @@ pub enum Event {
     Route(Cancel, Answer),
     /// The goal is no longer followed. The node sets the flag, which tells the map updater.
     Over(Cancel),
-    Planned(GoalId, Answer),
+    Planned(GoalKey, Answer),
+    Checked(RmwRequestId, PathValidity),
     /// A grid map has been applied, or refused.
     Surveyed(Result<(), String>),
     Passable(OccupancyGrid),
@@ -55,44 +60,6 @@ impl Outbox {
     }
 }
 
-/// The terrain with its live heights.
-pub struct Map {
-    /// A navigator that goes nowhere: it holds a navmesh whose heights and charge can change.
-    navigator: Navigator,
-    /// Any cell of ground.
-    anchor: Cell,
-    layout: Layout,
-    settings: Settings,
-}
-
-impl Map {
-    pub fn new(mesh: &NavMesh, settings: Settings) -> Result<Self, Fatal> {
-        let terrain = mesh.terrain();
-        let layout = Layout::of(terrain)?;
-        let anchor =
-            terrain.cells().find(|&cell| terrain.height_m(cell).is_some()).ok_or("there is no ground")?;
-        let navigator = Navigator::new(mesh, &Trip::new(anchor, anchor).limits(Limits::new().work(0)))?;
-        Ok(Self { navigator, anchor, layout, settings })
-    }
-
-    /// The navmesh for a robot that sets out so.
-    fn mesh_for(&mut self, start: &Start) -> Result<NavMesh, Refusal> {
-        if self.navigator.mesh().robot().start_wh().to_bits() != start.stamina_wh.to_bits() {
-            self.navigator.arrive(self.anchor, start.stamina_wh)?;
-        }
-        Ok(self.navigator.mesh().clone())
-    }
-
-    /// Returns the patch, if it changed anything.
-    fn survey(&mut self, message: &GridMap, frame: &Isometry3<f64>) -> Result<Option<Arc<Patch>>, String> {
-        let heights_m =
-            Survey::decode(message)?.heights_m(frame, self.navigator.mesh().terrain(), &self.layout)?;
-        let patch = heights_m.into_iter().fold(Patch::new(), |patch, (cell, z)| patch.height_m(cell, z));
-        let is_news = self.navigator.observe(&patch).map_err(|error| error.to_string())?;
-        Ok(is_news.then(|| Arc::new(patch)))
-    }
-}
-
 struct MapUpdater {
     map: Map,
     pickups: Pickups,
@@ -104,12 +71,12 @@ struct MapUpdater {
 
 /// Runs until `tasks` is closed.
 pub fn run(map: Map, tasks: &Receiver<(Task, State)>, outbox: Outbox) {
-    let pickups = Pickups::new(map.navigator.mesh());
+    let pickups = Pickups::new(map.mesh());
     let mut map_updater = MapUpdater { map, pickups, outbox, followed: None, follower: None };
     let (mut drawn, mut next_drawing, mut is_drawn) = (None, Instant::now(), false);
     loop {
         if !is_drawn && Instant::now() >= next_drawing {
-            let grid = occupancy::draw(map_updater.map.navigator.mesh(), &map_updater.map.layout);
+            let grid = occupancy::draw(map_updater.map.mesh(), &map_updater.map.layout);
             if drawn.as_ref() != Some(&grid.data) {
                 drawn = Some(grid.data.clone());
                 map_updater.outbox.send(Event::Passable(grid));
@@ -129,6 +96,17 @@ pub fn run(map: Map, tasks: &Receiver<(Task, State)>, outbox: Outbox) {
                     map_updater.follow(&state, Some(patch.clone()));
                 }
                 map_updater.outbox.send(Event::Surveyed(patch.map(drop)));
+            }
+            Ok((Task::Clear, state)) => {
+                if let Some(patch) = map_updater.map.clear().expect("the heights are the terrain's own") {
+                    is_drawn = false;
+                    map_updater.follow(&state, Some(patch));
+                }
+            }
+            Ok((Task::Check(request, path), state)) => {
+                let validity =
+                    map_updater.check(&path, &state).unwrap_or_else(|it| validity::invalid(it.reason, None));
+                map_updater.outbox.send(Event::Checked(request, validity));
             }
             Ok((Task::Follow(goal), state)) => map_updater.set_goal(goal, &state),
             Ok((Task::Plan(id, question, from), state)) => {
@@ -151,40 +129,42 @@ fn guarded<T>(search: impl FnOnce() -> hillwise::Result<T>) -> Result<T, Refusal
 impl MapUpdater {
     /// The follower hears of it with the charge, so that it never counts a gain twice.
     fn use_up_pickups(&mut self, state: &State) {
-        let Some(patch) = self.pickups.note(state, self.map.navigator.mesh()) else { return };
-        self.map
-            .navigator
-            .observe(&patch)
-            .expect("a pickup's cell is ground, and what is left of it is positive");
+        let Some(patch) = self.pickups.note(state, self.map.mesh()) else { return };
+        self.map.observe(&patch).expect("a pickup's cell is ground, and what is left of it is positive");
         self.follow(state, Some(Arc::new(patch)));
     }
 
     fn plan(
         &mut self,
-        id: GoalId,
+        id: GoalKey,
         question: Question,
         from: Option<Result<Isometry3<f64>, String>>,
         state: State,
     ) -> Result<(), Refusal> {
         let is_from_robot = from.is_none();
         let state = State { pose: from.unwrap_or(state.pose), ..state };
-        let start = question.start(&state, self.map.navigator.mesh())?;
+        let start = question.start(&state, self.map.mesh())?;
         let (mesh, outbox, settings) =
-            (self.map.mesh_for(&start)?, self.outbox.clone(), self.map.settings.clone());
+            (self.map.mesh_for(start.stamina_wh)?, self.outbox.clone(), self.map.settings.clone());
         std::thread::spawn(move || {
-            let answer = guarded(move || {
-                let trip = question.trip(&start, &settings);
-                // A navigator backs off, but it copies the map.
-                let report = if is_from_robot && !mesh.is_passable(start.cell) {
-                    Navigator::new(&mesh, &trip)?.route()?.clone()
+            // A navigator backs off, but it copies the map.
+            let backs_off = is_from_robot && !mesh.is_passable(start.cell);
+            let search = |mesh: &NavMesh, trip: &Trip| {
+                if backs_off {
+                    Navigator::new(mesh, trip)?.route().cloned()
                 } else {
-                    Agent::new(&mesh).plan(&trip)?
-                };
-                Ok(question.answer(&report, &mesh, &start, &settings))
-            });
+                    Agent::new(mesh).plan(trip)
+                }
+            };
+            let answer = guarded(move || stops::answer(mesh, &question, &start, &settings, search));
             outbox.send(Event::Planned(id, answer.unwrap_or_else(Answer::from)));
         });
         Ok(())
+    }
+
+    fn check(&mut self, path: &[Isometry3<f64>], state: &State) -> Result<PathValidity, Refusal> {
+        let mesh = self.map.mesh_for(state.stamina_wh(self.map.mesh().robot())?)?;
+        guarded(|| validity::check(&mesh, path, state.pose.as_ref().ok(), &self.map.settings))
     }
 
     fn dismiss_follower(&mut self) {
@@ -221,7 +201,7 @@ impl MapUpdater {
             self.followed = None;
         }
         let Some(question) = self.followed.clone() else { return };
-        let told = question.start(state, self.map.navigator.mesh()).and_then(|robot| match &self.follower {
+        let told = question.start(state, self.map.mesh()).and_then(|robot| match &self.follower {
             Some((follower, _)) if follower.send(News { robot: robot.clone(), patch }).is_ok() => Ok(()),
             _ => self.start_follower(Question { cancel: Cancel::new(), ..question }, robot),
         });
@@ -232,7 +212,7 @@ impl MapUpdater {
     }
 
     fn start_follower(&mut self, question: Question, start: Start) -> Result<(), Refusal> {
-        let (mesh, outbox) = (self.map.mesh_for(&start)?, self.outbox.clone());
+        let (mesh, outbox) = (self.map.mesh_for(start.stamina_wh)?, self.outbox.clone());
         let settings = self.map.settings.clone();
         let (sender, news) = mpsc::channel();
         self.follower = Some((sender, question.cancel.clone()));

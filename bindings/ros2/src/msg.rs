@@ -85,6 +85,8 @@ messages! {
     }
 
     ComputePathGoal { goal: PoseStamped, start: PoseStamped, planner_id: String, use_start: bool }
+    ThroughPosesGoal { goals: Vec<PoseStamped>, start: PoseStamped, planner_id: String, use_start: bool }
+    /// Of both actions.
     ComputePathResult {
         path: Path,
         planning_time: Duration,
@@ -93,8 +95,25 @@ messages! {
         #[cfg(feature = "jazzy")]
         error_msg: String,
     }
+    PathValidity { is_valid: bool, invalid_pose_indices: Vec<i32> }
     /// ROS pads an empty message with one byte.
-    ComputePathFeedback { padding: u8 }
+    Empty { padding: u8 }
+    Success { success: bool }
+
+    /// A `State` or a `Transition` of `lifecycle_msgs`, or a message that holds only that.
+    Labelled { id: u8, label: String }
+    States { states: Vec<Labelled> }
+    TransitionDescription { transition: Labelled, start_state: Labelled, goal_state: Labelled }
+    Transitions { transitions: Vec<TransitionDescription> }
+    TransitionEvent { timestamp_ns: u64, description: TransitionDescription }
+    BondStatus {
+        header: Header,
+        id: String,
+        instance_id: String,
+        active: bool,
+        heartbeat_timeout: f32,
+        heartbeat_period: f32,
+    }
 }
 
 impl Pose {

@@ -1,37 +1,44 @@
 //! The node's loop: it takes messages in, hands work on, and publishes what comes back.
 
+mod planner_server;
+
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use hillwise::{Cancel, Objective};
-use ros2_client::action::GoalId;
+use hillwise::nalgebra::Isometry3;
 use ros2_client::dds::rustdds::mio1::{Events, Poll, Waker};
-use ros2_client::{Message, Publisher, ReadResult};
 
-use crate::action::Action;
+use crate::action::GoalKey;
 use crate::answer::{Answer, Code, Refusal};
-use crate::args::Args;
+use crate::bond::{self, Bond};
+use crate::clients::Clients;
 use crate::console::{self, Complaints};
 use crate::environment::{DISTRIBUTION, Network};
+use crate::lifecycle::Lifecycle;
+use crate::live_map::Map;
 use crate::locator::Locator;
-use crate::map_updater::{self, Event, Map, Outbox, Task};
-use crate::msg::{ComputePathGoal, Header, OccupancyGrid, Path, PoseStamped, Text, Time};
-use crate::ports::{Inputs, Outputs, Ports, WAKE};
-use crate::question::{self, Question, State};
+use crate::map_updater::{self, Event, Outbox, Task};
+use crate::msg::{Header, OccupancyGrid, Path, PoseStamped, Text, Time};
+use crate::ports::{Inputs, Outputs, PlannerServices, Ports, WAKE};
+use crate::question::{Question, State};
 use crate::ros_args::RosArgs;
 use crate::surveys::Surveys;
+use crate::transport::{drain, publish};
 use crate::{Fatal, battery};
 
 /// The map updater hears of the robot's moves and charge at most this often.
 const BETWEEN_NOTES: Duration = Duration::from_millis(250);
-/// The most messages taken at a time, so that a flood on one topic leaves time for the others.
-const MOST_AT_A_TIME: usize = 256;
 
 struct Node {
     inputs: Inputs,
     outputs: Outputs,
-    action: Action,
+    services: PlannerServices,
+    clients: Clients,
+    bond: Bond,
+    lifecycle: Lifecycle,
+    /// The names that Nav2's parameters give to its planners.
+    planner_plugins: Vec<String>,
     map_updater: Sender<(Task, State)>,
     complaints: Complaints,
     locator: Locator,
@@ -42,15 +49,15 @@ struct Node {
     noted: Option<State>,
     next_note: Instant,
     surveys: Surveys,
-    /// The goal that was accepted last, if it is one of the action.
-    newest: Option<GoalId>,
+    /// The goal that was accepted last, if it is one of an action.
+    newest: Option<GoalKey>,
     is_following: bool,
     /// What was last published of the goal that is followed.
     route: Option<Answer>,
 }
 
 /// Runs until it is interrupted.
-pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<(), Fatal> {
+pub fn run(ros: &RosArgs, network: &Network, map: Map) -> Result<(), Fatal> {
     let (mut poll, mut wakes) = (Poll::new()?, Events::with_capacity(16));
     let ((sender, events), (map_updater, tasks)) = (mpsc::channel(), mpsc::channel());
     let outbox = Outbox(sender, Arc::new(Waker::new(poll.registry(), WAKE)?));
@@ -58,17 +65,22 @@ pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<()
     ctrlc::set_handler(move || interrupter.send(Event::Interrupted))?;
 
     let mut ports = Ports::open(ros, network, poll.registry().try_clone()?)?;
+    let parameters = &ros.parameters;
     let mut node = Node {
         inputs: ports.inputs()?,
         outputs: ports.outputs()?,
-        action: Action::new(ports.action()?),
+        services: ports.planner_services()?,
+        clients: ports.clients()?,
+        bond: Bond::new(ports.bond()?, ros.node.base_name()),
+        lifecycle: Lifecycle::new(ports.lifecycle()?, parameters.is_managed),
+        planner_plugins: parameters.planner_plugins.clone(),
         map_updater,
         complaints: Complaints::default(),
-        locator: Locator::new(&args.frame, &args.base_frame),
+        locator: Locator::new(&parameters.frame, &parameters.base_frame),
         noted: None,
         next_note: Instant::now(),
         charge: None,
-        simulated: ros.use_sim_time.then_some(Time::ZERO),
+        simulated: parameters.use_sim_time.then_some(Time::ZERO),
         surveys: Surveys::default(),
         newest: None,
         is_following: false,
@@ -81,40 +93,23 @@ pub fn run(args: &Args, ros: &RosArgs, network: &Network, map: Map) -> Result<()
 
     while !keeping.is_finished() {
         node.sense();
-        node.take_goals();
+        node.clients.update();
+        node.manage();
+        node.take_goal_pose();
+        node.serve_nav2();
         for event in events.try_iter() {
             if matches!(event, Event::Interrupted) {
+                node.bond.end();
                 return Ok(());
             }
             node.hear(event);
         }
-        match poll.poll(&mut wakes, Some(BETWEEN_NOTES)) {
+        match poll.poll(&mut wakes, Some(bond::PERIOD)) {
             Err(error) if error.kind() != std::io::ErrorKind::Interrupted => return Err(error.into()),
             _ => {}
         }
     }
     Err("the planner has a bug. Please report it, with the node's log.".into())
-}
-
-/// What has come in on a topic or a service.
-fn drain<T>(
-    complaints: &mut Complaints,
-    name: &'static str,
-    take: impl Fn() -> ReadResult<Option<T>>,
-) -> Vec<T> {
-    let unreadable = |error| {
-        format!("a message cannot be read ({error}). Check its type, and that it is for {DISTRIBUTION}.")
-    };
-    let taken = std::iter::from_fn(|| take().transpose()).take(MOST_AT_A_TIME);
-    taken
-        .filter_map(|message| message.map_err(|error| complaints.warn(name, unreadable(error))).ok())
-        .collect()
-}
-
-fn publish<M: Message>(publisher: &Publisher<M>, name: &str, message: M) {
-    if publisher.publish(message).is_err() {
-        console::warn(format_args!("{name}: a message could not be sent. Check the network."));
-    }
 }
 
 impl Node {
@@ -182,53 +177,43 @@ impl Node {
         Ok(())
     }
 
-    fn question(
-        &self,
-        goal: &PoseStamped,
-        objective: Option<Objective>,
-        cancel: Cancel,
-    ) -> Result<Question, Refusal> {
-        let goal = self.locator.place(&goal.header, &goal.pose);
-        let goal = goal.map_err(|why| Code::TfError.because(format!("The goal cannot be used: {why}")))?;
-        Ok(Question { goal, objective, cancel })
+    /// `role` starts a sentence.
+    fn place(&self, role: &str, pose: &PoseStamped) -> Result<Isometry3<f64>, Refusal> {
+        let placed = self.locator.place(&pose.header, &pose.pose);
+        placed.map_err(|why| Code::TfError.because(format!("{role} cannot be used: {why}")))
     }
 
-    fn action_task(&self, id: GoalId, asked: &ComputePathGoal, cancel: Cancel) -> Result<Task, Refusal> {
-        let question = self.question(&asked.goal, question::objective(&asked.planner_id)?, cancel)?;
-        let from = asked.use_start.then(|| {
-            let start = self.locator.place(&asked.start.header, &asked.start.pose);
-            start.map_err(|why| format!("The start cannot be used: {why}"))
-        });
-        Ok(Task::Plan(id, question, from))
-    }
-
-    fn take_goals(&mut self) {
-        const ACTION: &str = "compute_path_to_pose";
-        if let Some((goal, _)) =
-            drain(&mut self.complaints, "goal_pose", || self.inputs.goal_pose.take()).pop()
-        {
-            self.newest = None;
-            self.hand_on(Task::Follow(self.question(&goal, None, Cancel::new())), self.state());
+    fn take_goal_pose(&mut self) {
+        let Some((goal, _)) = drain(&mut self.complaints, "goal_pose", || self.inputs.goal_pose.take()).pop()
+        else {
+            return;
+        };
+        if self.lifecycle.is_active() {
+            (self.newest, self.is_following) = (None, true);
+            self.hand_on(Task::Follow(self.place("The goal", &goal).map(Question::new)), self.state());
+        } else {
+            self.complaints.warn("goal_pose", "a goal is left out, as the node is not active. Activate it.");
         }
+    }
+
+    /// Makes the transitions that were asked for, and keeps up the bond.
+    fn manage(&mut self) {
         let header = self.header();
-        for (request, it) in drain(&mut self.complaints, ACTION, || self.action.server.receive_goal()) {
-            let Some(cancel) = self.action.accept(request, it.goal_id, header.stamp) else { continue };
-            self.newest = Some(it.goal_id);
-            match self.action_task(it.goal_id, &it.goal, cancel) {
-                Ok(task) => self.hand_on(task, self.state()),
-                Err(refusal) => self.hear(Event::Planned(it.goal_id, refusal.into())),
+        for is_active in self.lifecycle.serve(&mut self.clients, header.stamp) {
+            if is_active {
+                self.bond.form();
+                continue;
+            }
+            self.bond.end();
+            self.services.to_pose.stop_searches();
+            self.services.through_poses.stop_searches();
+            self.newest = None;
+            if self.is_following {
+                let refusal = Code::Unknown.because("The node was deactivated, and has dropped its goal.");
+                self.hand_on(Task::Follow(Err(refusal)), self.state());
             }
         }
-        for (request, it) in
-            drain(&mut self.complaints, ACTION, || self.action.server.receive_cancel_request())
-        {
-            self.action.cancel(request, &it);
-        }
-        for (request, it) in
-            drain(&mut self.complaints, ACTION, || self.action.server.receive_result_request())
-        {
-            self.action.ask_result(request, it.goal_id, header.clone());
-        }
+        self.bond.beat();
     }
 
     fn hear(&mut self, event: Event) {
@@ -254,16 +239,8 @@ impl Node {
                 flag.cancel();
                 self.is_following = false;
             }
-            Event::Planned(id, mut answer) => {
-                let is_wanted = self.action.finish(id, &mut answer, self.header());
-                if answer.is_warning() {
-                    console::warn(&answer.reason);
-                }
-                // A robot that follows `plan` must not be handed the answer to someone else's question.
-                if is_wanted && self.newest == Some(id) && !self.is_following {
-                    self.show(&answer);
-                }
-            }
+            Event::Planned(key, answer) => self.finish(key, answer),
+            Event::Checked(request, validity) => self.services.is_path_valid.reply(request, validity),
             Event::Surveyed(result) => {
                 self.surveys.queued -= 1;
                 if let Err(why) = result {
@@ -284,6 +261,6 @@ impl Node {
 
     fn show(&self, answer: &Answer) {
         publish(&self.outputs.plan, "plan", Path::new(self.header(), &answer.poses));
-        publish(&self.outputs.outcome, "outcome", Text { data: answer.json.clone() });
+        publish(&self.outputs.outcome, "outcome", Text { data: answer.json.to_string() });
     }
 }

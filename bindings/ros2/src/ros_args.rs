@@ -2,8 +2,12 @@
 
 use std::ffi::OsString;
 
-use hillwise::{OptionKind, OptionValue, TripOptions};
+use clap::ValueEnum;
 use ros2_client::{Name, NodeName};
+
+use crate::console::Level;
+use crate::parameters::Parameters;
+use crate::params_file::{self, Entry};
 
 const DEFAULT_NAME: &str = "hillwise";
 
@@ -24,8 +28,8 @@ pub fn split(all: impl IntoIterator<Item = OsString>) -> (Vec<OsString>, Vec<Str
 #[derive(Debug)]
 pub struct RosArgs {
     pub node: NodeName,
-    pub use_sim_time: bool,
-    pub options: TripOptions,
+    pub parameters: Parameters,
+    pub log_level: Level,
     /// Full names; the first that matches holds.
     pub remaps: Vec<(Name, Name)>,
 }
@@ -56,29 +60,48 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// A parameter's value. A list is as in YAML, with each item in quotes: `["dock", "map:10,20"]`.
-fn option_value(key: &str, text: &str) -> OptionValue {
-    let typed = match TripOptions::SPECS.iter().find(|spec| spec.key == key).map(|spec| spec.kind) {
-        Some(OptionKind::Flag) => text.to_lowercase().parse().ok().map(OptionValue::Flag),
-        Some(OptionKind::Number) => text.parse().ok().map(OptionValue::Number),
-        Some(OptionKind::Positions) => serde_json::from_str(&text.replace('\'', "\"")).ok(),
-        _ => None,
-    };
-    typed.unwrap_or_else(|| OptionValue::Text(text.to_owned()))
+/// `[logger:=]level`. A level for the node's own logger goes before one for all.
+fn log_level(rules: &[&str], node: &NodeName) -> Result<Level, String> {
+    let own = node.fully_qualified_name()[1..].replace('/', ".");
+    let (mut of_all, mut of_node) = (Level::default(), None);
+    for rule in rules {
+        let (logger, name) =
+            rule.split_once(":=").map_or((None, *rule), |(logger, name)| (Some(logger), name));
+        let level = Level::from_str(name, true).map_err(|_| {
+            format!("there is no log level `{name}`. Give debug, info, warn, error or fatal.")
+        })?;
+        match logger {
+            None => of_all = level,
+            Some(logger) if logger == own => of_node = Some(level),
+            Some(_) => {}
+        }
+    }
+    Ok(of_node.unwrap_or(of_all))
 }
 
 impl RosArgs {
     pub fn parse(words: &[String]) -> Result<Self, String> {
-        let (mut remaps, mut parameters, mut words) = (Vec::new(), Vec::new(), words.iter());
+        let (mut remaps, mut entries, mut levels, mut words) =
+            (Vec::new(), Vec::new(), Vec::new(), words.iter());
         while let Some(flag) = words.next() {
+            let lacks = |what| format!("`{flag}` has nothing after it. Give {what}.");
             match flag.as_str() {
                 "-r" | "--remap" => remaps.push(Rule::parse(flag, words.next())?),
-                "-p" | "--param" => parameters.push(Rule::parse(flag, words.next())?),
+                "-p" | "--param" => {
+                    let Rule { node, key, value } = Rule::parse(flag, words.next())?;
+                    let nodes = node.map_or("/**".to_owned(), |name| format!("/**/{name}"));
+                    entries.push(Entry { nodes, key: key.to_owned(), value: value.to_owned(), place: None });
+                }
+                "--params-file" => {
+                    entries.extend(params_file::read(words.next().ok_or_else(|| lacks("a YAML file"))?)?)
+                }
+                "--log-level" => {
+                    levels.push(words.next().ok_or_else(|| lacks("a level, such as warn"))?.as_str())
+                }
                 _ => {
                     return Err(format!(
-                        "this node does not take `{flag}` after --ros-args, only `-r FROM:=TO` and \
-                         `-p NAME:=VALUE`. In a launch file, give its flags in `arguments` and \
-                         its parameters in `ros_arguments`, and leave out `parameters`."
+                        "this node does not take `{flag}` after --ros-args, only -r, -p, --params-file and \
+                         --log-level. Give its own flags before --ros-args."
                     ));
                 }
             }
@@ -94,22 +117,12 @@ impl RosArgs {
                  Use letters, digits and _, and start the namespace with /."
             )
         })?;
-        let mut args =
-            Self { node, use_sim_time: false, options: TripOptions::default(), remaps: Vec::new() };
+        let (parameters, log_level) = (Parameters::of(&node, &entries)?, log_level(&levels, &node)?);
+        let mut args = Self { node, parameters, log_level, remaps: Vec::new() };
         args.expand("~")?;
         for rule in remaps.iter().filter(|rule| rule.is_for(name)) {
             if !["__node", "__name", "__ns"].contains(&rule.key) {
                 args.remaps.push((args.expand(rule.key)?, args.expand(rule.value)?));
-            }
-        }
-        for Rule { key, value, .. } in parameters.iter().filter(|rule| rule.is_for(name)) {
-            let wrong =
-                |why: &dyn std::fmt::Display| format!("this node cannot take `{key}:={value}`: {why}");
-            if *key == "use_sim_time" {
-                args.use_sim_time =
-                    value.to_lowercase().parse().map_err(|_| wrong(&"it is true or false."))?;
-            } else {
-                args.options.set(key, &option_value(key, value)).map_err(|error| wrong(&error))?;
             }
         }
         Ok(args)
@@ -159,19 +172,30 @@ mod tests {
             names.map(|name| args.resolve(name).unwrap().to_string()),
             ["/r1/ekf/odom", "/r1/tf", "/tf_static", "/r1/planner/outcome", "/r1/plan"]
         );
-        assert!(args.use_sim_time);
+        assert!(args.parameters.use_sim_time);
     }
 
     #[test]
     fn a_parameter_sets_an_option_of_the_trip() {
-        let options = parse("--ros-args -p charge:=needed -p gap:=0.2").unwrap().options;
+        let options = parse("--ros-args -p charge:=needed -p gap:=0.2").unwrap().parameters.options;
         assert_eq!((options.charge, options.gap), (hillwise::Charge::Needed, 0.2));
+    }
+
+    #[test]
+    fn the_level_of_the_nodes_own_logger_goes_before_that_of_all() {
+        let level = |words| parse(&format!("--ros-args -r __ns:=/r1 {words}")).unwrap().log_level;
+        assert_eq!(level("--log-level rcl:=debug"), Level::Info);
+        assert_eq!(level("--log-level info --log-level WARN"), Level::Warn);
+        assert_eq!(level("--log-level r1.hillwise:=debug --log-level error"), Level::Debug);
     }
 
     #[test]
     fn what_would_be_ignored_is_refused() {
         for (words, part) in [
-            ("--params-file a.yaml", "`--params-file`"),
+            ("--enclave /a", "`--enclave`"),
+            ("--params-file gone.yaml", "gone.yaml: "),
+            ("--params-file", "nothing after it"),
+            ("--log-level loud", "no log level `loud`"),
             ("-p tolerance:=0.5", "tolerance"),
             ("-p use_sim_time:=soon", "true or false"),
             ("-r odom", "no rule"),

@@ -84,7 +84,7 @@ mod tests {
     use std::sync::mpsc;
 
     use hillwise::nalgebra::Isometry3;
-    use hillwise::{Cancel, Cell, Robot, Terrain};
+    use hillwise::{Cell, Robot, Terrain};
     use ros2_client::dds::rustdds::mio1::{Poll, Waker};
 
     use super::*;
@@ -96,7 +96,7 @@ mod tests {
         let terrain = Terrain::from_fn(9, 5, [2.0; 2], |_| 0.0).unwrap();
         let mesh = NavMesh::builder(&terrain, &Robot::bundled("husky").unwrap()).build().unwrap();
         let goal = Isometry3::translation(17.0, 5.0, 0.0);
-        let question = Question { goal, objective: None, cancel: Cancel::new() };
+        let question = Question::new(goal);
         let start = question
             .start(&State { pose: Ok(Isometry3::translation(1.0, 5.0, 0.0)), charge: None }, &mesh)
             .unwrap();
