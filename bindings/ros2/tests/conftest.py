@@ -26,12 +26,13 @@ def launch(folder):
     """Starts a node in a domain of its own. At the end, Ctrl-C must stop it cleanly."""
     nodes = []
 
-    def start(*flags, terrain="site.toml", error=None, latched=(), **variables):
+    def start(*flags, terrain="site.toml", error=None, latched=(), says="is ready", **variables):
+        """With no terrain, the flags are the whole command line."""
         domain = next(DOMAINS)
-        arguments = [folder / terrain, "--robot", folder / "robot.toml", *flags]
+        arguments = [folder / terrain, "--robot", folder / "robot.toml", *flags] if terrain else flags
         node = Node(folder / f"{domain}.log", domain, arguments, variables, latched)
         nodes.append((node, 2 if error else 0))
-        node.says(error or "is ready")
+        node.says(error or says)
         if error:
             node.process.wait()
         return node

@@ -1,7 +1,9 @@
-"""ROS's messages for Cyclone DDS, nested as in their definitions. They share nothing with the node's own."""
+"""ROS's messages as Cyclone DDS writes them, nested as in their definitions.
+
+They share nothing with the node's own.
+"""
 
 import os
-from types import SimpleNamespace
 
 from cyclonedds.idl import make_idl_struct
 from cyclonedds.idl.types import (
@@ -19,6 +21,7 @@ from cyclonedds.idl.types import (
 )
 
 DISTRIBUTION = os.environ.get("HILLWISE_ROS2_DISTRO", "jazzy")
+RMW = os.environ.get("HILLWISE_ROS2_RMW", "cyclone")
 
 
 def message(path, /, **fields):
@@ -115,30 +118,68 @@ GoalStatus = message("action_msgs/msg/GoalStatus", goal_info=GoalInfo, status=in
 GoalStatusArray = message("action_msgs/msg/GoalStatusArray", status_list=sequence[GoalStatus])
 UNKNOWN, EXECUTING, SUCCEEDED, CANCELED, ABORTED = 0, 2, 4, 5, 6
 
-ACTION = "nav2_msgs/action/ComputePathToPose"
-Goal = message(f"{ACTION}_Goal", goal=PoseStamped, start=PoseStamped, planner_id=str, use_start=bool)
-ERROR_FIELDS = {"error_code": uint16, "error_msg": str} if DISTRIBUTION == "jazzy" else {}
-Result = message(f"{ACTION}_Result", path=Path, planning_time=Duration, **ERROR_FIELDS)
+# rmw_cyclonedds names the caller in the payload. Fast DDS does so beside it.
+HEAD = {"client": uint64, "number": int64} if RMW == "cyclone" else {}
+# ROS gives a message with no fields one byte.
+NOTHING = {"structure_needs_at_least_one_member": uint8}
 
 
-def services(**head):
-    """The request and the reply of each of the action's services, with these fields before their own."""
+def service(path, request, reply):
+    return message(f"{path}_Request", **HEAD, **request), message(f"{path}_Response", **HEAD, **reply)
 
-    def service(path, request, reply):
-        return message(f"{path}_Request", **head, **request), message(f"{path}_Response", **head, **reply)
 
-    return SimpleNamespace(
-        send_goal=service(
-            f"{ACTION}_SendGoal", {"goal_id": UUID, "goal": Goal}, {"accepted": bool, "stamp": Time}
+def action(name, **goal):
+    """The type of its goal, and its services by their names."""
+    path = f"nav2_msgs/action/{name}"
+    errors = {"error_code": uint16, "error_msg": str} if DISTRIBUTION == "jazzy" else {}
+    goal = message(f"{path}_Goal", **goal, start=PoseStamped, planner_id=str, use_start=bool)
+    result = message(f"{path}_Result", path=Path, planning_time=Duration, **errors)
+    return goal, {
+        "send_goal": service(
+            f"{path}_SendGoal", {"goal_id": UUID, "goal": goal}, {"accepted": bool, "stamp": Time}
         ),
-        get_result=service(f"{ACTION}_GetResult", {"goal_id": UUID}, {"status": int8, "result": Result}),
-        cancel_goal=service(
-            "action_msgs/srv/CancelGoal",
-            {"goal_info": GoalInfo},
-            {"return_code": int8, "goals_canceling": sequence[GoalInfo]},
-        ),
-    )
+        "get_result": service(f"{path}_GetResult", {"goal_id": UUID}, {"status": int8, "result": result}),
+        "cancel_goal": CancelGoal,
+    }
 
 
-# rmw_cyclonedds names the caller in the payload. Fast DDS does so beside it, where this client cannot see.
-SERVICES = {"cyclone": services(client=uint64, number=int64), "fastdds": services()}
+CancelGoal = service(
+    "action_msgs/srv/CancelGoal",
+    {"goal_info": GoalInfo},
+    {"return_code": int8, "goals_canceling": sequence[GoalInfo]},
+)
+ACTIONS = {
+    "compute_path_to_pose": action("ComputePathToPose", goal=PoseStamped),
+    "compute_path_through_poses": action("ComputePathThroughPoses", goals=sequence[PoseStamped]),
+}
+
+Empty = message("std_msgs/msg/Empty", **NOTHING)
+ClearEntireCostmap = service("nav2_msgs/srv/ClearEntireCostmap", {"request": Empty}, {"response": Empty})
+IsPathValid = service(
+    "nav2_msgs/srv/IsPathValid", {"path": Path}, {"is_valid": bool, "invalid_pose_indices": sequence[int32]}
+)
+
+State = message("lifecycle_msgs/msg/State", id=uint8, label=str)
+Transition = message("lifecycle_msgs/msg/Transition", id=uint8, label=str)
+STEP = {"transition": Transition, "start_state": State, "goal_state": State}
+TransitionDescription = message("lifecycle_msgs/msg/TransitionDescription", **STEP)
+TransitionEvent = message("lifecycle_msgs/msg/TransitionEvent", timestamp=uint64, **STEP)
+ChangeState = service("lifecycle_msgs/srv/ChangeState", {"transition": Transition}, {"success": bool})
+GetState = service("lifecycle_msgs/srv/GetState", NOTHING, {"current_state": State})
+GetAvailableStates = service(
+    "lifecycle_msgs/srv/GetAvailableStates", NOTHING, {"available_states": sequence[State]}
+)
+GetAvailableTransitions = service(
+    "lifecycle_msgs/srv/GetAvailableTransitions",
+    NOTHING,
+    {"available_transitions": sequence[TransitionDescription]},
+)
+BondStatus = message(
+    "bond/msg/Status",
+    header=Header,
+    id=str,
+    instance_id=str,
+    active=bool,
+    heartbeat_timeout=float32,
+    heartbeat_period=float32,
+)

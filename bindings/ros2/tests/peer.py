@@ -1,4 +1,4 @@
-"""The node as a process, and the rest of a ROS system as a participant of Cyclone DDS."""
+"""The node as a process, and the rest of a ROS system as a participant of Cyclone DDS or of Fast DDS."""
 
 import json
 import math
@@ -7,20 +7,16 @@ import signal
 import socket
 import subprocess
 import time
-import uuid
 
 import messages as m
-from cyclonedds.core import Policy, Qos
-from cyclonedds.domain import DomainParticipant
-from cyclonedds.pub import DataWriter
-from cyclonedds.sub import DataReader
-from cyclonedds.topic import Topic
+
+if m.RMW == "cyclone":
+    import cyclone_dds as dds
+else:
+    import fast_dds as dds
 
 # Only so that a broken test ends.
 PATIENCE_S = 60
-RELIABLE = [Policy.Reliability.Reliable(10**10), Policy.History.KeepLast(100)]
-LATCHED = [*RELIABLE, Policy.Durability.TransientLocal]
-ROS_WIRE = Policy.DataRepresentation(use_cdrv0_representation=True)
 
 
 def require_namespace():
@@ -38,7 +34,7 @@ def until(look, what):
     while not (found := look()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"still waiting for {what}")
-        time.sleep(0.02)
+        time.sleep(0.01)
     return found
 
 
@@ -71,11 +67,12 @@ class Node:
         """`latched` is published before the node starts."""
         require_namespace()
         self.log_file, self.readers, self.writers, self.seen = log, {}, {}, {}
-        self.participant = DomainParticipant(domain)
+        self.participant = dds.Participant(domain)
         for name, message in latched:
-            topic = Topic(self.participant, f"rt/{name}", type(message))
-            self.writers[topic.name] = DataWriter(self.participant, topic, Qos(*LATCHED, ROS_WIRE))
-            self.writers[topic.name].write(message)
+            self.writers[f"rt/{name}"] = dds.Writer(
+                self.participant, f"rt/{name}", type(message), latched=True
+            )
+            self.writers[f"rt/{name}"].write(message)
         plain = {key: value for key, value in os.environ.items() if not key.startswith(("ROS_", "RMW_"))}
         with log.open("w") as stderr:
             self.process = subprocess.Popen(
@@ -83,7 +80,7 @@ class Node:
                 env={
                     **plain,
                     "ROS_DOMAIN_ID": str(domain),
-                    "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp",
+                    "RMW_IMPLEMENTATION": dds.RMW_IMPLEMENTATION,
                     **variables,
                 },
                 stderr=stderr,
@@ -102,30 +99,25 @@ class Node:
             return self.process.wait(PATIENCE_S)
         finally:
             self.process.kill()
-            self.participant.__del__()
+            self.participant.close()
 
-    def reader(self, topic, kind, policies=LATCHED):
+    def reader(self, topic, kind, latched=True):
         if topic not in self.readers:
-            self.readers[topic] = DataReader(
-                self.participant, Topic(self.participant, topic, kind), Qos(*policies)
-            )
-            self.seen[topic] = []
-            until(self.readers[topic].get_matched_publications, f"a publisher of {topic}")
+            self.readers[topic], self.seen[topic] = dds.Reader(self.participant, topic, kind, latched), []
+            self.readers[topic].announce()
+            until(self.readers[topic].matched, f"a publisher of {topic}")
         return self.readers[topic]
 
-    def writer(self, topic, kind, policies=RELIABLE):
-        if topic not in self.writers:
-            qos = Qos(*policies, ROS_WIRE)
-            self.writers[topic] = DataWriter(self.participant, Topic(self.participant, topic, kind), qos)
-            until(self.writers[topic].get_matched_subscriptions, f"a subscriber of {topic}")
-        return self.writers[topic]
-
     def send(self, name, message):
-        self.writer(f"rt/{name}", type(message), LATCHED if name == "tf_static" else RELIABLE).write(message)
+        topic = f"rt/{name}"
+        if topic not in self.writers:
+            self.writers[topic] = dds.Writer(self.participant, topic, type(message), name == "tf_static")
+            until(self.writers[topic].matched, f"a subscriber of {topic}")
+        self.writers[topic].write(message)
 
     def all_of(self, topic, kind):
-        fresh = self.reader(topic, kind).take(100)
-        self.seen[topic] += [it for it in fresh if isinstance(it, kind)]
+        fresh = self.reader(topic, kind).take()
+        self.seen[topic] += fresh
         return self.seen[topic]
 
     def latest(self, name, kind, is_wanted=lambda _: True, repeating=()):
@@ -143,53 +135,3 @@ class Node:
             topic, m.String, lambda it: keys.items() <= json.loads(it.data).items(), repeating
         )
         return json.loads(found.data)
-
-
-class Client:
-    """Of ComputePathToPose."""
-
-    def __init__(self, node, rmw="cyclone", name="compute_path_to_pose"):
-        self.node, self.rmw, self.name, self.calls, self.replies = node, rmw, f"{name}/_action", 0, {}
-        self.ends = {
-            service: (
-                node.reader(f"rr/{self.name}/{service}Reply", reply, RELIABLE),
-                node.writer(f"rq/{self.name}/{service}Request", request),
-                request,
-            )
-            for service, (request, reply) in vars(m.SERVICES[rmw]).items()
-        }
-        # Discovery keeps its order: once the node answers a later reader, it knows these too.
-        node.latest("hillwise/passable", m.OccupancyGrid)
-
-    def ask(self, service, *fields):
-        """Sends a request, and returns a function that waits for its reply."""
-        reader, writer, request = self.ends[service]
-        self.calls += 1
-        head = (0x0123456789ABCDEF, self.calls) if self.rmw == "cyclone" else ()
-        writer.write(request(*head, *fields))
-
-        def look():
-            for reply in reader.take(100):
-                self.replies[service, (reply.client, reply.number) if head else ()] = reply
-            return self.replies.pop((service, head), None)
-
-        return lambda: until(look, f"a reply from {service}")
-
-    def offer(self, goal, start=None, planner_id="", goal_id=None):
-        goal_id = goal_id or m.UUID(uuid.uuid4().bytes)
-        asked = m.Goal(goal, start or stamped(0, 0, frame=""), planner_id, start is not None)
-        return goal_id, self.ask("send_goal", goal_id, asked)().accepted
-
-    def plan(self, *question):
-        goal_id, accepted = self.offer(*question)
-        assert accepted
-        return self.ask("get_result", goal_id)()
-
-    def cancel(self, goal_id):
-        return self.ask("cancel_goal", m.GoalInfo(goal_id, m.Time(0, 0)))()
-
-    def has_status(self, goal_id, status):
-        def is_listed(it):
-            return any(goal.goal_info.goal_id == goal_id and goal.status == status for goal in it.status_list)
-
-        return self.node.latest(f"{self.name}/status", m.GoalStatusArray, is_listed)

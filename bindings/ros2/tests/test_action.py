@@ -5,18 +5,9 @@ import math
 
 import messages as m
 import site_map as site
-from peer import Client, points, stamped, until
+from clients import Client, Service
+from peer import header, points, stamped, until
 from site_map import GOAL, START, at, points_of, reference, same
-
-
-def fails(client, code, *question):
-    reply = client.plan(*question)
-    assert (reply.status, reply.result.path.poses) == (m.ABORTED, [])
-    outcome = client.node.outcome(error_code=code)
-    if m.DISTRIBUTION == "jazzy":
-        assert reply.result.error_code == code
-        client.node.outcome(reason=reply.result.error_msg)
-    return outcome
 
 
 def test_each_planner_gives_the_path_of_the_program(launch, folder):
@@ -38,7 +29,7 @@ def test_each_planner_gives_the_path_of_the_program(launch, folder):
 def test_without_use_start_it_plans_from_the_robot(launch, folder):
     node = launch()
     client = Client(node)
-    fails(client, 202, at(GOAL))
+    client.fails(202, at(GOAL))
     node.send(*site.initial(START))
     path = until(lambda: points(client.plan(at(GOAL)).result.path), "a path")
     assert same(path, points_of(reference(folder)))
@@ -47,16 +38,16 @@ def test_without_use_start_it_plans_from_the_robot(launch, folder):
 
 def test_each_failure_has_its_code(launch):
     client = Client(launch())
-    fails(client, 201, at(GOAL), at(START), "Smac")
-    fails(client, 202, stamped(*site.xy(GOAL), frame="odom"), at(START))
-    fails(client, 202, at(GOAL), stamped(*site.xy(START), frame=""))
-    fails(client, 202, stamped(math.nan, 0), at(START))
-    fails(client, 203, at(GOAL), at((-1, 3)))
-    fails(client, 204, at((3, site.ROWS)), at(START))
-    fails(client, 205, at(GOAL), at((12, 2)))
-    fails(client, 206, at((12, 2)), at(START))
-    assert fails(client, 208, at(site.PEN), at(START))["outcome"] == "blocked"
-    for percentage, words, code in [(0.05, "reserve", 208), (55, "from 0 to 1", 200)]:
+    client.fails(201, at(GOAL), at(START), "Smac")
+    client.fails(202, stamped(*site.xy(GOAL), frame="odom"), at(START))
+    client.fails(202, at(GOAL), stamped(*site.xy(START), frame=""))
+    client.fails(202, stamped(math.nan, 0), at(START))
+    client.fails(203, at(GOAL), at((-1, 3)))
+    client.fails(204, at((3, site.ROWS)), at(START))
+    client.fails(205, at(GOAL), at((12, 2)))
+    client.fails(206, at((12, 2)), at(START))
+    assert client.fails(208, at(site.PEN), at(START))["outcome"] == "blocked"
+    for percentage, words, code in [(0.05, "reserve", 290), (55, "from 0 to 1", 292)]:
 
         def has_heard(percentage=percentage, words=words):
             client.node.send(*site.battery(percentage))
@@ -64,11 +55,11 @@ def test_each_failure_has_its_code(launch):
             return words in client.node.outcome()["reason"]
 
         until(has_heard, words)
-        fails(client, code, at(GOAL), at(START))
+        client.fails(code, at(GOAL), at(START))
 
 
 def test_a_search_past_its_limit_times_out(launch):
-    assert fails(Client(launch("--time-limit", "1e-9")), 207, at(GOAL), at(START))["outcome"] == "undecided"
+    assert Client(launch("--time-limit", "1e-9")).fails(207, at(GOAL), at(START))["outcome"] == "undecided"
 
 
 def test_a_long_search_blocks_nothing_and_a_cancel_stops_it(launch, folder):
@@ -96,15 +87,39 @@ def test_a_long_search_blocks_nothing_and_a_cancel_stops_it(launch, folder):
     assert len(client.cancel(m.UUID(bytes(16))).goals_canceling) == 4
 
 
-def test_the_payloads_for_fast_dds_have_no_header(launch, folder):
-    reply = Client(launch("--rmw", "fastdds"), "fastdds").plan(at(GOAL), at(START))
-    assert reply.status == m.SUCCEEDED
-    assert same(points(reply.result.path), points_of(reference(folder)))
+def test_the_flag_for_the_middleware_goes_before_the_variable(launch):
+    node = launch("--rmw", m.RMW, RMW_IMPLEMENTATION="rmw_zenoh_cpp")
+    assert Client(node).plan(at(GOAL), at(START)).status == m.SUCCEEDED
+
+
+def test_a_reply_waits_for_a_client_that_is_discovered_late(launch):
+    node = launch()
+    # Its process has another client of the service, whose reader must not be taken for the late one's.
+    early = Client(node)
+    goal_id, _ = early.offer(at(GOAL), at(START))
+    early.ask("get_result", goal_id)()
+    kinds = m.ACTIONS["compute_path_to_pose"][1]["get_result"]
+    late = Service(node, f"{early.name}/get_result", kinds, listens=False)
+    reply = late.ask(goal_id)
+    # Time for the node to take the request.
+    for _ in range(10):
+        early.cancel(goal_id)
+    late.reader.announce()
+    assert reply().status == m.SUCCEEDED
+    assert "not discovered" not in node.log()
+
+
+def test_clients_that_ask_as_soon_as_they_are_made_each_get_their_own_reply(launch):
+    node = launch()
+    node.participant.has_usual_heartbeat = True
+    paths = [m.Path(header(), [at(START)] * count + [at((-1, 0))]) for count in range(5)]
+    replies = [Service(node, "is_path_valid", m.IsPathValid).ask(path) for path in paths]
+    assert [list(reply().invalid_pose_indices) for reply in replies] == [[count] for count in range(5)]
 
 
 def shown_after(client, count):
     """The codes on the outcome's topic after so many messages, up to that of one more goal, which fails."""
-    fails(client, 201, at(GOAL), at(START), "Smac")
+    client.fails(201, at(GOAL), at(START), "Smac")
     outcomes = client.node.all_of("rt/hillwise/outcome", m.String)[count:]
     return [json.loads(it.data)["error_code"] for it in outcomes]
 
@@ -113,7 +128,7 @@ def test_an_older_goal_does_not_replace_a_newer_answer(launch, folder):
     hard = site.make_hard(folder)
     client = Client(launch("--time-limit", "2"))
     older, _ = client.offer(*hard)
-    fails(client, 204, stamped(-5, 975), hard[1])
+    client.fails(204, stamped(-5, 975), hard[1])
     count = len(client.node.all_of("rt/hillwise/outcome", m.String))
     client.ask("get_result", older)()
     assert shown_after(client, count) == [201]
@@ -133,7 +148,7 @@ def test_a_robot_too_near_a_wall_backs_off_but_a_given_start_does_not(launch, fo
     (folder / "robot.toml").write_text("radius_m = 1.5\n" + site.ROBOT)
     node, tight = launch(), (11, 3)
     client = Client(node)
-    fails(client, 205, at(START), at(tight))
+    client.fails(205, at(START), at(tight))
     node.send(*site.initial(tight))
     until(lambda: client.plan(at(START)).result.path.poses, "a path")
     result = client.plan(at(START)).result

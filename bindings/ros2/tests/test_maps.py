@@ -5,7 +5,8 @@ import math
 import messages as m
 import pytest
 import site_map as site
-from peer import Client, points, stamped
+from clients import Client
+from peer import points, stamped
 
 
 def passable(node):

@@ -3,7 +3,8 @@
 import messages as m
 import pytest
 import site_map as site
-from peer import Client, stamped
+from clients import Client
+from peer import stamped
 from site_map import battery
 
 STRIP = f"""
@@ -26,7 +27,7 @@ def node(launch, folder):
     """At the pickup, with 1 Wh over its reserve, on its way to a goal that needs it."""
     (folder / "site.toml").write_text(STRIP)
     (folder / "robot.toml").write_text(site.ROBOT.replace("reserve_wh", "start_wh = 3, reserve_wh"))
-    node = launch()
+    node = launch("--makes-stops")
     node.outcome([site.odometry("map", 25, 5), ("goal_pose", at(16))], outcome="reached")
     return node
 

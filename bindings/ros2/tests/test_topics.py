@@ -5,8 +5,8 @@ import math
 import messages as m
 import pytest
 import site_map as site
-from cyclonedds.core import Policy
-from peer import Client, header, link, points, stamped, until
+from clients import Client
+from peer import header, link, points, stamped, until
 from site_map import GOAL, START, at, battery, initial, points_of, reference, same, xy
 
 
@@ -81,7 +81,7 @@ def test_a_failure_has_an_empty_path_and_a_charge_brings_the_path_back(launch, f
     follow(node, site.PEN, outcome="blocked", error_code=208)
     has_path(node, [])
     follow(node)
-    short = node.outcome([battery(0.125)], outcome="exhausted", error_code=208)
+    short = node.outcome([battery(0.125)], outcome="exhausted", error_code=290)
     assert short["reason"].startswith("Out of stamina")
     assert short["distance_m"] > 0, "a part of the way could be driven"
     has_path(node, [])
@@ -89,7 +89,7 @@ def test_a_failure_has_an_empty_path_and_a_charge_brings_the_path_back(launch, f
     assert outcome["final_stamina_wh"] == pytest.approx(15 - wanted["energy_wh"])
     has_path(node, points_of(wanted))
     assert "reserve" in node.outcome([battery(0.1)], outcome="exhausted")["reason"]
-    assert "from 0 to 1" in node.outcome([battery(80)], error_code=200)["reason"]
+    assert "from 0 to 1" in node.outcome([battery(80)], error_code=292)["reason"]
     has_path(node, [])
     has_path(node, points_of(wanted), [battery(1)])
 
@@ -131,13 +131,8 @@ def test_a_grid_map_that_was_latched_before_the_node_started_is_used(launch):
     client = Client(launch(latched=[early]))
     assert until(lambda: height_at(client, (14, 9)) == pytest.approx(90), "the latched height")
     # Cyclone sends the past even to the node's volatile subscription. Other middleware need not.
-    writer = client.node.writers["rt/grid_map"]
-
-    def durabilities():
-        matched = map(writer.get_matched_subscription_data, writer.get_matched_subscriptions())
-        return [it.qos[Policy.Durability] for it in matched]
-
-    assert until(lambda: Policy.Durability.TransientLocal in durabilities(), "a latched subscription")
+    if m.RMW == "cyclone":
+        until(client.node.writers["rt/grid_map"].has_latched_reader, "a latched subscription")
     client.node.send(*late)
     assert until(lambda: height_at(client, (14, 9)) == pytest.approx(70), "the later height")
 
