@@ -55,9 +55,9 @@ mod viewer;
 mod worlds;
 
 pub use agent::{
-    Activity, Agent, Atlas, AtlasBuilder, Attempt, Autopilot, Change, Comparison, CostMap, Entry, Finish, Handoff, Navigator,
-    Needs, NetworkReport, OptionKind, OptionSpec, OptionValue, Order, Outcome, Reach, Remedy, Report, Siting, SitingReport, Trip,
-    TripOptions, Unserved, Waypoint,
+    Activity, Agent, Atlas, AtlasBuilder, Attempt, Autopilot, Change, Comparison, CostMap, Entry, Finish,
+    Handoff, Navigator, Needs, NetworkReport, OptionKind, OptionSpec, OptionValue, Order, Outcome, Reach,
+    Remedy, Report, Siting, SitingReport, Trip, TripOptions, Unserved, Waypoint,
 };
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::names::printable;

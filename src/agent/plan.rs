@@ -171,7 +171,8 @@ fn in_good_order(
     search: (Method, &Metric),
     earlier: Option<&Candidate>,
 ) -> Result<Verdict> {
-    let (is_hopeless, AnyOrder { least, is_blocked, is_exhausted, unserved }) = match problem.order(search.0) {
+    let (is_hopeless, AnyOrder { least, is_blocked, is_exhausted, unserved }) = match problem.order(search.0)
+    {
         Ok(found) => (found.is_hopeless(), found),
         Err(cause) => return Ok(undecided(problem, trip, vec![problem.mission.start].into(), cause)),
     };

@@ -202,7 +202,10 @@ impl Report {
             charger_cells: Vec::new(),
             lower_bound: None,
             names: BTreeMap::new(),
-            handoff: Handoff { acceptance_m: Some(mesh.terrain().cell_size_m().into_iter().fold(4.0, f64::min) / 4.0), ..Handoff::default() },
+            handoff: Handoff {
+                acceptance_m: Some(mesh.terrain().cell_size_m().into_iter().fold(4.0, f64::min) / 4.0),
+                ..Handoff::default()
+            },
             end_names: [start, goal].map(|cell| mesh.terrain().name_at(cell).map(str::to_owned)),
             finish: Finish::AtGoal,
             heading_for: replay.failure.map(|_| goal),

@@ -63,7 +63,7 @@ pub struct SitingReport {
 }
 
 impl Siting {
-    /// Serves a trip's waypoints and its goal, in one mission that ends back at its start. 
+    /// Serves a trip's waypoints and its goal, in one mission that ends back at its start.
     pub fn of_trip(trip: Trip) -> Self {
         Self { trip, area: None, power_w: None }
     }
@@ -71,7 +71,8 @@ impl Siting {
     /// Serves each of some cells by a trip of its own, from home and back.
     pub fn of_area(home: impl Into<Position>, cells: Vec<Cell>) -> Self {
         let home = home.into();
-        Self { area: Some(cells), ..Self::of_trip(Trip::new(home.clone(), home)) } }
+        Self { area: Some(cells), ..Self::of_trip(Trip::new(home.clone(), home)) }
+    }
 
     /// When to give up. The limits hold for the search, and afresh for each plan that confirms it.
     pub fn limits(self, limits: Limits) -> Self {
@@ -129,7 +130,11 @@ fn check(mesh: &NavMesh, siting: &Siting) -> Result<()> {
         ("a robot with no limits needs no charger", "Give a robot.")
     } else if !siting.trip.options.or_to.is_empty() {
         ("chargers are placed for every site, so there can be no choice of goals", "Give each as a waypoint.")
-    } else if siting.area.as_ref().is_some_and(|area| !area.iter().any(|&cell| mesh.terrain().grid.contains(cell))) {
+    } else if siting
+        .area
+        .as_ref()
+        .is_some_and(|area| !area.iter().any(|&cell| mesh.terrain().grid.contains(cell)))
+    {
         ("the area has no cell on the map", "Check its coordinates.")
     } else {
         return Ok(());
@@ -148,7 +153,13 @@ impl Placer<'_> {
     /// Fills in the report, and returns the limit, if any, that cut the search short.
     fn place(&mut self, problem: &mut Problem, whole: &GridMission) -> Result<Option<Cause>> {
         let grid = &self.mesh.terrain().grid;
-        let area = self.siting.area.iter().flatten().filter(|&&cell| grid.contains(cell)).map(|&cell| grid.node(cell));
+        let area = self
+            .siting
+            .area
+            .iter()
+            .flatten()
+            .filter(|&&cell| grid.contains(cell))
+            .map(|&cell| grid.node(cell));
         let area: BTreeSet<Node> = area.collect();
         if area.is_empty() {
             match problem.beyond_help() {
@@ -165,9 +176,13 @@ impl Placer<'_> {
         self.sited.lower_bound = usize::from(self.is_proved());
         let work_wh = |work: Option<_>| self.mesh.robot().work_effort(work.unwrap_or_default()).energy_wh;
         let sites = problem.mission.waypoints.iter().map(|site| (site.node, work_wh(site.work)));
-        let sites: Vec<_> = sites.chain(problem.mission.returns.then_some((problem.mission.goals[0], 0.0))).collect();
+        let sites: Vec<_> =
+            sites.chain(problem.mission.returns.then_some((problem.mission.goals[0], 0.0))).collect();
         let stopped = self.by_cover(problem, &sites, (&area, &open))?;
-        if area.is_empty() && self.sited.lower_bound <= 1 && (self.sited.chargers.len() > 1 || self.sited.outcome != Outcome::Reached) {
+        if area.is_empty()
+            && self.sited.lower_bound <= 1
+            && (self.sited.chargers.len() > 1 || self.sited.outcome != Outcome::Reached)
+        {
             self.by_one(problem)?;
         }
         Ok(stopped)
@@ -180,7 +195,12 @@ impl Placer<'_> {
         self.trip.options.skip_unserved = !self.sited.unserved.is_empty();
     }
 
-    fn by_cover(&mut self, problem: &mut Problem, sites: &[(Node, f64)], (area, open): (&BTreeSet<Node>, &BTreeSet<Node>)) -> Result<Option<Cause>> {
+    fn by_cover(
+        &mut self,
+        problem: &mut Problem,
+        sites: &[(Node, f64)],
+        (area, open): (&BTreeSet<Node>, &BTreeSet<Node>),
+    ) -> Result<Option<Cause>> {
         let is_exact = !self.mesh.needs_headings() && self.mesh.robot().regen_efficiency == 0.0;
         let mut cover = match Cover::new(problem, sites, &Vec::from_iter(open.iter().copied())) {
             Ok(cover) => cover,
@@ -205,7 +225,8 @@ impl Placer<'_> {
     /// One charger may do where sorties out and back need more, by a route that serves sites on its way.
     fn by_one(&mut self, problem: &mut Problem) -> Result<()> {
         let Ok(Unlimited::Route(route)) = problem.unlimited(Method::astar(1.0)) else { return Ok(()) };
-        match charger::find(problem, &Verdict::exhausted(&problem.course(&route), route), charger::gets_there) {
+        match charger::find(problem, &Verdict::exhausted(&problem.course(&route), route), charger::gets_there)
+        {
             Ok(Some(found)) => {
                 let earlier = self.sited.clone();
                 self.confirm(&[self.mesh.terrain().grid.node(found.cell)], &BTreeSet::new(), None)?;
@@ -226,7 +247,9 @@ impl Placer<'_> {
         }
         let reach = self.reach(&self.mesh.with_endless_battery())?;
         let grid = &self.mesh.terrain().grid;
-        let is_open = |&node: &Node| reach.contains(grid.cell(node)) || (!reach.proved() && self.mesh.rules().obstacle(node).is_none());
+        let is_open = |&node: &Node| {
+            reach.contains(grid.cell(node)) || (!reach.proved() && self.mesh.rules().obstacle(node).is_none())
+        };
         Ok(area.iter().copied().filter(is_open).collect())
     }
 
@@ -235,18 +258,28 @@ impl Placer<'_> {
     }
 
     fn is_proved(&self) -> bool {
-        self.sited.plan.as_ref().is_some_and(|plan| plan.proved) || self.sited.reach.as_ref().is_some_and(Reach::proved)
+        self.sited.plan.as_ref().is_some_and(|plan| plan.proved)
+            || self.sited.reach.as_ref().is_some_and(Reach::proved)
     }
 
     /// Puts chargers in the report, with what planning makes of them. Returns the cells that they fail to serve, of those
     /// of an area that are `open`.
-    fn confirm(&mut self, placed: &[Node], area: &BTreeSet<Node>, open: Option<&BTreeSet<Node>>) -> Result<Vec<Node>> {
+    fn confirm(
+        &mut self,
+        placed: &[Node],
+        area: &BTreeSet<Node>,
+        open: Option<&BTreeSet<Node>>,
+    ) -> Result<Vec<Node>> {
         let (terrain, open) = (self.mesh.terrain(), open.unwrap_or(area));
-        let names = (1..).map(|number| format!("charger {number}")).filter(|name| terrain.locate(&Position::Place(name.clone())).is_err());
-        let charger = |(&node, name)| Resource::charger(terrain.grid.cell(node), self.siting.power_w).named(name);
+        let names = (1..)
+            .map(|number| format!("charger {number}"))
+            .filter(|name| terrain.locate(&Position::Place(name.clone())).is_err());
+        let charger =
+            |(&node, name)| Resource::charger(terrain.grid.cell(node), self.siting.power_w).named(name);
         let is_same = placed.is_empty() && self.sited.chargers.is_empty();
         self.sited.chargers = placed.iter().zip(names).map(charger).collect();
-        let mesh = self.sited.chargers.iter().fold(self.mesh.clone(), |mesh, it| mesh.with_charger(it.clone()));
+        let mesh =
+            self.sited.chargers.iter().fold(self.mesh.clone(), |mesh, it| mesh.with_charger(it.clone()));
         let missed: Vec<Node>;
         if area.is_empty() {
             let known = self.sited.plan.take().filter(|_| is_same);
@@ -279,14 +312,28 @@ fn reason(sited: &SitingReport, is_area: bool, stopped: Option<Cause>) -> String
         (false, false) => "every other site",
     };
     let found = match (sited.outcome, &sited.plan) {
-        (Outcome::Reached, _) if count == 0 => format!("The robot serves {what} and gets home with no more chargers."),
+        (Outcome::Reached, _) if count == 0 => {
+            format!("The robot serves {what} and gets home with no more chargers.")
+        }
         (Outcome::Reached, _) => {
-            let bound = if least == count { "No fewer would do".to_owned() } else { format!("It needs at least {least}") };
-            format!("With {}, the robot serves {what} and gets home. {bound}.", words::counted(count, "more charger"))
+            let bound = if least == count {
+                "No fewer would do".to_owned()
+            } else {
+                format!("It needs at least {least}")
+            };
+            format!(
+                "With {}, the robot serves {what} and gets home. {bound}.",
+                words::counted(count, "more charger")
+            )
         }
         (Outcome::Blocked, Some(plan)) => return format!("No charger can help. {}", plan.reason),
         _ => format!("No chargers were found that serve {what}. It needs at least {least}."),
     };
     let cut_short = stopped.map(|cause| format!(" The search {}.", words::stopped(cause)));
-    format!("{}{found}{}", words::unserved(&sited.unserved, false).trim_start().to_owned() + if sited.unserved.is_empty() { "" } else { " " }, cut_short.unwrap_or_default())
+    format!(
+        "{}{found}{}",
+        words::unserved(&sited.unserved, false).trim_start().to_owned()
+            + if sited.unserved.is_empty() { "" } else { " " },
+        cut_short.unwrap_or_default()
+    )
 }

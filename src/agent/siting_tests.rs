@@ -17,14 +17,19 @@ fn placed_chargers_work_when_the_trip_is_planned_again_and_fewer_than_the_bound_
         let smaller_wh = robot.reserve_wh() + share * (robot.start_wh() - robot.reserve_wh());
         let case = case.with(&[("stamina.start_wh", smaller_wh), ("stamina.capacity_wh", smaller_wh)]);
         let sited = Agent::new(&case.mesh).site(&Siting::of_trip(case.trip().gap(1.0))).unwrap();
-        let gets_there = |case: &Case| Agent::new(&case.mesh).plan(&case.trip().gap(1.0)).unwrap().outcome == Outcome::Reached;
+        let gets_there = |case: &Case| {
+            Agent::new(&case.mesh).plan(&case.trip().gap(1.0)).unwrap().outcome == Outcome::Reached
+        };
         if sited.outcome == Outcome::Reached && sited.unserved.is_empty() {
-            assert!(gets_there(&sited.chargers.iter().fold(case.clone(), |case, it| case.with_resource(it.clone()).unwrap())));
+            assert!(gets_there(
+                &sited.chargers.iter().fold(case.clone(), |case, it| case.with_resource(it.clone()).unwrap())
+            ));
             assert!(sited.lower_bound <= sited.chargers.len());
             tally.count("one", sited.chargers.len() == 1);
             tally.count("several", sited.chargers.len() > 1);
         }
-        let mut with_one = case.mesh.terrain().cells().filter_map(|cell| case.with_resource(Resource::charger(cell, None)));
+        let mut with_one =
+            case.mesh.terrain().cells().filter_map(|cell| case.with_resource(Resource::charger(cell, None)));
         assert!(sited.lower_bound < 1 || !gets_there(&case));
         assert!(sited.lower_bound < 2 || !with_one.any(|case| gets_there(&case)));
     });
@@ -34,16 +39,21 @@ fn placed_chargers_work_when_the_trip_is_planned_again_and_fewer_than_the_bound_
 #[test]
 fn a_far_site_gets_the_shortest_chain() {
     // With 10 Wh, the last charger is at most 5 m short of the site, and the others are 10 m apart.
-    let sited = meadow(36, 10.0, []).site(&Siting::of_trip(Trip::new(Cell::new(0, 0), Cell::new(35, 0)))).unwrap();
+    let sited =
+        meadow(36, 10.0, []).site(&Siting::of_trip(Trip::new(Cell::new(0, 0), Cell::new(35, 0)))).unwrap();
     assert_eq!((sited.outcome, sited.chargers.len(), sited.lower_bound), (Outcome::Reached, 3, 3));
 }
 
 #[test]
 fn work_that_takes_more_than_the_battery_is_named_and_the_rest_is_served() {
-    let sites = [Site::new(Cell::new(3, 3)).named("drill").dwell_s(11.0), Site::new(Cell::new(9, 0)).dwell_s(2.0)];
+    let sites =
+        [Site::new(Cell::new(3, 3)).named("drill").dwell_s(11.0), Site::new(Cell::new(9, 0)).dwell_s(2.0)];
     let trip = sites.into_iter().fold(Trip::new(Cell::new(0, 0), Cell::new(0, 0)), Trip::visit);
     let sited = meadow(12, 10.0, []).site(&Siting::of_trip(trip).power_w(100.0)).unwrap();
-    assert_eq!((sited.outcome, sited.chargers.len(), &*sited.unserved[0].name), (Outcome::Reached, 1, "drill"));
+    assert_eq!(
+        (sited.outcome, sited.chargers.len(), &*sited.unserved[0].name),
+        (Outcome::Reached, 1, "drill")
+    );
 }
 
 #[test]

@@ -4,8 +4,8 @@ use super::oracle::Case;
 use super::stamina_tests::{Tally, meadow};
 use crate::worlds::{assert_close, for_each_seed};
 use crate::{
-    Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Order, Outcome,
-    Report, Resource, Site, Smoothing, Stop, Trip, Work,
+    Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Order, Outcome, Report,
+    Resource, Site, Smoothing, Stop, Trip, Work,
 };
 
 fn plan(case: &Case, trip: &Trip) -> Report {
@@ -36,7 +36,9 @@ fn assert_done(case: &Case, report: &Report) {
 #[test]
 fn verdict_and_cost_are_those_of_brute_force() {
     let tally = Tally::default();
-    for_each_seed(250, |dice| { let case = Case::tight(dice, Case::with_work); let report = plan(&case, &case.trip().algorithm(dice.pick(&[Algorithm::Auto, Algorithm::Dijkstra])));
+    for_each_seed(250, |dice| {
+        let case = Case::tight(dice, Case::with_work);
+        let report = plan(&case, &case.trip().algorithm(dice.pick(&[Algorithm::Auto, Algorithm::Dijkstra])));
         let least = case.least_cost(1);
         tally.count("exhausted", least.is_none());
         let Some(least) = least else {
@@ -146,7 +148,7 @@ fn a_waypoint_is_unserved_just_when_the_trip_fails_with_it_alone() {
             let (waypoints, works) =
                 kept.iter().map(|&index| (case.waypoints[index], case.works[index])).unzip();
             let alone = Case { waypoints, works, ..case.clone() };
-plan(&alone, &alone.trip().gap(1.0)).outcome == Outcome::Reached
+            plan(&alone, &alone.trip().gap(1.0)).outcome == Outcome::Reached
         };
         let report = plan(&case, &case.trip().explained());
         let unserved: Vec<usize> = report.unserved.iter().map(|site| site.given).collect();

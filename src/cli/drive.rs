@@ -48,8 +48,8 @@ pub struct DriveArgs {
     /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan, .png or .gif file; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
-#[command(flatten)]
-handoff: super::handoff::HandoffArgs,
+    #[command(flatten)]
+    handoff: super::handoff::HandoffArgs,
 
     /// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = "Output")]
@@ -61,7 +61,7 @@ impl DriveArgs {
         let extensions: Vec<_> = Report::extensions().chain([PICTURE, ANIMATION]).collect();
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
         self.handoff.check(&self.out)?;
-let robot = self.robot.open(&self.margin)?;
+        let robot = self.robot.open(&self.margin)?;
         let (Map::Terrain(terrain), trip) = self.trip.open(&self.terrain)? else {
             return Err(
                 "an edge list has no ground to drive on. Give a terrain, or use `hillwise plan`.".into()

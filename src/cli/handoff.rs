@@ -29,14 +29,18 @@ impl HandoffArgs {
     fn handoff(&self) -> Handoff {
         let mut handoff = Handoff::default();
         handoff.autopilot = self.autopilot.unwrap_or_default();
-        (handoff.max_items, handoff.acceptance_m) = (self.max_items.map(|most| most as usize), self.acceptance_radius);
+        (handoff.max_items, handoff.acceptance_m) =
+            (self.max_items.map(|most| most as usize), self.acceptance_radius);
         handoff
     }
 
     /// Checks the values, and that one of `outs` takes them.
     pub fn check(&self, outs: &[PathBuf]) -> Result<()> {
         if self.handoff() != Handoff::default() && !outs.iter().any(|path| has_extension(path, MISSION)) {
-            return Err("--autopilot, --max-items and --acceptance-radius are for a .plan file. Add --out FILE.plan.".into());
+            return Err(
+                "--autopilot, --max-items and --acceptance-radius are for a .plan file. Add --out FILE.plan."
+                    .into(),
+            );
         }
         Ok(self.handoff().check()?)
     }

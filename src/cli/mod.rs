@@ -75,8 +75,8 @@ enum Command {
     /// Map all the ground that a robot can get to, or get to and back from
     Reach(reach::ReachArgs),
     /// Place as few chargers as will serve some sites or an area
- Site(site::Site),
-/// Replay a given route, and name the first step that fails
+    Site(site::Site),
+    /// Replay a given route, and name the first step that fails
     Check(check::Check),
     /// Simulate a robot that learns the ground as it goes, and replans
     Drive(drive::DriveArgs),
@@ -130,7 +130,7 @@ pub(crate) fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Compare(compare) => compare.run(),
         Command::Reach(reach) => reach.run(),
         Command::Site(site) => site.run(),
-Command::Check(check) => check.run(),
+        Command::Check(check) => check.run(),
         Command::Drive(drive) => drive.run(),
         Command::Fleet(fleet) => fleet.run(),
         Command::Batch(batch) => batch.run(),

@@ -27,9 +27,9 @@ pub struct ReportArgs {
     schedule: Option<PathBuf>,
 
     #[command(flatten)]
-handoff: HandoffArgs,
+    handoff: HandoffArgs,
 
-/// Print the result as JSON, in place of the summary
+    /// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = HEADING)]
     json: bool,
 }
@@ -38,7 +38,8 @@ impl ReportArgs {
     /// Checks that each file is of a known format and can be written.
     pub fn check(&self) -> Result<()> {
         self.handoff.check(&self.out)?;
-if let Some(path) = &self.schedule { check_writable(path, &["csv"])
+        if let Some(path) = &self.schedule {
+            check_writable(path, &["csv"])
                 .map_err(|error| error.to_string().replacen("--out", "--schedule", 1))?;
             if self.out.contains(path) {
                 return Err(format!(

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::console;
 use super::limits::LimitArgs;
 use super::outputs::{self, PICTURE, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
@@ -11,7 +12,6 @@ use super::search::SearchArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::TripArgs;
-use super::console;
 use crate::embed::edits;
 use crate::flags::number;
 use crate::{Agent, Cell, Outcome, Picture, Siting, SitingReport, Terrain};
@@ -65,13 +65,21 @@ impl Site {
         let robot = self.robot.open(&self.margin)?;
         let (terrain, siting) = self.question()?;
         let area_file = self.area.as_deref().map(Path::new).filter(|path| path.is_file());
-        outputs::spare(&self.out, terrain.files().chain(self.robot.file()).chain(self.trip.file()).chain(area_file))?;
+        outputs::spare(
+            &self.out,
+            terrain.files().chain(self.robot.file()).chain(self.trip.file()).chain(area_file),
+        )?;
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;
         let siting = self.charger_power.into_iter().fold(siting, Siting::power_w);
         let sited = self.limits.within(|limits| Agent::new(&mesh).site(&siting.limits(limits)))?;
         console::print(&if self.json { sited.to_json() } else { sited.to_string() })?;
         self.out.iter().try_for_each(|path| self.save(&sited, path))?;
-        Ok(if sited.outcome == Outcome::Reached && !sited.unserved.is_empty() { Outcome::Blocked } else { sited.outcome }.into())
+        Ok(if sited.outcome == Outcome::Reached && !sited.unserved.is_empty() {
+            Outcome::Blocked
+        } else {
+            sited.outcome
+        }
+        .into())
     }
 
     fn question(&self) -> Result<(Terrain, Siting)> {
@@ -83,9 +91,10 @@ impl Site {
         let terrain = self.terrain.open()?;
         let cells: Vec<Cell> = match area.trim() {
             all if all.eq_ignore_ascii_case("all") => terrain.cells().collect(),
-            window if window.contains(',') && !Path::new(window).is_file() => {
-                window.parse().and_then(|window| terrain.cells_in(&window)).map_err(|error| format!("--area: {error}"))?
-            }
+            window if window.contains(',') && !Path::new(window).is_file() => window
+                .parse()
+                .and_then(|window| terrain.cells_in(&window))
+                .map_err(|error| format!("--area: {error}"))?,
             file => terrain.cells_in_file(file)?,
         };
         Ok((terrain, Siting::of_area(home, cells)))
@@ -105,9 +114,15 @@ impl Site {
             // Paths in a file start from its own folder.
             let is_here = path.parent().is_none_or(|folder| folder.as_os_str().is_empty());
             let (paths, options) = (self.terrain.paths(), self.terrain.options());
-            sited.save_terrain(path, &if is_here { edits::head(paths, &options) } else { edits::head_anywhere(paths, options) })?;
+            sited.save_terrain(
+                path,
+                &if is_here { edits::head(paths, &options) } else { edits::head_anywhere(paths, options) },
+            )?;
         } else {
-            console::warn(format_args!("{} was not written, as no chargers were found that would do.", path.display()));
+            console::warn(format_args!(
+                "{} was not written, as no chargers were found that would do.",
+                path.display()
+            ));
             return Ok(());
         }
         console::note(format_args!("wrote {}", path.display()));

@@ -51,14 +51,23 @@ impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
     pub fn open_round(&self, map: &TerrainArgs) -> Result<(Terrain, Trip)> {
         match self.open_returning(map, true)? {
             (Map::Terrain(terrain), trip) => Ok((*terrain, trip)),
-            (Map::Network(_), _) => Err("an edge list has no ground to put a charger on. Give a terrain.".into()),
+            (Map::Network(_), _) => {
+                Err("an edge list has no ground to put a charger on. Give a terrain.".into())
+            }
         }
     }
 
     /// The start, where `flag` takes the place of all else about a trip.
     pub fn start_alone(&self, flag: &str) -> Result<Position> {
-        let changed = self.options.over(TripOptions::default()).map_err(of_flag)?.changes().next().map(|(spec, _)| spec.flag());
-        let given = [("to", !self.to.is_empty()), ("mission", self.mission.is_some()), ("directed", self.directed)];
+        let changed = self
+            .options
+            .over(TripOptions::default())
+            .map_err(of_flag)?
+            .changes()
+            .next()
+            .map(|(spec, _)| spec.flag());
+        let given =
+            [("to", !self.to.is_empty()), ("mission", self.mission.is_some()), ("directed", self.directed)];
         if let Some(other) = given.iter().find(|it| it.1).map(|it| it.0.to_owned()).or(changed) {
             return Err(format!("{flag} does not go with --{other}. Leave one of them out.").into());
         }
@@ -146,16 +155,19 @@ impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
             .into_iter();
         mission.to = goals.next().or(mission.to);
         if mission.goal(&start).is_none() {
-            mission.to = Some(match ((options.returns || mission.returns) && !options.via.is_empty(), has_defaults) { (true, _) => { (options.returns, mission.returns) = (false, false);
-                    start
-                }
-                (false, true) => end("--to", "B")?,
-                (false, false) => {
-                    return Err(
-                        "the trip has no goal. Add --to, or make a round with --via and --return.".into()
-                    );
-                }
-            });
+            mission.to =
+                Some(match ((options.returns || mission.returns) && !options.via.is_empty(), has_defaults) {
+                    (true, _) => {
+                        (options.returns, mission.returns) = (false, false);
+                        start
+                    }
+                    (false, true) => end("--to", "B")?,
+                    (false, false) => {
+                        return Err(
+                            "the trip has no goal. Add --to, or make a round with --via and --return.".into(),
+                        );
+                    }
+                });
         }
         Ok(goals.fold(mission.trip_with(options)?, Trip::or_to))
     }

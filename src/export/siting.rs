@@ -43,7 +43,16 @@ impl SitingReport {
         let chargers = self.chargers.iter().map(|Resource { cell, kind, name }| {
             let [x, y] = terrain.centre(*cell);
             let [lon, lat] = terrain.lon_lat([x, y]).map_or([None; 2], |degrees| degrees.map(Some));
-            ChargerKeys { name: name.as_deref(), col: cell.col, row: cell.row, x, y, lon, lat, power_w: kind.amount().1 }
+            ChargerKeys {
+                name: name.as_deref(),
+                col: cell.col,
+                row: cell.row,
+                x,
+                y,
+                lon,
+                lat,
+                power_w: kind.amount().1,
+            }
         });
         let keys = Keys {
             outcome: self.outcome.name(),
@@ -87,10 +96,22 @@ impl SitingReport {
 /// The reason, then the chargers. The layout is for people and may change.
 impl fmt::Display for SitingReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let chargers = self.chargers.iter().map(|it| ("place", format!("{} at {}", it.name.as_deref().unwrap_or_default(), it.cell)));
-        let unserved = self.unserved.iter().map(|it| ("unserved", format!("{}, at {}. {}", it.name, it.cell, it.reason)));
-        let blocked = (self.blocked_cells > 0).then(|| ("left out", format!("{} cells, to which no allowed route leads and back", self.blocked_cells)));
+        let chargers = self
+            .chargers
+            .iter()
+            .map(|it| ("place", format!("{} at {}", it.name.as_deref().unwrap_or_default(), it.cell)));
+        let unserved = self
+            .unserved
+            .iter()
+            .map(|it| ("unserved", format!("{}, at {}. {}", it.name, it.cell, it.reason)));
+        let blocked = (self.blocked_cells > 0).then(|| {
+            ("left out", format!("{} cells, to which no allowed route leads and back", self.blocked_cells))
+        });
         let plan = self.plan.as_ref().map(|plan| ("plan", plan.reason.clone()));
-        summary::write(f, &self.reason, &chargers.chain(unserved).chain(blocked).chain(plan).collect::<Vec<_>>())
+        summary::write(
+            f,
+            &self.reason,
+            &chargers.chain(unserved).chain(blocked).chain(plan).collect::<Vec<_>>(),
+        )
     }
 }

@@ -12,7 +12,10 @@ impl Terrain {
     /// If the window is off the map, or in degrees that the terrain does not have.
     pub fn cells_in(&self, window: &Window) -> Result<Vec<Cell>> {
         let block = window.block(self.grid.cut.source, &self.grid.placement, self.grid.crs.as_deref())?;
-        Ok(self.cells().filter(|cell| block.cols.contains(&cell.col) && block.rows.contains(&cell.row)).collect())
+        Ok(self
+            .cells()
+            .filter(|cell| block.cols.contains(&cell.col) && block.rows.contains(&cell.row))
+            .collect())
     }
 
     /// The cells that the shapes of a GeoJSON file touch.

@@ -20,8 +20,8 @@ pub use smooth::Smoothing;
 pub(crate) use smooth::clearance::Clearance;
 pub(crate) use smooth::grid_route::{Anchor, GridRoute};
 pub(crate) use smooth::radius_check::room_m;
-pub(crate) use thin::Thinning;
 pub(crate) use smooth::{CLEARANCE_SHARE, Smoothed};
+pub(crate) use thin::Thinning;
 
 use serde::{Deserialize, Serialize};
 
@@ -141,7 +141,9 @@ pub struct RoutePoint {
     /// Whether it stops here to change between driving forwards and backwards.
     pub cusp: bool,
     /// The time that the turn takes.
- pub(crate) turn_s: f64, bearing: Bearing, }
+    pub(crate) turn_s: f64,
+    bearing: Bearing,
+}
 
 /// A use of a charger or a pickup, or work at a waypoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -69,7 +69,7 @@ impl Course {
                 at.turn_deg += before.turn_deg;
                 at.turn_energy_wh += before.turn_energy_wh;
                 at.turn_s += before.turn_s;
-at.turns_on_spot |= before.turns_on_spot;
+                at.turns_on_spot |= before.turns_on_spot;
             }
             path.push(at);
             match onward {
@@ -128,7 +128,8 @@ at.turns_on_spot |= before.turns_on_spot;
             turn_deg: turn_deg + 0.0,
             turn_energy_wh: turn.effort.energy_wh / self.draw_factor,
             turns_on_spot: turn_deg.abs() > MOST_BEND_DEG,
-            reversing: is_reversing, turn_s: turn.effort.time_s,
+            reversing: is_reversing,
+            turn_s: turn.effort.time_s,
             cusp: steps_before > 0 && self.points[place - 1].is_reversing != is_reversing,
             bearing: self.bearing(place, self.given_heading(place, is_finished), axes),
         }

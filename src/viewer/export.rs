@@ -70,7 +70,7 @@ fn route(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &
             _ => JSON,
         };
         let report = if format == "plan" { report.thinned(&mesh, Handoff::default())? } else { report };
-Answer::new(media_type, report.to_text(format)?)
+        Answer::new(media_type, report.to_text(format)?)
     };
     Ok(answer.named(&format!("{}-route.{format}", file_stem(&scene.map.id))))
 }

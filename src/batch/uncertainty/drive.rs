@@ -58,7 +58,7 @@ impl Truths {
     pub(super) fn replays(&self, mesh: &NavMesh, plan: &Route) -> impl Iterator<Item = Replay> {
         let (terrain, robot) = (mesh.terrain(), mesh.robot());
         let polyline = plan.polyline(mesh);
-let (mut rules, works) = (mesh.rules().without_margin(), plan.works());
+        let (mut rules, works) = (mesh.rules().without_margin(), plan.works());
         // However light the robot turns out, it has what it is to leave.
         let least_kg: f64 = works.iter().map(|it| -it.work.payload_kg.min(0.0)).sum();
         (0..self.uncertainty.drives).map(move |drive| {

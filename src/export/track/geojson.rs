@@ -20,7 +20,9 @@ struct Feature {
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
-    Point([f64; 2]), LineString(Vec<[f64; 2]>), MultiLineString(Vec<Vec<[f64; 2]>>),
+    Point([f64; 2]),
+    LineString(Vec<[f64; 2]>),
+    MultiLineString(Vec<Vec<[f64; 2]>>),
 }
 
 /// GIS tools show them as columns, in the file's order.
@@ -47,7 +49,7 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         ]);
     }
     let flat = |piece: Vec<[f64; 3]>| piece.into_iter().map(|[lon, lat, _]| [lon, lat]).collect();
-let geometry = match <[_; 1]>::try_from(track.pieces().into_iter().map(flat).collect::<Vec<_>>()) {
+    let geometry = match <[_; 1]>::try_from(track.pieces().into_iter().map(flat).collect::<Vec<_>>()) {
         Ok([whole]) => Geometry::LineString(whole),
         Err(pieces) => Geometry::MultiLineString(pieces),
     };

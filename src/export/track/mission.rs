@@ -49,7 +49,8 @@ impl Handoff {
         }
         match self.acceptance_m.filter(|radius_m| !(0.01..=100.0).contains(radius_m)) {
             None => Ok(()),
-            Some(radius_m) => Err(Error::input(format!("the acceptance radius is {radius_m} m")).fix("Give from 0.01 to 100 metres.")),
+            Some(radius_m) => Err(Error::input(format!("the acceptance radius is {radius_m} m"))
+                .fix("Give from 0.01 to 100 metres.")),
         }
     }
 }
@@ -62,18 +63,24 @@ impl Report {
     /// If the route cannot be a `.plan`, or no thinner one that the replay confirms fits in the items.
     pub fn thinned(&self, mesh: &NavMesh, handoff: Handoff) -> Result<Self> {
         handoff.check()?;
-        let handoff = Handoff { max_items: Some(handoff.limit()), acceptance_m: handoff.acceptance_m.or(self.handoff.acceptance_m), ..handoff };
+        let handoff = Handoff {
+            max_items: Some(handoff.limit()),
+            acceptance_m: handoff.acceptance_m.or(self.handoff.acceptance_m),
+            ..handoff
+        };
         check(self, handoff)?;
         let (radius_m, kept) = (handoff.acceptance_m.unwrap_or(1.0), visited(self));
         let doubled = (0..=MOST_DOUBLINGS).map(|times| 0.25 * radius_m * 2_f64.powi(times));
         let mut fewest = usize::MAX;
         for tolerance_m in doubled.chain([0.0]) {
-            let (replay, indices) = self.route.thinned(mesh, &kept, Thinning { tolerance_m, leg_m: [radius_m, MOST_LEG_M] });
+            let (replay, indices) =
+                self.route.thinned(mesh, &kept, Thinning { tolerance_m, leg_m: [radius_m, MOST_LEG_M] });
             if replay.failure.is_some() {
                 continue;
             }
             let reason = crate::agent::words::reached(&replay.route);
-            let mut thin = Self { route: replay.route, reason, handoff, optimality_gap: None, ..self.clone() };
+            let mut thin =
+                Self { route: replay.route, reason, handoff, optimality_gap: None, ..self.clone() };
             for index in thin.waypoints.iter_mut().filter_map(|waypoint| waypoint.index.as_mut()) {
                 *index = indices.partition_point(|&own| own < *index);
             }
@@ -102,7 +109,10 @@ pub(crate) fn write(report: &Report) -> Result<String> {
         return Err(too_many(items.len(), report.handoff.limit()));
     }
     (1..).zip(&mut items).for_each(|(number, item)| item["doJumpId"] = json!(number));
-    let speeds = items.iter().filter(|item| item["command"] == CHANGE_SPEED).filter_map(|item| item["params"][1].as_f64());
+    let speeds = items
+        .iter()
+        .filter(|item| item["command"] == CHANGE_SPEED)
+        .filter_map(|item| item["params"][1].as_f64());
     let speed_mps = speeds.reduce(f64::max).unwrap_or(1.0);
     // `MAV_AUTOPILOT`.
     let firmware = match report.handoff.autopilot {
@@ -133,16 +143,33 @@ fn too_many(count: usize, limit: usize) -> Error {
 fn check(report: &Report, handoff: Handoff) -> Result<()> {
     super::check_placed(report.crs.as_deref())?;
     let route = &report.route;
-    let untimed = route.stops.iter().find(|stop| stop.resource.kind == ResourceKind::Charger { power_w: None });
-    let has_heading = route.to_heading_deg.is_some() || route.stops.iter().filter_map(Stop::work).any(|work| work.heading_deg.is_some());
+    let untimed =
+        route.stops.iter().find(|stop| stop.resource.kind == ResourceKind::Charger { power_w: None });
+    let has_heading = route.to_heading_deg.is_some()
+        || route.stops.iter().filter_map(Stop::work).any(|work| work.heading_deg.is_some());
     let (cause, fix) = if report.outcome != Outcome::Reached || route.path.is_empty() {
-        (format!("the outcome is {}, so a mission would strand the robot", report.outcome), "For the part that can be driven, write another format.")
+        (
+            format!("the outcome is {}, so a mission would strand the robot", report.outcome),
+            "For the part that can be driven, write another format.",
+        )
     } else if let Some(stop) = untimed {
-        (format!("the charger at {} has no power_w, so a mission cannot say how long to stop there", stop.resource.cell), "Give the charger its `power_w`, or write another format.")
+        (
+            format!(
+                "the charger at {} has no power_w, so a mission cannot say how long to stop there",
+                stop.resource.cell
+            ),
+            "Give the charger its `power_w`, or write another format.",
+        )
     } else if let Some(at) = route.path.iter().find(|at| at.reversing) {
-        (format!("the route reverses at {}, and a mission's waypoints are driven forwards", at.cell), "Leave `reverse_speed_mps` out of the profile, or write another format.")
+        (
+            format!("the route reverses at {}, and a mission's waypoints are driven forwards", at.cell),
+            "Leave `reverse_speed_mps` out of the profile, or write another format.",
+        )
     } else if has_heading && handoff.autopilot != Autopilot::ArduPilot {
-        ("the route has a heading to take up, and PX4's rovers obey no command for that".to_owned(), "Give ‹autopilot = \"ardupilot\"›, or leave the heading out.")
+        (
+            "the route has a heading to take up, and PX4's rovers obey no command for that".to_owned(),
+            "Give ‹autopilot = \"ardupilot\"›, or leave the heading out.",
+        )
     } else {
         return Ok(());
     };
@@ -156,13 +183,16 @@ fn visited(report: &Report) -> Vec<usize> {
 /// The items, with as many changes of speed as fit.
 fn items(track: &Track) -> Vec<Value> {
     let mut fitting = SPEED_SLACKS.into_iter().map(|slack| items_with(track, slack));
-    fitting.find(|items| items.len() <= track.report.handoff.limit()).unwrap_or_else(|| items_with(track, f64::INFINITY))
+    fitting
+        .find(|items| items.len() <= track.report.handoff.limit())
+        .unwrap_or_else(|| items_with(track, f64::INFINITY))
 }
 
 fn items_with(track: &Track, slack: f64) -> Vec<Value> {
     let (report, route, home_m) = (track.report, &track.report.route, track.fixes[0].at.point.z);
     let is_thin = report.handoff.max_items.is_some();
-    let corners = if is_thin { (0..route.path.len()).collect() } else { route.corners(&visited(report), MOST_LEG_M) };
+    let corners =
+        if is_thin { (0..route.path.len()).collect() } else { route.corners(&visited(report), MOST_LEG_M) };
     let speeds: Vec<f64> = corners.windows(2).map(|pair| speed_mps(report, pair[0], pair[1])).collect();
     let (mut items, mut set_mps) = (Vec::new(), 0.0);
     for (place, &index) in corners.iter().enumerate() {
@@ -175,7 +205,8 @@ fn items_with(track: &Track, slack: f64) -> Vec<Value> {
                 "params": [first, second, 0, null, fix.lat, fix.lon, above_m],
             })
         };
-        let face = |heading_deg: f64| order(SET_YAW_SPEED, [true_heading_deg(report, fix, heading_deg), 0.0, 0.0]);
+        let face =
+            |heading_deg: f64| order(SET_YAW_SPEED, [true_heading_deg(report, fix, heading_deg), 0.0, 0.0]);
         items.push(at(WAYPOINT, [0.0, report.handoff.acceptance_m.unwrap_or(0.0)]));
         for stop in route.stops_at(index) {
             items.extend(stop.work().and_then(|work| work.heading_deg).map(face));
@@ -186,12 +217,17 @@ fn items_with(track: &Track, slack: f64) -> Vec<Value> {
         }
         items.extend(route.to_heading_deg.filter(|_| place + 1 == corners.len()).map(face));
         // No leg is driven slower than it was planned, which would take more of the idle power.
-        if let Some(&own) = speeds.get(place).filter(|&&own| own > 0.0 && !(own..=slack * own).contains(&set_mps)) {
+        if let Some(&own) =
+            speeds.get(place).filter(|&&own| own > 0.0 && !(own..=slack * own).contains(&set_mps))
+        {
             let ranges = speeds[place..].iter().filter(|&&it| it > 0.0).scan([own; 2], |range, &next| {
                 *range = [range[0].min(next), range[1].max(next)];
                 Some(*range)
             });
-            set_mps = ranges.take_while(|[least, most]| *most <= slack * least).last().map_or(own, |range| range[1]);
+            set_mps = ranges
+                .take_while(|[least, most]| *most <= slack * least)
+                .last()
+                .map_or(own, |range| range[1]);
             items.push(order(CHANGE_SPEED, [GROUND_SPEED.into(), set_mps, -1.0]));
         }
     }
@@ -206,7 +242,12 @@ fn order(command: u8, [first, second, third]: [f64; 3]) -> Value {
 /// The mean speed from one point to another, to a hundredth and rounded up; 0 if they are at one place.
 fn speed_mps(report: &Report, from: usize, to: usize) -> f64 {
     let (route, path) = (&report.route, &report.route.path[from..=to]);
-    let standing_s = route.stops_at(to).iter().map(|stop| stop.time_s).chain(path[1..].iter().map(|at| at.turn_s)).sum::<f64>();
+    let standing_s = route
+        .stops_at(to)
+        .iter()
+        .map(|stop| stop.time_s)
+        .chain(path[1..].iter().map(|at| at.turn_s))
+        .sum::<f64>();
     let (first, last) = (path[0], path[path.len() - 1]);
     let speed_mps = (last.distance_m - first.distance_m) / (last.time_s - first.time_s - standing_s);
     if speed_mps.is_normal() { (speed_mps * 100.0 - 1e-6).ceil() / 100.0 } else { 0.0 }
@@ -214,7 +255,9 @@ fn speed_mps(report: &Report, from: usize, to: usize) -> f64 {
 
 /// A heading from the map's north as one from true north.
 fn true_heading_deg(report: &Report, fix: &Fix, heading_deg: f64) -> f64 {
-    let (Some(crs), (east, north)) = (&report.crs, heading_deg.to_radians().sin_cos()) else { return heading_deg };
+    let (Some(crs), (east, north)) = (&report.crs, heading_deg.to_radians().sin_cos()) else {
+        return heading_deg;
+    };
     let [east_m, north_m] = crs.units_m(fix.at.point.y);
     let ahead = crs.lon_lat([fix.at.point.x + east / east_m, fix.at.point.y + north / north_m]);
     ahead.map_or(heading_deg, |[lon, lat]| {

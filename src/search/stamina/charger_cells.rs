@@ -112,13 +112,15 @@ impl Problem<'_> {
         let alone = |call: &Call, ending: &Vec<Call>, legs: &[[Bounds; 2]]| {
             stations.last([call].into_iter().chain(ending).map(|&(at, wh, _)| (at, wh, None)), legs, true)
         };
-        let each_alone = |legs: &[[Bounds; 2]]| calls.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)));
+        let each_alone = |legs: &[[Bounds; 2]]| {
+            calls.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)))
+        };
         let likely = self.passing(&floods, count, |legs| {
             if is_whole { lasts(&calls, legs, false) } else { each_alone(legs) }
         })?;
         let possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
             (true, _) if self.payloads_may_help() => (0..count).collect(),
-(true, _) => self.passing(&floods, count, each_alone)?,
+            (true, _) => self.passing(&floods, count, each_alone)?,
             (false, true) => self.passing(&floods, count, |legs| lasts(&calls, legs, true))?,
             (false, false) => Vec::new(),
         };
@@ -160,10 +162,7 @@ impl Problem<'_> {
 impl Stations {
     /// Whether stamina lasts through some calls with a new charger. `legs` has those from each station to it, and from
     /// it to each. If it `is_hopeful`, pickups count as chargers; else each is taken once, for the most stamina now.
-    fn last(&self, calls: impl Iterator<Item = Call>,
-        legs: &[[Bounds; 2]],
-        is_hopeful: bool,
-    ) -> bool {
+    fn last(&self, calls: impl Iterator<Item = Call>, legs: &[[Bounds; 2]], is_hopeful: bool) -> bool {
         let (battery, new) = (&self.battery, self.between.len());
         let (mut here, mut state) = (0, (battery.start_wh, 0_u64));
         for (call, work_wh, share) in calls {

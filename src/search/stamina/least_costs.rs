@@ -59,7 +59,10 @@ impl Problem<'_> {
             return Ok(bounds);
         }
         for (load, mesh) in loads.meshes.iter().enumerate() {
-            let query = flood.query(mesh, (ends.len() <= MOST_GOALS).then(|| ends.iter().map(|&end| end.into().node).collect()));
+            let query = flood.query(
+                mesh,
+                (ends.len() <= MOST_GOALS).then(|| ends.iter().map(|&end| end.into().node).collect()),
+            );
             self.search_on(mesh, query, |field| {
                 for (bounds, &end) in bounds.iter_mut().zip(ends) {
                     bounds[load..].fill(field.least_at(end.into()));

@@ -88,8 +88,10 @@ impl Problem<'_> {
 
     /// The waypoints that no charger could help: they are cut off, or their work takes more than a full battery.
     pub fn beyond_help(&mut self) -> Result<Vec<(usize, Why)>, Cause> {
-        let (mission, has_wh) = (GridMission { goals: vec![self.mission.home], ..self.mission.clone() }, self.allowance_wh());
-        let mut whys = Problem { battery: Battery::ENDLESS, may_stop: false, ..self.for_mission(mission) }.all_unserved()?;
+        let (mission, has_wh) =
+            (GridMission { goals: vec![self.mission.home], ..self.mission.clone() }, self.allowance_wh());
+        let mut whys = Problem { battery: Battery::ENDLESS, may_stop: false, ..self.for_mission(mission) }
+            .all_unserved()?;
         for site in &self.mission.waypoints {
             let takes_wh = self.mesh.robot().work_effort(site.work.unwrap_or_default()).energy_wh;
             let is_new = takes_wh > has_wh && whys.iter().all(|why| why.0 != site.given);

@@ -41,7 +41,8 @@ fn cells_of(grid: &Grid, path: &Path) -> Result<(CellMask, Vec<usize>, usize)> {
 
 /// The cells that the shapes of a file touch.
 pub(crate) fn area(terrain: &Terrain, path: &Path) -> Result<Vec<Cell>> {
-    let (grid, (mask, ..)) = (&terrain.grid, cells_of(&terrain.grid, path).map_err(|error| error.in_file(path))?);
+    let (grid, (mask, ..)) =
+        (&terrain.grid, cells_of(&terrain.grid, path).map_err(|error| error.in_file(path))?);
     Ok(mask.cells.ones().map(|index| grid.cell(grid.nth(index))).collect())
 }
 
@@ -57,7 +58,8 @@ pub(crate) fn keep_out(mut terrain: Terrain, path: &Path) -> Result<Terrain> {
         [first, ..] => Some(format!(
             "{} of the {} keep-out zones of {file} lie outside the {map} or have no geometry, and are left out. \
              The first is on line {first}.",
-            missed.len(), count
+            missed.len(),
+            count
         )),
         [] => None,
     };

@@ -12,7 +12,8 @@ impl Cover<'_, '_> {
         let terrain = self.problem.mesh.terrain();
         let resources = terrain.resources().iter().map(|it| terrain.grid.node(it.cell));
         let given: Vec<_> = resources.chain([self.points[self.home.point]]).collect();
-        let mut far: Vec<_> = self.demands.iter().filter(|it| !given.iter().any(|node| it.near[node.index()])).collect();
+        let mut far: Vec<_> =
+            self.demands.iter().filter(|it| !given.iter().any(|node| it.near[node.index()])).collect();
         far.sort_by_cached_key(|demand| demand.near.count_ones(..));
         let (mut taken, mut apart) = (FixedBitSet::new(), 0);
         for demand in &far {
@@ -28,7 +29,8 @@ impl Cover<'_, '_> {
         let full_wh = self.problem.allowance_wh();
         let chain = |point: usize| {
             let given = self.hubs.iter().filter(|hub| hub.is_fixed).chain([&self.home]);
-            let least_wh = given.flat_map(|hub| hub.ways.each_ref().map(|way| way[point])).fold(f32::INFINITY, f32::min);
+            let least_wh =
+                given.flat_map(|hub| hub.ways.each_ref().map(|way| way[point])).fold(f32::INFINITY, f32::min);
             (f64::from(least_wh) * (1.0 - 1e-6) / full_wh - 0.5).ceil() as usize
         };
         far.iter().map(|demand| chain(demand.point)).fold(apart, usize::max)

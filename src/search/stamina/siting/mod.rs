@@ -68,24 +68,41 @@ impl<'p, 'a> Cover<'p, 'a> {
         let (terrain, grid) = (mesh.terrain(), &mesh.terrain().grid);
         let step = (grid.plane_len() / CANDIDATES).isqrt() as u32 + 1;
         let lattice = grid.grid_cells().filter(|cell| cell.col % step == 0 && cell.row % step == 0);
-        let mut open: Vec<Node> = lattice.map(|cell| grid.node(cell)).chain(sites.iter().map(|it| it.0)).chain([home]).collect();
+        let mut open: Vec<Node> =
+            lattice.map(|cell| grid.node(cell)).chain(sites.iter().map(|it| it.0)).chain([home]).collect();
         // A robot must be able to turn round at a charger.
         open.retain(|&node| {
-            mesh.rules().obstacle(node).is_none() && mesh.barred(node) == 0 && terrain.resource_index(grid.cell(node)).is_none()
+            mesh.rules().obstacle(node).is_none()
+                && mesh.barred(node) == 0
+                && terrain.resource_index(grid.cell(node)).is_none()
         });
-        let chargers = terrain.resources().iter().filter(|it| !it.kind.effect().is_single_use() && mesh.is_passable(it.cell));
+        let chargers = terrain
+            .resources()
+            .iter()
+            .filter(|it| !it.kind.effect().is_single_use() && mesh.is_passable(it.cell));
         let chargers: Vec<Node> = chargers.map(|it| grid.node(it.cell)).collect();
         let mut points: Vec<Node> = [&open, &chargers, area, &[home]].concat();
         points.extend(sites.iter().map(|site| site.0));
         points.sort_unstable();
         points.dedup();
         let point = |node: &Node| points.binary_search(node).expect("it is among them");
-        let (mut candidates, area): (Vec<_>, _) = (open.iter().map(point).collect(), area.iter().map(point).collect());
+        let (mut candidates, area): (Vec<_>, _) =
+            (open.iter().map(point).collect(), area.iter().map(point).collect());
         candidates.sort_unstable();
         candidates.dedup();
         let home = Hub { point: point(&home), ways: std::sync::Arc::default(), is_fixed: true };
-        let mut cover =
-            Self { problem, loads, points, candidates, area, demands: Vec::new(), home, hubs: Vec::new(), range_wh: 0.0, first_wh: 0.0 };
+        let mut cover = Self {
+            problem,
+            loads,
+            points,
+            candidates,
+            area,
+            demands: Vec::new(),
+            home,
+            hubs: Vec::new(),
+            range_wh: 0.0,
+            first_wh: 0.0,
+        };
         cover.keep_in_hand(0.0);
         cover.home = cover.hub(cover.home.point, true)?;
         for node in chargers {
@@ -115,7 +132,8 @@ impl<'p, 'a> Cover<'p, 'a> {
     pub fn distrust(&mut self, cells: &[Node]) -> Result<(), Cause> {
         let (network, points) = (self.network(), cells.iter().map(|&node| self.point(node)).collect());
         for point in self.spread(points) {
-            let more_wh = (0.05 * self.range_wh - self.short_wh(&network, point, 0.0)).clamp(0.0, 0.9 * self.range_wh);
+            let more_wh =
+                (0.05 * self.range_wh - self.short_wh(&network, point, 0.0)).clamp(0.0, 0.9 * self.range_wh);
             match self.demands.iter_mut().find(|demand| demand.point == point) {
                 Some(demand) => demand.work_wh = demand.work_wh.max(more_wh),
                 None => self.add_demand(point, more_wh)?,
@@ -130,7 +148,9 @@ impl<'p, 'a> Cover<'p, 'a> {
 
     fn hub(&mut self, point: usize, is_fixed: bool) -> Result<Hub, Cause> {
         let (node, planes) = (self.points[point], 2 * (self.hubs.len() + 2) * self.points.len());
-        self.problem.budget.hold(size_of::<f32>() * (planes + 2 * self.demands.len() * self.candidates.len()))?;
+        self.problem
+            .budget
+            .hold(size_of::<f32>() * (planes + 2 * self.demands.len() * self.candidates.len()))?;
         let mut way = |flood| {
             let bounds = self.problem.least_costs(&self.loads, flood, &self.points)?;
             Ok::<_, Cause>(bounds.into_iter().map(|[light, heavy]| light.max(heavy) as f32).collect())
@@ -142,14 +162,20 @@ impl<'p, 'a> Cover<'p, 'a> {
     fn add_demand(&mut self, point: usize, work_wh: f32) -> Result<(), Cause> {
         let (mesh, node, ceiling) = (self.problem.mesh, self.points[point], self.problem.allowance_wh());
         // A cell of an area has no work, whatever is added to it.
-        let half_wh = (ceiling - if self.area.is_empty() { f64::from(work_wh) * (1.0 - 1e-6) } else { 0.0 }) / 2.0;
+        let half_wh =
+            (ceiling - if self.area.is_empty() { f64::from(work_wh) * (1.0 - 1e-6) } else { 0.0 }) / 2.0;
         let mut near = FixedBitSet::with_capacity(mesh.terrain().grid.plane_len());
         let mut ways: Ways = [0, 1].map(|_| vec![f32::NEG_INFINITY; self.candidates.len()]);
         for (flood, way) in [Flood::from, Flood::to].into_iter().zip(&mut ways) {
             for mesh in &self.loads.meshes {
-                let flood = Flood { ceiling: if self.loads.vary() { f64::INFINITY } else { ceiling }, ..flood(node, Objective::Energy) };
+                let flood = Flood {
+                    ceiling: if self.loads.vary() { f64::INFINITY } else { ceiling },
+                    ..flood(node, Objective::Energy)
+                };
                 self.problem.search_on(mesh, flood.query(mesh, None), |field| {
-                    near.extend(field.nodes().filter(|&cell| field.least_at(cell.into()) <= half_wh).map(Node::index));
+                    near.extend(
+                        field.nodes().filter(|&cell| field.least_at(cell.into()) <= half_wh).map(Node::index),
+                    );
                     for (wh, &candidate) in way.iter_mut().zip(&self.candidates) {
                         *wh = wh.max(field.least_at(self.points[candidate].into()) as f32);
                     }
@@ -163,7 +189,12 @@ impl<'p, 'a> Cover<'p, 'a> {
     /// Makes demands of the cells of the area that are served worst, and says whether any is not served.
     fn add_demands(&mut self) -> Result<bool, Cause> {
         let network = self.network();
-        let mut short: Vec<_> = self.area.iter().map(|&point| (self.short_wh(&network, point, 0.0), point)).filter(|it| it.0 > 0.0).collect();
+        let mut short: Vec<_> = self
+            .area
+            .iter()
+            .map(|&point| (self.short_wh(&network, point, 0.0), point))
+            .filter(|it| it.0 > 0.0)
+            .collect();
         short.sort_by(|a, b| b.0.total_cmp(&a.0));
         // A little more than a cell needs also serves those beside it.
         for point in self.spread(short.iter().map(|it| it.1).collect()) {
@@ -175,9 +206,12 @@ impl<'p, 'a> Cover<'p, 'a> {
     /// The first of some points, and then each that is farthest from those taken.
     fn spread(&self, points: Vec<usize>) -> Vec<usize> {
         let grid = &self.problem.mesh.terrain().grid;
-        let (mut rest, mut taken): (Vec<_>, _) = (points.into_iter().rev().map(|point| (u64::MAX, point)).collect(), Vec::new());
-        while let Some(&(1.., next)) = rest.iter().max_by_key(|it| it.0).filter(|_| taken.len() < MOST_ADDED) {
-            rest.iter_mut().for_each(|it| it.0 = it.0.min(grid.remoteness(self.points[it.1], self.points[next]).0));
+        let (mut rest, mut taken): (Vec<_>, _) =
+            (points.into_iter().rev().map(|point| (u64::MAX, point)).collect(), Vec::new());
+        while let Some(&(1.., next)) = rest.iter().max_by_key(|it| it.0).filter(|_| taken.len() < MOST_ADDED)
+        {
+            rest.iter_mut()
+                .for_each(|it| it.0 = it.0.min(grid.remoteness(self.points[it.1], self.points[next]).0));
             taken.push(next);
         }
         taken
@@ -195,7 +229,8 @@ impl<'p, 'a> Cover<'p, 'a> {
         while let Some(first) = rest.pop() {
             let (mut group, mut done) = (vec![first], 0);
             while let Some(&from) = group.get(done) {
-                group.extend(rest.extract_if(.., |&mut to| self.links(&self.hubs[from], self.hubs[to].point)));
+                group
+                    .extend(rest.extract_if(.., |&mut to| self.links(&self.hubs[from], self.hubs[to].point)));
                 done += 1;
             }
             groups.push(group);
@@ -220,8 +255,14 @@ impl<'p, 'a> Cover<'p, 'a> {
     /// The least that a network takes from a full battery to get to a point, and to get on from it.
     fn legs_wh(&self, network: &[usize], point: usize) -> [f32; 2] {
         let [out_wh, back_wh] = self.home.ways.each_ref().map(|way| way[point]);
-        let own = if self.area.is_empty() { [f32::INFINITY; 2] } else { [out_wh + self.range_wh - self.first_wh, back_wh] };
-        network.iter().fold(own, |least, &hub| [0, 1].map(|way| least[way].min(self.hubs[hub].ways[way][point])))
+        let own = if self.area.is_empty() {
+            [f32::INFINITY; 2]
+        } else {
+            [out_wh + self.range_wh - self.first_wh, back_wh]
+        };
+        network
+            .iter()
+            .fold(own, |least, &hub| [0, 1].map(|way| least[way].min(self.hubs[hub].ways[way][point])))
     }
 
     /// How much more than it has a sortie to a point takes.

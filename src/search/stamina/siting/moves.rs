@@ -14,14 +14,20 @@ impl Cover<'_, '_> {
     /// Adds chargers until every demand is served, and takes away any that is then needless. Says whether it could.
     pub fn complete(&mut self) -> Result<bool, Cause> {
         while self.penalty(&self.network()) > 0.0 || self.add_demands()? {
-            let Some(point) = self.next_charger()?.filter(|_| self.placed().len() < MOST_CHARGERS) else { return Ok(false) };
+            let Some(point) = self.next_charger()?.filter(|_| self.placed().len() < MOST_CHARGERS) else {
+                return Ok(false);
+            };
             let hub = self.hub(point, false)?;
             self.hubs.push(hub);
         }
-        for place in (0..self.hubs.len()).rev().filter(|&place| !self.hubs[place].is_fixed).collect::<Vec<_>>() {
+        for place in
+            (0..self.hubs.len()).rev().filter(|&place| !self.hubs[place].is_fixed).collect::<Vec<_>>()
+        {
             let hub = self.hubs.remove(place);
             let network = self.network();
-            if self.penalty(&network) > 0.0 || self.area.iter().any(|&point| self.short_wh(&network, point, 0.0) > 0.0) {
+            if self.penalty(&network) > 0.0
+                || self.area.iter().any(|&point| self.short_wh(&network, point, 0.0) > 0.0)
+            {
                 self.hubs.insert(place, hub);
             }
         }
@@ -51,7 +57,8 @@ impl Cover<'_, '_> {
             }
             let network = self.network();
             for place in 0..self.demands.len() {
-                let is_short = self.short_wh(&network, self.demands[place].point, self.demands[place].work_wh) > 0.0;
+                let is_short =
+                    self.short_wh(&network, self.demands[place].point, self.demands[place].work_wh) > 0.0;
                 self.demands[place].weight += f32::from(u8::from(is_short));
             }
             // Each charger has its turn before any moves again.
@@ -101,12 +108,22 @@ impl Cover<'_, '_> {
         let (groups, mut legs) = (self.groups(), HashMap::<Vec<bool>, _>::default());
         let are_near_home: Vec<bool> = groups.iter().map(|group| self.is_near_home(group)).collect();
         let penalties = self.candidates.iter().enumerate().filter_map(|(candidate, &point)| {
-            let linked: Vec<bool> = groups.iter().map(|group| group.iter().any(|&hub| self.links(&self.hubs[hub], point))).collect();
-            let gets_home = self.links(&self.home, point) || linked.iter().zip(&are_near_home).any(|(&a, &b)| a && b);
+            let linked: Vec<bool> = groups
+                .iter()
+                .map(|group| group.iter().any(|&hub| self.links(&self.hubs[hub], point)))
+                .collect();
+            let gets_home =
+                self.links(&self.home, point) || linked.iter().zip(&are_near_home).any(|(&a, &b)| a && b);
             let is_free = self.hubs.iter().all(|hub| hub.point != point);
             let legs_wh = legs.entry(linked).or_insert_with_key(|linked| {
-                let is_used = |&place: &usize| linked[place] || (are_near_home[place] && !self.area.is_empty());
-                self.all_legs_wh(&(0..groups.len()).filter(is_used).flat_map(|place| groups[place].clone()).collect::<Vec<_>>())
+                let is_used =
+                    |&place: &usize| linked[place] || (are_near_home[place] && !self.area.is_empty());
+                self.all_legs_wh(
+                    &(0..groups.len())
+                        .filter(is_used)
+                        .flat_map(|place| groups[place].clone())
+                        .collect::<Vec<_>>(),
+                )
             });
             (gets_home && is_free).then(|| (self.penalty_with(legs_wh, candidate), point))
         });
@@ -119,15 +136,27 @@ impl Cover<'_, '_> {
         let (legs_wh, now) = (self.all_legs_wh(&network), self.penalty(&network));
         // How many times a full battery it takes to get to a point from the network, or to get back.
         let hops = |point: usize| {
-            let from_home = (self.home.ways[0][point] + self.range_wh - self.first_wh).max(self.home.ways[1][point]);
-            let from_home = if network.is_empty() || !self.area.is_empty() { from_home } else { f32::INFINITY };
-            let from_hubs = network.iter().map(|&hub| self.hubs[hub].ways[0][point].max(self.hubs[hub].ways[1][point]));
+            let from_home =
+                (self.home.ways[0][point] + self.range_wh - self.first_wh).max(self.home.ways[1][point]);
+            let from_home =
+                if network.is_empty() || !self.area.is_empty() { from_home } else { f32::INFINITY };
+            let from_hubs =
+                network.iter().map(|&hub| self.hubs[hub].ways[0][point].max(self.hubs[hub].ways[1][point]));
             from_hubs.fold(from_home, f32::min) / self.range_wh
         };
-        let free = self.candidates.iter().enumerate().filter(|&(_, &point)| self.hubs.iter().all(|hub| hub.point != point));
-        let all: Vec<_> = free.map(|(candidate, &point)| (now - self.penalty_with(&legs_wh, candidate), hops(point), point)).collect();
+        let free = self
+            .candidates
+            .iter()
+            .enumerate()
+            .filter(|&(_, &point)| self.hubs.iter().all(|hub| hub.point != point));
+        let all: Vec<_> = free
+            .map(|(candidate, &point)| (now - self.penalty_with(&legs_wh, candidate), hops(point), point))
+            .collect();
         let worth = |&(gain, hops, _): &(f32, f32, usize)| gain / hops.ceil().max(1.0);
-        let best = all.iter().filter(|it| worth(it) > 0.0).max_by(|a, b| worth(a).total_cmp(&worth(b)).then(b.1.total_cmp(&a.1)));
+        let best = all
+            .iter()
+            .filter(|it| worth(it) > 0.0)
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)).then(b.1.total_cmp(&a.1)));
         let Some(&(_, hops, goal)) = best else { return Ok(None) };
         if hops <= 1.0 {
             return Ok(Some(goal));
@@ -136,7 +165,11 @@ impl Cover<'_, '_> {
         let left = |point: usize| goal.ways[0][point].max(goal.ways[1][point]) / self.range_wh;
         let relays = all.iter().filter(|&&(_, own, point)| own <= 1.0 && left(point) < hops);
         let relay = relays.min_by(|a, b| {
-            left(a.2).ceil().total_cmp(&left(b.2).ceil()).then(b.0.total_cmp(&a.0)).then(left(a.2).total_cmp(&left(b.2)))
+            left(a.2)
+                .ceil()
+                .total_cmp(&left(b.2).ceil())
+                .then(b.0.total_cmp(&a.0))
+                .then(left(a.2).total_cmp(&left(b.2)))
         });
         Ok(relay.map(|it| it.2))
     }
