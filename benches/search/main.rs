@@ -9,6 +9,7 @@ mod classic;
 mod courier;
 mod fleets;
 mod losses;
+mod missions;
 mod peers;
 mod replanning;
 mod scaling;
@@ -67,6 +68,9 @@ fn main() -> hillwise::Result<()> {
     }
     if wants("stamina") {
         one_thread.install(|| stamina::report(&terrain, &robot))?;
+    }
+    if wants("missions") {
+        one_thread.install(|| missions::report(&terrain, &robot))?;
     }
     if wants("replanning") {
         one_thread.install(|| replanning::report(&NavMesh::builder(&terrain, &robot).build()?))?;

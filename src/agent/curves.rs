@@ -135,8 +135,7 @@ impl CurvePlanner<'_> {
         };
         let mut other =
             energy.map(|(times, keeps_turns)| Agent::new(&self.mesh.with_energy_times(times, keeps_turns)));
-        let (report, _) =
-            other.as_mut().unwrap_or(self.agent).plan_mission(&trip, self.mission.clone(), None)?;
+        let (report, _) = other.as_mut().unwrap_or(self.agent).plan_mission(&trip, self.mission, None)?;
         self.budget.expanded += report.expanded;
         Ok(report)
     }
@@ -391,7 +390,7 @@ impl CurvePlanner<'_> {
         let mut needs = Needs::default();
         if trip.asks == RemediesWanted::Everything && is_for_slope {
             // What gets a robot there by turning on the spot is a remedy only if it gets this one there too.
-            let found = self.agent.plan_mission(&trip, self.mission.clone(), None)?.0.needs;
+            let found = self.agent.plan_mission(&trip, self.mission, None)?.0.needs;
             if let Some(extra_deg) =
                 found.extra_incline_deg.filter(|_| found.extra_incline_capacity_wh.is_none())
             {

@@ -332,7 +332,7 @@ impl Navigator {
             let route = Candidate { nodes, works: worked.collect(), stops: Vec::new() };
             (report, route, headings)
         } else {
-            let (report, route) = self.agent.plan_mission(&trip, mission.clone(), self.ahead.as_ref())?;
+            let (report, route) = self.agent.plan_mission(&trip, &mission, self.ahead.as_ref())?;
             let headings =
                 self.mesh().turns_on(&route.nodes, mission.headings).map(|(_, arrival, _)| arrival).collect();
             (report, route, headings)

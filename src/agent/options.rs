@@ -43,7 +43,7 @@ options! {
         returns as "return": bool = false, "Trip";
         /// Waypoints to visit on the way.
         via: Vec<Position> = Vec::new(), "Trip";
-        /// Waypoints with work, after any of `via`, each such as { at = "120,85", dwell_s = 300, work_w = 80 }.
+        /// Waypoints with work, after any of `via`, each such as `{ at = "120,85", dwell_s = 300, work_w = 80 }`.
         waypoints: Vec<Site> = Vec::new(), "Trip";
         /// Leave out the waypoints that the robot cannot serve, and name them, in place of failing.
         skip_unserved: bool = false, "Trip";

@@ -31,7 +31,7 @@ impl Agent {
             return self.plan_curves(trip, &mission);
         }
         let began = Instant::now();
-        let (report, _) = self.plan_mission(trip, mission, None)?;
+        let (report, _) = self.plan_mission(trip, &mission, None)?;
         super::smoothing::apply(&self.mesh, trip, report, began)
     }
 
@@ -40,7 +40,7 @@ impl Agent {
     pub(crate) fn plan_mission(
         &mut self,
         trip: &Trip,
-        mission: GridMission,
+        mission: &GridMission,
         earlier: Option<&Candidate>,
     ) -> Result<(Report, Candidate)> {
         let (mesh, mut budget) = (&self.mesh, Budget::new(&trip.limits));
@@ -73,7 +73,7 @@ impl Agent {
             problem.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
         let explanation = explain(&mut problem, trip, &verdict);
         skipped.append(&mut verdict.unserved);
-        let unserved = unserved(mesh, &mission, skipped);
+        let unserved = unserved(mesh, mission, skipped);
         verdict.reason.push_str(&words::unserved(&unserved, trip.options.skip_unserved));
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), verdict.outcome == Outcome::Reached));
         verdict.reason.push_str(&words::remedy(&explanation.needs, mesh.robot()));

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::{Finish, Handoff};
 use crate::base::names::named;
 use crate::route::Replay;
+use crate::route::itinerary::Listed;
 use crate::search::kinematic::Resolution;
 use crate::terrain::Crs;
 use crate::{
-    Algorithm, Cell, Failure, Heuristic, Margin, Moves, NavMesh, Objective, Route, RoutePoint, Site,
+    Algorithm, Cell, Failure, Heuristic, Itinerary, Margin, Moves, NavMesh, Objective, Position, Route,
+    RoutePoint, Site, Stop,
 };
 
 /// How a trip ended.
@@ -176,6 +178,21 @@ impl Report {
     /// What a waypoint is called: its name, or else "waypoint" and its number from 1 as it was given.
     pub fn name_of(&self, waypoint: &Waypoint) -> String {
         Site::called(waypoint.given, self.names.get(&waypoint.given))
+    }
+
+    /// Its route with its stops, work and headings, to be [checked](crate::Agent::check) for another robot or map.
+    pub fn itinerary(&self) -> Itinerary {
+        let Route { path, stops, from_heading_deg, to_heading_deg, .. } = &self.route;
+        let listed = |stop: &Stop| {
+            let work = stop.work().map(|work| Listed::Work(work, stop.resource.name.clone()));
+            (stop.index, work.unwrap_or(Listed::Refill(stop.gained_wh)))
+        };
+        Itinerary {
+            stops: stops.iter().map(listed).collect(),
+            stops_short: (self.outcome != Outcome::Reached).then(|| self.outcome.name()),
+            headings_deg: [*from_heading_deg, *to_heading_deg],
+            ..Itinerary::new(path.iter().map(|at| Position::Map { x: at.point.x, y: at.point.y }))
+        }
     }
 
     /// A report on a replay that claims nothing about other routes.

@@ -202,7 +202,7 @@ impl Placer<'_> {
         (area, open): (&BTreeSet<Node>, &BTreeSet<Node>),
     ) -> Result<Option<Cause>> {
         let is_exact = !self.mesh.needs_headings() && self.mesh.robot().regen_efficiency == 0.0;
-        let mut cover = match Cover::new(problem, sites, &Vec::from_iter(open.iter().copied())) {
+        let mut cover = match Cover::new(problem, sites, &open.iter().copied().collect::<Vec<_>>()) {
             Ok(cover) => cover,
             Err(cause) => return Ok(Some(cause)),
         };

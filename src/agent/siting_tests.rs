@@ -46,9 +46,9 @@ fn a_far_site_gets_the_shortest_chain() {
 
 #[test]
 fn work_that_takes_more_than_the_battery_is_named_and_the_rest_is_served() {
-    let sites =
+    let work =
         [Site::new(Cell::new(3, 3)).named("drill").dwell_s(11.0), Site::new(Cell::new(9, 0)).dwell_s(2.0)];
-    let trip = sites.into_iter().fold(Trip::new(Cell::new(0, 0), Cell::new(0, 0)), Trip::visit);
+    let trip = work.into_iter().fold(Trip::new(Cell::new(0, 0), Cell::new(0, 0)), Trip::visit);
     let sited = meadow(12, 10.0, []).site(&Siting::of_trip(trip).power_w(100.0)).unwrap();
     assert_eq!(
         (sited.outcome, sited.chargers.len(), &*sited.unserved[0].name),

@@ -2,6 +2,7 @@
 
 use super::oracle::Case;
 use super::stamina_tests::{Tally, meadow};
+use crate::route::Thinning;
 use crate::worlds::{assert_close, for_each_seed};
 use crate::{
     Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Order, Outcome, Report,
@@ -104,8 +105,9 @@ fn more_dwell_never_turns_a_failure_into_a_success() {
 fn the_charger_that_is_named_works_and_none_is_missed() {
     let tally = Tally::default();
     for_each_seed(300, |dice| {
-        let make = dice.pick(&[Case::with_work, Case::with_any_battery]);
+        let make = dice.pick(&[Case::with_work, Case::with_any_battery, Case::random]);
         let case = Case::tight(dice, make);
+
         let (robot, share) = (case.mesh.robot(), dice.pick(&[1.0, 0.6, 0.35]));
         let smaller = |wh: f64| robot.reserve_wh() + share * (wh - robot.reserve_wh());
         let case = case.with(&[
@@ -153,8 +155,11 @@ fn a_waypoint_is_unserved_just_when_the_trip_fails_with_it_alone() {
         let report = plan(&case, &case.trip().explained());
         let unserved: Vec<usize> = report.unserved.iter().map(|site| site.given).collect();
         if only(&[]) {
-            assert_eq!(unserved, Vec::from_iter((0..case.waypoints.len()).filter(|&index| !only(&[index]))));
-            let rest = Vec::from_iter((0..case.waypoints.len()).filter(|index| !unserved.contains(index)));
+            assert_eq!(
+                unserved,
+                (0..case.waypoints.len()).filter(|&index| !only(&[index])).collect::<Vec<_>>()
+            );
+            let rest: Vec<_> = (0..case.waypoints.len()).filter(|index| !unserved.contains(index)).collect();
             let skipping = plan(&case, &case.trip().skipping_unserved());
             assert_eq!(
                 (skipping.outcome == Outcome::Reached, &skipping.unserved),
@@ -208,6 +213,44 @@ fn a_saved_route_and_a_smoothed_one_do_the_same_work() {
 }
 
 #[test]
+fn a_thinned_route_keeps_its_work_and_its_tolerance_and_passes_the_check() {
+    let tally = Tally::default();
+    for_each_seed(200, |dice| {
+        let case = Case::with_work(dice);
+        let trip = if dice.chance(0.7) { case.trip().smoothed(Smoothing::new()) } else { case.trip() };
+        let report = plan(&case, &trip);
+        if report.outcome != Outcome::Reached {
+            return;
+        }
+        let kept: Vec<usize> = report.waypoints.iter().filter_map(|it| it.index).collect();
+        let thinning = Thinning { tolerance_m: dice.pick(&[0.01, 0.3, 3.0]), leg_m: [0.2, 1e3] };
+        let (replay, indices) = report.route.thinned(&case.mesh, &kept, thinning);
+        assert!(indices.is_sorted() && kept.iter().all(|index| indices.contains(index)));
+        let xy = |index: usize| {
+            let at = report.route.path[index].point;
+            nalgebra::Vector2::new(at.x, at.y)
+        };
+        for pair in indices.windows(2) {
+            let on = |part: u32| xy(pair[0]).lerp(&xy(pair[1]), f64::from(part) / 1000.0);
+            let slack_m = thinning.tolerance_m + (on(1) - on(0)).norm() + 1e-6;
+            assert!(
+                (pair[0]..pair[1]).all(|by| (0..=1000).any(|part| (on(part) - xy(by)).norm() <= slack_m))
+            );
+        }
+        tally.count("halved", 2 * indices.len() < report.route.path.len());
+        tally.count("confirmed", replay.failure.is_none());
+        if replay.failure.is_none() {
+            let thin = Report { route: replay.route, ..report.clone() };
+            let checked = Agent::new(&case.mesh).check(&thin.itinerary()).unwrap();
+            assert_eq!(checked.outcome, Outcome::Reached, "{}", checked.reason);
+            assert_close(checked.route.energy_wh, thin.route.energy_wh, 1e-4);
+            assert_close(checked.route.work_energy_wh, report.route.work_energy_wh, 1e-9);
+        }
+    });
+    tally.assert_each_at_least(20);
+}
+
+#[test]
 fn a_robot_that_replans_or_drives_does_the_work_at_the_planned_cost() {
     for_each_seed(250, |dice| {
         let case = Case::tight(dice, Case::with_work);
@@ -237,7 +280,7 @@ fn survey() -> Trip {
 #[test]
 fn work_takes_its_dwell_at_the_idle_power_and_its_own() {
     let report = meadow(5, 9.0, []).plan(&survey()).unwrap();
-    assert_eq!([report.route.energy_wh, report.route.work_energy_wh, report.route.time_s], [9.0, 3.0, 8.0]);
+    assert_eq!((report.route.energy_wh, report.route.work_energy_wh, report.route.time_s), (9.0, 3.0, 8.0));
     let entry = &report.schedule()[1];
     assert_eq!(
         (entry.activity, &*entry.name, entry.times_s, entry.stamina_wh),
@@ -267,9 +310,9 @@ fn being_at_a_waypoint_does_not_do_its_work() {
     let mut navigator = Navigator::new(meadow(5, 9.0, []).mesh(), &survey()).unwrap();
     assert!(navigator.finish_work(9.0).is_err());
     navigator.arrive(Cell::new(3, 0), 6.0).unwrap();
-    assert_eq!(navigator.route().unwrap().route.energy_wh, 6.0);
+    assert_close(navigator.route().unwrap().route.energy_wh, 6.0, 1e-9);
     navigator.finish_work(3.0).unwrap();
-    assert_eq!(navigator.route().unwrap().route.energy_wh, 3.0);
+    assert_close(navigator.route().unwrap().route.energy_wh, 3.0, 1e-9);
     navigator.arrive(Cell::new(0, 0), 0.0).unwrap();
     assert!(navigator.has_arrived() && navigator.replans() == 0);
 }

@@ -27,10 +27,9 @@ pub struct HandoffArgs {
 
 impl HandoffArgs {
     fn handoff(&self) -> Handoff {
-        let mut handoff = Handoff::default();
-        handoff.autopilot = self.autopilot.unwrap_or_default();
-        (handoff.max_items, handoff.acceptance_m) =
-            (self.max_items.map(|most| most as usize), self.acceptance_radius);
+        let (mut handoff, max_items) = (Handoff::default(), self.max_items.map(|most| most as usize));
+        (handoff.autopilot, handoff.max_items, handoff.acceptance_m) =
+            (self.autopilot.unwrap_or_default(), max_items, self.acceptance_radius);
         handoff
     }
 

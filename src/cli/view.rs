@@ -54,6 +54,10 @@ pub struct View {
     #[arg(long, value_name = "MAP", help_heading = "Driving")]
     believe: Option<PathBuf>,
 
+    /// A mission to open the map with: a .toml file, or waypoints with their work as CSV or GeoJSON
+    #[arg(long, value_name = "FILE", help_heading = "Trip")]
+    mission: Option<PathBuf>,
+
     #[command(flatten)]
     scenario: ScenarioArgs,
     #[command(flatten)]
@@ -112,7 +116,11 @@ impl View {
     fn maps(&self, profiles: &[Profile]) -> Result<Vec<Map>> {
         let has_scenario = self.scenario != ScenarioArgs::default();
         if self.terrain.paths().is_empty() {
-            if has_scenario || self.believe.is_some() || !self.terrain.typed().is_empty() {
+            if has_scenario
+                || self.believe.is_some()
+                || self.mission.is_some()
+                || !self.terrain.typed().is_empty()
+            {
                 return Err(
                     "some flags are for a terrain, but none is named. Give its file, or leave them out."
                         .into(),
@@ -127,7 +135,12 @@ impl View {
         fleet.iter().flat_map(crate::fleet::Fleet::warnings).for_each(console::warn);
         let source = Source::of_files(self.terrain.paths(), self.terrain.options(), self.terrain.typed());
         let (belief, city) = (self.belief(&terrain)?, self.terrain.city(&terrain));
-        Ok(vec![Map { belief, city, ..Map::new(&self.terrain.name(), terrain, source, fleet, profiles) }])
+        let mut map =
+            Map { belief, city, ..Map::new(&self.terrain.name(), terrain, source, fleet, profiles) };
+        if let Some(path) = &self.mission {
+            map.suggested.take(crate::Mission::open(path)?, &map.terrain)?;
+        }
+        Ok(vec![map])
     }
 
     fn belief(&self, terrain: &Terrain) -> Result<Option<Terrain>> {

@@ -291,7 +291,7 @@ impl<'a> Simulation<'a> {
             headings: [self.heading, Heading::Free],
             ..self.mission.through([])
         };
-        let (report, _) = Agent::new(belief).plan_mission(&trip, mission, None)?;
+        let (report, _) = Agent::new(belief).plan_mission(&trip, &mission, None)?;
         self.expanded += report.expanded;
         Ok(report)
     }

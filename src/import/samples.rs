@@ -1,4 +1,4 @@
-//! The sample terrains, robots and experiments, built in so that an installed program needs no checkout.
+//! The sample terrains, robots, missions and experiments, built in so that an installed program needs no checkout.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,6 +26,7 @@ const FILES: &[(&str, &[u8])] = embed![
     "configs/experiments/deliveries.toml",
     "configs/experiments/deliveries.csv",
     "configs/fleets/causeway.toml",
+    "configs/missions/soil.toml",
     "terrain/jacksboro.toml",
     "terrain/jacksboro.png",
     "terrain/switchbacks.toml",

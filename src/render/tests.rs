@@ -314,7 +314,7 @@ fn a_failed_mission_shows_its_waypoints_its_next_stop_and_its_remedy() {
     );
     for words in [
         "Start and end",
-        "Waypoint, not reached",
+        "Waypoint that cannot be served",
         "to waypoint 2",
         "Wh at the start, or a full battery of 120",
         "binds here",

@@ -6,11 +6,17 @@
 
 use super::course::{Course, PlannedStop};
 
+/// The share of the battery that covers the rounding of points between the cells' centres, when a route is saved and read.
+const SPARE: f64 = 1e-6;
+
 impl Course {
     /// The least amounts for stops that finish the course when they take all that fits.
     pub fn trim(&self, stops: &[PlannedStop]) -> Vec<PlannedStop> {
         let kind = |stop: &PlannedStop| self.resource_at(stop.index).expect("stops are at resources").1.kind;
         let is_charger = |stop: &PlannedStop| !kind(stop).effect().is_single_use();
+        let is_on_centres =
+            self.points.iter().all(|it| it.grid_point.col.fract() == 0.0 && it.grid_point.row.fract() == 0.0);
+        let spare_wh = if is_on_centres { 0.0 } else { SPARE * self.battery.capacity_wh };
         let (mut trimmed, mut here, mut stamina_wh) = (Vec::new(), 0, self.battery.start_wh);
         for (position, stop) in stops.iter().enumerate() {
             let Some(arrived_wh) = self.drive(stamina_wh, here, stop.index) else { return stops.to_vec() };
@@ -30,7 +36,8 @@ impl Course {
             }
             need_wh = self.need_wh(need_wh, stop.index, at);
             // A hair more covers the rounding of adding the steps up in the other direction.
-            let most_wh = if need_wh > arrived_wh { need_wh * (1.0 + 1e-12) - arrived_wh } else { 0.0 };
+            let most_wh =
+                if need_wh > arrived_wh { need_wh * (1.0 + 1e-12) + spare_wh - arrived_wh } else { 0.0 };
             let refill = kind(stop).effect().apply(&self.battery, arrived_wh, most_wh);
             trimmed.extend((refill.gained_wh > 0.0).then_some(PlannedStop { index: stop.index, most_wh }));
             (here, stamina_wh) = (stop.index, refill.stamina_wh);

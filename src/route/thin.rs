@@ -61,7 +61,9 @@ impl Route {
         let indices = self.fewest(mesh, &points, kept, thinning);
         let moved = |index: usize| indices.partition_point(|&own| own < index);
         let mut works = self.works();
-        works.iter_mut().for_each(|work| work.index = moved(work.index));
+        for work in &mut works {
+            work.index = moved(work.index);
+        }
         let polyline: Vec<GridPoint> = indices.iter().map(|&index| points[index]).collect();
         let course = Course::with_work(mesh, &polyline, self.headings(), &works);
         let stops =
@@ -116,7 +118,9 @@ impl Route {
             [if from == 0 { first } else { Heading::Free }, if next == to { last } else { Heading::Free }];
         let mut works = self.works();
         works.retain(|work| work.index == from || work.index == to);
-        works.iter_mut().for_each(|work| work.index = if work.index == from { 1 } else { 2 });
+        for work in &mut works {
+            work.index = if work.index == from { 1 } else { 2 };
+        }
 
         let course =
             Course::with_work(mesh, &[before, from, to, next].map(|index| points[index]), headings, &works);

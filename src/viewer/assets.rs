@@ -27,8 +27,10 @@ const FILES: &[(&str, &str)] = embed![
     "panels/profiles.js",
     "panels/readout.js",
     "panels/result.js",
+    "panels/schedule.js",
     "panels/tools.js",
     "panels/views.js",
+    "panels/waypoints.js",
     "shows/courier.js",
     "shows/director.js",
     "shows/drive.js",
@@ -49,6 +51,7 @@ const FILES: &[(&str, &str)] = embed![
     "stage/tile.js",
     "stage/tiles.js",
     "state.js",
+    "waypoint.js",
 ];
 
 /// The path, the media type and the text of each of the page's files.

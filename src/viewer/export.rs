@@ -1,4 +1,4 @@
-//! `POST /export`: a route, a robot or a terrain as a file.
+//! `POST /export`: a route, its schedule, a mission, a robot or a terrain as a file.
 
 use serde::Deserialize;
 
@@ -11,6 +11,8 @@ use super::trip::TripKeys;
 use crate::{Cancel, Error, Handoff, Picture, Report};
 
 pub(super) const PICTURE: &str = "png";
+const SCHEDULE: &str = "schedule";
+const CSV: &str = "text/csv; charset=utf-8";
 const TOML: &str = "application/toml";
 
 #[derive(Deserialize)]
@@ -24,7 +26,17 @@ pub(super) struct Request {
 
 pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let scene = request.scene.check(app, cancel)?;
+    let no_trip = TripKeys::default();
+    let (trip, stem) = (request.trip.as_ref().unwrap_or(&no_trip), file_stem(&scene.map.id));
     match request.format.as_str() {
+        "mission" => {
+            Ok(Answer::new(TOML, trip.mission()?.to_string()).named(&format!("{stem}-mission.toml")))
+        }
+        SCHEDULE => {
+            let trip = trip.to_plan(cancel)?;
+            let report = app.with_agent(&scene, |agent| agent.plan(&trip))?;
+            Ok(Answer::new(CSV, report.schedule_csv()).named(&format!("{stem}-schedule.csv")))
+        }
         "robot" => robot(&scene),
         "terrain" => {
             // A file that could not be read back is refused.
@@ -33,11 +45,13 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
             Ok(Answer::new(TOML, text).named(&scene.map.edited_file()))
         }
         format if format == PICTURE || Report::extensions().any(|known| known == format) => {
-            route(app, &scene, request.trip.as_ref().unwrap_or(&TripKeys::default()), format, cancel)
+            route(app, &scene, trip, format, cancel)
         }
         format => {
-            let (format, known) =
-                (format!("{format:.40}"), Report::extensions().chain([PICTURE, "robot", "terrain"]));
+            let (format, known) = (
+                format!("{format:.40}"),
+                Report::extensions().chain([PICTURE, SCHEDULE, "mission", "robot", "terrain"]),
+            );
             Err(Error::input(format!("there is no format `{format}`")).suggest(&format, known).into())
         }
     }
@@ -63,7 +77,7 @@ fn route(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &
         Answer::new("image/png", picture.to_png()?)
     } else {
         let media_type = match format {
-            "csv" => "text/csv; charset=utf-8",
+            "csv" => CSV,
             "geojson" => "application/geo+json",
             "gpx" => "application/gpx+xml",
             "kml" => "application/vnd.google-earth.kml+xml",

@@ -32,6 +32,11 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     let fleet = match (request.count, &scene.map.fleet) {
         (Some(count @ 1..=MOST_ROBOTS), _) => {
             let (ends, options) = (trip.ends()?, trip.options()?);
+            if !options.waypoints.is_empty() {
+                return Err(Refusal::bad(
+                    "a fleet does no work at `waypoints`. Take it away, or show the trip.",
+                ));
+            }
             let headings_deg = [options.from_heading_deg, options.to_heading_deg];
             app.with_agent(&scene, |agent| Fleet::crowd(agent, (&ends, headings_deg), count, seed, &limits))?
         }

@@ -8,14 +8,15 @@ use super::Profile;
 use super::answer::cell_keys;
 use super::profiles::NONE;
 use crate::fleet::Fleet;
-use crate::{Algorithm, Cell, Terrain};
+use crate::{Algorithm, Cell, Mission, Position, Result, Site, Terrain};
 
 #[derive(Default)]
 pub(crate) struct Suggestion {
     pub robot: String,
     pub from: Option<Cell>,
     pub to: Option<Cell>,
-    pub via: Vec<Cell>,
+    pub via: Vec<Site>,
+
     pub any_order: bool,
     pub returns: bool,
     pub algorithm: Algorithm,
@@ -44,12 +45,28 @@ impl Suggestion {
         Self { robot: robot.map_or(NONE, |profile| &profile.id).to_owned(), from, to, ..Self::default() }
     }
 
+    /// Takes a mission's waypoints, and any ends that it has.
+    pub fn take(&mut self, mission: Mission, terrain: &Terrain) -> Result<()> {
+        mission.check_on(terrain)?;
+        let last = mission.waypoints.last().filter(|_| !mission.returns).map(|site| &site.at);
+        let cell = |at: Option<&Position>| at.map(|at| terrain.locate(at)).transpose();
+        (self.from, self.to) =
+            (cell(mission.from.as_ref())?.or(self.from), cell(mission.to.as_ref().or(last))?);
+        (self.any_order, self.returns, self.via) = (mission.any_order, mission.returns, mission.waypoints);
+        Ok(())
+    }
+
     pub fn to_json(&self) -> Value {
+        let site = |site: &Site| {
+            let mut keys = json!(site);
+            keys["at"] = site.at.to_string().into();
+            keys
+        };
         json!({
             "robot": self.robot,
             "from": self.from.map(cell_keys),
             "to": self.to.map(cell_keys),
-            "via": self.via.iter().copied().map(cell_keys).collect::<Vec<_>>(),
+            "via": self.via.iter().map(site).collect::<Vec<_>>(),
             "any_order": self.any_order,
             "return": self.returns,
             "algorithm": self.algorithm.name(),

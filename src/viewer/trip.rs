@@ -1,14 +1,14 @@
 //! A request's trip.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::answer::{Refusal, Reply, check_count};
-use crate::{Cancel, Limits, OptionValue, Position, Trip, TripOptions};
-use std::collections::BTreeMap;
+use crate::{Cancel, Limits, Mission, OptionValue, Position, Trip, TripOptions};
 
-const MOST_WAYPOINTS: usize = 100;
+const MOST_WAYPOINTS: usize = 500;
 const LONGEST_S: f64 = 600.0;
 
 /// As a request has it. A key that is null has its default.
@@ -39,6 +39,14 @@ impl TripKeys {
         // With no waypoints, there is no order to choose.
         options.any_order &= options.waypoint_count() > 0;
         Ok(options)
+    }
+
+    /// Its ends, its waypoints and their order.
+    pub fn mission(&self) -> Reply<Mission> {
+        let ([from, to], options, mut mission) = (self.ends()?, self.options()?, Mission::default());
+        (mission.from, mission.to, mission.waypoints) = (Some(from), Some(to), options.sites().collect());
+        (mission.returns, mission.any_order) = (options.returns, options.any_order);
+        Ok(mission)
     }
 
     fn with(&self, options: TripOptions, cancel: &Cancel) -> Reply<Trip> {

@@ -276,3 +276,44 @@ test("a drag with a pose tool sets a place and a heading, and a click frees the 
   await page.waitForURL((address) => !("to_heading_deg" in options(address)));
   assert.deepEqual(options(new URL(page.url())), { from_heading_deg: 270 });
 });
+
+test("a mission's work is edited, stays with its waypoint, and is shown on a time axis", async (t) => {
+  writeFileSync(join(h.folder, "sites.csv"), `name,col,row,dwell_s\n"${NAME.replaceAll('"', '""')}",20,5,600\n,28,24,\n`);
+  const served = await h.serve("hills.toml", "--robot", "rover.toml", "--mission", "sites.csv");
+  const page = await h.open(t, browser, `${served}#from=${START}&to=${GOAL}`);
+  const enter = async (label, text) => {
+    await page.getByLabel(label).fill(text);
+    await page.getByLabel(label).press("Tab");
+    await h.settled(page);
+  };
+  await enter("Power at every waypoint", "30");
+  await enter("Dwell at waypoint 2", "300");
+  await enter("Name of waypoint 2", "ford");
+  await page.click("#swap");
+  await page.locator("#pins .via").first().press("ArrowUp");
+  await h.settled(page);
+  assert.equal((await h.figures(page)).Work, "17.5 Wh");
+
+  await page.click("#open-export");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-mission")]);
+  await download.saveAs(join(h.folder, "mission.toml"));
+  await h.assertAgrees(page, await page.inputValue("#command"));
+  const report = await h.assertAgrees(page, "hillwise plan hills.toml --robot rover.toml --mission mission.toml");
+  await page.keyboard.press("Escape");
+  const axis = await page.locator("#entries").boundingBox();
+  assert.deepEqual(await page.locator("#entries button").allTextContents(), ["", "ford", NAME, ""]);
+  for (const at of [1, 2]) {
+    const [{ x, width }, entry] = [await page.locator("#entries button").nth(at).boundingBox(), report.schedule[at]];
+    const [start_s, end_s] = [x, x + width].map((edge) => ((edge - axis.x) / axis.width) * report.time_s);
+    assert.ok(Math.abs(start_s - entry.start_s) + Math.abs(end_s - entry.end_s) < 5);
+  }
+  await page.locator("#entries button").nth(1).click();
+  await page.locator("#schedule-reading", { hasText: "Work at ford" }).waitFor();
+
+  await enter("Dwell at waypoint 1", "4000");
+  assert.equal(await page.textContent("#outcome"), "exhausted");
+  await page.locator("#remedies button", { hasText: "charger" }).click();
+  await h.settled(page);
+  assert.equal(await page.textContent("#outcome"), "reached");
+  assert.equal(await page.locator("#entries [aria-label^=Charge]").count(), 1);
+});

@@ -38,3 +38,4 @@ mod tutorial;
 mod uncertainty;
 mod view;
 mod with_gdal;
+mod work;

@@ -106,10 +106,22 @@ fn a_mission_has_the_turns_and_waits_at_a_charger() {
     let plan = folder.json(0, &format!("{trip} --to 4,0 --set stamina.start_wh=5"));
     let mission = serde_json::from_slice::<Value>(&folder.read("a.plan")).unwrap()["mission"].take();
     let (path, wait_s) = (&plan["path"], plan["stops"][0]["time_s"].as_f64().unwrap().ceil());
-    let expected = [(0, 0.0, 0.0), (1, 0.0, 0.0), (3, wait_s, 6.0), (5, 0.0, 6.0)]
-        .map(|(at, hold_s, above_m)| json!([hold_s, 0, 0, null, path[at]["lat"], path[at]["lon"], above_m]));
+    let at = |command: u8, first: [f64; 2], at: usize, above_m: f64| {
+        json!([command, [first[0], first[1], 0, null, path[at]["lat"], path[at]["lon"], above_m]])
+    };
+    let expected = [
+        at(16, [0.0, 1.0], 0, 0.0),
+        json!([178, [1.0, 1.0, -1.0, 0, 0, 0, 0]]),
+        at(16, [0.0, 1.0], 1, 0.0),
+        at(16, [0.0, 1.0], 3, 6.0),
+        at(19, [wait_s, 0.0], 3, 6.0),
+        at(16, [0.0, 1.0], 5, 6.0),
+    ];
     let items = mission["items"].as_array().unwrap();
-    assert_eq!(items.iter().map(|item| item["params"].clone()).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        items.iter().map(|item| json!([item["command"], item["params"]])).collect::<Vec<_>>(),
+        expected
+    );
     assert_eq!(mission["plannedHomePosition"], json!([path[0]["lat"], path[0]["lon"], 0.0]));
     assert_near(&mission["cruiseSpeed"], 1.0);
     folder.refuses(&format!("{CHECK} a.plan"), &["mission"]);
@@ -184,6 +196,7 @@ fn a_mission_stops_for_as_long_as_a_charge_takes_or_is_refused() {
         .as_array()
         .unwrap()
         .iter()
+        .filter(|item| item["command"] == 19)
         .map(|item| item["params"][0].as_f64().unwrap());
     assert!(stop_s > 70_000.0 && holds.clone().all(|hold_s| hold_s < 32_768.0));
     assert!((0.0..4.0).contains(&(holds.sum::<f64>() - stop_s)));

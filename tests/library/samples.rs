@@ -32,7 +32,7 @@ fn every_sample_in_the_project_is_written() {
     init(dir.path()).success();
     for folder in ["terrain", "configs"].map(Path::new) {
         let (written, kept) = (files(dir.path(), folder), files(Path::new("."), folder));
-        assert!(written == kept, "the table in src/formats/samples.rs must list all of {}", folder.display());
+        assert!(written == kept, "the table in src/import/samples.rs must list all of {}", folder.display());
     }
 }
 
@@ -73,8 +73,10 @@ fn first_route(name: &str) -> Value {
 }
 
 #[test]
-fn each_terrain_has_the_outcome_that_it_states() {
-    for (path, _) in files(Path::new("."), Path::new("terrain")) {
+fn each_terrain_and_mission_has_the_outcome_that_it_states() {
+    for (path, _) in
+        ["terrain", "configs/missions"].into_iter().flat_map(|it| files(Path::new("."), Path::new(it)))
+    {
         if path.extension().unwrap() == "toml" {
             let claims = claims(&path);
             assert!(!claims.is_empty(), "{}", path.display());

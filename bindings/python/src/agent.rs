@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use hillwise::{
-    Cancel, Finish, Itinerary, Limits, NavMesh, OptionKind, OptionValue, Position, TripOptions, embed,
+    Cancel, Finish, Itinerary, Limits, Mission, NavMesh, OptionKind, OptionValue, Position, Siting,
+    TripOptions, embed,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -13,12 +14,16 @@ use pyo3::types::PyBytes;
 use crate::bridge::{Buffer, dump, exception, limits, load, lock, parse, run};
 use crate::inputs::{Robot, Terrain, robot_or_unlimited};
 use crate::results::{Reach, Report};
+use crate::siting::{Area, SitingReport};
 
 #[pyclass(frozen, module = "hillwise._native")]
 pub struct Trip {
     pub trip: hillwise::Trip,
     pub limits: Limits,
 }
+
+/// A mission's file, and whether to take it in any order and to return, whatever the file says.
+type MissionGiven = (PathBuf, bool, bool);
 
 #[derive(FromPyObject)]
 enum Value {
@@ -32,12 +37,14 @@ enum Value {
 impl Trip {
     #[new]
     fn new(
-        ends: [String; 2],
+        agent: &Agent,
+        ends: [Option<String>; 2],
+        mission: Option<PathBuf>,
         given: Vec<(String, Value)>,
         needs: bool,
         within: (f64, f64),
     ) -> PyResult<Self> {
-        let [start, goal] = ends;
+        let [start, goal] = ends.map(|end| end.as_deref().map(parse::<Position>).transpose());
         let mut options = TripOptions::default();
         for (key, value) in given {
             let value = match value {
@@ -48,8 +55,8 @@ impl Trip {
             };
             options.set(&key, &value).map_err(|error| exception(&error))?;
         }
-        let trip =
-            hillwise::Trip::new(parse::<Position>(&start)?, parse::<Position>(&goal)?).options(options);
+        let trip = trip(&agent.mesh, [start?, goal?], mission, options).map_err(|error| exception(&error))?;
+
         Ok(Self { trip: if needs { trip.explained() } else { trip }, limits: limits(within) })
     }
 
@@ -61,9 +68,31 @@ impl Trip {
             OptionKind::Number => "number",
             OptionKind::Choice(_) => "choice",
             OptionKind::Positions => "positions",
+            OptionKind::Sites => "sites",
         };
         TripOptions::SPECS.iter().map(|spec| (spec.key, kind(spec.kind))).collect()
     }
+}
+
+/// The ends replace those of a mission's file, and the options add to it.
+fn trip(
+    mesh: &NavMesh,
+    [start, goal]: [Option<Position>; 2],
+    file: Option<PathBuf>,
+    mut options: TripOptions,
+) -> hillwise::Result<hillwise::Trip> {
+    let mut mission = file.map_or(Ok(Mission::default()), Mission::open)?;
+    mission.from.take_if(|_| start.is_some());
+    mission.to.take_if(|_| goal.is_some());
+    mission.check_on(mesh.terrain())?;
+    (mission.from, mission.to) = (start.or(mission.from), goal.or(mission.to));
+    mission.waypoints.append(&mut options.waypoints);
+    let (cause, fix) = match &mission.from {
+        None => ("the trip has no start", "Give start."),
+        Some(start) if mission.goal(start).is_none() => ("the trip has no goal", "Give goal, or waypoints."),
+        Some(_) => return mission.trip_with(options),
+    };
+    Err(hillwise::Error::input(cause).fix(fix))
 }
 
 #[pyclass(frozen, module = "hillwise._native")]
@@ -128,22 +157,52 @@ impl Agent {
         self.ask(py, |agent, cancel| agent.plan(&trip.limits(limits.cancel(cancel))).map(Report::from))
     }
 
-    /// Each stop is the index of a point, and the energy to take there.
     fn check(
         &self,
         py: Python,
-        points: Vec<String>,
-        stops: Vec<(usize, f64)>,
+        route: Route,
+        mission: Option<MissionGiven>,
         headings_deg: [Option<f64>; 2],
     ) -> PyResult<Report> {
-        let points = points.into_iter().map(|point| parse(&point)).collect::<PyResult<Vec<Position>>>()?;
-        let route = stops.into_iter().fold(Itinerary::new(points), |all, (at, wh)| all.stop_for(at, wh));
-        self.ask(py, move |agent, _| agent.check(&facing(route, headings_deg)).map(Report::from))
+        let [from, to] = headings_deg;
+        let route = match route {
+            Route::Report(report) => Ok(report.get().itinerary()),
+            Route::File(path) => Err(path),
+            Route::Points(points) => {
+                Ok(Itinerary::new(points.iter().map(|it| parse(it)).collect::<PyResult<Vec<Position>>>()?))
+            }
+        };
+        self.ask(py, move |agent, _| {
+            let mut route =
+                from.into_iter().fold(route.or_else(Itinerary::open)?, Itinerary::from_heading_deg);
+            if let Some((path, any_order, returns)) = mission {
+                let mut mission = Mission::open(path)?;
+                mission.any_order |= any_order;
+                mission.returns |= returns;
+                route = route.mission(mission);
+            }
+            agent.check(&to.into_iter().fold(route, Itinerary::to_heading_deg)).map(Report::from)
+        })
     }
 
-    fn check_file(&self, py: Python, path: PathBuf, headings_deg: [Option<f64>; 2]) -> PyResult<Report> {
-        self.ask(py, move |agent, _| {
-            agent.check(&facing(Itinerary::open(path)?, headings_deg)).map(Report::from)
+    fn site(&self, py: Python, trip: &Trip, power_w: Option<f64>) -> PyResult<SitingReport> {
+        let (siting, limits) = (Siting::of_trip(trip.trip.clone()), trip.limits.clone());
+        let siting = power_w.into_iter().fold(siting, Siting::power_w);
+        self.ask(py, move |agent, cancel| agent.site(&siting.limits(limits.cancel(cancel))).map(Into::into))
+    }
+
+    fn site_area(
+        &self,
+        py: Python,
+        home: &str,
+        area: Area,
+        power_w: Option<f64>,
+        within: (f64, f64),
+    ) -> PyResult<SitingReport> {
+        let (home, terrain) = (parse::<Position>(home)?, self.mesh.terrain().clone());
+        self.ask(py, move |agent, cancel| {
+            let siting = Siting::of_area(home, area.cells(&terrain)?).limits(limits(within).cancel(cancel));
+            agent.site(&power_w.into_iter().fold(siting, Siting::power_w)).map(Into::into)
         })
     }
 
@@ -171,8 +230,11 @@ fn placed((position, heading_deg): Pose) -> PyResult<(Position, Option<f64>)> {
     Ok((parse(&position)?, heading_deg))
 }
 
-fn facing(route: Itinerary, [from, to]: [Option<f64>; 2]) -> Itinerary {
-    to.into_iter().fold(from.into_iter().fold(route, Itinerary::from_heading_deg), Itinerary::to_heading_deg)
+#[derive(FromPyObject)]
+enum Route {
+    Report(Py<Report>),
+    File(PathBuf),
+    Points(Vec<String>),
 }
 
 fn finish(returns: bool) -> Finish {

@@ -7,6 +7,7 @@ mod fleet;
 mod inputs;
 mod navigator;
 mod results;
+mod siting;
 mod study;
 
 #[pyo3::pymodule]
@@ -24,6 +25,7 @@ mod _native {
         inputs::{Robot, Terrain},
         navigator::Navigator,
         results::{Reach, Report},
+        siting::SitingReport,
         study::{Resident, Results, Study},
     };
 

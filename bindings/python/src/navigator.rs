@@ -61,6 +61,10 @@ impl Navigator {
         })
     }
 
+    fn finish_work(&self, py: Python, stamina_wh: f64) -> PyResult<()> {
+        self.ask(py, move |navigator| navigator.finish_work(stamina_wh))
+    }
+
     fn observe(&self, py: Python, keys: PatchKeys) -> PyResult<bool> {
         let (cell, patch) = (|(col, row): At| Cell::new(col, row), Patch::new());
         let patch = keys.heights_m.into_iter().fold(patch, |all, (at, own_m)| all.height_m(cell(at), own_m));

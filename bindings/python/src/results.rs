@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hillwise::{Picture, embed};
+use hillwise::{Handoff, Itinerary, Picture, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
 use crate::agent::Agent;
-use crate::bridge::{Buffer, dump, is_named, load, run};
+use crate::bridge::{Buffer, dump, is_named, load, parse, run};
 
 #[pyclass(frozen, module = "hillwise._native")]
 pub struct Report(Arc<hillwise::Report>);
@@ -17,6 +17,12 @@ pub struct Report(Arc<hillwise::Report>);
 impl From<hillwise::Report> for Report {
     fn from(report: hillwise::Report) -> Self {
         Self(Arc::new(report))
+    }
+}
+
+impl Report {
+    pub fn itinerary(&self) -> Itinerary {
+        self.0.itinerary()
     }
 }
 
@@ -51,10 +57,34 @@ impl Report {
             embed::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_trip(&mesh, &report).save(path)
+            } else if is_named(&path, "plan") && !report.is_thinned() {
+                report.thinned(&mesh, Handoff::default()).map_err(|error| error.in_file(&path))?.save(path)
             } else {
                 report.save(path)
             }
         })
+    }
+
+    fn save_schedule(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
+        let (report, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
+        run(py, move |_| {
+            embed::check_spared(&path, mesh.terrain().files())?;
+            report.save_schedule(path)
+        })
+    }
+
+    fn thinned(
+        &self,
+        py: Python,
+        agent: &Agent,
+        autopilot: &str,
+        max_items: Option<usize>,
+        acceptance_m: Option<f64>,
+    ) -> PyResult<Self> {
+        let (report, mesh, mut handoff) = (Arc::clone(&self.0), agent.mesh.clone(), Handoff::default());
+        (handoff.autopilot, handoff.max_items, handoff.acceptance_m) =
+            (parse(autopilot)?, max_items, acceptance_m);
+        run(py, move |_| report.thinned(&mesh, handoff)).map(Self::from)
     }
 }
 

@@ -151,6 +151,13 @@ impl Parameters {
     }
 
     pub fn settings(&self, terrain: &Terrain) -> Result<Settings, Fatal> {
+        if !self.options.waypoints.is_empty() || self.options.skip_unserved {
+            return Err(
+                "a path tells of no work and no skipped site, so this node takes neither `waypoints` nor \
+                        `skip_unserved`. Give `via`, or send each site of the mission's schedule as a goal."
+                    .into(),
+            );
+        }
         self.options.check()?;
         self.options.check_on(terrain)?;
         Ok(Settings {
@@ -220,6 +227,15 @@ r1:
         );
         let [warning] = &it.warnings[..] else { panic!("{:?}", it.warnings) };
         assert!(warning.starts_with("a.yaml:16: ") && warning.contains("smooth"), "{warning}");
+    }
+
+    #[test]
+    fn work_is_refused_by_name() {
+        let terrain = Terrain::from_fn(9, 5, [2.0; 2], |_| 0.0).unwrap();
+        for option in ["waypoints: ['{ at = \"3,4\", dwell_s = 60 }']", "skip_unserved: true"] {
+            let fault = of(&SHARED.replace("gap: 0.2", option)).unwrap().settings(&terrain).err().unwrap();
+            assert!(fault.to_string().contains(option.split(':').next().unwrap()), "{fault}");
+        }
     }
 
     #[test]

@@ -92,6 +92,11 @@ impl Report {
         Err(too_many(fewest.min(items(&Track::new(self)?).len()), handoff.limit()))
     }
 
+    /// Whether it came from [`Report::thinned`].
+    pub fn is_thinned(&self) -> bool {
+        self.handoff.max_items.is_some()
+    }
+
     /// How many items its `.plan` file has, and the acceptance radius that the autopilot must be set to.
     ///
     /// # Errors

@@ -101,10 +101,7 @@ fn a_line_is_cut_at_the_antimeridian_and_read_back_whole() {
     };
     assert_eq!(
         line(&plan(179.5, &[[1, 0], [2, 1]])),
-        json!([
-            [[179.875, -16.0, 0.0], [180.0, -16.125, 0.0]],
-            [[-180.0, -16.125, 0.0], [-179.875, -16.25, 0.0]]
-        ])
+        json!([[[179.875, -16.0], [180.0, -16.125]], [[-180.0, -16.125], [-179.875, -16.25]]])
     );
     // On the last two maps, the centres of column 2 are on the antimeridian itself.
     for west in [179.5, -180.5, 179.375, -180.625] {

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::agent::options::MOST_WAYPOINTS;
 use crate::base::with_feature;
-use crate::io::document::Document;
+use crate::io::document::{Document, Value};
 use crate::io::table::plain_name;
 use crate::io::text;
 use crate::{Error, ErrorKind, Mission, Result, Site, Work};
@@ -48,7 +48,7 @@ fn from_toml(text: &str) -> Result<(Mission, Vec<usize>)> {
     let root = document.root();
     root.allow_only(&KEYS, &[])?;
     let [from, to] = ["from", "to"].map(|key| root.get(key));
-    let mut lines: Vec<usize> = [&from, &to].map(|end| end.as_ref().map_or(0, |it| it.line())).into();
+    let mut lines: Vec<usize> = [&from, &to].map(|end| end.as_ref().map_or(0, Value::line)).into();
     let [from, to] = [from, to].map(|end| end.map(|end| end.position()).transpose());
     let [returns, any_order] =
         ["return", "any_order"].map(|key| root.get(key).map_or(Ok(false), |it| it.flag()));

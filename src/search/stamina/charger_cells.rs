@@ -92,36 +92,36 @@ impl Problem<'_> {
             between: floods.iter().map(|[from, _]| from[count..].to_vec()).collect(),
         };
 
-        let station = |node| first + targets.binary_search(&node).expect("it is a target");
-        let (mut calls, mut payload_kg) = (Vec::<Call>::new(), 0.0);
+        let place_of = |node| first + targets.binary_search(&node).expect("it is a target");
+        let (mut visits, mut payload_kg) = (Vec::<Call>::new(), 0.0);
         for site in order {
             let work_wh = mesh.robot().work_effort(site.work.unwrap_or_default()).energy_wh;
-            calls.push((station(site.node), work_wh, Some(loads.share(payload_kg))));
+            visits.push((place_of(site.node), work_wh, Some(loads.share(payload_kg))));
             payload_kg += site.payload_kg();
         }
         let is_whole = order.len() == mission.waypoints.len();
-        let plain = |node| (station(node), 0.0, Some(loads.share(payload_kg)));
+        let plain = |node| (place_of(node), 0.0, Some(loads.share(payload_kg)));
         let endings: Vec<Vec<Call>> = (mission.goals.iter())
             .map(|&goal| {
                 [goal].into_iter().chain(mission.returns.then_some(mission.home)).map(plain).collect()
             })
             .collect();
-        let lasts = |calls: &[Call], legs: &[[Bounds; 2]], is_hopeful| {
-            endings.iter().any(|ending| stations.last(calls.iter().chain(ending).copied(), legs, is_hopeful))
+        let lasts = |visits: &[Call], legs: &[[Bounds; 2]], is_hopeful| {
+            endings.iter().any(|ending| stations.last(visits.iter().chain(ending).copied(), legs, is_hopeful))
         };
         let alone = |call: &Call, ending: &Vec<Call>, legs: &[[Bounds; 2]]| {
             stations.last([call].into_iter().chain(ending).map(|&(at, wh, _)| (at, wh, None)), legs, true)
         };
         let each_alone = |legs: &[[Bounds; 2]]| {
-            calls.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)))
+            visits.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)))
         };
         let likely = self.passing(&floods, count, |legs| {
-            if is_whole { lasts(&calls, legs, false) } else { each_alone(legs) }
+            if is_whole { lasts(&visits, legs, false) } else { each_alone(legs) }
         })?;
         let possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
             (true, _) if self.payloads_may_help() => (0..count).collect(),
             (true, _) => self.passing(&floods, count, each_alone)?,
-            (false, true) => self.passing(&floods, count, |legs| lasts(&calls, legs, true))?,
+            (false, true) => self.passing(&floods, count, |legs| lasts(&visits, legs, true))?,
             (false, false) => Vec::new(),
         };
         let possible = possible.into_iter().filter(|place| likely.binary_search(place).is_err());

@@ -271,9 +271,9 @@ impl Pareto {
             self.account(problem, network.bytes())?;
             links.clear();
             network.links(problem, &label, &mut links)?;
-            let drives = links.iter().map(|link| (Action::Drive(link.choice), label.progress, *link));
+            let ways = links.iter().map(|link| (Action::Drive(link.choice), label.progress, *link));
             let works = work_links(problem, &label);
-            for (action, progress, link) in drives.chain(works) {
+            for (action, progress, link) in ways.chain(works) {
                 let cost = if self.wanted == Wanted::Any { 0.0 } else { link.cost };
                 let Some(driven) = label.drive(&problem.battery, link.profile, cost) else { continue };
                 let arrived = StaminaLabel { pose: link.to, progress, ..driven };

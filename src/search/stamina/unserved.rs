@@ -110,7 +110,7 @@ impl Problem<'_> {
         (cells, first): (&[Node], usize),
     ) -> Result<Vec<(f64, Vec<f64>)>, Cause> {
         let (mut floods, mut unused) =
-            (Vec::<(f64, Vec<f64>)>::new(), Vec::from_iter(first..cells.len() - 1));
+            (Vec::<(f64, Vec<f64>)>::new(), (first..cells.len() - 1).collect::<Vec<_>>());
         while let Some(&(node, has_wh)) = sources.get(floods.len()) {
             let wh: Vec<f64> = if let Some(same) = sources[..floods.len()].iter().position(|it| it.0 == node)
             {

@@ -32,6 +32,9 @@ export function swatch(background, className = "swatch") {
   return element;
 }
 
+/** @param {string} name Of what it removes. @param {() => void} onclick @returns {HTMLElement} */
+export const remover = (name, onclick) => make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
+
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
 

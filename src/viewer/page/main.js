@@ -14,8 +14,10 @@ import { Player } from "./panels/player.js";
 import { Profiles } from "./panels/profiles.js";
 import { setUpReadout } from "./panels/readout.js";
 import { setUpResult } from "./panels/result.js";
+import { setUpSchedule } from "./panels/schedule.js";
 import { Tools } from "./panels/tools.js";
 import { setUpViews } from "./panels/views.js";
+import { setUpWaypoints } from "./panels/waypoints.js";
 import { Director } from "./shows/director.js";
 import { listenToGestures } from "./stage/gestures.js";
 import { Stage } from "./stage/stage.js";
@@ -72,8 +74,8 @@ async function start() {
   stage.overlays.push((painter) => director.show?.draw(painter, player.time_s));
   const profiles = new Profiles(app);
   const readOut = setUpReadout(app, tools);
-  for (const setUp of [setUpPins, setUpControls, setUpLimits, setUpResult, setUpLegend, setUpViews, setUpExport])
-    setUp(app);
+  for (const setUp of [setUpPins, setUpControls, setUpWaypoints, setUpLimits, setUpResult, setUpSchedule]) setUp(app);
+  for (const setUp of [setUpLegend, setUpViews, setUpExport]) setUp(app);
   listenToGestures(stage, {
     onPoint(gridPoint) {
       readOut(gridPoint);

@@ -10,6 +10,7 @@ export const FAILURE = "#b31b1b";
 export const CAUTION = "#ffc72c";
 export const CHARGER = "#0072b2";
 export const PICKUP = "#c77700";
+export const WORK = "#00775a";
 export const STEEP = "#c43f86";
 export const CLOSED = "#5b6472";
 export const NO_GROUND = "#394150";

@@ -5,6 +5,7 @@
 
 import { textOf } from "./map.js";
 import { clamp, roundUp } from "./numbers.js";
+import { asToml, changed, isMission, isWaypoint } from "./waypoint.js";
 
 /** @typedef {ReturnType<typeof defaults>} State */
 
@@ -18,7 +19,7 @@ const CHOICES = {
 };
 /** What each item of a list must be. @type {Record<string, (item: any) => boolean>} */
 const ITEMS = {
-  via: (item) => typeof item === "string",
+  via: isWaypoint,
   rivals: (item) => typeof item === "string",
   camera: Number.isFinite,
   edits: (item) => typeof item?.kind === "string" && typeof item.at === "string",
@@ -36,7 +37,7 @@ function defaults(chart) {
     map: id,
     from: end(suggested.from),
     to: end(suggested.to),
-    via: suggested.via.map(end),
+    via: suggested.via.map((site) => changed(site, { at: end(site.at) })),
     anyOrder: suggested.any_order,
     return: suggested.return,
     robot: suggested.robot,
@@ -149,5 +150,6 @@ export function tripOf(state) {
   if (!from || !(state.to || isRound)) return undefined;
   const [to, any_order] = [state.to || from, state.anyOrder && via.length > 0];
   const objective = state.objective || undefined;
-  return { ...state.options, from, to, via, any_order, return: state.return && !isRound, algorithm, objective, smooth };
+  const calls = { from, to, ...(isMission(via) ? { waypoints: via.map(asToml) } : { via }) };
+  return { ...state.options, ...calls, any_order, return: state.return && !isRound, algorithm, objective, smooth };
 }

@@ -34,13 +34,15 @@
  * @typedef {object} TripOption
  * @property {string} key
  * @property {string} help
- * @property {{type: "flag" | "number" | "choice" | "positions", names?: string[]}} kind
+ * @property {{type: "flag" | "number" | "choice" | "positions" | "sites", names?: string[]}} kind
  * @property {string | number | boolean | string[] | null} default
  */
 
 /**
  * @typedef {Cell & {kind: string, name: string | null}} Resource
  * @typedef {Cell | string | null} SuggestedEnd
+ * @typedef {{at: string, name?: string, dwell_s?: number, work_w?: number, payload_kg?: number, heading_deg?: number}} Site
+ * @typedef {Site | string} Waypoint
  * @typedef {object} MapInfo
  * @property {string} id
  * @property {string} name
@@ -63,7 +65,7 @@
  * @property {Resource[]} resources
  * @property {{format: string, refusal: string | null}[]} formats
  * @property {string[]} warnings
- * @property {{robot: string, from: SuggestedEnd, to: SuggestedEnd, via: SuggestedEnd[], any_order: boolean,
+ * @property {{robot: string, from: SuggestedEnd, to: SuggestedEnd, via: Site[], any_order: boolean,
  *   return: boolean, algorithm: string | null, set: Record<string, number>}} suggested
  */
 
@@ -80,6 +82,8 @@
  *   pitch_deg?: number, roll_deg?: number, turn_energy_wh?: number | null, turns_on_spot?: boolean,
  *   reversing?: boolean, cusp?: boolean}} PathPoint
  * @typedef {{index: number, kind: string, name: string | null, gained_wh: number | null, time_s: number}} Stop
+ * @typedef {{sortie: number, kind: string, name: string, start_s: number, end_s: number, start_wh: number | null,
+ *   end_wh: number | null}} Entry Of a schedule.
  * @typedef {object} Report
  * @property {string} outcome
  * @property {string} reason
@@ -103,14 +107,17 @@
  * @property {number | null} final_stamina_wh
  * @property {number | null} optimality_gap
  * @property {number} expanded
- * @property {{binds_at: Cell | null}} needs
+ * @property {number | null} work_energy_wh
+ * @property {{binds_at: Cell | null, charger: Cell | null}} needs
+ * @property {(Cell & {given: number, name: string, reason: string})[]} unserved
+ * @property {Entry[]} schedule
  * @property {Stop[]} stops
  * @property {PathPoint[]} path
  */
 
 /**
  * @typedef {{name: string, capacity_wh: number | null, reserve_wh: number | null}} Battery
- * @typedef {{text: string, scene: Partial<Scene>}} Remedy
+ * @typedef {{text: string, scene: Partial<Scene>, charger: string | null}} Remedy
  * @typedef {{report: Report, plan_ms: number, robot: Battery, warnings: string[], command: string,
  *   terrain_file: string | null, remedies: Remedy[], field?: string | null}} PlanAnswer
  * @typedef {{reach: {reachable_cells: number, area_m2: number, proved: boolean, returns: boolean}, field: string,
@@ -157,6 +164,7 @@
  * @property {Field} [field]
  * @property {UnseenMask} [unseenMask]
  * @property {PlanAnswer} [plan]
+ * @property {Entry[]} [schedule]
  * @property {{from_s: number, to_s: number, duration_s: number}} [part] Of a longer run.
  */
 

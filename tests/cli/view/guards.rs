@@ -116,7 +116,7 @@ fn a_bad_value_is_refused_by_name() {
         ("to", Value::Null, "no goal"),
         ("to", json!("1.5,0"), "not a position"),
         ("to", json!("1,1"), "The nearest ground"),
-        ("via", json!(vec!["1,0"; 101]), "limit of 100"),
+        ("via", json!(vec!["1,0"; 501]), "limit of 500"),
         ("algorithm", json!("dijkstr"), "Did you mean `dijkstra`?"),
         ("objective", json!("energy"), "needs a robot's profile"),
         ("time_limit_s", json!(601), "from 0 to 600"),

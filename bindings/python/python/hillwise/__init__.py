@@ -14,6 +14,7 @@ from ._navigator import Navigator
 from ._positions import Cell, Position
 from ._results import Reach, Report
 from ._robot import Robot
+from ._siting import SitingReport
 from ._terrain import Terrain
 
 __version__: str = _native.VERSION
@@ -34,6 +35,7 @@ __all__ = [
     "Report",
     "Results",
     "Robot",
+    "SitingReport",
     "Terrain",
     "TooLargeError",
     "fit",

@@ -1,12 +1,11 @@
 """One robot on one terrain."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Path, count, instance, items, limits, number, optional_number, path, text, wrong
@@ -14,6 +13,7 @@ from ._errors import InputError, warn
 from ._positions import Position, all_typed, typed
 from ._results import Reach, Report
 from ._robot import Robot, native_robot
+from ._siting import SitingReport
 from ._terrain import Terrain
 from ._trip import TripOptions, make_trip
 
@@ -45,9 +45,10 @@ class Agent:
 
     def plan(
         self,
-        start: Position,
-        goal: Position,
+        start: Position | None = None,
+        goal: Position | None = None,
         *,
+        mission: Path | None = None,
         needs: bool = True,
         time_limit_s: float = 60.0,
         memory_limit_mib: float = 768.0,
@@ -59,14 +60,21 @@ class Agent:
         (the default with a robot), ``"time"``, ``"distance"`` or ``"cost"``. ``smooth`` straightens the route and
         rounds its corners. Headings are degrees clockwise from the map's north. ``needs=False`` skips
         the searches for what would mend a failure.
+
+        ``mission`` is a mission's file, whose ends ``start`` and ``goal`` replace. ``waypoints`` are those of such
+        a file, as dicts: ``{"at": (120, 85), "name": "well", "dwell_s": 300, "work_w": 80}``.
         """
-        trip = make_trip(start, goal, options, needs=needs, within=limits(time_limit_s, memory_limit_mib))
-        return Report(self._native.plan(trip), self._native)
+        within = limits(time_limit_s, memory_limit_mib)
+        trip = make_trip(self._native, (start, goal), mission, options, needs=needs, within=within)
+        return Report(self._native.plan(trip), self._native, _inputs(mission))
 
     def check(
         self,
         route: Report | Path | Iterable[Position] | Mapping[str, Any] | NDArray[Any],
         *,
+        mission: Path | None = None,
+        any_order: bool = False,
+        returns: bool = False,
         from_heading_deg: float | None = None,
         to_heading_deg: float | None = None,
     ) -> Report:
@@ -74,28 +82,69 @@ class Agent:
 
         ``route`` is a `Report`, a route's file, a list of positions, or a table with the columns ``x, y``,
         ``col, row`` or ``lon, lat``: a dict of arrays, a structured array or a DataFrame. A report or a file
-        keeps its stops, and its headings unless others are given. Otherwise the check picks stops that let the
-        robot finish, if any do.
+        keeps its stops and work, and its headings unless others are given. Otherwise the check picks stops that
+        let the robot finish, if any do.
+
+        The route must do any ``mission``, a file: with ``any_order`` in any order, and with ``returns`` back to
+        its start.
         """
         first = optional_number("from_heading_deg", from_heading_deg)
         last = optional_number("to_heading_deg", to_heading_deg)
+        if mission is None and (any_order or returns):
+            raise InputError("any_order and returns are for a mission. Give one, or leave them out.")
+        duty = None if mission is None else (path("mission", mission), bool(any_order), bool(returns))
+        given: str | _native.Report | list[str]
         if isinstance(route, str | os.PathLike):
-            file = path("route", route)
-            return Report(self._native.check_file(file, (first, last)), self._native, os.path.realpath(file))
-        if isinstance(route, Report):
-            if route.outcome != "reached":
-                raise InputError(
-                    f"the report is {route.outcome}, so its path stops short of its goal. "
-                    "To check that part alone, give report.path."
-                )
-            stops = [(stop["index"], stop["gained_wh"]) for stop in route.stops]
-            stops = [(index, math.inf if gained_wh is None else gained_wh) for index, gained_wh in stops]
-            first = route.from_heading_deg if first is None else first
-            last = route.to_heading_deg if last is None else last
-            checked = self._native.check(_points(route.path), stops, (first, last))
+            given = path("route", route)
+        elif not isinstance(route, Report):
+            given = _points(route)
+        elif route.outcome == "reached":
+            given = route._native
         else:
-            checked = self._native.check(_points(route), [], (first, last))
-        return Report(checked, self._native)
+            raise InputError(
+                f"the report is {route.outcome}, so its path stops short of its goal. "
+                "To check that part alone, give report.path."
+            )
+        return Report(self._native.check(given, duty, (first, last)), self._native, _inputs(route, mission))
+
+    def site(
+        self,
+        start: Position | None = None,
+        goal: Position | None = None,
+        *,
+        mission: Path | None = None,
+        area: Path | ArrayLike | None = None,
+        charger_power_w: float | None = None,
+        time_limit_s: float = 60.0,
+        memory_limit_mib: float = 768.0,
+        **options: "Unpack[TripOptions]",
+    ) -> SitingReport:
+        """Place as few chargers as it can, so that the robot serves every site and gets back to ``start``.
+
+        The sites are those of a trip, as `plan` takes it. Or give ``area``, a GeoJSON file or an array of
+        truths by ``[row, col]``: then each of its cells is served by a trip of its own.
+        """
+        within = limits(time_limit_s, memory_limit_mib)
+        power_w = optional_number("charger_power_w", charger_power_w)
+        if area is None:
+            trip = make_trip(
+                self._native, (start, goal), mission, options | {"returns": True}, needs=False, within=within
+            )
+            return SitingReport(self._native.site(trip, power_w))
+        for name, value in {"goal": goal, "mission": mission, **options}.items():
+            if value is not None:
+                raise InputError(f"area does not go with {name}. Leave one of them out.")
+        if start is None:
+            raise InputError("the robot has no home. Give start.")
+        return SitingReport(self._native.site_area(typed("start", start), self._area(area), power_w, within))
+
+    def _area(self, area: Path | ArrayLike) -> str | bytes:
+        if isinstance(area, str | os.PathLike):
+            return path("area", area)
+        mask, shape = np.ma.filled(area, False), (self._terrain.rows, self._terrain.cols)
+        if mask.dtype != np.bool_ or mask.shape != shape:
+            raise InputError(f"area holds {mask.shape} of {mask.dtype}. Give {shape} truths, or a GeoJSON file.")
+        return mask.tobytes()
 
     def reach(
         self,
@@ -134,6 +183,10 @@ class Agent:
         robot = native.robot()
         self._native, self._terrain = native, Terrain._of(native.terrain())
         self._robot = None if robot is None else Robot._of(robot)
+
+
+def _inputs(*given: object) -> tuple[str, ...]:
+    return tuple(os.path.realpath(it) for it in given if isinstance(it, str | os.PathLike))
 
 
 def _points(route: Any) -> list[str]:

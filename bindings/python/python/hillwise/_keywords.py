@@ -16,6 +16,11 @@ def as_toml(keywords: Mapping[str, Any]) -> str:
     return "\n".join(_entries({"format": 1, **keywords}))
 
 
+def inline(table: Mapping[str, Any]) -> str:
+    """A table on one line."""
+    return "{" + ", ".join(_entries(table)) + "}"
+
+
 def _entries(table: Mapping[str, Any]) -> list[str]:
     """An entry whose value is None is left out."""
     given = ((text("a key", key), value) for key, value in table.items() if value is not None)
@@ -34,7 +39,7 @@ def _value(key: str, value: object) -> str:
     if isinstance(value, str | os.PathLike):
         return _quoted(os.fsdecode(value))
     if isinstance(value, Mapping):
-        return "{" + ", ".join(_entries(value)) + "}"
+                return inline(value)
     listed = items(key, value, "a number, text, a path, a list or a dict")
     return "[" + ", ".join(_value(key, item) for item in listed) + "]"
 

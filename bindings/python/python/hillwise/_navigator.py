@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._agent import Agent
-from ._arguments import instance, items, limits, number, optional_number, text, wrong
+from ._arguments import Path, instance, items, limits, number, optional_number, text, wrong
 from ._positions import Cell, Position, cell, typed
 from ._results import Report
 from ._trip import TripOptions, make_trip
@@ -26,16 +26,17 @@ class Navigator:
     def __init__(
         self,
         agent: Agent,
-        start: Position,
-        goal: Position,
+        start: Position | None = None,
+        goal: Position | None = None,
         *,
+        mission: Path | None = None,
         tolerance_m: float = 0.0,
         time_limit_s: float = 60.0,
         memory_limit_mib: float = 768.0,
         **options: "Unpack[TripOptions]",
     ) -> None:
-        trip = make_trip(start, goal, options, needs=False, within=limits(time_limit_s, memory_limit_mib))
-        ground = instance("agent", agent, Agent)._native
+        ground, within = instance("agent", agent, Agent)._native, limits(time_limit_s, memory_limit_mib)
+        trip = make_trip(ground, (start, goal), mission, options, needs=False, within=within)
         self._native = _native.Navigator(ground, trip, number("tolerance_m", tolerance_m))
 
     @property
@@ -59,6 +60,10 @@ class Navigator:
         """
         heading_deg = optional_number("heading_deg", heading_deg)
         self._native.arrive(typed("position", position), number("stamina_wh", stamina_wh), heading_deg)
+
+    def finish_work(self, *, stamina_wh: float) -> None:
+        """Say that the robot has done the work at the waypoint where it last arrived, and with what stamina."""
+        self._native.finish_work(number("stamina_wh", stamina_wh))
 
     def observe(
         self,

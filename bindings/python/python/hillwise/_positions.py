@@ -37,6 +37,15 @@ def all_typed(name: str, positions: object) -> list[str]:
     return [typed(f"a point of {name}", each) for each in items(name, positions, "a list of positions")]
 
 
+def placed(site: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A resource, a block or a waypoint, with ``at`` as it is typed. It may have ``col`` and ``row`` instead."""
+    if "at" in site:
+        return {**site, "at": typed("at", site["at"])}
+    if {"col", "row"} <= site.keys():
+        return {**{key: site[key] for key in site.keys() - {"col", "row"}}, "at": typed("col and row", site)}
+    return site
+
+
 def cell(name: str, given: object) -> Cell:
     pair = _pair(name, given, "(col, row)")
     if len(pair) != 2 or not all(isinstance(at, numbers.Integral) and 0 <= int(at) < 2**32 for at in pair):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Path, path
+from ._arguments import Path, count, optional_number, path, text
 from ._errors import InputError
 from ._positions import Cell
 from ._terrain import Terrain, read_only
@@ -45,6 +45,7 @@ class Report:
     start: Cell
     goal: Cell
     waypoints: list[dict[str, Any]]
+    unserved: list[dict[str, Any]]
     returns: bool
     smoothed: bool
     from_heading_deg: float | None
@@ -63,18 +64,21 @@ class Report:
     max_side_deg: float
     turned_deg: float
     turn_energy_wh: float | None
+    work_energy_wh: float | None
     final_stamina_wh: float | None
     min_stamina_wh: float | None
     regen_lost_wh: float | None
+    lower_bound: float | None
     optimality_gap: float | None
     expanded: int
     warnings: list[str]
     needs: dict[str, Any]
     stops: list[dict[str, Any]]
+    schedule: list[dict[str, Any]]
     path: NDArray[np.void]
 
-    def __init__(self, native: _native.Report, ground: "Ground", route_file: str | None = None) -> None:
-        self._native, self._ground, self._route_file = native, ground, route_file
+    def __init__(self, native: _native.Report, ground: "Ground", inputs: tuple[str, ...] = ()) -> None:
+        self._native, self._ground, self._inputs = native, ground, inputs
         vars(self).update(keys := self.to_dict())
         self.start, self.goal, self.path = Cell(**keys["start"]), Cell(**keys["goal"]), records(keys["path"])
 
@@ -83,10 +87,30 @@ class Report:
         return dict(json.loads(self._native.json()))
 
     def save(self, file: Path) -> None:
-        """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file."""
-        if os.path.realpath(path("file", file)) == self._route_file:
+        """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file. The last is `thinned` first."""
+        self._native.save(self._agent(), self._output(file))
+
+    def save_schedule(self, file: Path) -> None:
+        """Write `schedule` as a .csv file."""
+        self._native.save_schedule(self._agent(), self._output(file))
+
+    def thinned(
+        self, *, autopilot: str = "any", max_items: int | None = None, acceptance_m: float | None = None
+    ) -> "Report":
+        """The replay of this route through as few of its points as an autopilot needs, to `save` as .plan.
+
+        ``autopilot`` is ``"px4"``, ``"ardupilot"`` or ``"any"``. ``max_items`` is by default 500, or 700 for
+        ArduPilot, and the acceptance radius a quarter of a cell, but at most a metre.
+        """
+        most = None if max_items is None else count("max_items", max_items)
+        agent, radius_m = self._agent(), optional_number("acceptance_m", acceptance_m)
+        thin = self._native.thinned(agent, text("autopilot", autopilot), most, radius_m)
+        return Report(thin, self._ground, self._inputs)
+
+    def _output(self, file: Path) -> str:
+        if os.path.realpath(path("file", file)) in self._inputs:
             raise InputError(f"{file}: this would replace one of the inputs. Choose another name.")
-        self._native.save(self._agent(), path("file", file))
+        return path("file", file)
 
     def _repr_png_(self) -> bytes:
         return self._native.png(self._agent())
@@ -98,7 +122,7 @@ class Report:
         return f"<hillwise.Report: {self.outcome}. {self.reason}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._native, self._agent(), self._route_file)
+        return type(self), (self._native, self._agent(), self._inputs)
 
     def _agent(self) -> _native.Agent:
         return self._ground.agent() if isinstance(self._ground, _native.Navigator) else self._ground

@@ -13,7 +13,7 @@ from . import _native
 from ._arguments import Path, items, path, text, wrong
 from ._errors import InputError, TooLargeError, warn
 from ._keywords import as_toml
-from ._positions import Cell, Position, typed
+from ._positions import Cell, Position, placed, typed
 
 MOST_SURFACES = 256
 
@@ -186,16 +186,7 @@ def _with_typed_positions(keys: dict[str, Any]) -> dict[str, Any]:
         keys["places"] = {name: typed(f"the place {name}", at) for name, at in places.items()}
     for key in ("resources", "blocks"):
         if isinstance(sites := keys.get(key), Iterable) and not isinstance(sites, str | Mapping):
-            keys[key] = [_placed(site) if isinstance(site, Mapping) else site for site in sites]
+            keys[key] = [placed(site) if isinstance(site, Mapping) else site for site in sites]
     if keys.get("window") is not None and not isinstance(keys["window"], str):
         keys["window"] = ",".join(map(str, items("window", keys["window"], "(col, row, col, row), or text")))
     return keys
-
-
-def _placed(site: Mapping[str, Any]) -> Mapping[str, Any]:
-    """`Terrain.resources` has ``col`` and ``row`` in place of ``at``."""
-    if "at" in site:
-        return {**site, "at": typed("at", site["at"])}
-    if {"col", "row"} <= site.keys():
-        return {**{key: site[key] for key in site.keys() - {"col", "row"}}, "at": typed("a resource", site)}
-    return site

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
 from . import _native
-from ._arguments import number, text
+from ._arguments import Path, items, number, path, text
 from ._errors import InputError
-from ._positions import Position, all_typed, typed
+from ._keywords import inline
+from ._positions import Position, all_typed, placed, typed
 
 
 class TripOptions(TypedDict, total=False):
@@ -20,7 +21,9 @@ class TripOptions(TypedDict, total=False):
     charge: str
     returns: bool
     via: Iterable[Position]
+    waypoints: Iterable[Position]
     any_order: bool
+    skip_unserved: bool
     or_to: Iterable[Position]
     from_heading_deg: float | None
     to_heading_deg: float | None
@@ -30,11 +33,17 @@ class TripOptions(TypedDict, total=False):
     clearance_m: float | None
 
 
+def _sites(name: str, given: object) -> list[str]:
+    listed = items(name, given, "a list of positions, or of dicts with `at`")
+    return [inline(placed(it)) if isinstance(it, Mapping) else typed(f"a point of {name}", it) for it in listed]
+
+
 _READERS: dict[str, Callable[[str, Any], Any]] = {
     "flag": lambda _, value: bool(value),
     "number": number,
     "choice": text,
     "positions": all_typed,
+    "sites": _sites,
 }
 # `return` cannot be a keyword.
 KEYS = {
@@ -51,7 +60,15 @@ def read_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def make_trip(
-    start: Position, goal: Position, options: Mapping[str, Any], *, needs: bool, within: tuple[float, float]
+    agent: _native.Agent,
+    ends: tuple[Position | None, Position | None],
+    mission: Path | None,
+    options: Mapping[str, Any],
+    *,
+    needs: bool,
+    within: tuple[float, float],
 ) -> _native.Trip:
-    ends = (typed("start", start), typed("goal", goal))
-    return _native.Trip(ends, list(read_options(options).items()), bool(needs), within)
+    start = None if ends[0] is None else typed("start", ends[0])
+    goal = None if ends[1] is None else typed("goal", ends[1])
+    file = None if mission is None else path("mission", mission)
+    return _native.Trip(agent, (start, goal), file, list(read_options(options).items()), bool(needs), within)

@@ -210,8 +210,9 @@ impl<'p, 'a> Cover<'p, 'a> {
             (points.into_iter().rev().map(|point| (u64::MAX, point)).collect(), Vec::new());
         while let Some(&(1.., next)) = rest.iter().max_by_key(|it| it.0).filter(|_| taken.len() < MOST_ADDED)
         {
-            rest.iter_mut()
-                .for_each(|it| it.0 = it.0.min(grid.remoteness(self.points[it.1], self.points[next]).0));
+            for (apart, point) in &mut rest {
+                *apart = grid.remoteness(self.points[*point], self.points[next]).0.min(*apart);
+            }
             taken.push(next);
         }
         taken
@@ -225,7 +226,7 @@ impl<'p, 'a> Cover<'p, 'a> {
 
     /// The groups of hubs that link up, by their places.
     fn groups(&self) -> Vec<Vec<usize>> {
-        let (mut groups, mut rest) = (Vec::new(), Vec::from_iter(0..self.hubs.len()));
+        let (mut groups, mut rest) = (Vec::new(), (0..self.hubs.len()).collect::<Vec<_>>());
         while let Some(first) = rest.pop() {
             let (mut group, mut done) = (vec![first], 0);
             while let Some(&from) = group.get(done) {

@@ -35,7 +35,7 @@ pub(super) fn improved(
     let neighbours: Vec<Vec<usize>> = (0..legs.unordered)
         .map(|from| {
             let (mut all, apart) =
-                (Vec::from_iter(0..legs.unordered), |to| legs.least(from, to) + legs.least(to, from));
+                ((0..legs.unordered).collect::<Vec<_>>(), |to| legs.least(from, to) + legs.least(to, from));
             all.sort_by(|&a, &b| apart(a).total_cmp(&apart(b)));
             all
         })
@@ -57,7 +57,9 @@ pub(super) fn improved(
             if dice.below(2) == 0 {
                 taken.sort_by(|&a, &b| legs.least(legs.start, b).total_cmp(&legs.least(legs.start, a)));
             }
-            taken.into_iter().for_each(|site| insert(splitter, &mut stations, site, &mut gaps, &mut dice));
+            for site in taken {
+                insert(splitter, &mut stations, site, &mut gaps, &mut dice);
+            }
             order_of(&stations)
         };
         let tour = splitter.tour(&order);

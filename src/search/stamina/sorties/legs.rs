@@ -39,7 +39,7 @@ pub(super) struct Call {
 pub(super) struct Legs {
     nodes: Vec<Node>,
     pub calls: Vec<Call>,
-    legs: Vec<Leg>,
+    matrix: Vec<Leg>,
     /// The cost of a leg with no route.
     closed: f64,
     loads: Loads,
@@ -78,7 +78,7 @@ impl Legs {
         }
         problem.budget.hold(nodes.len().pow(2) * size_of::<Leg>())?;
         let mut legs = Self {
-            legs: vec![Leg { cost: [f64::INFINITY; 2], wh: [0.0; 2] }; nodes.len().pow(2)],
+            matrix: vec![Leg { cost: [f64::INFINITY; 2], wh: [0.0; 2] }; nodes.len().pow(2)],
             closed: f64::INFINITY,
             battery: problem.battery,
             first_share: loads.share(0.0),
@@ -105,13 +105,13 @@ impl Legs {
         for from in sources {
             let flooded = |&other: &usize| other <= self.start && self.nodes[other] == self.nodes[from];
             if let Some(same) = (0..from).find(flooded) {
-                self.legs.copy_within(same * count..(same + 1) * count, from * count);
+                self.matrix.copy_within(same * count..(same + 1) * count, from * count);
                 continue;
             }
             let meshes =
                 self.loads.meshes.iter().filter(|mesh| mesh.rules().obstacle(self.nodes[from]).is_none());
             for (load, mesh) in meshes.enumerate() {
-                let (row, objective) = (&mut self.legs[from * count..][..count], problem.objective);
+                let (row, objective) = (&mut self.matrix[from * count..][..count], problem.objective);
                 let query = Flood::from(self.nodes[from], objective).query(mesh, Some(self.nodes.clone()));
                 problem.search_on(mesh, query, |field| {
                     for (leg, &to) in row.iter_mut().zip(&self.nodes) {
@@ -127,7 +127,7 @@ impl Legs {
                 })?;
             }
         }
-        let open = self.legs.iter().flat_map(|leg| leg.cost).filter(|cost| cost.is_finite());
+        let open = self.matrix.iter().flat_map(|leg| leg.cost).filter(|cost| cost.is_finite());
         self.closed = CLOSED * count as f64 * open.fold(f64::MIN_POSITIVE, |most, cost| most.max(cost.abs()));
         Ok(())
     }
@@ -148,7 +148,7 @@ impl Legs {
     /// The cost and the energy of a leg, at a share of the payload's range.
     #[inline]
     pub fn leg(&self, from: usize, to: usize, share: f64) -> [f64; 2] {
-        let Leg { cost, wh } = self.legs[from * self.nodes.len() + to];
+        let Leg { cost, wh } = self.matrix[from * self.nodes.len() + to];
         [Loads::between(cost, share).min(self.closed), wh[0] + share * (wh[1] - wh[0])]
     }
 
@@ -224,14 +224,14 @@ impl Legs {
                 (false, false) => profile.energy_wh,
             };
             let more_wh = (taken_wh - self.leg(pair[0], pair[1], share)[1]).max(0.0);
-            self.legs[pair[0] * self.nodes.len() + pair[1]].wh.iter_mut().for_each(|wh| *wh += more_wh);
+            self.matrix[pair[0] * self.nodes.len() + pair[1]].wh.iter_mut().for_each(|wh| *wh += more_wh);
             share += self.calls[pair[1]].share;
         }
     }
 
     /// Rules out a leg, which the heading at its start bars.
     pub fn close(&mut self, from: usize, to: usize) {
-        self.legs[from * self.nodes.len() + to].cost = [f64::INFINITY; 2];
+        self.matrix[from * self.nodes.len() + to].cost = [f64::INFINITY; 2];
     }
 }
 

@@ -3,7 +3,7 @@
 /** @import {App} from "../main.js" */
 /** @import {State} from "../state.js" */
 
-import { byId, fill, make, onPick, part, swatch } from "../dom.js";
+import { byId, fill, make, onPick, part, remover, swatch } from "../dom.js";
 import { count, distance } from "../numbers.js";
 import { seriesColour } from "../palette.js";
 import { showsTrip } from "../state.js";
@@ -114,30 +114,14 @@ function bind({ store }, control) {
 /** @param {App} app */
 function showLists({ store, chart }) {
   const { state } = store;
-  /** @param {"via" | "rivals"} key @param {number} index @param {string} name */
-  const remover = (key, index, name) => {
-    const onclick = () => store.change({ [key]: store.state[key].filter((_, at) => at !== index) });
-    return make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
-  };
-  fill(part("waypoints"), state.via.length, () =>
-    state.via.map((value, index) => {
-      const input = make("input", { value, ariaLabel: `Waypoint ${index + 1}`, spellcheck: false });
-      input.onchange = () => store.change({ via: store.state.via.with(index, input.value.trim()).filter(Boolean) });
-      const badge = make("span", { className: "pin via" }, String(index + 1));
-      return make("div", { className: "call" }, badge, input, remover("via", index, `waypoint ${index + 1}`));
-    }),
-  );
-  for (const [index, input] of part("waypoints").querySelectorAll("input").entries()) {
-    if (input.defaultValue !== state.via[index]) input.value = input.defaultValue = state.via[index];
-  }
   fill(part("rivals"), state.rivals, () =>
     state.rivals.map((rival, index) => {
       const name = rival.slice(rival.indexOf(":") + 1);
-      return make("span", { className: "chip" }, swatch(seriesColour(index + 1)), name, remover("rivals", index, name));
+      const remove = remover(name, () => store.change({ rivals: store.state.rivals.toSpliced(index, 1) }));
+      return make("span", { className: "chip" }, swatch(seriesColour(index + 1)), name, remove);
     }),
   );
   byId("rival", HTMLSelectElement).disabled = state.rivals.length >= MOST_RIVALS;
-  part("any-order").hidden = state.via.length < 2;
   const isFeatureless = chart.relief_m === 0 && state.robot === "none";
   part("profiles").hidden = isFeatureless || state.show === "fleet" || state.show === "courier";
   for (const section of document.querySelectorAll(".of-trip")) section.toggleAttribute("hidden", !showsTrip(state));

@@ -36,8 +36,9 @@ export function setUpExport({ chart, store }) {
     const onclick = () => (refusal ? complain(refusal) : download(format).catch(complain));
     return make("button", { onclick, ariaDisabled: refusal && "true" }, title);
   });
+  routes.push(make("button", { onclick: () => download("schedule").catch(complain) }, "Schedule"));
   part("formats").append(...routes);
-  for (const format of ["robot", "terrain"]) part(`save-${format}`).onclick = () => download(format).catch(complain);
+  for (const format of ["robot", "terrain", "mission"]) part(`save-${format}`).onclick = () => download(format).catch(complain);
   for (const [id, field] of /** @type {const} */ ([
     ["copy-command", command],
     ["copy-link", byId("link", HTMLInputElement)],
@@ -62,7 +63,7 @@ export function setUpExport({ chart, store }) {
     store.save();
     byId("link", HTMLInputElement).value = location.href;
     byId("save-robot", HTMLButtonElement).disabled = scene.robot === "none";
-    for (const button of routes) button.disabled = !trip;
+    for (const button of [...routes, byId("save-mission", HTMLButtonElement)]) button.disabled = !trip;
     command.value = "";
     part("needs-terrain").textContent = "";
     say(trip ? "" : "Set a start and a goal to export a route.");

@@ -5,7 +5,7 @@
 
 import { make, part } from "../dom.js";
 
-const OWN_CONTROLS = ["algorithm", "objective", "return", "via", "any_order", "smooth"];
+const OWN_CONTROLS = ["algorithm", "objective", "return", "via", "waypoints", "any_order", "smooth"];
 
 /** @param {App} app */
 export function setUpOptions({ served, store }) {
@@ -18,7 +18,7 @@ export function setUpOptions({ served, store }) {
       const { [key]: _, ...others } = store.state.options;
       const text = control.value.trim();
       const positions = text.split(";").map((position) => position.trim());
-      const value = { number: Number(text), flag: text === "true", choice: text, positions }[kind.type];
+      const value = { number: Number(text), flag: text === "true", choice: text, positions, sites: positions }[kind.type];
       store.change({ options: text ? { ...others, [key]: value } : others });
     });
     /** @type {string | undefined} */

@@ -8,9 +8,10 @@ import { fill, make, part } from "../dom.js";
 import { textOf } from "../map.js";
 import { bringIntoView, stepped } from "../stage/gestures.js";
 import { showsTrip } from "../state.js";
+import { changed, positionOf, siteOf } from "../waypoint.js";
 
 /** The start, the goal, and then the waypoints. @param {State} state @returns {string[]} */
-const callsOf = ({ from, to, via }) => [from, to, ...via];
+const callsOf = ({ from, to, via }) => [from, to, ...via.map(positionOf)];
 
 /** @param {App} app */
 export function setUpPins(app) {
@@ -27,7 +28,8 @@ export function setUpPins(app) {
       const at = showsTrip(state) && gridPoint ? painter.camera.project(painter.onGround(gridPoint)) : undefined;
       element.hidden = !at;
       if (!at) continue;
-      const heading_deg = [state.options.from_heading_deg, state.options.to_heading_deg][index];
+      const atEnds = [state.options.from_heading_deg, state.options.to_heading_deg];
+      const heading_deg = index > 1 ? siteOf(state.via[index - 2]).heading_deg : atEnds[index];
       // A trip that returns has its last heading at the start.
       const foot = index === 1 && state.return ? chart.locate(state.from) : gridPoint;
       if (foot && typeof heading_deg === "number") painter.arrow(foot, heading_deg);
@@ -51,7 +53,8 @@ function pin({ chart, store, stage }, index) {
   );
   const moveTo = (/** @type {GridPoint} */ gridPoint) => {
     const [calls, text] = [callsOf(store.state), textOf(chart.cellAt(gridPoint))];
-    const [from, to, ...via] = calls.with(index, text);
+    const [from, to, ...rest] = calls.with(index, text);
+    const via = store.state.via.map((waypoint, each) => changed(waypoint, { at: rest[each] }));
     if (text !== calls[index]) store.change({ from, to, via });
   };
   const remove = () => index > 1 && store.change({ via: store.state.via.toSpliced(index - 2, 1) });

@@ -8,6 +8,7 @@ import { byId, part, toast } from "../dom.js";
 import { textOf } from "../map.js";
 import { roundUp } from "../numbers.js";
 import { showsTrip } from "../state.js";
+import { positionOf } from "../waypoint.js";
 
 const ERASER_PX = 18;
 const MOST_MARKS = 3000;
@@ -133,7 +134,7 @@ export class Tools {
     };
     const [edit, waypoint] = [
       edits.findLastIndex((it) => isHit(it.at, it.radius_m)),
-      via.findLastIndex((it) => isHit(it)),
+      via.findLastIndex((it) => isHit(positionOf(it))),
     ];
     if (edit >= 0) store.change({ edits: edits.toSpliced(edit, 1) });
     else if (waypoint >= 0) store.change({ via: via.toSpliced(waypoint, 1) });

@@ -9,6 +9,7 @@ import { textOf } from "../map.js";
 import { distance, duration, energy, round } from "../numbers.js";
 import { CAUTION, FAILURE, INK, PAPER, seriesColour, staminaColour } from "../palette.js";
 import { drawRover } from "../stage/rover.js";
+import { positionOf } from "../waypoint.js";
 
 /** Turns that are nearer than this on the screen share one circle. */
 const TURN_GAP_PX = 16;
@@ -29,29 +30,32 @@ const CAUSES = {
 
 /** @param {Report} report @returns {[string, string][]} */
 export function figuresOf(report) {
+  const refills = report.stops.filter(({ kind }) => kind !== "work");
   /** @type {[string, string | false][]} */
   const figures = [
     ["Distance", distance(report.distance_m)],
     ["Time", duration(report.time_s)],
     ["Energy", report.energy_wh !== null && energy(report.energy_wh)],
     ["Turning", !!report.turn_energy_wh && `${Math.round(report.turned_deg)}°, ${energy(report.turn_energy_wh)}`],
+    ["Work", !!report.work_energy_wh && energy(report.work_energy_wh)],
     ["Energy with margin", report.energy_upper_wh !== report.energy_wh && energy(report.energy_upper_wh ?? 0)],
     ["Stamina left", report.final_stamina_wh !== null && energy(report.final_stamina_wh)],
     ["Cost", report.cost !== null && round(report.cost)],
     ["Ascent", report.ascent_m > 0 && distance(report.ascent_m)],
     ["Steepest climb", report.ascent_m > 0 && `${round(report.max_climb_deg)}°`],
-    ["Stops", report.stops.length > 0 && String(report.stops.length)],
+    ["Stops", refills.length > 0 && String(refills.length)],
   ];
   return figures.flatMap(([name, text]) => (text ? [[name, text]] : []));
 }
 
 /**
  * Notes the cells of positions that were typed as coordinates, so that they get their pins.
- * @param {Chart} chart @param {State} state @param {Pick<Report, "start" | "goal" | "waypoints">} answer
+ * @param {Chart} chart @param {State} state @param {Pick<Report, "start" | "goal" | "waypoints"> & Partial<Report>} answer
  */
-export function learnCalls(chart, { from, to, via }, { start, goal, waypoints }) {
-  const cells = [start, to ? goal : undefined, ...via.map((_, at) => waypoints.find((it) => it.given === at))];
-  for (const [at, text] of [from, to, ...via].entries()) {
+export function learnCalls(chart, { from, to, via }, { start, goal, waypoints, unserved = [] }) {
+  const sites = [...waypoints, ...unserved];
+  const cells = [start, to ? goal : undefined, ...via.map((_, at) => sites.find((it) => it.given === at))];
+  for (const [at, text] of [from, to, ...via.map(positionOf)].entries()) {
     if (cells[at] && !chart.locate(text)) chart.known.set(text, cells[at]);
   }
 }
@@ -98,12 +102,14 @@ function drawTurns(painter, path) {
 }
 
 /** Marks the turns, the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
-export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, outcome }) {
+export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, unserved, outcome }) {
   const { chart } = painter.camera;
   drawTurns(painter, path);
-  for (const { index, kind, gained_wh } of stops) {
-    painter.mark(chart.pointOf(path[index]), kind, { label: gained_wh ? `+${energy(gained_wh)}` : undefined });
+  for (const { index, kind, name, gained_wh } of stops) {
+    const label = kind === "work" ? name : gained_wh && `+${energy(gained_wh)}`;
+    painter.mark(chart.pointOf(path[index]), kind, { label: label || undefined });
   }
+  for (const site of unserved) painter.mark(chart.gridPointOf(site), "failure", { label: `Cannot serve ${site.name}` });
   if (!failure) return;
   const end = chart.pointOf(path[failure.index]);
   const hasBeenThere = path.some((at) => textOf(at) === textOf(goal));
@@ -113,6 +119,7 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
     const label = outcome === "blocked" ? "Easiest way through" : "Lowest stamina, if mended";
     painter.mark(chart.gridPointOf(needs.binds_at), "binds", { label });
   }
+  if (needs.charger) painter.mark(chart.gridPointOf(needs.charger), "charger", { label: "A charger here would do", colour: CAUTION });
   const { cause, value, limit } = failure;
   const isSlope = ["climb", "descent", "side", "turn"].includes(cause) && value !== null && limit !== null;
   const label = `${CAUSES[cause] ?? "The search stopped"}${isSlope ? `: ${round(value)}°, limit ${round(limit)}°` : ""}`;
@@ -122,15 +129,16 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
 /**
  * What is the same for any show of routes to one goal.
  * @param {Chart} chart @param {Report} report @param {Profile[]} profiles
- * @returns {Pick<Show, "duration_s" | "focus" | "extent" | "profiles">}
+ * @returns {Pick<Show, "duration_s" | "focus" | "extent" | "profiles" | "schedule">}
  */
 export function framing(chart, report, profiles) {
   const [{ track }] = profiles;
-  const calls = [report.goal, ...report.waypoints].map((cell) => ({ ...chart.gridPointOf(cell), h: track.end.h }));
+  const calls = [report.goal, ...report.waypoints, ...report.unserved].map((cell) => ({ ...chart.gridPointOf(cell), h: track.end.h }));
   return {
     duration_s: Math.max(...profiles.map((profile) => profile.track.end.time_s)),
     focus: (time_s) => track.at("time_s", time_s),
     extent: [...profiles.flatMap((profile) => profile.track.frames), ...calls],
     profiles,
+    schedule: report.schedule,
   };
 }

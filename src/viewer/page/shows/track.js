@@ -23,24 +23,27 @@ export class Track {
   }
 
   /**
-   * A path's values are those on leaving each point, so a stop adds a frame for the arrival.
+   * A path's values are those on leaving each point, so each stop adds a frame for its beginning.
    * @param {Chart} chart @param {PathPoint[]} path @param {Stop[]} [stops] @returns {Track}
    */
   static of(chart, path, stops = []) {
-    const stopAt = new Map(stops.map((stop) => [stop.index, stop]));
+    const later = stops.toReversed();
     /** @type {Frame[]} */
     const frames = [];
     /** @type {[number, number][]} */
     const reversals = [];
     for (const [index, at] of path.entries()) {
-      const [point, last, stop] = [chart.pointOf(at), frames.at(-1), stopAt.get(index)];
+      const [point, last] = [chart.pointOf(at), frames.at(-1)];
       const distance_m =
         at.distance_m ?? (last ? last.distance_m + Math.hypot(chart.run_m(last, point), point.h - last.h) : 0);
       const { time_s, pitch_deg = 0, roll_deg = 0 } = at;
       const frame = { ...point, time_s, distance_m, stamina_wh: at.stamina_wh ?? Number.NaN, pitch_deg, roll_deg };
-      if (stop)
-        frames.push({ ...frame, time_s: time_s - stop.time_s, stamina_wh: frame.stamina_wh - (stop.gained_wh ?? 0) });
-      frames.push(frame);
+      const own = [frame];
+      for (const stop of later.filter((it) => it.index === index)) {
+        const [after] = own;
+        own.unshift({ ...after, time_s: after.time_s - stop.time_s, stamina_wh: after.stamina_wh - (stop.gained_wh ?? 0) });
+      }
+      frames.push(...own);
       if (path[index - 1]?.reversing) reversals[reversals.length - 1][1] = frames.length - 1;
       else if (at.reversing) reversals.push([frames.length - 1, frames.length - 1]);
     }

@@ -78,7 +78,9 @@ function summaryOf({ report, remedies, warnings }) {
   const gap = report.outcome === "reached" && report.optimality_gap;
   const best = report.resolution ? "the best with turns on the spot" : "the best";
   const notes = gap ? [`This route is proved to be within ${round(100 * gap)}% of ${best}.`, ...warnings] : warnings;
-  return { outcome: report.outcome, reason: report.reason, figures: figuresOf(report), remedies, notes };
+  const unserved = report.unserved.map(({ name, reason }) => `Cannot serve ${name}. ${reason}`);
+  const { outcome, reason } = report;
+  return { outcome, reason, figures: figuresOf(report), remedies, notes: [...unserved, ...notes] };
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import {Tiles} from "./tiles.js" */
 
 import { clamp, mix } from "../numbers.js";
-import { CAUTION, CHARGER, FAILURE, INK, PAPER, PICKUP } from "../palette.js";
+import { CAUTION, CHARGER, FAILURE, INK, PAPER, PICKUP, WORK } from "../palette.js";
 import { isHidden } from "./sight.js";
 
 export const FONT = getComputedStyle(document.documentElement).fontFamily;
@@ -20,6 +20,7 @@ const DISC = "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0";
 const MARKS = {
   charger: [CHARGER, "M-6-9h12l3 3v12l-3 3h-12l-3-3v-12z", "M1.5-6.5-4 1h3.5l-1 5.5 5.5-7.5h-3.5z"],
   pickup: [PICKUP, "M0-11 11 0 0 11-11 0z", "M-1.2-5h2.4v3.8h3.8v2.4h-3.8v3.8h-2.4v-3.8h-3.8v-2.4h3.8z"],
+  work: [WORK, "M-6-6h12v12h-12z", "M-2-2h4v4h-4z"],
   failure: [FAILURE, DISC, "M-3-5 0-2 3-5 5-3 2 0 5 3 3 5 0 2-3 5-5 3-2 0-5-3z"],
   binds: [CAUTION, "M0-11 11 8h-22z", "M-1.2-4h2.4v6h-2.4zM-1.2 3.5h2.4v2.4h-2.4z"],
   place: [INK, "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", ""],
