@@ -293,7 +293,7 @@ fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
     let ([first, last], route) = (mission.headings, walk.route);
     let course = route.course(mesh, [first, if stuck.is_none() { last } else { Heading::Free }]);
     let trims = trip.options.charge == Charge::Needed && stuck.is_none();
-    let mut replay = course.replay(&if trims { course.trim(&route.stops) } else { route.stops.clone() });
+    let mut replay = course.replay(&if trims { course.trim(&route.stops, 0.0) } else { route.stops.clone() });
     replay.failure = replay.failure.or(stuck.map(|violation| Failure::new(violation, route.nodes.len() - 1)));
     let obstacle = missed.and_then(|call| {
         let node = mission.node(call);

@@ -3,7 +3,7 @@
 use super::oracle::Case;
 use super::stamina_tests::{Tally, meadow};
 use crate::route::Thinning;
-use crate::worlds::{assert_close, for_each_seed};
+use crate::worlds::{Dice, assert_close, for_each_seed};
 use crate::{
     Activity, Agent, Algorithm, Cell, Charge, Drive, Finish, Itinerary, Navigator, Order, Outcome, Report,
     Resource, Site, Smoothing, Stop, Trip, Work,
@@ -105,7 +105,12 @@ fn more_dwell_never_turns_a_failure_into_a_success() {
 fn the_charger_that_is_named_works_and_none_is_missed() {
     let tally = Tally::default();
     for_each_seed(300, |dice| {
-        let make = dice.pick(&[Case::with_work, Case::with_any_battery, Case::random]);
+        let plain = |dice: &mut Dice| {
+            let mut cases = std::iter::repeat_with(|| Case::with_any_battery(dice));
+            let case = cases.find(|case| !case.mesh.needs_headings()).unwrap();
+            case.with(&[("stamina.regen_efficiency", 0.0)])
+        };
+        let make = dice.pick(&[Case::with_work, Case::with_any_battery, plain]);
         let case = Case::tight(dice, make);
 
         let (robot, share) = (case.mesh.robot(), dice.pick(&[1.0, 0.6, 0.35]));

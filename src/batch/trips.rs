@@ -257,7 +257,7 @@ fn between_places(
     }
     let [starts, goals] = fixed.map(|end| end.map_or_else(|| places.clone(), |cell| vec![cell]));
     let pairs = starts.iter().flat_map(|&from| goals.iter().map(move |&to| [from, to]));
-    let mut trips: Vec<_> = pairs.filter(|[from, to]| from != to).collect();
+    let mut trips: Vec<_> = pairs.filter(|[from, to]| from != to || !fixed.contains(&None)).collect();
     if trips.is_empty() {
         return Err(Error::input("there are not two different places to go between")
             .fix("Name some under [places] in the terrain's file, or take random trips."));

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
-use super::outputs::{ANIMATION, PICTURE, has_extension};
+use super::outputs::{ANIMATION, MISSION, PICTURE, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::status::{Result, Status};
@@ -60,7 +60,7 @@ impl DriveArgs {
     pub fn run(&self) -> Result<Status> {
         let extensions: Vec<_> = Report::extensions().chain([PICTURE, ANIMATION]).collect();
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
-        self.handoff.check(&self.out)?;
+        self.handoff.check(self.out.iter().any(|path| has_extension(path, MISSION)))?;
         let robot = self.robot.open(&self.margin)?;
         let (Map::Terrain(terrain), trip) = self.trip.open(&self.terrain)? else {
             return Err(

@@ -1,10 +1,9 @@
 //! The flags for a `.plan` file, and writing one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 
-use super::outputs::{MISSION, has_extension};
 use super::status::Result;
 use super::{console, values};
 use crate::flags::number;
@@ -33,9 +32,9 @@ impl HandoffArgs {
         handoff
     }
 
-    /// Checks the values, and that one of `outs` takes them.
-    pub fn check(&self, outs: &[PathBuf]) -> Result<()> {
-        if self.handoff() != Handoff::default() && !outs.iter().any(|path| has_extension(path, MISSION)) {
+    /// Checks the values, and that there is a file to take them.
+    pub fn check(&self, has_file: bool) -> Result<()> {
+        if self.handoff() != Handoff::default() && !has_file {
             return Err(
                 "--autopilot, --max-items and --acceptance-radius are for a .plan file. Add --out FILE.plan."
                     .into(),

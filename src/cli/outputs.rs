@@ -37,7 +37,7 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Checks that each file is of a known format and can be written.
     pub fn check(&self) -> Result<()> {
-        self.handoff.check(&self.out)?;
+        self.handoff.check(self.out.iter().any(|path| has_extension(path, MISSION)))?;
         if let Some(path) = &self.schedule {
             check_writable(path, &["csv"])
                 .map_err(|error| error.to_string().replacen("--out", "--schedule", 1))?;

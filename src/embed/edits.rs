@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::import::layers;
 use crate::io::document::{Document, quoted};
 use crate::{Error, Result, Terrain, TerrainOptions};
 
 /// One thing that is put on a terrain. `at` is a position.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields are the keys of a terrain file")]
 pub enum Edit {

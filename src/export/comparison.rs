@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::summary;
 use crate::base::units::{distance, duration, energy, percent, round, weighted};
 use crate::{Attempt, Comparison, Heuristic, Objective, Outcome};
 
@@ -176,7 +175,7 @@ impl fmt::Display for Comparison {
             ]
         }));
         write!(f, "{}", self.reason())?;
-        summary::table(f, &rows, 2, usize::MAX)?;
+        super::columns::table(f, &rows, 2, usize::MAX)?;
         self.omissions().iter().try_for_each(|sentence| write!(f, "\n{sentence}"))
     }
 }

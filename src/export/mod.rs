@@ -1,5 +1,6 @@
 //! Writes results, maps and meshes: one module for each format.
 
+pub(crate) mod columns;
 mod comparison;
 mod cost_map;
 mod drive;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::summary::table;
+use super::columns::table;
 use crate::base::units::{distance, energy, round};
 use crate::io::file;
 use crate::io::table::as_text;

@@ -65,25 +65,6 @@ pub(super) fn lines(report: &Report, part: &'static str) -> Vec<(&'static str, S
     lines
 }
 
-/// Starts a line for each row. The first `texts` columns are set to the left, and none is padded past `widest`.
-pub(crate) fn table<const N: usize>(
-    f: &mut fmt::Formatter<'_>,
-    rows: &[[String; N]],
-    texts: usize,
-    widest: usize,
-) -> fmt::Result {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(widest)
-    });
-    for row in rows {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (text, width))| {
-            if column < texts { format!("  {text:<width$}") } else { format!("  {text:>width$}") }
-        });
-        write!(f, "\n{}", cells.collect::<String>().trim_end())?;
-    }
-    Ok(())
-}
-
 pub(crate) fn write(f: &mut fmt::Formatter<'_>, reason: &str, lines: &[(&str, String)]) -> fmt::Result {
     f.write_str(reason)?;
     lines.iter().try_for_each(|(label, text)| write!(f, "\n  {label:<9} {text}"))

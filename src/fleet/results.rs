@@ -187,7 +187,7 @@ impl fmt::Display for FleetReport {
         let rows: Vec<_> =
             [head.map(String::from)].into_iter().chain(listed.iter().copied().map(row)).collect();
         writeln!(f)?;
-        summary::table(f, &rows, 3, 40)?;
+        crate::export::columns::table(f, &rows, 3, 40)?;
         if self.robots.len() > MOST_LISTED {
             write!(f, "\n  and {} more", self.robots.len() - MOST_LISTED)?;
         }

@@ -266,6 +266,11 @@ pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
     if runs { format!("'{text}").into() } else { text.into() }
 }
 
+/// The inverse of [`as_text`].
+pub(crate) fn from_text(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|text| as_text(text) == field).unwrap_or(field)
+}
+
 /// The rows that are not blank, each with the line on which it starts.
 fn records(text: &dyn Text, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     let mut builder = csv::ReaderBuilder::new();

@@ -6,17 +6,14 @@
 
 use super::course::{Course, PlannedStop};
 
-/// The share of the battery that covers the rounding of points between the cells' centres, when a route is saved and read.
-const SPARE: f64 = 1e-6;
+/// Covers the rounding of heights between the cells' centres, where such a route is saved and read back.
+pub(super) const SPARE_WH: f64 = 1e-4;
 
 impl Course {
-    /// The least amounts for stops that finish the course when they take all that fits.
-    pub fn trim(&self, stops: &[PlannedStop]) -> Vec<PlannedStop> {
+    /// The least amounts for stops that finish the course when they take all that fits, each with some to spare.
+    pub fn trim(&self, stops: &[PlannedStop], spare_wh: f64) -> Vec<PlannedStop> {
         let kind = |stop: &PlannedStop| self.resource_at(stop.index).expect("stops are at resources").1.kind;
         let is_charger = |stop: &PlannedStop| !kind(stop).effect().is_single_use();
-        let is_on_centres =
-            self.points.iter().all(|it| it.grid_point.col.fract() == 0.0 && it.grid_point.row.fract() == 0.0);
-        let spare_wh = if is_on_centres { 0.0 } else { SPARE * self.battery.capacity_wh };
         let (mut trimmed, mut here, mut stamina_wh) = (Vec::new(), 0, self.battery.start_wh);
         for (position, stop) in stops.iter().enumerate() {
             let Some(arrived_wh) = self.drive(stamina_wh, here, stop.index) else { return stops.to_vec() };

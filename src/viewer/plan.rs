@@ -11,7 +11,8 @@ use super::command;
 use super::scene::Scene;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::{Cancel, Change, Remedy};
+use crate::embed::edits::Edit;
+use crate::{Cancel, Cell, Change, Remedy};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,7 +39,7 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
         "warnings": of_edits.chain(mesh.warnings()).collect::<Value>(),
         "command": command::line(&scene, &request.trip)?,
         "terrain_file": (!scene.edits.is_empty()).then(|| scene.map.edited_file()),
-        "remedies": report.needs.remedies().map(|remedy| remedy_keys(remedy, &scene)).collect::<Value>(),
+        "remedies": report.needs.remedies().map(|remedy| remedy_keys(remedy, &scene, &request.scene)).collect::<Value>(),
     });
     if is_watched {
         let last = report.explored.len().saturating_sub(1).max(1) as f64;
@@ -50,14 +51,19 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     Ok(Answer::report("report", &report.to_json(), &rest))
 }
 
-fn remedy_keys(remedy: Remedy, scene: &Scene) -> Value {
+fn remedy_keys(remedy: Remedy, scene: &Scene, given: &SceneKeys) -> Value {
     let Change { moves, set, extra_incline_deg, charger } =
         remedy.change(&scene.robot, scene.extra_incline_deg);
+    let with_charger = |cell: Cell| {
+        let new = Edit::Charger { at: cell.to_string(), power_w: None };
+        json!(given.edits.iter().flatten().chain([&new]).collect::<Vec<_>>())
+    };
     let keys = [
+        charger.map(|cell| ("edits", with_charger(cell))),
         moves.map(|moves| ("moves", json!(moves.count()))),
         (!set.is_empty()).then(|| ("set", set.into_iter().collect())),
         extra_incline_deg.map(|deg| ("extra_incline_deg", json!(deg))),
     ];
     let keys: Value = keys.into_iter().flatten().collect();
-    json!({ "text": remedy.to_string(), "scene": keys, "charger": charger.map(|cell| cell.to_string()) })
+    json!({ "text": remedy.to_string(), "scene": keys })
 }

@@ -45,8 +45,11 @@ fn sample(samples: &Samples, name: &str, profiles: &[Profile]) -> Result<Map> {
     if let Some(&from) = cells("--from")?.first() {
         let (to, via, trip) = (cells("--to")?.first().copied(), cells("--via")?, &mut map.suggested);
         // A round has its start as its goal.
-        (trip.from, trip.to, trip.via) =
-            (Some(from), to.or(Some(from)), via.into_iter().map(crate::Site::new).collect());
+        (trip.from, trip.to, trip.via) = (
+            Some(from),
+            to.or(Some(from)),
+            via.into_iter().map(|cell| (cell, crate::Site::new(cell))).collect(),
+        );
         trip.returns = words.contains(&"--return") && to.is_some();
         trip.any_order = words.contains(&"--any-order");
         trip.algorithm = values("--algorithm").next().map(str::parse).transpose()?.unwrap_or_default();

@@ -29,7 +29,7 @@ pub(super) struct SceneKeys {
     set: Option<BTreeMap<String, Value>>,
     extra_incline_deg: Option<f64>,
     moves: Option<u32>,
-    edits: Option<Vec<Edit>>,
+    pub edits: Option<Vec<Edit>>,
 }
 
 impl SceneKeys {

@@ -15,7 +15,7 @@ pub(crate) struct Suggestion {
     pub robot: String,
     pub from: Option<Cell>,
     pub to: Option<Cell>,
-    pub via: Vec<Site>,
+    pub via: Vec<(Cell, Site)>,
 
     pub any_order: bool,
     pub returns: bool,
@@ -52,15 +52,18 @@ impl Suggestion {
         let cell = |at: Option<&Position>| at.map(|at| terrain.locate(at)).transpose();
         (self.from, self.to) =
             (cell(mission.from.as_ref())?.or(self.from), cell(mission.to.as_ref().or(last))?);
-        (self.any_order, self.returns, self.via) = (mission.any_order, mission.returns, mission.waypoints);
+        (self.any_order, self.returns) = (mission.any_order, mission.returns);
+        let placed = |site: Site| Ok((terrain.locate(&site.at)?, site));
+        self.via = mission.waypoints.into_iter().map(placed).collect::<Result<_>>()?;
         Ok(())
     }
 
     pub fn to_json(&self) -> Value {
-        let site = |site: &Site| {
-            let mut keys = json!(site);
-            keys["at"] = site.at.to_string().into();
-            keys
+        let site = |(Cell { col, row }, Site { name, dwell_s, work_w, payload_kg, heading_deg, .. }): &_| {
+            json!({
+                "col": col, "row": row, "name": name,
+                "dwell_s": dwell_s, "work_w": work_w, "payload_kg": payload_kg, "heading_deg": heading_deg,
+            })
         };
         json!({
             "robot": self.robot,

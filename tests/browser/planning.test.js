@@ -278,7 +278,10 @@ test("a drag with a pose tool sets a place and a heading, and a click frees the 
 });
 
 test("a mission's work is edited, stays with its waypoint, and is shown on a time axis", async (t) => {
-  writeFileSync(join(h.folder, "sites.csv"), `name,col,row,dwell_s\n"${NAME.replaceAll('"', '""')}",20,5,600\n,28,24,\n`);
+  writeFileSync(
+    join(h.folder, "sites.csv"),
+    `name,col,row,dwell_s\n"${NAME.replaceAll('"', '""')}",20,5,600\n,28,24,\n`,
+  );
   const served = await h.serve("hills.toml", "--robot", "rover.toml", "--mission", "sites.csv");
   const page = await h.open(t, browser, `${served}#from=${START}&to=${GOAL}`);
   const enter = async (label, text) => {

@@ -20,7 +20,7 @@ fn checking_a_plan_gives_its_figures_again() {
         assert_eq!(plan["stops"].as_array().unwrap().len(), stops);
         for file in ["a.csv", "a.json"] {
             let mut check = folder.json(0, &format!("{CHECK} {file} {robot}"));
-            for key in ["algorithm", "objective", "moves", "optimality_gap", "expanded"] {
+            for key in ["algorithm", "objective", "moves", "lower_bound", "optimality_gap", "expanded"] {
                 check[key] = plan[key].clone();
             }
             assert_eq!(check, plan, "{file} {robot} {search}");

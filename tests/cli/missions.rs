@@ -15,10 +15,16 @@ fn waypoints_are_visited_as_given_unless_any_order_will_do() {
     let (folder, trip) = (Folder::new(), format!("{ACROSS} --via 3,0 --via 1,0"));
     let given = folder.json(0, &trip);
     assert_eq!(cols(&given), json!([0, 1, 2, 3, 2, 1, 2, 3, 4]));
-    assert_eq!(given["waypoints"][1], json!({"col": 1, "row": 0, "given": 1, "index": 5, "name": null}));
+    assert_eq!(
+        given["waypoints"][1],
+        json!({"col": 1, "row": 0, "given": 1, "index": 5, "name": "waypoint 2"})
+    );
     let best = folder.json(0, &format!("{trip} --any-order"));
     assert_eq!(cols(&best), json!([0, 1, 2, 3, 4]));
-    assert_eq!(best["waypoints"][0], json!({"col": 1, "row": 0, "given": 1, "index": 1, "name": null}));
+    assert_eq!(
+        best["waypoints"][0],
+        json!({"col": 1, "row": 0, "given": 1, "index": 1, "name": "waypoint 2"})
+    );
     assert_eq!(best["returns"], false);
 }
 

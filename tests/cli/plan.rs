@@ -11,10 +11,10 @@ fn json_has_the_promised_keys() {
     assert_eq!(
         keys(&result),
         "algorithm ascent_m cost descent_m distance_m energy_upper_wh energy_wh expanded failure final_stamina_wh \
-         from_heading_deg goal heuristic \
+         from_heading_deg goal heuristic lower_bound \
          margin max_climb_deg max_descent_deg max_side_deg min_stamina_wh moves needs objective optimality_gap \
-         outcome path proved reason regen_lost_wh resolution returns smoothed start stops time_s to_heading_deg \
-         turn_energy_wh turned_deg warnings waypoints"
+         outcome path proved reason regen_lost_wh resolution returns schedule smoothed start stops time_s to_heading_deg \
+         turn_energy_wh turned_deg unserved warnings waypoints work_energy_wh"
     );
     assert_eq!(
         keys(&result["path"][0]),
@@ -23,7 +23,7 @@ fn json_has_the_promised_keys() {
     );
     assert_eq!(
         keys(&result["needs"]),
-        "binds_at capacity_wh extra_incline_capacity_wh extra_incline_deg moves start_wh"
+        "binds_at capacity_wh charger extra_incline_capacity_wh extra_incline_deg moves start_wh"
     );
     assert_eq!([&result["moves"], &result["goal"]], [&json!(8), &json!({"col": 4, "row": 0})]);
 }

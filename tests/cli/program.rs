@@ -8,7 +8,7 @@ fn every_command_has_help_with_an_example() {
     let help = folder.exits(0, "--help").out;
     let listed = help.split_once("Commands:\n").unwrap().1.split_once("  help ").unwrap().0;
     let commands: Vec<_> = listed.lines().filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), 17);
     for command in commands {
         assert!(help.matches(&format!("hillwise {command}")).count() < 2, "{help}");
         let help = folder.exits(0, &format!("{command} --help")).out;

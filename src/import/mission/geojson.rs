@@ -1,6 +1,6 @@
 //! Waypoints from GeoJSON: points, with the keys of a waypoint as their properties.
 
-use super::{Sites, check_count, check_name};
+use super::sites::{Sites, check_count, check_name};
 use crate::import::geojson::{self, Feature, Frame, Shape};
 use crate::io::table::plain_name;
 use crate::{Error, Position, Result, Site, Work};

@@ -2,29 +2,18 @@
 
 #[cfg(feature = "gis")]
 mod geojson;
+mod sites;
 mod table;
 
 use std::path::Path;
 
-use crate::agent::options::MOST_WAYPOINTS;
 use crate::base::with_feature;
 use crate::io::document::{Document, Value};
-use crate::io::table::plain_name;
 use crate::io::text;
-use crate::{Error, ErrorKind, Mission, Result, Site, Work};
+use crate::{Error, Mission, Result, Site};
+use sites::{Sites, check_count};
 
 const KEYS: [&str; 5] = ["from", "to", "return", "any_order", "waypoints"];
-
-/// The words by which a column or a property seems to be about work, for each of [`Work::KEYS`].
-const WORDS: [&[&str]; 4] = [
-    &["dwell", "dwelltime", "duration", "wait", "hold"],
-    &["work", "power"],
-    &["payload", "load", "mass"],
-    &["heading", "bearing", "yaw", "azimuth"],
-];
-
-/// Waypoints, each with its line.
-type Sites = Vec<(usize, Site)>;
 
 impl Mission {
     /// Reads a mission. A `.toml` file has all of it. GeoJSON points, or a table with the columns `x,y`, `col,row`,
@@ -78,30 +67,4 @@ fn from_sites(text: &str) -> Result<(Mission, Vec<usize>)> {
     }
     let (lines, waypoints): (Vec<_>, _) = sites.into_iter().unzip();
     Ok((Mission { waypoints, ..Mission::default() }, [vec![0, 0], lines].concat()))
-}
-
-fn check_count(count: usize) -> Result<()> {
-    if count <= MOST_WAYPOINTS {
-        return Ok(());
-    }
-    let cause = format!("the mission has more than the limit of {MOST_WAYPOINTS} waypoints");
-    Err(Error::new(ErrorKind::TooLarge, cause).fix("Plan it in parts."))
-}
-
-/// Refuses a column or a property that looks like work but is not one of its keys. Left out, it would make a trip
-/// seem to take less than it does.
-fn check_name(name: &str) -> Result<()> {
-    let plain = plain_name(name);
-    let is_like = |&(key, words): &(&str, &[&str])| {
-        plain.split('_').any(|word| words.contains(&word)) || strsim::damerau_levenshtein(&plain, key) <= 2
-    };
-    match Work::KEYS.into_iter().zip(WORDS).find(is_like).filter(|_| !Work::KEYS.contains(&plain.as_str())) {
-        None => Ok(()),
-        Some((key, _)) => Err(Error::input(format!(
-            "`{name:.60}` looks like `{key}`, but its unit is not known"
-        ))
-        .fix(format!(
-            "Name it `{key}`, with values in that unit. If it is something else, rename or delete it."
-        ))),
-    }
 }

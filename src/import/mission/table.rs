@@ -1,6 +1,6 @@
 //! Waypoints from a table, one row each.
 
-use super::{Sites, check_count, check_name};
+use super::sites::{Sites, check_count, check_name};
 use crate::import::route::csv::{POSITIONS, position};
 use crate::io::table::Table;
 use crate::{Result, Site, Work};

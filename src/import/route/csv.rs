@@ -1,7 +1,7 @@
 //! Reads a route from a table, one row a point.
 
 use crate::import::route::values::{Read, StopValues, failed_as};
-use crate::io::table::{Column, Row, Table};
+use crate::io::table::{Column, Row, Table, from_text};
 use crate::{Cell, Error, Itinerary, Position, Result};
 
 /// The columns that can give a point. `x,y` comes first, since it is exact where a cell is not.
@@ -40,8 +40,11 @@ pub(crate) fn read(text: &str) -> Result<Read> {
             itinerary.stops_short.or(outcome.and_then(|column| failed_as(row.text(column))));
         let text =
             |column: Option<Column>| Some(row.text(column?).to_owned()).filter(|text| !text.is_empty());
-        let mut values =
-            StopValues { kind: text(kind).unwrap_or_default(), name: text(name), ..StopValues::default() };
+        let mut values = StopValues {
+            kind: text(kind).unwrap_or_default(),
+            name: text(name).map(|name| from_text(&name).to_owned()),
+            ..StopValues::default()
+        };
         for (value, &column) in values.numbers.iter_mut().zip(&numbers) {
             *value = row.optional_number(column)?;
         }

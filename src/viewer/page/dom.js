@@ -33,7 +33,8 @@ export function swatch(background, className = "swatch") {
 }
 
 /** @param {string} name Of what it removes. @param {() => void} onclick @returns {HTMLElement} */
-export const remover = (name, onclick) => make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
+export const remover = (name, onclick) =>
+  make("button", { className: "icon", ariaLabel: `Remove ${name}`, onclick }, "×");
 
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();

@@ -37,7 +37,7 @@ function defaults(chart) {
     map: id,
     from: end(suggested.from),
     to: end(suggested.to),
-    via: suggested.via.map((site) => changed(site, { at: end(site.at) })),
+    via: suggested.via.map(({ col, row, ...work }) => changed(end({ col, row }), work)),
     anyOrder: suggested.any_order,
     return: suggested.return,
     robot: suggested.robot,

@@ -65,7 +65,7 @@
  * @property {Resource[]} resources
  * @property {{format: string, refusal: string | null}[]} formats
  * @property {string[]} warnings
- * @property {{robot: string, from: SuggestedEnd, to: SuggestedEnd, via: Site[], any_order: boolean,
+ * @property {{robot: string, from: SuggestedEnd, to: SuggestedEnd, via: (Cell & Partial<Site>)[], any_order: boolean,
  *   return: boolean, algorithm: string | null, set: Record<string, number>}} suggested
  */
 
@@ -117,7 +117,7 @@
 
 /**
  * @typedef {{name: string, capacity_wh: number | null, reserve_wh: number | null}} Battery
- * @typedef {{text: string, scene: Partial<Scene>, charger: string | null}} Remedy
+ * @typedef {{text: string, scene: Partial<Scene>}} Remedy
  * @typedef {{report: Report, plan_ms: number, robot: Battery, warnings: string[], command: string,
  *   terrain_file: string | null, remedies: Remedy[], field?: string | null}} PlanAnswer
  * @typedef {{reach: {reachable_cells: number, area_m2: number, proved: boolean, returns: boolean}, field: string,

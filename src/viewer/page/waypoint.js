@@ -26,7 +26,9 @@ export function changed(waypoint, changes) {
 /** @param {any} item Of a link. @returns {boolean} */
 export function isWaypoint(item) {
   const fits = (/** @type {[string, unknown]} */ [key, value]) =>
-    key === "at" || key === "name" ? typeof value === "string" : WORK.some(([own]) => own === key) && Number.isFinite(value);
+    key === "at" || key === "name"
+      ? typeof value === "string"
+      : WORK.some(([own]) => own === key) && Number.isFinite(value);
   return typeof item === "string" || (typeof item?.at === "string" && Object.entries(item).every(fits));
 }
 

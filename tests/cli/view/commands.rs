@@ -207,6 +207,7 @@ fn each_remedy_mends_its_failure() {
                     None => mended[key] = value.clone(),
                 }
             }
+
             let answer = viewer.post("plan", &json!({ "scene": mended, "trip": trip })).json();
             assert_eq!(answer["report"]["outcome"], "reached", "{remedy}");
         }

@@ -38,7 +38,8 @@ export function setUpExport({ chart, store }) {
   });
   routes.push(make("button", { onclick: () => download("schedule").catch(complain) }, "Schedule"));
   part("formats").append(...routes);
-  for (const format of ["robot", "terrain", "mission"]) part(`save-${format}`).onclick = () => download(format).catch(complain);
+  for (const format of ["robot", "terrain", "mission"])
+    part(`save-${format}`).onclick = () => download(format).catch(complain);
   for (const [id, field] of /** @type {const} */ ([
     ["copy-command", command],
     ["copy-link", byId("link", HTMLInputElement)],

@@ -18,7 +18,9 @@ export function setUpOptions({ served, store }) {
       const { [key]: _, ...others } = store.state.options;
       const text = control.value.trim();
       const positions = text.split(";").map((position) => position.trim());
-      const value = { number: Number(text), flag: text === "true", choice: text, positions, sites: positions }[kind.type];
+      const value = { number: Number(text), flag: text === "true", choice: text, positions, sites: positions }[
+        kind.type
+      ];
       store.change({ options: text ? { ...others, [key]: value } : others });
     });
     /** @type {string | undefined} */

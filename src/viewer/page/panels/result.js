@@ -3,7 +3,7 @@
 /** @import {App} from "../main.js" */
 /** @import {Remedy, Row, Summary} from "../types.js" */
 
-import { byId, fill, make, part, swatch } from "../dom.js";
+import { fill, make, part, swatch } from "../dom.js";
 
 /** Each outcome has a sign as well as a colour. @type {Record<string, [string, string]>} */
 const BADGES = { reached: ["good", "✓"], delivered: ["good", "✓"], undecided: ["doubt", "?"], "": ["idle", ""] };
@@ -11,11 +11,11 @@ const BADGES = { reached: ["good", "✓"], delivered: ["good", "✓"], undecided
 /** @param {App} app */
 export function setUpResult({ director, store }) {
   /** @param {Remedy} remedy */
-  const mend = ({ scene, charger }) => {
+  const mend = ({ scene }) => {
     const { set, moves, extraIncline, edits } = store.state;
-    const power_w = byId("charger-amount", HTMLInputElement).valueAsNumber || undefined;
+    
     store.change({
-      edits: charger ? [...edits, { kind: "charger", at: charger, power_w }] : edits,
+      edits: scene.edits ?? edits,
       set: { ...set, ...scene.set },
       moves: scene.moves ?? moves,
       extraIncline: scene.extra_incline_deg ?? extraIncline,

@@ -51,7 +51,8 @@ export function setUpSchedule({ store, director, player, stage }) {
         return block;
       });
     });
-    const step_s = STEPS_S.find((it) => it * MOST_TICKS >= duration_s) ?? DAY_S * Math.ceil(duration_s / DAY_S / MOST_TICKS);
+    const step_s =
+      STEPS_S.find((it) => it * MOST_TICKS >= duration_s) ?? DAY_S * Math.ceil(duration_s / DAY_S / MOST_TICKS);
     fill(part("hours"), duration_s, () =>
       Array.from({ length: duration_s ? Math.floor(duration_s / step_s) + 1 : 0 }, (_, at) => {
         const tick = make("span", {}, at ? duration(at * step_s).replace(/ 0 \w+$/, "") : "0");
@@ -83,5 +84,7 @@ function staminaLine(show) {
   const [profile] = show?.profiles ?? [];
   const capacity_wh = profile?.battery.capacity_wh;
   if (!capacity_wh || !show?.duration_s) return "";
-  return profile.track.frames.map((it) => `${it.time_s / show.duration_s},${1 - it.stamina_wh / capacity_wh}`).join(" ");
+  return profile.track.frames
+    .map((it) => `${it.time_s / show.duration_s},${1 - it.stamina_wh / capacity_wh}`)
+    .join(" ");
 }

@@ -20,7 +20,9 @@ export function setUpWaypoints({ store }) {
     fill(part("waypoints"), via.length, () => via.map((_, index) => listed(store, index)));
     fill(part("work-table"), via.length, () => [
       make("span", {}),
-      ...["Name", ...WORK.map(([, title, unit]) => `${title}\n${unit}`)].map((text) => make("span", { className: "small" }, text)),
+      ...["Name", ...WORK.map(([, title, unit]) => `${title}\n${unit}`)].map((text) =>
+        make("span", { className: "small" }, text),
+      ),
       ...(via.length > 1 ? row(store, ALL) : []),
       ...via.flatMap((_, index) => row(store, index)),
     ]);

@@ -119,7 +119,8 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
     const label = outcome === "blocked" ? "Easiest way through" : "Lowest stamina, if mended";
     painter.mark(chart.gridPointOf(needs.binds_at), "binds", { label });
   }
-  if (needs.charger) painter.mark(chart.gridPointOf(needs.charger), "charger", { label: "A charger here would do", colour: CAUTION });
+  if (needs.charger)
+    painter.mark(chart.gridPointOf(needs.charger), "charger", { label: "A charger here would do", colour: CAUTION });
   const { cause, value, limit } = failure;
   const isSlope = ["climb", "descent", "side", "turn"].includes(cause) && value !== null && limit !== null;
   const label = `${CAUSES[cause] ?? "The search stopped"}${isSlope ? `: ${round(value)}°, limit ${round(limit)}°` : ""}`;
@@ -133,7 +134,10 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
  */
 export function framing(chart, report, profiles) {
   const [{ track }] = profiles;
-  const calls = [report.goal, ...report.waypoints, ...report.unserved].map((cell) => ({ ...chart.gridPointOf(cell), h: track.end.h }));
+  const calls = [report.goal, ...report.waypoints, ...report.unserved].map((cell) => ({
+    ...chart.gridPointOf(cell),
+    h: track.end.h,
+  }));
   return {
     duration_s: Math.max(...profiles.map((profile) => profile.track.end.time_s)),
     focus: (time_s) => track.at("time_s", time_s),

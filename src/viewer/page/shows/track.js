@@ -41,7 +41,11 @@ export class Track {
       const own = [frame];
       for (const stop of later.filter((it) => it.index === index)) {
         const [after] = own;
-        own.unshift({ ...after, time_s: after.time_s - stop.time_s, stamina_wh: after.stamina_wh - (stop.gained_wh ?? 0) });
+        own.unshift({
+          ...after,
+          time_s: after.time_s - stop.time_s,
+          stamina_wh: after.stamina_wh - (stop.gained_wh ?? 0),
+        });
       }
       frames.push(...own);
       if (path[index - 1]?.reversing) reversals[reversals.length - 1][1] = frames.length - 1;
