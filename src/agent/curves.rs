@@ -256,8 +256,7 @@ impl CurvePlanner<'_> {
         let plan = problem.best?;
         let costs = [bound.route.cost(self.objective), plan.cost];
         let gap = bound.optimality_gap.and_then(|gap| smoothing::new_gap(gap, costs));
-        let mut verdict =
-            Verdict { least: bound.lower_bound, ..Verdict::reached(plan.draft, plan.replay, gap, None) };
+        let mut verdict = Verdict::reached(plan.draft, plan.replay, gap, None);
         let missed = attempt
             .calls
             .iter()

@@ -66,18 +66,26 @@ impl Duties {
         {
             self.undone = Some(format!("The route starts at {}, but the mission at {start}.", cells[0]));
         }
+        let sites = mission.waypoints.iter().map(|site| Ok((terrain.locate(&site.at)?, site.work()?)));
+        let sites: Vec<(Cell, Option<Work>)> = sites.collect::<Result<_>>()?;
         for (given, site) in mission.waypoints.iter().enumerate() {
-            let (cell, work, from) =
-                (terrain.locate(&site.at)?, site.work()?, if mission.any_order { 0 } else { latest });
+            let ((cell, work), later) = (sites[given], &sites[given + 1..]);
+            let from = if mission.any_order { 0 } else { latest };
             let what = work.map(|work| Listed::Work(work, site.known_as()));
             self.names.extend(site.known_as().map(|name| (given, name)));
-            let is_own = |duty: &&mut Duty| {
-                duty.index >= from
-                    && cells[duty.index] == cell
-                    && duty.given.is_none()
-                    && matches!(duty.what, Some(Listed::Work(..)))
+            // Its own work, if the route lists that; or else any there that is no other waypoint's.
+            let listed = |duty: &Duty| match &duty.what {
+                Some(Listed::Work(listed, name)) if duty.index >= from && cells[duty.index] == cell => {
+                    (duty.given.is_none() && work.is_some()).then(|| (*listed, name.clone()))
+                }
+                _ => None,
             };
-            if let Some(duty) = all.iter_mut().find(is_own) {
+            let is_others = |listed| later.iter().any(|&(at, work)| at == cell && work == Some(listed));
+            let candidates = all.iter_mut().filter_map(|duty| Some((listed(duty)?, duty)));
+            let own = candidates
+                .filter(|((listed, _), _)| Some(*listed) == work || !is_others(*listed))
+                .min_by_key(|((listed, name), _)| (Some(*listed) != work, *name != site.known_as()));
+            if let Some((_, duty)) = own {
                 (duty.what, duty.given, latest) = (what, Some(given), latest.max(duty.index));
             } else if let Some(index) = (from..cells.len()).find(|&index| cells[index] == cell) {
                 all.insert(

@@ -26,6 +26,29 @@ impl Agent {
     pub fn plan(&mut self, trip: &Trip) -> Result<Report> {
         trip.options.check()?;
         self.objective(trip.options.objective)?;
+        if !trip.options.skip_unserved {
+            return self.plan_to_goal(trip);
+        }
+        // Where the goal is a site that is left out, the one before takes its place.
+        let (budget, mut trip, mut ends) = (Budget::new(&trip.limits), trip.clone(), Vec::new());
+        loop {
+            let mut report = self.plan_to_goal(&trip.clone().limits(budget.limits_left()))?;
+            let whole = mission(&self.mesh, &trip)?;
+            let last = report
+                .unserved
+                .pop_if(|site| Some(site.given) == whole.last_site && whole.may_skip(site.given));
+            let Some(last) = last else {
+                report.reason.push_str(&words::unserved(&ends, true));
+                report.unserved.append(&mut ends);
+                return Ok(report);
+            };
+            ends.insert(0, last);
+            trip.options.waypoints.pop();
+            trip.goal = trip.options.sites().last().map_or_else(|| trip.start.clone(), |site| site.at);
+        }
+    }
+
+    fn plan_to_goal(&mut self, trip: &Trip) -> Result<Report> {
         let mission = mission(&self.mesh, trip)?;
         if self.mesh.robot().turn_radius_m > 0.0 {
             return self.plan_curves(trip, &mission);
@@ -63,7 +86,12 @@ impl Agent {
             let problem = Problem::new(mesh, &mut self.search, &mut budget, rest);
             let mut problem = problem.minimising(objective, trip.options.charge);
             let verdict = judged(&mut problem, trip, (method, &metric), earlier)?;
-            if verdict.unserved.is_empty() || !trip.options.skip_unserved {
+            let stays =
+                |&(given, _): &(usize, Why)| Some(given) == mission.last_site || !mission.may_skip(given);
+            if verdict.unserved.is_empty()
+                || !trip.options.skip_unserved
+                || verdict.unserved.iter().any(stays)
+            {
                 break (problem, verdict);
             }
             skipped.extend(verdict.unserved);
@@ -72,9 +100,13 @@ impl Agent {
         let explored =
             problem.budget.watched().into_iter().map(|node| mesh.terrain().grid.cell(Node(node))).collect();
         let explanation = explain(&mut problem, trip, &verdict);
+        let are_skipped = verdict.unserved.is_empty();
+        let is_needed =
+            trip.options.skip_unserved && verdict.unserved.iter().any(|it| !mission.may_skip(it.0));
         skipped.append(&mut verdict.unserved);
         let unserved = unserved(mesh, mission, skipped);
-        verdict.reason.push_str(&words::unserved(&unserved, trip.options.skip_unserved));
+        verdict.reason.push_str(&words::unserved(&unserved, are_skipped));
+        verdict.reason.extend(is_needed.then_some(words::NOT_SKIPPED));
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), verdict.outcome == Outcome::Reached));
         verdict.reason.push_str(&words::remedy(&explanation.needs, mesh.robot()));
         verdict.reason.extend(explanation.stopped.map(words::no_remedy));
@@ -107,12 +139,12 @@ pub(crate) fn mission(mesh: &NavMesh, trip: &Trip) -> Result<GridMission> {
         Ok(GridSite { node, given, name: site.known_as(), work: site.work()? })
     });
     let waypoints: Vec<GridSite> = waypoints.collect::<Result<_>>()?;
-    let is_round = options.returns || trip.goal == trip.start;
-    let ends_with_work = !is_round && options.waypoints.last().is_some_and(|site| site.at == trip.goal);
+    let last_site = trip.last_site();
     let mission = GridMission {
         start,
-        unordered: if options.any_order { waypoints.len() - usize::from(ends_with_work) } else { 0 },
+        unordered: if options.any_order { waypoints.len() - usize::from(last_site.is_some()) } else { 0 },
         waypoints,
+        last_site,
         goals: trip.goals().map(|position| node("the goal", position)).collect::<Result<_>>()?,
         returns: options.returns,
         home: start,
@@ -293,7 +325,7 @@ fn simple_path(problem: &mut Problem, trip: &Trip) -> Verdict {
     let ([first, last], route) = (mission.headings, walk.route);
     let course = route.course(mesh, [first, if stuck.is_none() { last } else { Heading::Free }]);
     let trims = trip.options.charge == Charge::Needed && stuck.is_none();
-    let mut replay = course.replay(&if trims { course.trim(&route.stops, 0.0) } else { route.stops.clone() });
+    let mut replay = course.replay(&if trims { course.trim(&route.stops) } else { route.stops.clone() });
     replay.failure = replay.failure.or(stuck.map(|violation| Failure::new(violation, route.nodes.len() - 1)));
     let obstacle = missed.and_then(|call| {
         let node = mission.node(call);

@@ -163,7 +163,7 @@ impl Placer<'_> {
         let area: BTreeSet<Node> = area.collect();
         if area.is_empty() {
             match problem.beyond_help() {
-                Ok(whys) => self.leave_out(problem, whole, whys),
+                Ok(whys) => self.leave_out(problem, whole, whys)?,
                 Err(cause) => return Ok(Some(cause)),
             }
         }
@@ -185,14 +185,29 @@ impl Placer<'_> {
         {
             self.by_one(problem)?;
         }
+        self.drop_unused()?;
+
         Ok(stopped)
     }
 
-    fn leave_out(&mut self, problem: &mut Problem, whole: &GridMission, whys: Vec<(usize, Why)>) {
+    fn leave_out(
+        &mut self,
+        problem: &mut Problem,
+        whole: &GridMission,
+        whys: Vec<(usize, Why)>,
+    ) -> Result<()> {
         let is_kept = |given: usize| whys.iter().all(|why| why.0 != given);
         problem.mission = whole.keeping(|site| is_kept(site.given));
         self.sited.unserved = unserved(self.mesh, whole, whys);
         self.trip.options.skip_unserved = !self.sited.unserved.is_empty();
+        let Some(site) = self.sited.unserved.iter().find(|site| !whole.may_skip(site.given)) else {
+            return Ok(());
+        };
+        Err(Error::input(format!(
+            "no charger can help {}, whose payload may be left at another site",
+            site.name
+        ))
+        .fix(format!("{} Take both out.", site.reason)))
     }
 
     fn by_cover(
@@ -222,18 +237,36 @@ impl Placer<'_> {
         Ok(stopped)
     }
 
+    /// Takes away the new chargers at which the plan does not stop.
+    fn drop_unused(&mut self) -> Result<()> {
+        let Some(plan) = self.sited.plan.as_ref().filter(|_| self.sited.outcome == Outcome::Reached) else {
+            return Ok(());
+        };
+        let used = self
+            .sited
+            .chargers
+            .iter()
+            .filter(|&new| plan.route.stops.iter().any(|stop| stop.resource == *new));
+        let used: Vec<Node> = used.map(|it| self.mesh.terrain().grid.node(it.cell)).collect();
+        if used.len() < self.sited.chargers.len() { self.try_instead(&used) } else { Ok(()) }
+    }
+
+    /// Keeps these chargers in place of the report's, if they serve its sites.
+    fn try_instead(&mut self, placed: &[Node]) -> Result<()> {
+        let earlier = self.sited.clone();
+        self.confirm(placed, &BTreeSet::new(), None)?;
+        if self.sited.outcome != Outcome::Reached {
+            *self.sited = earlier;
+        }
+        Ok(())
+    }
+
     /// One charger may do where sorties out and back need more, by a route that serves sites on its way.
     fn by_one(&mut self, problem: &mut Problem) -> Result<()> {
         let Ok(Unlimited::Route(route)) = problem.unlimited(Method::astar(1.0)) else { return Ok(()) };
         match charger::find(problem, &Verdict::exhausted(&problem.course(&route), route), charger::gets_there)
         {
-            Ok(Some(found)) => {
-                let earlier = self.sited.clone();
-                self.confirm(&[self.mesh.terrain().grid.node(found.cell)], &BTreeSet::new(), None)?;
-                if self.sited.outcome != Outcome::Reached {
-                    *self.sited = earlier;
-                }
-            }
+            Ok(Some(found)) => self.try_instead(&[self.mesh.terrain().grid.node(found.cell)])?,
             Ok(None) if !problem.mission.has_too_many() => self.sited.lower_bound = 2,
             _ => {}
         }

@@ -77,7 +77,7 @@ pub(super) fn apply(mesh: &NavMesh, trip: &Trip, mut report: Report, began: Inst
         .extend(stopped.map(|cause| format!(" Smoothing {}, so it is unfinished.", words::stopped(cause))));
     let costs = [&report.route, &route].map(|route| route.cost(objective));
     report.optimality_gap = report.optimality_gap.and_then(|gap| new_gap(gap, costs));
-    Ok(Report { route, smoothed: true, ..report })
+    Ok(Report { route, smoothed: true, lower_bound: None, ..report })
 }
 
 /// An anchor for each call. Work goes to its own waypoint's, and any other stop with the one before it at its point.

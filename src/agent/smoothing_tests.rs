@@ -263,5 +263,5 @@ fn a_charger_gives_only_what_the_smoothed_route_needs() {
     let mut agent = Agent::new(&NavMesh::builder(&terrain, &robot).build().unwrap());
     let route = smooth(&mut agent, Trip::new(Cell::new(0, 0), Cell::new(59, 0)).charge(Charge::Needed)).route;
     assert_eq!(route.path[route.stops[0].index].cell, Cell::new(20, 10));
-    assert!((0.0..2e-4).contains(&route.final_stamina_wh), "{}", route.final_stamina_wh);
+    assert!(route.final_stamina_wh.abs() < 1e-9, "{}", route.final_stamina_wh);
 }

@@ -36,6 +36,8 @@ pub enum Order {
 pub struct Trip {
     pub(crate) start: Position,
     pub(crate) goal: Position,
+    /// Whether its goal is that only for being its last waypoint, which is then done last in any order.
+    pub(crate) ends_at_last_site: bool,
     pub(crate) options: TripOptions,
     pub(crate) limits: Limits,
     pub(crate) asks: RemediesWanted,
@@ -72,8 +74,11 @@ impl Mission {
             .goal(start)
             .ok_or_else(|| Error::input("the mission has no goal and no waypoint").fix("Give ‹to›."))?;
         let options = options.with_mission(self);
-        Ok(Trip::new(start.clone(), goal.clone())
-            .options(TripOptions { returns: options.returns && self.to.is_some(), ..options }))
+        let trip = Trip {
+            ends_at_last_site: self.to.is_none() && !whole.returns,
+            ..Trip::new(start.clone(), goal.clone())
+        };
+        Ok(trip.options(TripOptions { returns: options.returns && self.to.is_some(), ..options }))
     }
 }
 
@@ -83,6 +88,7 @@ impl Trip {
         Self {
             start: start.into(),
             goal: goal.into(),
+            ends_at_last_site: false,
             options: TripOptions::default(),
             limits: Limits::new(),
             asks: RemediesWanted::Nothing,
@@ -93,6 +99,12 @@ impl Trip {
     /// Replaces all of its options. The methods below each set one.
     pub fn options(self, options: TripOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// The waypoint that is its goal, by its place as given.
+    pub(crate) fn last_site(&self) -> Option<usize> {
+        let is_last = self.ends_at_last_site && !self.options.returns && self.options.or_to.is_empty();
+        (is_last && !self.options.waypoints.is_empty()).then(|| self.options.waypoint_count() - 1)
     }
 
     /// The trip's goal, and any others that would do as well.
@@ -106,8 +118,7 @@ impl Trip {
         self
     }
 
-    /// Adds a waypoint with a name or work, after any of [`Trip::via`]. If the last one is at the goal of a trip that
-    /// does not return, it is done last in any order.
+    /// Adds a waypoint with a name or work, after any of [`Trip::via`].
     pub fn visit(mut self, site: Site) -> Self {
         self.options.waypoints.push(site);
         self

@@ -56,6 +56,9 @@ pub(super) fn unserved(all: &[Unserved], are_skipped: bool) -> String {
     }
 }
 
+pub(super) const NOT_SKIPPED: &str =
+    " A site whose payload may be left at another is never skipped: take both out.";
+
 /// Where a route ends: "3.1 km, at 120,85".
 pub(super) fn end_of(route: &Route) -> String {
     let cell = route.path.last().expect("a route has a start").cell;

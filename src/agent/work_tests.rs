@@ -191,7 +191,7 @@ fn a_saved_route_and_a_smoothed_one_do_the_same_work() {
         for text in [report.to_json(), report.to_csv()] {
             let checked =
                 Agent::new(&case.mesh).check(&crate::import::route::read(&text).unwrap().0).unwrap();
-            assert_eq!(checked.outcome, Outcome::Reached, "{}", checked.reason);
+            assert_eq!(checked.outcome, Outcome::Reached, "{}\n{text}", checked.reason);
             assert_close(checked.route.energy_wh, report.route.energy_wh, 1e-4);
             assert!(
                 checked.route.stops.iter().filter_map(Stop::work).eq(report

@@ -55,6 +55,8 @@ pub struct Experiment {
     pub(crate) seed: u64,
     /// The options of every trip. Their algorithm counts only if `algorithms` is empty.
     pub(crate) options: TripOptions,
+    /// Whether the trips' goal is that only for being the last waypoint.
+    pub(crate) ends_at_last_site: bool,
     pub(crate) moves: Moves,
     pub(crate) work_limit: Option<u64>,
     pub(crate) memory_limit_bytes: Option<usize>,
@@ -102,6 +104,7 @@ impl Default for Experiment {
             trips: TripPlan::default(),
             seed: 0,
             options: TripOptions::default(),
+            ends_at_last_site: false,
             moves: Moves::default(),
             work_limit: None,
             memory_limit_bytes: None,
@@ -256,6 +259,7 @@ impl Experiment {
         *start = start.take().or_else(|| mission.from.clone());
         let whole = Mission { returns: self.options.returns, ..mission.clone() };
         let own = start.as_ref().filter(|_| self.trips.choice.is_none()).and_then(|start| whole.goal(start));
+        self.ends_at_last_site = goal.is_none() && mission.to.is_none() && own.is_some() && !whole.returns;
         *goal = goal.take().or_else(|| mission.to.as_ref().or(own).cloned());
         self
     }

@@ -94,6 +94,7 @@ fn options(experiment: &Experiment, robots: &[Robot], algorithms: &[Algorithm]) 
     let options = TrialOptions {
         objective: experiment.options.objective.unwrap_or(usual),
         trip: experiment.options.clone(),
+        ends_at_last_site: experiment.ends_at_last_site,
         needs: experiment.needs
             && experiment.driving.is_none()
             && robots.iter().any(|robot| !robot.is_unlimited()),

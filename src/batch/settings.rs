@@ -47,6 +47,7 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
             experiment.memory_limit_bytes.map(|bytes| (bytes as f64 / f64::from(1 << 20)).to_string()),
         ),
         choice,
+        ("ends_at_last_site", options.ends_at_last_site.then(|| true.to_string())),
         ("trips.from", trips.fixed[0].as_ref().map(quoted)),
         ("trips.to", trips.fixed[1].as_ref().map(quoted)),
         ("trips.span_m", trips.span_m.map(list)),

@@ -8,6 +8,7 @@ use crate::{Algorithm, NavMesh, Objective, Position, Result, Trip, TripOptions};
 pub(crate) struct TrialOptions {
     /// The options of the trip. Their algorithm and objective are not used.
     pub trip: TripOptions,
+    pub ends_at_last_site: bool,
     pub objective: Objective,
     /// Whether a proved `exhausted` comes with [`Needs::capacity_wh`](crate::Needs::capacity_wh).
     pub needs: bool,
@@ -25,6 +26,6 @@ impl TrialOptions {
     }
 
     pub fn trip(&self, algorithm: Algorithm, [from, to]: [impl Into<Position>; 2]) -> Trip {
-        Trip::new(from, to).options(self.of(algorithm))
+        Trip { ends_at_last_site: self.ends_at_last_site, ..Trip::new(from, to).options(self.of(algorithm)) }
     }
 }

@@ -14,6 +14,7 @@ pub(crate) fn table<const N: usize>(
     });
     for row in rows {
         let cells = row.iter().zip(widths).enumerate().map(|(column, (text, width))| {
+            let text = text.replace(['\n', '\r', '\t'], " ");
             if column < texts { format!("  {text:<width$}") } else { format!("  {text:>width$}") }
         });
         write!(f, "\n{}", cells.collect::<String>().trim_end())?;

@@ -87,8 +87,14 @@ impl Report {
         let has_degrees = self.crs.as_ref().is_some_and(|crs| crs.has_degrees());
         let width = HEADER.len() - if has_degrees { 0 } else { 2 };
         let mut writer = csv::Writer::from_writer(Vec::new());
+        // A heading and a turn give the one before only as nearly as a map's north holds along a step.
+        let mut first =
+            route.from_heading_deg.map(|deg| ["from_heading_deg".to_owned(), deg.to_string()].into_iter());
         for (place, last) in [(HEADER.map(String::from), LAST.map(String::from))].into_iter().chain(rows) {
-            writer.write_record(place[..width].iter().chain(&last)).expect("rows are of one length");
+            let first = first.as_mut().map(|texts| texts.next().unwrap_or_default());
+            writer
+                .write_record(place[..width].iter().chain(&last).chain(&first))
+                .expect("rows are of one length");
         }
         String::from_utf8(writer.into_inner().expect("memory takes every write"))
             .expect("every field is text")

@@ -6,12 +6,9 @@
 
 use super::course::{Course, PlannedStop};
 
-/// Covers the rounding of heights between the cells' centres, where such a route is saved and read back.
-pub(super) const SPARE_WH: f64 = 1e-4;
-
 impl Course {
-    /// The least amounts for stops that finish the course when they take all that fits, each with some to spare.
-    pub fn trim(&self, stops: &[PlannedStop], spare_wh: f64) -> Vec<PlannedStop> {
+    /// The least amounts for stops that finish the course when they take all that fits.
+    pub fn trim(&self, stops: &[PlannedStop]) -> Vec<PlannedStop> {
         let kind = |stop: &PlannedStop| self.resource_at(stop.index).expect("stops are at resources").1.kind;
         let is_charger = |stop: &PlannedStop| !kind(stop).effect().is_single_use();
         let (mut trimmed, mut here, mut stamina_wh) = (Vec::new(), 0, self.battery.start_wh);
@@ -33,8 +30,7 @@ impl Course {
             }
             need_wh = self.need_wh(need_wh, stop.index, at);
             // A hair more covers the rounding of adding the steps up in the other direction.
-            let most_wh =
-                if need_wh > arrived_wh { need_wh * (1.0 + 1e-12) + spare_wh - arrived_wh } else { 0.0 };
+            let most_wh = if need_wh > arrived_wh { need_wh * (1.0 + 1e-12) - arrived_wh } else { 0.0 };
             let refill = kind(stop).effect().apply(&self.battery, arrived_wh, most_wh);
             trimmed.extend((refill.gained_wh > 0.0).then_some(PlannedStop { index: stop.index, most_wh }));
             (here, stamina_wh) = (stop.index, refill.stamina_wh);

@@ -113,7 +113,11 @@ impl Site {
         table.allow_only(&[&["at", "name"], &Work::KEYS[..]].concat(), root_keys)?;
         let at = table.require("at", "\"120,85\"")?;
         let at = at.as_text().map_or_else(|| at.position(), position).map_err(|error| at.place(error))?;
-        let name = table.get("name").map(|name| name.text().map(str::to_owned)).transpose()?;
+        let name = table
+            .get("name")
+            .map(|name| name.text().map(str::to_owned))
+            .transpose()?
+            .filter(|name| !name.is_empty());
         let [dwell_s, work_w, payload_kg, heading_deg] =
             Work::KEYS.map(|key| table.get(key).map(|value| value.number()).transpose());
         let work = Work::checked([dwell_s?, work_w?, payload_kg?, heading_deg?]);

@@ -72,14 +72,7 @@ impl Route {
         let is_part = |(_, stop): (_, &super::Stop)| {
             !stop.resource.kind.effect().is_single_use() && stop.stamina_wh < mesh.robot().capacity_wh()
         };
-        (
-            course.replay(&if self.refills().any(is_part) {
-                course.trim(&stops, crate::route::amounts::SPARE_WH)
-            } else {
-                stops
-            }),
-            indices,
-        )
+        (course.replay(&if self.refills().any(is_part) { course.trim(&stops) } else { stops }), indices)
     }
 
     fn fewest(&self, mesh: &NavMesh, points: &[GridPoint], kept: &[usize], thinning: Thinning) -> Vec<usize> {

@@ -195,3 +195,66 @@ fn a_plan_file_is_thinned_to_its_items_or_refused() {
     folder.exits(0, &format!("{plan} --to-heading 90 --autopilot ardupilot"));
     assert_eq!(items().as_array().unwrap().last().unwrap()["command"], 213);
 }
+
+#[test]
+fn a_last_waypoint_is_done_last_only_if_it_stands_in_for_the_goal() {
+    let folder = with_plain(30, 1);
+    folder.write("a.csv", "name,col,row,payload_kg\nfar,9,0,0\ndepot,1,0,-40\n");
+    for (goal, first) in [("", "far"), ("--to 1,0", "depot")] {
+        let trip = format!("{ON_SITE} --mission a.csv --from dock --any-order {goal}");
+        let plan = folder.json(0, &format!("plan {trip}"));
+        assert_eq!(plan["waypoints"][0]["name"], first);
+        folder.exits(0, &format!("batch {trip} --out a.jsonl"));
+        let row: Value = serde_json::from_slice(&folder.read("a.jsonl")).unwrap();
+        assert_near(&row["energy_wh"], plan["energy_wh"].as_f64().unwrap());
+    }
+}
+
+#[test]
+fn a_goal_that_is_a_site_can_be_skipped_but_a_payload_that_is_left_later_cannot() {
+    let (folder, trip) = (with_plain(50, 1), format!("{ON_SITE} --mission a.csv --from dock"));
+    folder.write("a.csv", "name,col,row\nnear,5,0\nfar,45,0\nfurther,49,0\n");
+    let report = folder.json(0, &format!("plan {trip} --skip-unserved"));
+    assert_eq!(
+        [&report["goal"]["col"], &column(&report["unserved"], "name")],
+        [&json!(5), &json!(["far", "further"])]
+    );
+    folder.write("a.csv", "name,col,row,payload_kg,dwell_s\nfar,45,0,60,1e4\nnear,5,0,-60,0\n");
+    let report = folder.json(1, &format!("plan {trip} --skip-unserved"));
+    assert!(report["reason"].as_str().unwrap().contains("never skipped"), "{}", report["reason"]);
+    folder.refuses(&format!("site {trip}"), &["far", "payload"]);
+}
+
+#[test]
+fn a_check_gives_each_waypoint_on_one_cell_its_own_work_and_loses_none() {
+    let folder = with_plain(12, 1);
+    folder.write("bare.csv", "col,row\n5,0\n");
+    for (sites, order) in
+        [("5,0,0,0\n9,0,9,0\n5,0,60,0\n", ""), ("0,0,1,40\n5,0,0,0\n0,0,1,-20\n", "--any-order")]
+    {
+        folder.write("a.csv", format!("col,row,dwell_s,payload_kg\n{sites}"));
+        let plan = folder
+            .json(0, &format!("plan {ON_SITE} --from dock --return {order} --mission a.csv --out a.json"));
+        for mission in ["a.csv", "bare.csv"] {
+            let check = folder
+                .json(0, &format!("check {ON_SITE} --route a.json --return {order} --mission {mission}"));
+            assert_eq!(check["energy_wh"], plan["energy_wh"], "{sites} {mission}");
+        }
+    }
+}
+
+#[test]
+fn no_charger_is_placed_that_the_plan_does_not_use() {
+    let folder = with_plain(30, 5);
+    folder.write("a.csv", "col,row,dwell_s\n5,2,60\n29,2,60\n");
+    let sited = folder
+        .json(0, "site site.toml --robot husky --set stamina.capacity_wh=60 --from 0,4 --mission a.csv");
+    let stops = column(&sited["plan"]["stops"], "name");
+    assert!(
+        column(&sited["chargers"], "name")
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| stops.as_array().unwrap().contains(it))
+    );
+}

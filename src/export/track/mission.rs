@@ -79,8 +79,14 @@ impl Report {
                 continue;
             }
             let reason = crate::agent::words::reached(&replay.route);
-            let mut thin =
-                Self { route: replay.route, reason, handoff, optimality_gap: None, ..self.clone() };
+            let mut thin = Self {
+                route: replay.route,
+                reason,
+                handoff,
+                optimality_gap: None,
+                lower_bound: None,
+                ..self.clone()
+            };
             for index in thin.waypoints.iter_mut().filter_map(|waypoint| waypoint.index.as_mut()) {
                 *index = indices.partition_point(|&own| own < *index);
             }

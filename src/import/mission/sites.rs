@@ -6,9 +6,9 @@ use crate::{Error, ErrorKind, Result, Site, Work};
 
 /// The words by which a column or a property seems to be about work, for each of [`Work::KEYS`].
 const WORDS: [&[&str]; 4] = [
-    &["dwell", "dwelltime", "duration", "wait", "hold"],
-    &["work", "power"],
-    &["payload", "load", "mass"],
+    &["dwell", "dwelltime", "duration", "wait", "hold", "service", "minutes"],
+    &["work", "power", "watts"],
+    &["payload", "load", "mass", "weight", "cargo"],
     &["heading", "bearing", "yaw", "azimuth"],
 ];
 

@@ -16,7 +16,7 @@ pub(crate) fn read(text: &str) -> Result<Read> {
     let (outcome, robot) = (table.column("outcome")?, table.column("robot")?);
     let (mut itinerary, mut lines, mut first_robot) = (Itinerary::default(), Vec::new(), None);
     let turns = table.column("heading_deg")?.zip(table.column("turn_deg")?);
-    let reversing = table.column("reversing")?;
+    let (reversing, from_heading) = (table.column("reversing")?, table.column("from_heading_deg")?);
     for row in table.rows() {
         let row = row?;
         if let Some((heading, turn)) =
@@ -29,6 +29,9 @@ pub(crate) fn read(text: &str) -> Result<Read> {
             let is_given = lines.is_empty() && (turn_deg != 0.0 || is_reversing);
             let first = if is_given { Some((heading_deg - turn_deg).rem_euclid(360.0)) } else { first };
             itinerary.headings_deg = [first, Some(heading_deg).filter(|_| turn_deg != 0.0)];
+        }
+        if lines.is_empty() {
+            itinerary.headings_deg[0] = row.optional_number(from_heading)?.or(itinerary.headings_deg[0]);
         }
         let own_robot = robot.map(|column| row.text(column)).filter(|name| !name.is_empty());
         if own_robot.is_some_and(|name| first_robot.get_or_insert_with(|| name.to_owned()) != name) {

@@ -90,11 +90,7 @@ impl GridRoute<'_> {
         if course.len() < grid_points.len() + works.len() {
             return None;
         }
-        let replay = course.replay(&if self.trims {
-            course.trim(&stops, crate::route::amounts::SPARE_WH)
-        } else {
-            stops
-        });
+        let replay = course.replay(&if self.trims { course.trim(&stops) } else { stops });
         replay.failure.is_none().then_some(Smoothed { anchors, replay, stopped: None })
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct GridMission {
     /// How many of the first waypoints may be visited in any order. Past [`MOST_EXACT`], the automaton takes them as
     /// they stand.
     pub unordered: usize,
+    /// The waypoint that is the goal, by its place as given.
+    pub last_site: Option<usize>,
     /// Any one will do.
     pub goals: Vec<Node>,
     /// Whether it ends at `home`, which is the start of the whole trip.
@@ -121,6 +123,12 @@ impl GridMission {
     /// Whether it has more waypoints in any order than can be ordered exactly.
     pub fn has_too_many(&self) -> bool {
         self.unordered > MOST_EXACT
+    }
+
+    /// Whether a waypoint can be left out with no fear that the robot leaves a payload which it never took on.
+    pub fn may_skip(&self, given: usize) -> bool {
+        let takes_on = self.waypoints.iter().any(|site| site.given == given && site.payload_kg() > 0.0);
+        !takes_on || self.waypoints.iter().all(|site| site.payload_kg() >= 0.0)
     }
 
     /// This mission with only some of its waypoints.

@@ -157,7 +157,7 @@ impl<'a> Problem<'a> {
     pub fn consider_course(&mut self, course: &Course, mut route: Candidate) {
         let stops = std::mem::take(&mut route.stops);
         let amounts = |stops: &[PlannedStop]| {
-            if self.charge == Charge::Needed { course.trim(stops, 0.0) } else { stops.to_vec() }
+            if self.charge == Charge::Needed { course.trim(stops) } else { stops.to_vec() }
         };
         let time_s = |stops: &[PlannedStop]| course.replay(&amounts(stops)).route.time_s;
         if !course.finishes(&stops) {

@@ -27,7 +27,7 @@ pub(crate) enum Why {
 }
 
 impl Problem<'_> {
-    /// Each such waypoint, by its place as given. There are none if the trip fails with no waypoint at all.
+    /// Each such waypoint, by its place as given. If the trip fails with no waypoint at all, it is only one that is the goal.
     /// The `suspects` that the floods leave open are settled exactly, unless there are payloads.
     pub fn unserved(&mut self, suspects: &[usize]) -> Result<Vec<(usize, Why)>, Cause> {
         let (mesh, mission, battery, loads) = (self.mesh, self.mission.clone(), self.battery, self.loads());
@@ -55,7 +55,13 @@ impl Problem<'_> {
         });
         let direct_wh = least_wh(cells.len() - 1, &homeward[..ends.len()]);
         if !(gets_to_resource || (direct_wh.is_finite() && direct_wh <= first.1)) {
-            return Ok(Vec::new());
+            let last = mission.waypoints.iter().position(|site| Some(site.given) == mission.last_site);
+            let why = |place: usize| match mesh.rules().obstacle(cells[place]) {
+                Some(cause) => Why::Obstacle(cause),
+                None if least_wh(place, &outward).is_infinite() => Why::NoWayThere,
+                None => Why::TooFar(None),
+            };
+            return Ok(mission.last_site.zip(last.map(why)).into_iter().collect());
         }
         let mut unserved = Vec::new();
         for (place, site) in mission.waypoints.iter().enumerate() {

@@ -143,7 +143,9 @@ class Agent:
             return path("area", area)
         mask, shape = np.ma.filled(area, False), (self._terrain.rows, self._terrain.cols)
         if mask.dtype != np.bool_ or mask.shape != shape:
-            raise InputError(f"area holds {mask.shape} of {mask.dtype}. Give {shape} truths, or a GeoJSON file.")
+            raise InputError(
+                f"area holds {mask.shape} of {mask.dtype}. Give {shape} truths, or a GeoJSON file."
+            )
         return mask.tobytes()
 
     def reach(

@@ -39,7 +39,7 @@ def _value(key: str, value: object) -> str:
     if isinstance(value, str | os.PathLike):
         return _quoted(os.fsdecode(value))
     if isinstance(value, Mapping):
-                return inline(value)
+        return inline(value)
     listed = items(key, value, "a number, text, a path, a list or a dict")
     return "[" + ", ".join(_value(key, item) for item in listed) + "]"
 

@@ -35,7 +35,9 @@ class TripOptions(TypedDict, total=False):
 
 def _sites(name: str, given: object) -> list[str]:
     listed = items(name, given, "a list of positions, or of dicts with `at`")
-    return [inline(placed(it)) if isinstance(it, Mapping) else typed(f"a point of {name}", it) for it in listed]
+    return [
+        inline(placed(it)) if isinstance(it, Mapping) else typed(f"a point of {name}", it) for it in listed
+    ]
 
 
 _READERS: dict[str, Callable[[str, Any], Any]] = {

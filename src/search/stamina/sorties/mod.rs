@@ -22,7 +22,7 @@ use split::{Splitter, Tour};
 /// The share of the battery that each try keeps in hand for what the legs leave out.
 const MARGINS: [f64; 6] = [0.001, 0.004, 0.01, 0.025, 0.06, 0.15];
 /// The changes to the order that the first try makes for each waypoint, and that each later one does.
-const ROUNDS: [usize; 2] = [300, 60];
+const ROUNDS: [usize; 2] = [150, 60];
 
 /// What ordering a mission showed of all its orders.
 pub(crate) struct AnyOrder {

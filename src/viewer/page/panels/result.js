@@ -13,7 +13,7 @@ export function setUpResult({ director, store }) {
   /** @param {Remedy} remedy */
   const mend = ({ scene }) => {
     const { set, moves, extraIncline, edits } = store.state;
-    
+
     store.change({
       edits: scene.edits ?? edits,
       set: { ...set, ...scene.set },
