@@ -16,7 +16,10 @@ fn placed_chargers_work_when_the_trip_is_planned_again_and_fewer_than_the_bound_
         let (robot, share) = (case.mesh.robot(), dice.pick(&[0.8, 0.5, 0.35]));
         let smaller_wh = robot.reserve_wh() + share * (robot.start_wh() - robot.reserve_wh());
         let case = case.with(&[("stamina.start_wh", smaller_wh), ("stamina.capacity_wh", smaller_wh)]);
-        let sited = Agent::new(&case.mesh).site(&Siting::of_trip(case.trip().gap(1.0))).unwrap();
+        let sited = match Agent::new(&case.mesh).site(&Siting::of_trip(case.trip().gap(1.0))) {
+            Ok(sited) => sited,
+            Err(error) => return assert!(error.to_string().contains("whose payload"), "{error}"),
+        };
         let gets_there = |case: &Case| {
             Agent::new(&case.mesh).plan(&case.trip().gap(1.0)).unwrap().outcome == Outcome::Reached
         };

@@ -107,6 +107,17 @@ impl<G: Message + Clone + 'static> Action<G> {
         }
     }
 
+    /// See [`crate::clients`].
+    pub fn reply_to_nobody(&self) {
+        let (nobody, name, stamp) = (RmwRequestId::default(), self.kind.name(), Time::ZERO);
+        let header = Header { stamp, frame_id: String::new() };
+        let result = result(self.kind, &Code::Unknown.because("").into(), header, std::time::Duration::ZERO);
+        let refusal = CancelGoalResponse { return_code: Verdict::Rejected, goals_canceling: Vec::new() };
+        sent(name, &self.server.send_goal_response(nobody, SendGoalResponse { accepted: false, stamp }));
+        sent(name, &self.server.send_cancel_response(nobody, refusal));
+        sent(name, &self.server.send_result(nobody, GetResultResponse { status: Status::Unknown, result }));
+    }
+
     /// Replies to what has come in. Gives each goal that it accepts, with the flag that its search must watch.
     pub fn serve(
         &mut self,

@@ -95,15 +95,21 @@ messages! {
         #[cfg(feature = "jazzy")]
         error_msg: String,
     }
+    #[derive(Default)]
     PathValidity { is_valid: bool, invalid_pose_indices: Vec<i32> }
     /// ROS pads an empty message with one byte.
+    #[derive(Default)]
     Empty { padding: u8 }
+    #[derive(Default)]
     Success { success: bool }
 
     /// A `State` or a `Transition` of `lifecycle_msgs`, or a message that holds only that.
+    #[derive(Default)]
     Labelled { id: u8, label: String }
+    #[derive(Default)]
     States { states: Vec<Labelled> }
     TransitionDescription { transition: Labelled, start_state: Labelled, goal_state: Labelled }
+    #[derive(Default)]
     Transitions { transitions: Vec<TransitionDescription> }
     TransitionEvent { timestamp_ns: u64, description: TransitionDescription }
     BondStatus {

@@ -8,7 +8,7 @@ use ros2_client::dds::rustdds::{DomainParticipant, DomainParticipantBuilder};
 use ros2_client::qos::{Durability, History};
 use ros2_client::{
     ActionTypeName, Context, Message, MessageTypeName, Name, Node, NodeOptions, Publisher, QosProfile,
-    ServiceMapping, ServiceTypeName, Subscription,
+    RmwRequestId, ServiceMapping, ServiceTypeName, Subscription,
 };
 
 use crate::action::{self, Action};
@@ -121,7 +121,7 @@ impl<'a> Ports<'a> {
         Ok(self.node.create_publisher(&topic, Some(qos))?)
     }
 
-    fn service<Q: Message + Clone + 'static, R: Message + 'static>(
+    fn service<Q: Message + Clone + 'static, R: Message + Default + 'static>(
         &mut self,
         name: &'static str,
         [package, kind]: [&str; 2],
@@ -129,7 +129,11 @@ impl<'a> Ports<'a> {
         let (full, kind) = (self.name(name)?, ServiceTypeName::new(package, kind));
         let mut server = self.node.create_server(self.mapping, &full, &kind, RELIABLE, RELIABLE)?;
         self.registry.register(&mut server, WAKE, Interest::READABLE)?;
-        Ok(Service::new(name, &full, server))
+        let service = Service::new(name, &full, server);
+        if matches!(self.mapping, ServiceMapping::Cyclone) {
+            service.reply(RmwRequestId::default(), R::default());
+        }
+        Ok(service)
     }
 
     pub fn clients(&self) -> Result<Clients, Fatal> {
@@ -210,7 +214,11 @@ impl<'a> Ports<'a> {
         self.registry.register(server.goal_server(), WAKE, Interest::READABLE)?;
         self.registry.register(server.result_server(), WAKE, Interest::READABLE)?;
         self.registry.register(server.cancel_server(), WAKE, Interest::READABLE)?;
-        Ok(Action::new(kind, &name, server))
+        let action = Action::new(kind, &name, server);
+        if matches!(self.mapping, ServiceMapping::Cyclone) {
+            action.reply_to_nobody();
+        }
+        Ok(action)
     }
 
     /// A launch file may give one remap to many nodes, so this is no error.

@@ -33,7 +33,7 @@ impl<Q> Requests<Q> {
         let fresh = drain(&mut self.complaints, self.label, receive);
         self.waiting.extend(fresh.into_iter().map(|(id, request)| (Instant::now(), id, request)));
         let ready = self.waiting.extract_if(.., |(came, id, _)| {
-            if clients.hears(&self.full_name, id) {
+            if clients.hears(&self.full_name, id, *came) {
                 return true;
             }
             let is_overdue = came.elapsed() >= LONGEST_WAIT;

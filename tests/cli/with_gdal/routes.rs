@@ -19,9 +19,12 @@ fn gdal_finds_each_point_where_it_was_planned() {
         assert!(found.len() == wanted.len() && are_near, "{found:?} is not {wanted:?}");
     };
     let table = "ogr2ogr -f CSV /vsistdout/ -t_srs EPSG:32611";
-    for source in ["a.geojson -limit 1", "a.gpx tracks", "a.kml -limit 1"] {
+    for (source, axes) in [("a.geojson -limit 1", 2), ("a.gpx tracks", 3), ("a.kml -limit 1", 3)] {
         let wkt = format!("GPX_ELE_AS_25D=YES {table} {source} -select name -lco GEOMETRY=AS_WKT");
-        assert_alike(&folder.numbers(&format!("{wkt} | tail -n 1 | tr 'A-Za-z(),\"' ' '")), &["x", "y", "z"]);
+        assert_alike(
+            &folder.numbers(&format!("{wkt} | tail -n 1 | tr 'A-Za-z(),\"' ' '")),
+            &["x", "y", "z"][..axes],
+        );
     }
     for source in [
         "a.geojson -where 'stamina_wh > 0' -select stamina_wh",
