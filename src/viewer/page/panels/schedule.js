@@ -13,7 +13,7 @@ const KINDS = {
   start: ["Start", INK],
   waypoint: ["Pass", INK],
   work: ["Work", WORK],
-  charger: ["Charge", CHARGER],
+  charger: ["Charge", `repeating-linear-gradient(-45deg, ${CHARGER} 0 4px, ${INK} 4px 5px)`],
   pickup: ["Pickup", PICKUP],
   goal: ["Goal", INK],
   home: ["Home", INK],
