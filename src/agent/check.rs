@@ -70,29 +70,17 @@ impl Agent {
             Some(failure) if self.mesh.rules().obstacle_at(polyline[0]).is_some() => {
                 (Outcome::Rejected, format!("The route starts on {}.", words::obstacle(failure.cause)))
             }
-            Some(failure) if next_work.is_some() => {
-                let name =
-                    next_work.map(|work| Site::called(work.given, work.name.as_ref())).unwrap_or_default();
-                let reason = format!(
-                    "After {}, the work at {name} {}.",
-                    words::end_of(&replay.route),
-                    words::fault(failure)
-                );
-                (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
-            }
-            Some(failure) if failure.index + 1 == polyline.len() => {
-                let (end, fault) = (words::end_of(&replay.route), words::fault(failure));
-                let reason = format!("After {end}, taking up the last heading {fault}.");
-                (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
-            }
             Some(failure) => {
-                let point = corner_indices.partition_point(|&index| index <= failure.index);
-                let reason = format!(
-                    "After {}, the next step from point {point} to point {} {}.",
-                    words::end_of(&replay.route),
-                    point + 1,
-                    words::fault(failure)
-                );
+                let what = match next_work {
+                    Some(work) => format!("the work at {}", Site::called(work.given, work.name.as_ref())),
+                    None if failure.index + 1 == polyline.len() => "taking up the last heading".to_owned(),
+                    None => {
+                        let point = corner_indices.partition_point(|&index| index <= failure.index);
+                        format!("the next step from point {point} to point {}", point + 1)
+                    }
+                };
+                let reason =
+                    format!("After {}, {what} {}.", words::end_of(&replay.route), words::fault(failure));
                 (if failure.cause == Cause::Stamina { Outcome::Exhausted } else { Outcome::Rejected }, reason)
             }
         };

@@ -17,12 +17,10 @@ use crate::robot::Battery;
 use crate::route::{CLEARANCE_SHARE, Course, PlannedWork, room_m};
 use crate::search::Method;
 use crate::search::kinematic::{CurvedRoute, CurvedTrip};
-use crate::search::stamina::mission::{GridMission, GridSite};
+use crate::search::stamina::mission::GridMission;
 use crate::search::stamina::{Candidate, Problem, Unlimited};
 use crate::terrain::{GridPoint, Node};
-use crate::{
-    Algorithm, Cause, Cell, Failure, Moves, NavMesh, Objective, Position, Result, Smoothing, Waypoint,
-};
+use crate::{Algorithm, Cause, Cell, Failure, Moves, NavMesh, Objective, Position, Result, Smoothing};
 
 /// Lines and arcs take other energy than moves do. If stamina does not last, stops are planned for a robot that takes
 /// so many times as much, in turn.
@@ -235,14 +233,12 @@ impl CurvePlanner<'_> {
         Candidate {
             nodes: route.points.iter().map(|&point| grid.node(grid.grid_cell_holding(point))).collect(),
             works: visits
-                .filter_map(|(place, index)| self.site(&on_grid.waypoints[place])?.worked_at(index))
+                .filter_map(|(place, index)| {
+                    self.mission.site(on_grid.waypoints[place].given)?.worked_at(index)
+                })
                 .collect(),
             stops: Vec::new(),
         }
-    }
-
-    fn site(&self, waypoint: &Waypoint) -> Option<&GridSite> {
-        self.mission.waypoints.iter().find(|site| site.given == waypoint.given)
     }
 
     /// The report on an attempt, if stamina lasts with some stops. `bound` is the best plan on the grid.
@@ -252,7 +248,7 @@ impl CurvePlanner<'_> {
         let problem =
             Problem::new(&self.mesh, &mut self.agent.search, &mut self.budget, self.mission.clone());
         let mut problem = problem.minimising(self.objective, self.trip.options.charge);
-        problem.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route });
+        problem.consider_on(&course, route);
         let plan = problem.best?;
         let costs = [bound.route.cost(self.objective), plan.cost];
         let gap = bound.optimality_gap.and_then(|gap| smoothing::new_gap(gap, costs));
@@ -483,7 +479,7 @@ impl CurvePlanner<'_> {
         verdict.reason.push_str(&words::unserved(&unserved, skips));
         verdict.reason.push_str(&words::margin(mesh.robot().margin(), is_reached));
         verdict.reason.push_str(&words::remedy(&needs, mesh.robot()));
-        let sites = on_grid.waypoints.iter().filter_map(|via| self.site(via).cloned());
+        let sites = on_grid.waypoints.iter().filter_map(|via| self.mission.site(via.given).cloned());
         let mission = GridMission { goals: vec![grid.node(on_grid.goal)], ..self.mission.through(sites) };
         let mut report = plan::report(mesh, &mission, verdict);
         for (place, index) in attempt.into_iter().flat_map(Attempt::visits) {

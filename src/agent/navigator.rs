@@ -285,7 +285,7 @@ impl Navigator {
 
     /// Takes a waypoint off the mission.
     fn visit(&mut self, given: usize) {
-        self.visited.extend(self.mission.waypoints.iter().find(|site| site.given == given).cloned());
+        self.visited.extend(self.mission.site(given).cloned());
         self.mission = self.mission.keeping(|site| site.given != given);
     }
 
@@ -326,9 +326,8 @@ impl Navigator {
             let (grid, path) = (&self.mesh().terrain().grid, report.route.path.iter());
             let (nodes, headings) =
                 path.map(|at| (grid.node(at.cell), Heading::Degrees(at.pose().heading_deg))).unzip();
-            let worked = report.waypoints.iter().filter_map(|via| {
-                mission.waypoints.iter().find(|site| site.given == via.given)?.worked_at(via.index?)
-            });
+            let worked =
+                report.waypoints.iter().filter_map(|via| mission.site(via.given)?.worked_at(via.index?));
             let route = Candidate { nodes, works: worked.collect(), stops: Vec::new() };
             (report, route, headings)
         } else {

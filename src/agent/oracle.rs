@@ -267,14 +267,9 @@ impl Case {
     }
 
     fn is_due(&self, state: State, index: usize) -> bool {
-        let ends_trip = !self.works.is_empty()
-            && index + 1 == self.waypoints.len()
-            && self.finish == Finish::AtGoal
-            && self.waypoints[index] == self.goals[0]
-            && self.start != self.goals[0];
         self.waypoints[index] == state.cell
             && state.visited >> index & 1 == 0
-            && ((self.order == Order::Any && !ends_trip) || state.visited == (1 << index) - 1)
+            && (self.order == Order::Any || state.visited == (1 << index) - 1)
     }
 
     fn called(&self, mut state: State) -> State {

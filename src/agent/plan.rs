@@ -27,13 +27,13 @@ impl Agent {
         trip.options.check()?;
         self.objective(trip.options.objective)?;
         if !trip.options.skip_unserved {
-            return self.plan_to_goal(trip);
+            return self.plan_to_goal(trip, &mission(&self.mesh, trip)?);
         }
         // Where the goal is a site that is left out, the one before takes its place.
         let (budget, mut trip, mut ends) = (Budget::new(&trip.limits), trip.clone(), Vec::new());
         loop {
-            let mut report = self.plan_to_goal(&trip.clone().limits(budget.limits_left()))?;
             let whole = mission(&self.mesh, &trip)?;
+            let mut report = self.plan_to_goal(&trip.clone().limits(budget.limits_left()), &whole)?;
             let last = report
                 .unserved
                 .pop_if(|site| Some(site.given) == whole.last_site && whole.may_skip(site.given));
@@ -48,13 +48,12 @@ impl Agent {
         }
     }
 
-    fn plan_to_goal(&mut self, trip: &Trip) -> Result<Report> {
-        let mission = mission(&self.mesh, trip)?;
+    fn plan_to_goal(&mut self, trip: &Trip, mission: &GridMission) -> Result<Report> {
         if self.mesh.robot().turn_radius_m > 0.0 {
-            return self.plan_curves(trip, &mission);
+            return self.plan_curves(trip, mission);
         }
         let began = Instant::now();
-        let (report, _) = self.plan_mission(trip, &mission, None)?;
+        let (report, _) = self.plan_mission(trip, mission, None)?;
         super::smoothing::apply(&self.mesh, trip, report, began)
     }
 
@@ -184,7 +183,7 @@ fn judged(
 pub(super) fn unserved(mesh: &NavMesh, mission: &GridMission, mut whys: Vec<(usize, Why)>) -> Vec<Unserved> {
     whys.sort_by_key(|&(given, _)| given);
     let named = |(given, why)| {
-        let site = mission.waypoints.iter().find(|site| site.given == given)?;
+        let site = mission.site(given)?;
         Some(Unserved {
             cell: mesh.terrain().grid.cell(site.node),
             given,
@@ -272,7 +271,7 @@ fn searched(
         Err(verdict) => return Ok(*verdict),
     };
     let course = problem.course(&route);
-    problem.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route.clone() });
+    problem.consider_on(&course, route.clone());
     let is_bounded = method.bounds_cost(mesh, metric);
     let stopped = if matches!(method.algorithm, Algorithm::BreadthFirst | Algorithm::DepthFirst) {
         if problem.best.is_none() {

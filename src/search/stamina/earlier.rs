@@ -15,7 +15,7 @@ impl Problem<'_> {
         if !earlier.stops.is_empty() {
             self.consider_course(&course, earlier.clone());
         }
-        self.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..earlier.clone() });
+        self.consider_on(&course, earlier.clone());
         let is_better =
             |rival: &Plan| self.best.as_ref().is_none_or(|own| rival.cost + self.tie(rival) < own.cost);
         if let Some(rival) = rival.filter(is_better) {

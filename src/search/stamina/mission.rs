@@ -74,6 +74,11 @@ impl GridMission {
         }
     }
 
+    /// The waypoint with this place as given, if it still has it.
+    pub fn site(&self, given: usize) -> Option<&GridSite> {
+        self.waypoints.iter().find(|site| site.given == given)
+    }
+
     /// The waypoint of a call, if it has work.
     #[inline]
     pub fn work_site(&self, call: MissionStop) -> Option<&GridSite> {
@@ -127,7 +132,7 @@ impl GridMission {
 
     /// Whether a waypoint can be left out with no fear that the robot leaves a payload which it never took on.
     pub fn may_skip(&self, given: usize) -> bool {
-        let takes_on = self.waypoints.iter().any(|site| site.given == given && site.payload_kg() > 0.0);
+        let takes_on = self.site(given).is_some_and(|site| site.payload_kg() > 0.0);
         !takes_on || self.waypoints.iter().all(|site| site.payload_kg() >= 0.0)
     }
 

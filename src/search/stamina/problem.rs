@@ -144,8 +144,12 @@ impl<'a> Problem<'a> {
 
     /// Keeps a route, with any stops that let it finish, if the replay confirms it and it is the best so far.
     pub fn consider(&mut self, route: Candidate) {
-        let course = self.course(&route);
-        self.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route });
+        self.consider_on(&self.course(&route), route);
+    }
+
+    /// As [`Problem::consider`], where its course is at hand.
+    pub fn consider_on(&mut self, course: &Course, route: Candidate) {
+        self.consider_course(course, Candidate { stops: course.pick_stops().stops, ..route });
     }
 
     /// The course of a route through the whole mission, with this job's battery.
@@ -154,7 +158,7 @@ impl<'a> Problem<'a> {
     }
 
     /// Considers a route with its own stops, less any needless one. Its course, with this job's battery, is at hand.
-    pub fn consider_course(&mut self, course: &Course, mut route: Candidate) {
+    pub(super) fn consider_course(&mut self, course: &Course, mut route: Candidate) {
         let stops = std::mem::take(&mut route.stops);
         let amounts = |stops: &[PlannedStop]| {
             if self.charge == Charge::Needed { course.trim(stops) } else { stops.to_vec() }

@@ -9,7 +9,6 @@ mod improve;
 mod legs;
 mod split;
 
-use super::candidate::Candidate;
 use super::mission::{GridMission, GridSite, MissionStop};
 use super::unserved::Why;
 use super::{Problem, Unlimited};
@@ -132,7 +131,7 @@ impl Problem<'_> {
         route.stops = charges.map(|(_, point)| PlannedStop::full(point[0])).collect();
         route.stops.dedup();
         let course = self.course(&route);
-        self.consider_course(&course, Candidate { stops: course.pick_stops().stops, ..route.clone() });
+        self.consider_on(&course, route.clone());
         self.consider_course(&course, route);
         let profiles = points.windows(2).map(|pair| course.profile_between(pair[0][1], pair[1][0]));
         legs.learn(stations, profiles);
