@@ -65,7 +65,12 @@ pub use base::{Cancel, Cause, Cell, Limits, Point, Pose, Position};
 #[cfg(feature = "cli")]
 pub use cli::run_program;
 pub use drive::{Drive, DriveReport, Intention};
-pub use import::{HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, Window};
+#[cfg(feature = "images")]
+pub use export::world::World;
+pub use import::{
+    ByteOrder, FirstRow, HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, UpAxis,
+    Window,
+};
 pub use model::{Charge, Moves};
 pub use navmesh::{NavMesh, NavMeshBuilder, Objective, graph};
 pub use network::{Edges, Network};
@@ -75,7 +80,7 @@ pub use robot::{Margin, Robot, RobotBuilder, Setting};
 pub use route::{Failure, Itinerary, Mission, Route, RoutePoint, Site, Smoothing, Stop};
 pub use search::kinematic::Resolution;
 pub use search::{Algorithm, Heuristic};
-pub use terrain::{Generator, Patch, Resource, ResourceKind, Terrain, Work};
+pub use terrain::{Generator, LayerKind, Patch, Resource, ResourceKind, Terrain, Work};
 pub use {nalgebra, petgraph};
 
 #[cfg(all(doctest, feature = "images"))]

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::terrain::{Block, Cut, Grid, Heights, Node, Placement};
-use crate::{Cell, Moves, NavMesh, NavMeshBuilder, Patch, Robot, RobotBuilder, Terrain};
+use crate::{Cell, LayerKind, Moves, NavMesh, NavMeshBuilder, Patch, Robot, RobotBuilder, Terrain};
 
 /// Runs `test` with `cases` different dice; a failure prints the seed.
 pub fn for_each_seed(cases: u32, test: impl Fn(&mut Dice)) {
@@ -49,7 +49,7 @@ impl Dice {
         choices[self.below(choices.len() as u32) as usize]
     }
 
-    /// Hills with holes, and often surfaces. Some have whole heights, which put slopes just at limits.
+    /// Hills with holes, and often surfaces and layers. Some have whole heights, which put slopes just at limits.
     pub fn terrain(&mut self, most_side: u32) -> Terrain {
         let (cols, rows) = (1 + self.below(most_side), 1 + self.below(most_side));
         let cell_size_m = self.pick(&[[1.0, 1.0], [2.0, 2.0], [2.0, 3.0], [5.0, 0.7]]);
@@ -73,7 +73,7 @@ impl Dice {
         let grid = self.grid(cols, rows, cell_size_m);
         let terrain =
             Terrain::new(grid.clone(), Heights::new(&grid, |cell| heights[grid.index(cell)]).unwrap());
-        let terrain = terrain.with_gravity_mps2(self.pick(&[9.806_65, 3.71])).unwrap();
+        let terrain = self.layered(terrain).with_gravity_mps2(self.pick(&[9.806_65, 3.71])).unwrap();
         if self.chance(0.4) {
             return terrain;
         }
@@ -85,6 +85,29 @@ impl Dice {
         let weigh =
             |terrain: Terrain, (name, weight)| terrain.clone().with_weight(name, weight).unwrap_or(terrain);
         [("sand", 3.0), ("road", if whole { 0.0 } else { 0.5 })].into_iter().fold(terrain, weigh)
+    }
+
+    /// Often adds layers, whose numbers come from a stream of their own.
+    fn layered(&self, mut terrain: Terrain) -> Terrain {
+        let (mut dice, grid) = (Self(self.0.clone()), terrain.grid.clone());
+        dice.0.set_stream(2);
+        let chance = dice.pick(&[0.0, 0.6]);
+        for &kind in LayerKind::ALL {
+            let (most, is_wanted) = (dice.pick(&[0.003, 0.3, 0.3, 3.0]), dice.chance(chance));
+            let odd = if kind == LayerKind::Penalty { dice.pick(&[0.0, 0.0, 0.0, 1e5]) } else { 0.0 };
+            let mut value = |_| match (dice.below(25), kind) {
+                (0, _) => odd,
+                (1..6, _) => f64::NAN,
+                (_, LayerKind::SpeedFactor) => dice.between(0.2, 1.4),
+                (_, LayerKind::RollingResistance) => dice.between(0.02, 0.4),
+                _ => most * dice.between(0.0, 1.0).powi(3),
+            };
+            let values: Vec<f64> = grid.cells().map(&mut value).collect();
+            if is_wanted {
+                terrain = terrain.with_layer(kind, |cell| values[grid.index(cell)]).unwrap();
+            }
+        }
+        terrain
     }
 
     /// A random grid, whose numbers come from a stream of their own.
@@ -208,6 +231,9 @@ impl Dice {
             patch = match self.below(8) {
                 0 | 1 if cell != middle => patch.obstacle(cell),
                 2 | 3 => patch.surface(cell, self.pick(&["plain", "sand", "road", "road", "water"])),
+                4 => {
+                    patch.layer(self.pick(LayerKind::ALL), cell, self.pick(&[0.0, 0.03, 0.5, 2.0, f64::NAN]))
+                }
                 _ => {
                     patch.height_m(cell, terrain.height_m(cell).unwrap_or(level_m) + self.between(-0.5, 0.5))
                 }

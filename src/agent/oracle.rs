@@ -1,7 +1,7 @@
 //! A brute-force planner for tests, and tiny worlds on which stamina matters. It shares only the
 //! navmesh's moves with the real one: it lists every (cell, heading, calls made, pickups used, stamina, cost).
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::model::{Direction, Effort, Heading};
 use crate::worlds::Dice;
@@ -154,11 +154,14 @@ impl Case {
         let mut pareto_fronts: HashMap<State, Vec<(f64, f64)>> = HashMap::new();
         let start =
             State { cell: self.start, way: None, facing: None, visited: 0, has_been_at_goal: false, used: 0 };
-        let mut queue =
-            VecDeque::from_iter(self.mesh.is_passable(self.start).then_some((start, 0.0, battery.start_wh)));
+        let mut queue = Queue::default();
+        queue.extend(self.mesh.is_passable(self.start).then_some((start, 0.0, battery.start_wh)));
         let mut least: Option<f64> = None;
-        while let Some((state, cost, stamina_wh)) = queue.pop_front() {
-            let state = self.called(state);
+        while let Some((_, (state, cost, stamina_wh))) = queue.labels.pop_first() {
+            if self.objective != Objective::Energy && least.is_some_and(|least| least <= cost) {
+    continue;
+}
+let state = self.called(state);
             let mesh = &meshes[state.visited as usize];
             let front = pareto_fronts.entry(state).or_default();
             if front.iter().any(|&(other, other_wh)| other <= cost + 1e-11 && other_wh >= stamina_wh - 1e-12)
@@ -183,7 +186,7 @@ impl Case {
             }
             match terrain.resource_index(state.cell).map(|id| (id, terrain.resources()[id].kind)) {
                 Some((id, ResourceKind::Pickup { energy_wh })) if state.used >> id & 1 == 0 => {
-                    queue.push_back((
+                    queue.push((
                         State { used: state.used | 1 << id, ..state },
                         cost,
                         battery.capacity_wh.min(stamina_wh + energy_wh),
@@ -281,5 +284,25 @@ impl Case {
         state.has_been_at_goal |=
             state.visited == (1 << self.waypoints.len()) - 1 && self.goals.contains(&state.cell);
         state
+    }
+}
+
+/// States, each with its cost and stamina. Any order gives the same answer, but the cheapest first gives it soonest.
+#[derive(Default)]
+struct Queue {
+    labels: BTreeMap<(i64, usize), (State, f64, f64)>,
+    pushed: usize,
+}
+
+impl Queue {
+    fn push(&mut self, label: (State, f64, f64)) {
+        self.pushed += 1;
+        self.labels.insert(((label.1 * 1e6) as i64, self.pushed), label);
+    }
+
+    fn extend(&mut self, label: Option<(State, f64, f64)>) {
+        if let Some(label) = label {
+            self.push(label);
+        }
     }
 }

@@ -15,7 +15,7 @@ use crate::search::stamina::problem::Problem;
 use crate::search::stamina::{Candidate, Unlimited};
 use crate::search::{Arrival, Method, Query, Search, Target};
 
-use crate::{Cause, Cell, Moves, NavMesh, Objective};
+use crate::{Cause, Cell, Moves, NavMesh};
 
 /// An amount of energy is found to within this share, and an incline to within this many degrees.
 const ENERGY_PRECISION: f64 = 2e-4;
@@ -157,7 +157,7 @@ impl RemedySearch<'_> {
     fn gate(&mut self, route: &Candidate, too_little_deg: f64) -> Result<Option<Cell>, Cause> {
         let mesh = self.rebuilt(too_little_deg, self.mesh.moves())?;
         let (mut search, metric, mut from) =
-            (Search::new(&mesh), Metric::new(&mesh, Objective::Distance.prices()), 0);
+            (Search::new(&mesh), Metric::new(&mesh, crate::model::Effort::LENGTH), 0);
         let (has_headings, turns): (_, Vec<_>) =
             (mesh.needs_headings(), route.turns(self.mesh, self.mission.headings).collect());
         let (cells, turns_at) = (&route.nodes, |at| turns.iter().filter(move |&&(index, ..)| index == at));

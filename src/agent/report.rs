@@ -158,6 +158,8 @@ pub struct Report {
     pub explored: Vec<Cell>,
     /// The warnings of the terrain and of the navmesh.
     pub warnings: Vec<String>,
+    /// Whether a penalty is a part of its objective.
+    pub(crate) has_penalty: bool,
     /// The terrain's coordinate system.
     pub(crate) crs: Option<Arc<Crs>>,
     /// The names of the waypoints that have one, by their places as given.
@@ -235,6 +237,7 @@ impl Report {
             expanded: 0,
             explored: Vec::new(),
             warnings: mesh.all_warnings(),
+            has_penalty: mesh.terrain().has_penalty(),
             crs: mesh.terrain().grid.crs.clone(),
         }
     }

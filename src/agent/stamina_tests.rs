@@ -146,12 +146,12 @@ fn charging_only_what_is_needed_beats_any_other_amounts() {
         let case = Case { objective: Objective::Time, ..Case::random(dice) };
         let report = plan(&case, &case.trip().charge(Charge::Needed));
         let Some(least) = case.least_cost(12) else { return assert_eq!(report.outcome, Outcome::Exhausted) };
-        let time_s = report.route.time_s;
+        let time_s = report.route.cost(Objective::Time);
         assert_eq!(report.optimality_gap, Some(0.0));
         assert!(time_s <= least * (1.0 + 2e-5), "{time_s} is above {least}");
         assert!((holds(&case, &report, None, Charge::Needed).unwrap() - time_s).abs() < 1e-6);
         assert_makes_every_call(&case, &report);
-        tally.count("sooner", time_s < plan(&case, &case.trip()).route.time_s - 1e-3);
+        tally.count("sooner", time_s < plan(&case, &case.trip()).route.cost(Objective::Time) - 1e-3);
     });
     tally.assert_each_at_least(100);
 }

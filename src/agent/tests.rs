@@ -81,7 +81,10 @@ fn the_simple_path_never_beats_the_best_and_never_goes_back() {
         assert_eq!(cells.len(), simple.route.path.len());
         if simple.outcome == Outcome::Reached {
             assert_eq!(best.outcome, Outcome::Reached);
-            assert!(simple.route.energy_wh >= best.route.energy_wh - 1e-6);
+            assert!(
+                simple.route.cost(crate::Objective::Energy)
+                    >= best.route.cost(crate::Objective::Energy) - 1e-6
+            );
         }
     });
 }

@@ -90,6 +90,8 @@ pub(super) fn fault(failure: &Failure) -> String {
 pub(super) fn obstacle(cause: Cause) -> &'static str {
     match cause {
         Cause::Surface => "a surface that the robot may not use",
+        Cause::Layer => "a cell whose speed factor is 0 in a layer",
+        Cause::Obstacle => "something that the robot can pass neither over nor under",
         Cause::Ledge => "a ledge too high for the robot",
         Cause::Radius => "a cell too near an obstacle for the robot's radius",
         _ => "a cell with no ground",

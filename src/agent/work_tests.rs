@@ -237,7 +237,8 @@ fn a_thinned_route_keeps_its_work_and_its_tolerance_and_passes_the_check() {
         };
         for pair in indices.windows(2) {
             let on = |part: u32| xy(pair[0]).lerp(&xy(pair[1]), f64::from(part) / 1000.0);
-            let slack_m = thinning.tolerance_m + (on(1) - on(0)).norm() + 1e-6;
+            // Some cells are a few percent smaller on the ground than in the map's coordinates.
+            let slack_m = 1.04 * thinning.tolerance_m + (on(1) - on(0)).norm() + 1e-6;
             assert!(
                 (pair[0]..pair[1]).all(|by| (0..=1000).any(|part| (on(part) - xy(by)).norm() <= slack_m))
             );

@@ -40,6 +40,16 @@ pub enum Cause {
     Turn,
     /// A bend is tighter than the robot's `turn_radius_m`.
     TurnRadius,
+    /// A cell's speed factor is 0 in a layer.
+    Layer,
+    /// A scan shows something on a cell that is over the robot's `step_m`, and not over its `height_m`.
+    Obstacle,
+    /// A planner under test gave no route.
+    NoRoute,
+    /// A planner under test ended, panicked or reported an error.
+    Crash,
+    /// What a planner under test gave is no route.
+    Nonsense,
 }
 
 named!(Cause, "cause", {
@@ -60,6 +70,11 @@ named!(Cause, "cause", {
     Unfinished => "unfinished",
     Turn => "turn",
     TurnRadius => "turn_radius",
+    Layer => "layer",
+    Obstacle => "obstacle",
+    NoRoute => "no_route",
+    Crash => "crash",
+    Nonsense => "nonsense",
 });
 
 /// Why a step cannot be made.

@@ -108,6 +108,7 @@ static COLUMNS: &[Entry] = &[
     own!("min_stamina_wh", Number, totals in Totals::default() => min_stamina_wh, ALWAYS),
     own!("stops", Whole, totals in Totals::default() => stops, ALWAYS),
     own!("cost", Number, weighted_cost, ALWAYS),
+    own!("penalty", Number, totals in Totals::default() => penalty, Manifest::has_penalty),
     own!("optimality_gap", Number, optimality_gap, ALWAYS),
     own!("needs_capacity_wh", Number, needs_capacity_wh, ALWAYS),
     own!("published_length", Number, published_length, Manifest::has_scenarios),
@@ -172,7 +173,7 @@ fn nodes(study: &Manifest) -> Vec<Column> {
 fn party(study: &Manifest) -> Vec<Column> {
     let mut all = vec![
         column("robot", Kind::Text, |study, trial| study.parties[trial.party].robot.field()),
-        column("algorithm", Kind::Text, |study, trial| study.parties[trial.party].algorithm.field()),
+        column("algorithm", Kind::Text, |study, trial| Field::Text(study.parties[trial.party].method())),
     ];
     for (index, key) in study.sweeps.iter().enumerate() {
         all.push(column(key, Kind::Number, move |study, trial| {

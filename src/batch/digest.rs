@@ -67,9 +67,9 @@ impl Digest {
         if terrain.is_weighted() {
             terrain.surface_names().iter().for_each(|name| digest.bytes(&terrain.weight(name).to_le_bytes()));
         }
+        let bits = |value: &f32| if value.is_nan() { u32::MAX } else { value.to_bits() };
         let mut bytes = Vec::new();
         for row in (0..grid.rows).map(|row| grid.row(row)) {
-            let bits = |offset_m: &f32| if offset_m.is_nan() { u32::MAX } else { offset_m.to_bits() };
             bytes.clear();
             bytes.extend(terrain.heights.offsets_m[row.clone()].iter().flat_map(|at| bits(at).to_le_bytes()));
             digest.bytes(&bytes);
@@ -77,6 +77,19 @@ impl Digest {
                 digest.bytes(&surfaces.ids[row]);
             }
         }
+        for (kind, layer) in terrain.layers.each() {
+            digest.text(kind.name());
+            for row in 0..grid.rows {
+                bytes.clear();
+                bytes.extend(layer.values[grid.row(row)].iter().flat_map(|value| bits(value).to_le_bytes()));
+                digest.bytes(&bytes);
+            }
+        }
+        terrain
+            .standing
+            .iter()
+            .flat_map(|plane| plane.iter())
+            .for_each(|bands| digest.bytes(&bands.to_le_bytes()));
         for (name, nodes) in terrain.partial_surfaces() {
             digest.text(name);
             nodes.ones().for_each(|node| digest.bytes(&(node as u32).to_le_bytes()));

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::source::{End, Map, MapReading, Site, TerrainSource, TripSource};
 use super::trips::{Choice, TripPlan};
-use super::{Driving, Input, Shard, Sweep, Uncertainty};
+use super::under_test::Named;
+use super::{Driving, Input, Planner, RouteFile, Shard, Sweep, Uncertainty};
 use crate::{
     Algorithm, Charge, Edges, Finish, Generator, Heuristic, Mission, Moves, Network, Objective, Position,
     Robot, Setting, Terrain, TerrainOptions, TripOptions,
@@ -50,6 +52,9 @@ pub struct Experiment {
     pub(crate) extra_incline_deg: f64,
     pub(crate) sweeps: Vec<Sweep>,
     pub(crate) algorithms: Vec<Algorithm>,
+    #[serde(skip)]
+    pub(crate) planners: Vec<Named>,
+    pub(crate) planner_time_limit: Duration,
     #[serde(skip)]
     pub(crate) trips: TripPlan,
     pub(crate) seed: u64,
@@ -101,6 +106,8 @@ impl Default for Experiment {
             extra_incline_deg: 0.0,
             sweeps: Vec::new(),
             algorithms: Vec::new(),
+            planners: Vec::new(),
+            planner_time_limit: Duration::from_secs(60),
             trips: TripPlan::default(),
             seed: 0,
             options: TripOptions::default(),
@@ -195,6 +202,27 @@ impl Experiment {
     /// The algorithms to try; by default, `auto`.
     pub fn algorithms(self, algorithms: impl IntoIterator<Item = Algorithm>) -> Self {
         Self { algorithms: algorithms.into_iter().collect(), ..self }
+    }
+
+    /// Adds a planner under test, which gets every robot's trips. Unless an algorithm proves the best route, `auto`
+    /// is run beside it.
+    pub fn planner(mut self, name: &str, planner: impl Planner + 'static) -> Self {
+        self.planners.push(Named { name: name.to_owned(), planner: Arc::new(planner) });
+        self
+    }
+
+    /// Adds a [`RouteFile`] as a planner under test.
+    ///
+    /// # Errors
+    /// As [`RouteFile::open`].
+    pub fn routes_file(mut self, name: &str, path: impl AsRef<Path>) -> crate::Result<Self> {
+        self.files.push(path.as_ref().to_owned());
+        Ok(self.planner(name, RouteFile::open(path)?))
+    }
+
+    /// How long a planner under test has for each trip; by default a minute.
+    pub fn planner_time_limit(self, planner_time_limit: Duration) -> Self {
+        Self { planner_time_limit, ..self }
     }
 
     /// Draws this many trips on each terrain, evenly among all pairs of different ground cells.

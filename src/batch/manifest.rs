@@ -40,7 +40,7 @@ pub struct Manifest {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
-    /// `terrain`, `belief`, `robot`, `trips` or `scenarios`.
+    /// `terrain`, `belief`, `robot`, `trips`, `scenarios` or `planner`.
     pub role: String,
     /// The input's path as it was given, or only the file's name if that is absolute; or a description.
     pub name: String,
@@ -86,14 +86,16 @@ pub struct Relief {
     pub levels: Vec<u16>,
 }
 
-/// One robot, with one algorithm and one value of each sweep.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One robot, with one algorithm or planner under test, and one value of each sweep.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Party {
     /// The robot's name. Different profiles have different names.
     pub robot: String,
-    /// The algorithm, as it was asked for.
+    /// The algorithm, as it was asked for; `Auto` for a planner under test.
     pub algorithm: Algorithm,
+    /// The name of its planner under test.
+    pub planner: Option<String>,
     /// A value for each of [`Manifest::sweeps`].
     pub swept: Vec<f64>,
     /// The capacity of the party's battery; `None` for a robot with no limits.
@@ -104,7 +106,34 @@ pub struct Party {
     pub(crate) exemption: Option<String>,
 }
 
+impl Party {
+    /// The name of its planner under test, or else of its algorithm.
+    pub fn method(&self) -> &str {
+        self.planner.as_deref().unwrap_or(self.algorithm.name())
+    }
+}
+
+/// Fingerprints hash this text, so that of a party with no planner must not change.
+impl std::fmt::Debug for Party {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { robot, algorithm, planner, swept, capacity_wh, floor_wh, exemption } = self;
+        f.debug_struct("Party")
+            .field("robot", robot)
+            .field("algorithm", planner.as_ref().map_or(algorithm as &dyn std::fmt::Debug, |name| name))
+            .field("swept", swept)
+            .field("capacity_wh", capacity_wh)
+            .field("floor_wh", floor_wh)
+            .field("exemption", exemption)
+            .finish()
+    }
+}
+
 impl Manifest {
+    /// The setting that lists the names of any planners under test, in JSON.
+    pub(crate) const PLANNERS_KEY: &str = "meta.planners";
+    /// A key that is among the settings of every study with a penalty.
+    pub(super) const PENALTY_KEY: &str = "meta.has_penalty";
+
     /// A key that is among the settings of every study that drives.
     pub(super) const DRIVEN_KEY: &str = "drive.turn_back";
 
@@ -123,6 +152,11 @@ impl Manifest {
         self.settings.iter().any(|(key, _)| key == Self::DRIVEN_KEY)
     }
 
+    /// Whether any of its terrains has a penalty.
+    pub(crate) fn has_penalty(&self) -> bool {
+        self.settings.iter().any(|(key, _)| key == Self::PENALTY_KEY)
+    }
+
     /// Whether any of its robots is given a relative margin.
     pub(crate) fn has_relative_margin(&self) -> bool {
         self.settings.iter().any(|(key, _)| key.ends_with(crate::robot::PERCENT_KEY))
@@ -136,4 +170,5 @@ impl Manifest {
 
 impl Input {
     pub(crate) const SCENARIOS: &str = "scenarios";
+    pub(super) const PLANNER: &str = "planner";
 }

@@ -1,7 +1,7 @@
 //! Many trials: an experiment, its rows, and their statistics.
 //!
-//! A *party* is one robot with one algorithm and one value of each sweep. A *trial* is one party on one
-//! trip. Trials are numbered by terrain, then by trip, then by party, and always come in that order.
+//! A *party* is one robot with one algorithm or planner under test, and one value of each sweep. A *trial* is one party
+//! on one trip. Trials are numbered by terrain, then by trip, then by party, and always come in that order.
 
 pub(crate) mod columns;
 mod digest;
@@ -10,6 +10,7 @@ mod driving;
 mod exemptions;
 mod experiment;
 pub(crate) mod file;
+mod hashed;
 mod manifest;
 mod network;
 mod parties;
@@ -35,6 +36,7 @@ mod trial_options;
 mod trips;
 mod trips_csv;
 mod uncertainty;
+pub(crate) mod under_test;
 
 pub use rows::RowFile;
 
@@ -53,3 +55,4 @@ pub use summary::{Rate, Summary, Tally};
 pub use sweep::Sweep;
 pub use trial::{Driven, Drives, Totals, Trial};
 pub use uncertainty::Uncertainty;
+pub use under_test::{Answer, Planner, Program, RouteFile, Task};

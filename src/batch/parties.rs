@@ -32,7 +32,12 @@ impl Parties {
         if algorithms.is_empty() {
             algorithms.push(experiment.options.algorithm);
         }
-        let combinations = combinations(experiment, robots.len() * algorithms.len())?;
+        if !experiment.planners.is_empty() && !algorithms.iter().any(|algorithm| proves_best(*algorithm)) {
+            algorithms.push(Algorithm::Auto);
+        }
+        let planners = experiment.planners.iter().map(|named| (Algorithm::Auto, Some(named.name.clone())));
+        let methods: Vec<_> = algorithms.iter().map(|&algorithm| (algorithm, None)).chain(planners).collect();
+        let combinations = combinations(experiment, robots.len() * methods.len())?;
         let options = options(experiment, &robots, &algorithms)?;
 
         let mut variants = Vec::new();
@@ -45,18 +50,31 @@ impl Parties {
             distinct(variants.iter().step_by(combinations.len()).map(|robot| robot.name().to_owned()));
         let (mut list, mut variant_of) = (Vec::new(), Vec::new());
         for (index, name) in names.iter().enumerate() {
-            for &algorithm in &algorithms {
+            for (algorithm, planner) in &methods {
                 for (variant, swept) in (index * combinations.len()..).zip(&combinations) {
                     let capacity_wh = Some(variants[variant].capacity_wh()).filter(|wh| wh.is_finite());
                     let (robot, floor_wh) = (name.clone(), variants[variant].battery.reserve_wh);
-                    let swept = swept.clone();
-                    list.push(Party { robot, algorithm, swept, capacity_wh, floor_wh, exemption: None });
+                    let (algorithm, planner, swept) = (*algorithm, planner.clone(), swept.clone());
+                    list.push(Party {
+                        robot,
+                        algorithm,
+                        planner,
+                        swept,
+                        capacity_wh,
+                        floor_wh,
+                        exemption: None,
+                    });
                     variant_of.push(variant);
                 }
             }
         }
         Ok(Self { list, variants, variant_of, options })
     }
+}
+
+/// Whether a planner under test can be held against it.
+pub(super) fn proves_best(algorithm: Algorithm) -> bool {
+    !matches!(algorithm, Algorithm::Simple | Algorithm::BreadthFirst | Algorithm::DepthFirst)
 }
 
 /// The names, with a number after any that is already taken.

@@ -16,6 +16,8 @@ use crate::{Agent, Algorithm, Cell, DriveReport, Error, Limits, NavMesh, Report,
 pub(super) struct Member {
     pub mesh: NavMesh,
     pub algorithm: Algorithm,
+    /// False for a planner under test, for which nothing is prepared.
+    pub is_ours: bool,
 }
 
 /// The parties on one terrain, shared by all threads.
@@ -87,12 +89,12 @@ impl PartyGroup {
     /// Adds a member to its group, and returns that group's place. One that can use nothing prepared has none.
     fn join(
         groups: &mut Vec<Self>,
-        Member { mesh, algorithm }: &Member,
+        Member { mesh, algorithm, is_ours }: &Member,
         options: &TrialOptions,
     ) -> Option<usize> {
         let is_on_grid = mesh.robot().turn_radius_m == 0.0;
         let metric = Some(Metric::new(mesh, options.objective.prices()))
-            .filter(|it| is_on_grid && !it.is_negative())?;
+            .filter(|it| *is_ours && is_on_grid && !it.is_negative())?;
         let count: fn(&mut Uses) = match options.algorithm_on(mesh, *algorithm).ok()? {
             Algorithm::AStar if options.trip.heuristic.is_some() => return None,
             Algorithm::AStar if options.trip.weight <= 1.0 => |uses| uses.guided += 1,
@@ -159,7 +161,7 @@ mod tests {
         let mesh = NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap();
         let options = Parties::new(&experiment).unwrap().options;
         let pool = PlannerPool::new(
-            vec![Member { mesh, algorithm }],
+            vec![Member { mesh, algorithm, is_ours: true }],
             options,
             Limits::new(),
             &trips,

@@ -48,9 +48,16 @@ impl Portable {
     /// Reads all the study's maps and listed trips into memory. Generated terrains stay recipes.
     ///
     /// # Errors
-    /// If a terrain has changed since the study was checked.
+    /// If a terrain has changed since the study was checked, or it has a planner under test.
     pub fn of(study: &Study) -> Result<Self> {
         let experiment = &study.experiment;
+        if let Some(named) = experiment.planners.first() {
+            return Err(Error::input(format!(
+                "the planner under test `{}` cannot be sent to another process",
+                named.name
+            ))
+            .fix("Run the experiment here, or make it on each machine and run a shard there."));
+        }
         let maps = experiment.sites.iter().enumerate().map(|(index, site)| {
             let carried = match site.source.generator() {
                 Some(generator) => PortableStudy::Generator(generator.clone()),

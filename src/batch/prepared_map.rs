@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use super::network::{Named, NodeTrips};
 use super::planner_pool::{Member, PlannerPool, Worker};
 use super::trips::{Placed, TripList, sentence};
+use super::under_test::UnderTest;
 use super::{Driven, Drives, Map, Study, Totals, Trial};
 use crate::base::available_bytes;
 use crate::search::grid::headed::HeadedSearch;
 use crate::search::index::SearchIndex;
-use crate::{
-    Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Objective, Outcome, Position, Report, Result, Terrain,
-};
+use crate::{Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Outcome, Position, Report, Result, Terrain};
 
 /// The default limit on a trial's work, and what each cell or edge of the map adds to it.
 const USUAL_WORK: u64 = 100_000_000;
@@ -55,11 +54,11 @@ impl Ground {
         if stop.is_cancelled() {
             return Err(Error::input("the run was cancelled"));
         }
-        let members = parties
-            .list
-            .iter()
-            .zip(&parties.variant_of)
-            .map(|(party, &mesh_id)| Member { mesh: meshes[mesh_id].clone(), algorithm: party.algorithm });
+        let members = parties.list.iter().zip(&parties.variant_of).map(|(party, &mesh_id)| Member {
+            mesh: meshes[mesh_id].clone(),
+            algorithm: party.algorithm,
+            is_ours: party.planner.is_none(),
+        });
         let pool = Arc::new(PlannerPool::new(
             members.collect(),
             parties.options.clone(),
@@ -172,7 +171,12 @@ impl<'a> PreparedMap<'a> {
         match &placed.ends {
             Err(reason) => trial.reason.clone_from(reason),
             &Ok(ends) => {
-                let report = if let Some(driver) = &self.study.driver {
+                let report = if let Some(planner) = self.under_test(trial.party) {
+                    let mesh = &ground.meshes[self.study.parties.variant_of[trial.party]];
+                    trial.span_m = Some(ground.trips.span_m(ends));
+                    let Some(report) = planner.run(mesh, ends, trial)? else { return Ok(()) };
+                    report
+                } else if let Some(driver) = &self.study.driver {
                     let driven = timed(&mut trial.plan_ms, || worker.drive(trial.party, ends, driver))?;
                     trial.driven = Some(Driven {
                         replans: driven.replans,
@@ -185,12 +189,19 @@ impl<'a> PreparedMap<'a> {
                     timed(&mut trial.plan_ms, || worker.plan(trial.party, ends))?
                 };
                 trial.span_m = Some(ground.trips.span_m(ends));
-                trial.weighted_cost = self.study.has_costs.then(|| report.route.cost(Objective::Cost));
+                trial.weighted_cost = self.study.has_costs.then(|| report.route.effort().cost);
                 trial.drives = self.drives(ground, trial, &report);
                 fill(trial, report);
             }
         }
         Ok(())
+    }
+
+    fn under_test(&self, party: usize) -> Option<UnderTest<'_>> {
+        let (experiment, manifest) = (&self.study.experiment, self.study.manifest());
+        let name = manifest.parties[party].planner.as_ref()?;
+        let named = experiment.planners.iter().find(|named| named.name == *name)?;
+        Some(UnderTest { named, experiment, manifest, stop: self.stop })
     }
 
     fn on_network(&self, trips: &NodeTrips, limits: &Limits, trial: &mut Trial, named: &Named) -> Result<()> {
@@ -260,6 +271,7 @@ fn fill(trial: &mut Trial, report: Report) {
         energy_wh: route.energy_wh,
         energy_upper_wh: route.energy_upper_wh,
         ascent_m: route.ascent_m,
+        penalty: route.penalty,
         min_stamina_wh: Some(route.min_stamina_wh).filter(|wh| wh.is_finite()),
         stops: route.stops.len() as u32,
     });

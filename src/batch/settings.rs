@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::Experiment;
 use super::parties::Parties;
 use super::trips::Choice;
+use super::{Experiment, Manifest};
 use crate::{Edges, Setting};
 
 /// Each key with its value in TOML. No file's name is among them.
 pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, String)> {
     let (options, trips) = (&parties.options, &experiment.trips);
     let mut algorithms = Vec::new();
-    for party in &parties.list {
+    for party in parties.list.iter().filter(|party| party.planner.is_none()) {
         if !algorithms.contains(&party.algorithm) {
             algorithms.push(party.algorithm);
         }
@@ -35,6 +35,7 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
         |key| (always.contains(&key) || changed.contains(&key)) && !["algorithm", "objective"].contains(&key);
     let of_trips = options.trip.values().filter(|(spec, _)| is_listed(spec.key));
     let of_trips = of_trips.map(|(spec, value)| (spec.key, value.map(|value| value.to_string())));
+    let has_planners = !experiment.planners.is_empty();
     let of_study = [
         ("needs", Some(options.needs.to_string())),
         (
@@ -45,6 +46,14 @@ pub(super) fn of(experiment: &Experiment, parties: &Parties) -> Vec<(String, Str
         (
             "memory_limit_mib",
             experiment.memory_limit_bytes.map(|bytes| (bytes as f64 / f64::from(1 << 20)).to_string()),
+        ),
+        (
+            Manifest::PLANNERS_KEY,
+            has_planners.then(|| list(experiment.planners.iter().map(|it| quoted(&it.name)))),
+        ),
+        (
+            "planner_time_limit_s",
+            has_planners.then(|| experiment.planner_time_limit.as_secs_f64().to_string()),
         ),
         choice,
         ("ends_at_last_site", options.ends_at_last_site.then(|| true.to_string())),

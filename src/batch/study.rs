@@ -101,6 +101,7 @@ impl Study {
             study.terrains.push((whole.sha256, is_kept.then_some(map)));
         }
         study.add_belief(&mut digest)?;
+        study.add_planners(&mut digest)?;
         if !study.has_costs && study.manifest.objective == Objective::Cost {
             (study.manifest.objective, study.parties.options.objective) =
                 (Objective::Distance, Objective::Distance);
@@ -233,7 +234,8 @@ impl Study {
         let Parties { variants, variant_of, options, .. } = &self.parties;
         let exemptions = super::exemptions::exemptions(&self.experiment, options, terrain, variants)?;
         for (party, &variant) in self.manifest.parties.iter_mut().zip(variant_of) {
-            party.exemption.clone_from(&exemptions[variant]);
+            let own = party.planner.as_ref().map(|name| format!("{name} need not keep to the grid"));
+            party.exemption = own.or_else(|| exemptions[variant].clone());
         }
         Ok(())
     }
@@ -254,6 +256,15 @@ impl Study {
             if robot.turn_radius_m > 0.0 || NavMesh::builder(terrain, robot).build()?.has_turn_limits() {
                 digest.text("turns");
             }
+        }
+        Ok(())
+    }
+
+    fn add_planners(&mut self, digest: &mut Digest) -> Result<()> {
+        super::under_test::check_study(&self.experiment, &self.manifest)?;
+        for input in self.experiment.planners.iter().flat_map(|named| named.planner.inputs()) {
+            digest.text(&input.sha256);
+            self.manifest.inputs.push(input);
         }
         Ok(())
     }
@@ -283,6 +294,9 @@ impl Study {
         self.check_algorithms(terrain)?;
         self.check_scenarios(terrain, digest)?;
         self.has_costs |= terrain.is_weighted();
+        if terrain.has_penalty() && !self.manifest.has_penalty() {
+            self.manifest.settings.push((Manifest::PENALTY_KEY.to_owned(), true.to_string()));
+        }
         let cautions = self.parties.variants.iter().map(|robot| NavMesh::warnings_for(terrain, robot));
         let mut cautions = cautions.max_by_key(Vec::len).unwrap_or_default();
         if let Some(driver) = &self.driver {

@@ -26,7 +26,7 @@ pub struct Trial {
     pub nodes: Option<[String; 2]>,
     /// The horizontal distance between the two; `None` if the trip is invalid, or on an edge list.
     pub span_m: Option<f64>,
-    /// The algorithm that ran, which is never `Auto`; `None` if the trip is invalid.
+    /// The algorithm that ran, which is never `Auto`; `None` if the trip is invalid, or for a planner under test.
     pub algorithm_used: Option<Algorithm>,
     /// How it ended.
     pub outcome: Outcome,
@@ -38,7 +38,8 @@ pub struct Trial {
     pub reason: String,
     /// Where the robot could not go on.
     pub stopped_at: Option<Cell>,
-    /// Of the route, or of the part that can be driven; `None` if the trip is invalid, or on an edge list.
+    /// Of the route, or of the part that can be driven; `None` if the trip is invalid, on an edge list, or if a planner
+    /// under test gave no route.
     pub totals: Option<Totals>,
     /// The route's [cost](Objective::Cost), in a study that has weights or minimises them.
     pub weighted_cost: Option<f64>,
@@ -57,7 +58,7 @@ pub struct Trial {
     pub driven: Option<Driven>,
     /// Cells or labels taken from queues.
     pub expanded: u64,
-    /// The time that planning took. It alone differs from run to run.
+    /// The time that planning took. It alone differs from run to run. It is NaN for a file of routes that gives none.
     pub plan_ms: f64,
 }
 
@@ -75,6 +76,8 @@ pub struct Totals {
     pub energy_upper_wh: f64,
     /// The sum of the steps that rise.
     pub ascent_m: f64,
+    /// As [`Route::penalty`](crate::Route::penalty).
+    pub penalty: f64,
     /// The least stamina; `None` for a robot with no limits.
     pub min_stamina_wh: Option<f64>,
     /// How many chargers and pickups were used.

@@ -21,6 +21,7 @@ Examples:
   hillwise batch 'maps/*.toml' --robot husky --random 500 --sweep stamina.capacity_wh=100..500:100
   hillwise batch configs/experiments/battery.toml --shard 1/4 --db study.db
   hillwise batch site.toml --robot husky --random 200 --drive --believe old.toml --sense 50
+  hillwise batch site.toml --robot husky --random 200 --planner 'mine=python3 plan.py' --out report.html
   hillwise batch arena.map --scen arena.map.scen --algorithm astar,jps
   hillwise batch roads.txt --directed --random 100
 

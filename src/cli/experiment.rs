@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::driving::DrivingArgs;
+use super::planners::PlannerArgs;
 use super::robot::{MarginArgs, Override, robot_help};
 use super::status::Result;
 use super::terrain::ScaleArgs;
@@ -28,6 +29,8 @@ pub struct ExperimentArgs {
     robots: RobotsArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    planners: PlannerArgs,
     #[command(flatten)]
     driving: DrivingArgs,
     #[command(flatten)]
@@ -161,7 +164,7 @@ impl ExperimentArgs {
             return Err("the battery needed is known only for a robot that knows the ground. Leave out --needs, or --drive.".into());
         }
         let experiment = self.robots.apply(self.uncertainty.apply(experiment), &robots)?;
-        Ok(self.search.apply(self.trips.apply(experiment, &paths)?))
+        self.planners.apply(self.search.apply(self.trips.apply(experiment, &paths)?))
     }
 
     /// `--robot` takes all the words that follow it, so the terrains may be among them.

@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
-use super::{console, values};
+use super::{console, outputs, values};
 use crate::embed::{describe, refusals};
-use crate::{Cell, Position, Resource, Terrain};
+use crate::{Cell, Position, Resource, Terrain, World};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,6 +23,10 @@ pub struct Info {
     #[arg(long, value_name = "POSITION", value_parser = values::position, allow_hyphen_values = true)]
     at: Option<Position>,
 
+    /// Also write the terrain as a .world for Gazebo or an .xml for MuJoCo; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<std::path::PathBuf>,
+
     /// Print the result as JSON, in place of the summary
     #[arg(long)]
     json: bool,
@@ -33,6 +37,8 @@ pub struct Info {
 
 impl Info {
     pub fn run(&self) -> Result<Status> {
+        let extensions: Vec<_> = World::extensions().collect();
+        self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
         let terrain = self.terrain.open()?;
         refusals(&terrain).for_each(console::warn);
         let at = self.at.as_ref().map(|at| terrain.locate(at)).transpose()?;
@@ -41,6 +47,7 @@ impl Info {
         } else {
             format!("{}\n{}", self.terrain.files(), summary(&terrain, at))
         })?;
+        self.out.iter().try_for_each(|path| outputs::save_world(World::of(&terrain), path, ""))?;
         Ok(Status::Done)
     }
 }
@@ -57,6 +64,11 @@ fn summary(terrain: &Terrain, at: Option<Cell>) -> String {
         ("surfaces", terrain.surface_names().join(", ")),
     ];
     lines.extend(terrain.crs().map(|crs| ("crs", crs.to_owned())));
+    lines.extend(
+        terrain
+            .layer_ranges()
+            .map(|(kind, [low, high])| ("layer", format!("{kind}, {} to {}", short(low), short(high)))),
+    );
     let first = terrain.cells().next().expect("it has cells");
     let [x, y] = terrain.centre(first).map(|at| (at * 1e7).round() / 1e7);
     lines.push(("first", format!("cell {first}, with its centre at map:{x},{y}")));
@@ -67,7 +79,11 @@ fn summary(terrain: &Terrain, at: Option<Cell>) -> String {
     lines.extend(listed("place", terrain.places().map(|(name, cell)| format!("{name} at {cell}")).collect()));
     lines.extend(listed("resource", terrain.resources().iter().map(resource_line).collect()));
     lines.extend(at.map(|cell| match terrain.height_m(cell).zip(terrain.surface(cell)) {
-        Some((z, surface)) => ("at", format!("{cell}: {} m high, {surface}", short(z))),
+        Some((z, surface)) => {
+            let value = |(kind, _)| Some(format!(", {kind} {}", short(terrain.layer(kind, cell)?)));
+            let values: String = terrain.layer_ranges().filter_map(value).collect();
+            ("at", format!("{cell}: {} m high, {surface}{values}", short(z)))
+        }
         None => ("at", format!("{cell}: no ground")),
     }));
     lines.iter().map(|(label, text)| format!("  {label:<9} {text}")).collect::<Vec<_>>().join("\n")

@@ -22,6 +22,7 @@ mod limits;
 mod mesh;
 mod outputs;
 mod plan;
+mod planners;
 mod progress;
 mod reach;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::console;
 use super::handoff::HandoffArgs;
 use super::status::{Result, Status};
 use crate::embed::{check_spared, shown_path};
-use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain};
+use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain, World};
 
 const HEADING: &str = "Output";
 pub const PICTURE: &str = "png";
@@ -18,7 +18,8 @@ pub const MISSION: &str = "plan";
 
 #[derive(Args)]
 pub struct ReportArgs {
-    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan or .png file; may be repeated
+    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan or .png file, or the terrain and the route as a
+    /// .world for Gazebo or an .xml for MuJoCo; may be repeated
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     out: Vec<PathBuf>,
 
@@ -49,13 +50,14 @@ impl ReportArgs {
                 .into());
             }
         }
-        let extensions: Vec<_> = Report::extensions().chain([PICTURE]).collect();
+        let extensions: Vec<_> = Report::extensions().chain([PICTURE]).chain(World::extensions()).collect();
         self.out.iter().try_for_each(|path| check_writable(path, &extensions))
     }
 
     /// Checks that each format can hold a route on this terrain.
     pub fn suit(&self, terrain: &Terrain) -> Result<()> {
-        let mut routes = self.out.iter().filter(|path| !has_extension(path, PICTURE));
+        let mut routes =
+            self.out.iter().filter(|path| !has_extension(path, PICTURE) && !World::is_format_of(path));
         Ok(routes.try_for_each(|path| Report::check_format(path, terrain))?)
     }
 
@@ -108,6 +110,10 @@ impl ReportArgs {
                 self.handoff.save(mesh, report, path)?;
                 continue;
             }
+            if World::is_format_of(path) {
+                save_world(World::of(mesh.terrain()).with_route(report), path, part)?;
+                continue;
+            }
             if has_extension(path, PICTURE) {
                 Picture::of_trip(mesh, report).title(title).save(path)?;
             } else {
@@ -121,6 +127,13 @@ impl ReportArgs {
         }
         Ok(report.outcome.into())
     }
+}
+
+/// `remark` follows the names of its files.
+pub fn save_world(world: World, path: &Path, remark: &str) -> Result<()> {
+    let files: Vec<_> = world.save(path)?.iter().map(|file| file.display().to_string()).collect();
+    console::note(format_args!("wrote {}{remark}", files.join(", ")));
+    Ok(())
 }
 
 /// The files to write after a trip with this outcome. A mission for a failed one is left out, with a warning.

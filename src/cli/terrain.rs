@@ -9,15 +9,18 @@ use super::{console, progress, values};
 use crate::courier::City;
 use crate::embed::shell;
 use crate::{
-    Edges, HeightEncoding, HeightUnit, Network, SurfacePreset, Terrain, TerrainOptions, UnknownCells, Window,
+    ByteOrder, Edges, FirstRow, HeightEncoding, HeightUnit, LayerKind, Network, SurfacePreset, Terrain,
+    TerrainOptions, UnknownCells, UpAxis, Window,
 };
 
 const HEADING: &str = "Terrain";
+const SCANS: &str = "Scans and meshes";
+const RAW: &str = "Files of .raw and .r16";
 const LAYERS: &str = "On the terrain";
 
 #[derive(Args)]
 pub struct TerrainArgs {
-    /// A terrain's TOML file or a heightmap, several tiles of one grid, or a maze or other typed map
+    /// A terrain's TOML file, a heightmap, a scan or a mesh; several tiles of one grid; or a maze or other typed map
     #[arg(value_name = "TERRAIN", required = true)]
     paths: Vec<PathBuf>,
 
@@ -27,7 +30,7 @@ pub struct TerrainArgs {
 
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct ScaleArgs {
-    /// Metres between samples: one number, or EAST,NORTH
+    /// Metres between samples, or the size at which to grid a scan: one number, or EAST,NORTH
     #[arg(long, value_name = "METRES", value_parser = values::cell_size)]
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     cell_size: Option<[f64; 2]>,
@@ -96,6 +99,37 @@ pub struct ScaleArgs {
     #[arg(allow_hyphen_values = true, help_heading = HEADING)]
     cell_weight: Vec<(String, f64)>,
 
+    /// Fill gaps in the ground that are narrower than this [default: three cells]
+    #[arg(long, value_name = "METRES", value_parser = values::metres)]
+    #[arg(allow_negative_numbers = true, help_heading = SCANS)]
+    fill_gaps: Option<f64>,
+
+    /// With no ground class, the widest thing that is not ground; 0 for no filter [default: 20]
+    #[arg(long, value_name = "METRES", value_parser = values::metres)]
+    #[arg(allow_negative_numbers = true, help_heading = SCANS)]
+    object_size: Option<f64>,
+
+    /// The axis that points up: z (the default) or y
+    #[arg(long, value_name = "AXIS", help_heading = SCANS)]
+    up_axis: Option<UpAxis>,
+
+    /// Multiply all three coordinates by this, such as 0.001 for millimetres
+    #[arg(long, value_name = "FACTOR", value_parser = values::number)]
+    #[arg(allow_negative_numbers = true, help_heading = SCANS)]
+    coordinate_scale: Option<f64>,
+
+    /// The number of columns, if the map is not square
+    #[arg(long, value_name = "N", help_heading = RAW)]
+    raw_cols: Option<u32>,
+
+    /// The order of a sample's bytes: little (the default) or big
+    #[arg(long, value_name = "ORDER", help_heading = RAW)]
+    byte_order: Option<ByteOrder>,
+
+    /// The side that the file starts with: north (the default) or, from Unity, south
+    #[arg(long, value_name = "SIDE", help_heading = RAW)]
+    first_row: Option<FirstRow>,
+
     /// A raster of land cover, in any projection and cell size; it needs a preset or classes
     #[arg(long, value_name = "FILE", help_heading = LAYERS)]
     surface_map: Option<PathBuf>,
@@ -109,6 +143,16 @@ pub struct ScaleArgs {
     #[arg(long, value_name = "CLASS=SURFACE", value_parser = class)]
     #[arg(allow_hyphen_values = true, help_heading = LAYERS)]
     surface_class: Vec<(String, String)>,
+
+    /// A raster of speed_factor, rolling_resistance or penalty, such as penalty=risk.tif; may be repeated
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    #[arg(long, value_name = "KIND=FILE", value_parser = layer, help_heading = LAYERS)]
+    layer: Vec<(LayerKind, PathBuf)>,
+
+    /// The penalty for a metre at grade 100 of a ROS map, or 0 for none [default: 1]
+    #[arg(long, value_name = "PENALTY", value_parser = values::number)]
+    #[arg(allow_negative_numbers = true, help_heading = LAYERS)]
+    grade_penalty: Option<f64>,
 
     /// A GeoJSON file of zones that no route may enter, or a Nav2 keep-out mask; may be repeated
     #[arg(long, value_name = "FILE", help_heading = LAYERS)]
@@ -134,6 +178,12 @@ fn class(text: &str) -> std::result::Result<(String, String), &'static str> {
     Ok((class.to_owned(), surface.to_owned()))
 }
 
+fn layer(text: &str) -> std::result::Result<(LayerKind, PathBuf), String> {
+    let (kind, file) =
+        text.split_once('=').ok_or("it needs a kind and a file. Write them as in penalty=risk.tif.")?;
+    Ok((kind.parse().map_err(|error: crate::Error| error.to_string())?, file.into()))
+}
+
 impl ScaleArgs {
     pub fn open(&self, paths: &[PathBuf]) -> Result<Terrain> {
         let terrain = Terrain::open_tiles(paths, &self.options().on_progress(progress::of_reading()))?;
@@ -156,12 +206,21 @@ impl ScaleArgs {
         options = self.height_level.into_iter().fold(options, TerrainOptions::height_level_m);
         options = self.no_data.into_iter().fold(options, TerrainOptions::no_data);
         options = self.gravity.into_iter().fold(options, TerrainOptions::gravity_mps2);
+        options = self.fill_gaps.into_iter().fold(options, TerrainOptions::fill_gaps_m);
+        options = self.object_size.into_iter().fold(options, TerrainOptions::object_size_m);
+        options = self.up_axis.into_iter().fold(options, TerrainOptions::up_axis);
+        options = self.coordinate_scale.into_iter().fold(options, TerrainOptions::coordinate_scale);
+        options = self.raw_cols.into_iter().fold(options, TerrainOptions::raw_cols);
+        options = self.byte_order.into_iter().fold(options, TerrainOptions::byte_order);
+        options = self.first_row.into_iter().fold(options, TerrainOptions::first_row);
         options = self.surface_map.iter().fold(options, TerrainOptions::surface_map);
         options = self.surface_preset.into_iter().fold(options, TerrainOptions::surface_preset);
         options = self
             .surface_class
             .iter()
             .fold(options, |options, (class, name)| options.surface_class(class, name));
+        options = self.layer.iter().fold(options, |options, (kind, file)| options.layer(*kind, file));
+        options = self.grade_penalty.into_iter().fold(options, TerrainOptions::grade_penalty);
         options = self.keep_out.iter().fold(options, TerrainOptions::keep_out);
         options = self.sites.iter().fold(options, TerrainOptions::sites);
         options = self.obstacles.iter().fold(options, TerrainOptions::obstacles);
@@ -200,9 +259,18 @@ impl ScaleArgs {
             smooth_heights,
             gravity,
             cell_weight,
+            fill_gaps,
+            object_size,
+            up_axis,
+            coordinate_scale,
+            raw_cols,
+            byte_order,
+            first_row,
             surface_map,
             surface_preset,
             surface_class,
+            layer,
+            grade_penalty,
             keep_out,
             sites,
             obstacles,
@@ -224,9 +292,18 @@ impl ScaleArgs {
             ("smooth-heights", each(smooth_heights)),
             ("gravity", each(gravity)),
             ("cell-weight", each(cell_weight.iter().map(weight))),
+            ("fill-gaps", each(fill_gaps)),
+            ("object-size", each(object_size)),
+            ("up-axis", each(up_axis)),
+            ("coordinate-scale", each(coordinate_scale)),
+            ("raw-cols", each(raw_cols)),
+            ("byte-order", each(byte_order)),
+            ("first-row", each(first_row)),
             ("surface-map", paths(surface_map.as_slice())),
             ("surface-preset", each(surface_preset)),
             ("surface-class", each(surface_class.iter().map(|(class, name)| format!("{class}={name}")))),
+            ("layer", each(layer.iter().map(|(kind, file)| format!("{kind}={}", file.display())))),
+            ("grade-penalty", each(grade_penalty)),
             ("keep-out", paths(keep_out)),
             ("sites", paths(sites)),
             ("obstacles", paths(obstacles)),

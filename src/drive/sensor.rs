@@ -5,7 +5,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::terrain::{Block, GridCell, Node, Trust};
-use crate::{NavMesh, Patch, Terrain};
+use crate::{LayerKind, NavMesh, Patch, Terrain};
 
 const USUAL_CELLS: f64 = 10.0;
 
@@ -59,6 +59,15 @@ impl Sensor {
             let cell = truth.grid.cell(node);
             if !map.heights.agrees_at(&truth.heights, node) {
                 patch = patch.height_m(cell, truth.height_m(cell).unwrap_or(f64::NAN));
+            }
+            for &kind in LayerKind::ALL {
+                let value = truth.layers.at(kind, node);
+                if value.to_bits() != map.layers.at(kind, node).to_bits() {
+                    patch = patch.layer(kind, cell, value.into());
+                }
+            }
+            if truth.standing_at(node) != map.standing_at(node) {
+                patch = patch.standing(node, truth.standing_at(node));
             }
             match truth.resource_at(cell) {
                 Some(resource) => patch = patch.resource(resource.clone()),

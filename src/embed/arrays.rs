@@ -1,7 +1,7 @@
 //! A value for each of a terrain's own cells, row by row, as the bytes of an array in this machine's order.
 
 use crate::terrain::{Grid, GridCell};
-use crate::{CostMap, Error, ErrorKind, Position, Reach, Result, Terrain};
+use crate::{Cell, CostMap, Error, ErrorKind, LayerKind, NavMesh, Position, Reach, Result, Terrain};
 
 /// The row and the column of such an array that hold a position.
 ///
@@ -31,6 +31,43 @@ pub fn surfaces_plane(terrain: &Terrain) -> Result<Vec<u8>> {
         let node = terrain.grid.node(cell);
         (if terrain.heights.is_ground(node) { terrain.surface_id(node).into() } else { -1_i16 }).to_ne_bytes()
     })
+}
+
+/// A layer's values as `f32`; NaN where it has none.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn layer_plane(terrain: &Terrain, kind: LayerKind) -> Result<Vec<u8>> {
+    plane(&terrain.grid, |cell| {
+        (terrain.layer(kind, terrain.grid.cell(cell)).unwrap_or(f64::NAN) as f32).to_ne_bytes()
+    })
+}
+
+/// Whether the robot may stand on each cell, as a byte.
+///
+/// # Errors
+/// If they do not fit in memory.
+pub fn passable_plane(mesh: &NavMesh) -> Result<Vec<u8>> {
+    let grid = &mesh.terrain().grid;
+    plane(grid, |cell| [mesh.is_passable(grid.cell(cell)).into()])
+}
+
+/// Adds a layer from `[cols, rows]` values as `f64`: one for each of the terrain's own cells, or of its source's.
+///
+/// # Errors
+/// If there is another number of them, or as [`Terrain::with_layer`].
+pub fn with_layer(terrain: Terrain, kind: LayerKind, size: [u64; 2], values: &[u8]) -> Result<Terrain> {
+    let (grid, values) = (terrain.grid.clone(), values.as_chunks().0);
+    let is_own = size == [grid.cols, grid.rows].map(u64::from);
+    if !(is_own || size == grid.cut.source.map(u64::from)) || values.len() as u64 != size[0] * size[1] {
+        let ([cols, rows], own) = (size, (grid.rows, grid.cols));
+        return Err(Error::input(format!("the {kind} layer has the shape ({rows}, {cols})"))
+            .fix(format!("Give it that of the heights, {own:?}.")));
+    }
+    let index = |cell: Cell| {
+        if is_own { grid.index(cell) } else { cell.row as usize * size[0] as usize + cell.col as usize }
+    };
+    terrain.with_layer(kind, |cell| f64::from_ne_bytes(values[index(cell)]))
 }
 
 /// [`Reach::stamina_wh`], or with a return [`Reach::spare_wh`], as `f64`; NaN beyond the reach.

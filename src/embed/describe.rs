@@ -35,6 +35,7 @@ pub fn describe(terrain: &Terrain, at: Option<Cell>) -> Value {
         "resample": terrain.resample(),
         "gravity_mps2": terrain.gravity_mps2(),
         "surfaces": terrain.surface_names(),
+        "layers": layer_keys(terrain),
         "places": terrain.places().map(place).collect::<Map<_, _>>(),
         "resources": terrain.resources().iter().map(resource).collect::<Value>(),
         "warnings": terrain.warnings().iter().cloned().chain(refusals(terrain)).collect::<Value>(),
@@ -42,6 +43,25 @@ pub fn describe(terrain: &Terrain, at: Option<Cell>) -> Value {
     if let Some(cell) = at {
         let (z, surface) = (terrain.height_m(cell), terrain.surface(cell));
         document["at"] = json!({ "col": cell.col, "row": cell.row, "z": z, "surface": surface });
+        for (kind, value) in layer_values(terrain, cell) {
+            document["at"][kind] = value;
+        }
     }
     document
+}
+
+/// Each kind of layer that a terrain has, with its least and its greatest value.
+pub fn layer_keys(terrain: &Terrain) -> Value {
+    terrain
+        .layer_ranges()
+        .map(|(kind, [min, max])| json!({ "kind": kind.name(), "min": min, "max": max }))
+        .collect()
+}
+
+/// A cell's value in each of those.
+pub fn layer_values(terrain: &Terrain, cell: Cell) -> Map<String, Value> {
+    terrain
+        .layer_ranges()
+        .map(|(kind, _)| (kind.name().to_owned(), json!(terrain.layer(kind, cell))))
+        .collect()
 }

@@ -84,7 +84,7 @@ impl Tile {
         ))
     }
 
-    /// The tile's heights, then its slopes, then its surfaces.
+    /// The tile's heights, then its slopes, then its surfaces, then each of its layers.
     pub fn ground(&self, terrain: &Terrain) -> Vec<u8> {
         let (heights, nodes) = (&terrain.heights, self.0.iter().map(|&cell| terrain.grid.node(cell)));
         let base_m = heights.base_m - terrain.height_range_m()[0];
@@ -95,6 +95,12 @@ impl Tile {
             nodes.clone().map(|node| if_ground(node, &|| (2.0 * slope_deg(terrain, node)).round() as u8)),
         );
         bytes.extend(nodes.map(|node| if_ground(node, &|| terrain.surface_id(node))));
+        for (kind, [low, high]) in terrain.layer_ranges() {
+            let level = |value: f64| 1 + (254.0 * (value - low) / (high - low)).round() as u8;
+            bytes.extend(
+                self.0.iter().map(|&cell| terrain.layer(kind, terrain.grid.cell(cell)).map_or(0, level)),
+            );
+        }
         bytes
     }
 

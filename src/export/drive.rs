@@ -31,6 +31,7 @@ struct InformedKeys<'a> {
     time_s: f64,
     energy_wh: Option<f64>,
     cost: Option<f64>,
+    penalty: f64,
     ascent_m: f64,
     descent_m: f64,
 }
@@ -56,6 +57,7 @@ impl DriveReport {
                 time_s: route.time_s,
                 energy_wh: route.final_stamina_wh.is_finite().then_some(route.energy_wh),
                 cost: route.weighted_cost,
+                penalty: route.penalty,
                 ascent_m: route.ascent_m,
                 descent_m: route.descent_m,
             },
@@ -102,5 +104,6 @@ fn informed(Report { outcome, reason, route, .. }: &Report) -> String {
     let mut totals = vec![distance(route.distance_m), duration(route.time_s)];
     totals.extend(route.final_stamina_wh.is_finite().then(|| energy(route.energy_wh)));
     totals.extend(route.weighted_cost.map(|cost| format!("cost {}", figure(cost))));
+    totals.extend((route.penalty > 0.0).then(|| format!("penalty {}", figure(route.penalty))));
     format!("{outcome}: {}", totals.join(", "))
 }

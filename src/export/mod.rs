@@ -1,5 +1,6 @@
 //! Writes results, maps and meshes: one module for each format.
 
+pub(crate) mod arrays;
 pub(crate) mod columns;
 mod comparison;
 mod cost_map;
@@ -26,3 +27,5 @@ mod terrain;
 pub(crate) mod track;
 mod value_map;
 mod visits;
+#[cfg(feature = "images")]
+pub(crate) mod world;

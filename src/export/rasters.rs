@@ -45,16 +45,8 @@ fn rows(map: &ValueMap, out: &mut dyn Write, separator: char, missing: &str) -> 
     })
 }
 
-/// Version 1.0 of the format, whose data starts at a multiple of 64 bytes.
 fn numpy(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {
-    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-    const HEADER_LEN: usize = 128 - MAGIC.len() - 2;
-    let (rows, cols) = (map.grid.rows, map.grid.cols);
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
-    out.write_all(MAGIC)?;
-    out.write_all(&(HEADER_LEN as u16).to_le_bytes())?;
-    writeln!(out, "{header:<0$}", HEADER_LEN - 1)?;
-    map.grid.cells().try_for_each(|cell| out.write_all(&(map.value)(cell).unwrap_or(f32::NAN).to_le_bytes()))
+    super::arrays::write_array(map.grid, |cell| (map.value)(cell).map(f64::from), out)
 }
 
 fn geotiff(map: &ValueMap, out: &mut dyn Write) -> io::Result<()> {

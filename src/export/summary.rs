@@ -115,7 +115,8 @@ fn verdict(report: &Report) -> String {
 }
 
 fn search(report: &Report) -> Option<String> {
-    let (algorithm, objective, moves) = (report.algorithm?, report.objective?, report.moves?);
+    let (algorithm, measure, moves) = (report.algorithm?, report.objective?, report.moves?);
+    let objective = format!("{measure}{}", if report.has_penalty { " plus penalty" } else { "" });
     if let Some(resolution) = report.resolution {
         let bound = format!("the least {objective} with turns on the spot");
         let quality = match report.optimality_gap {
@@ -131,7 +132,7 @@ fn search(report: &Report) -> Option<String> {
         }
         Some(_) if report.smoothed => format!(": at most the least {objective} on the grid"),
         Some(gap) if gap > 0.0 => {
-            let show = match objective {
+            let show = match measure {
                 Objective::Energy => energy,
                 Objective::Time => duration,
                 Objective::Distance => distance,
@@ -189,6 +190,7 @@ fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
         .then(|| format!(", for {}", energy(route.work_energy_wh)));
     lines.extend((worked_s > 0.0).then(|| ("work", duration(worked_s) + &spent.unwrap_or_default())));
     lines.extend(route.weighted_cost.map(|cost| ("cost", figure(cost))));
+    lines.extend((route.penalty > 0.0).then(|| ("penalty", figure(route.penalty))));
     if route.final_stamina_wh.is_finite() {
         let lost = match route.regen_lost_wh {
             lost_wh if lost_wh > 0.0 => {

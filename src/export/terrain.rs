@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::arrays::write_array;
 use crate::base::with_feature;
 use crate::io::document::{inline_table, quoted};
 use crate::io::{file, text};
 use crate::terrain::{GridPoint, Placement};
-use crate::{Cell, Error, Result, Terrain};
+use crate::{Cell, Error, LayerKind, Result, Terrain};
 
 /// The coarsest step between saved heights, as a share of a cell.
 const MAX_STEP: f64 = 0.1;
 
 impl Terrain {
-    /// Writes `NAME.toml`, with `NAME.heights.png` and, if there are surfaces, `NAME.surfaces.png` beside
+    /// Writes `NAME.toml`, with `NAME.heights.png`, any `NAME.surfaces.png` and each layer's `NAME.KIND.npy` beside
     /// it, and returns their paths in that order. If one cannot be written, none is replaced.
     ///
     /// Heights are rounded to 16 bits: each moves by at most 1/65,000 of the height range.
@@ -35,8 +36,9 @@ impl Terrain {
     /// A file that [`Terrain::save`] would replace, and that an earlier save did not leave just as it is.
     pub fn foreign_file(toml_path: &Path) -> Option<PathBuf> {
         if !toml_path.is_file() {
-            let images = ["heights.png", "surfaces.png"].map(|ending| toml_path.with_extension(ending));
-            return images.into_iter().find(|image| image.is_file());
+            let layers = LayerKind::ALL.iter().map(|kind| format!("{kind}.npy"));
+            let endings = ["heights.png", "surfaces.png"].map(str::to_owned).into_iter().chain(layers);
+            return endings.map(|ending| toml_path.with_extension(ending)).find(|beside| beside.is_file());
         }
         let text = text::read(toml_path).unwrap_or_default();
         let is_as_saved = text.split_once('\n').is_some_and(|(first, rest)| first == stamp(rest));
@@ -64,11 +66,12 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let [x, y] = grid.own_placement().xy([0.0, grid.rows.into()]);
     if !grid.cut.is_whole()
         || grid.crs.is_some()
+        || terrain.standing.is_some()
         || !terrain.partial_surfaces().is_empty()
         || grid.placement != Placement::north_up([x, y], grid.cell_size_m, grid.rows)
     {
         return Err(Error::input(
-            "an image cannot hold a terrain that is projected, turned, cropped or resampled, or that has finer surfaces",
+            "an image cannot hold a terrain that is projected, turned, cropped or resampled, or that has finer surfaces or a scan's obstacles",
         )
         .fix("Keep the file that it was read from."));
     }
@@ -106,6 +109,12 @@ fn files(terrain: &Terrain, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         }
         let ids = encode_grey_png(cols, rows, None, |cell| [terrain.surface_id(terrain.grid.node(cell))])?;
         files.push((path.with_file_name(name), ids));
+    }
+    for (kind, _) in terrain.layers.each() {
+        let (name, mut array) = (format!("{stem}.{kind}.npy"), Vec::new());
+        write_array(grid, |cell| terrain.layer(kind, cell), &mut array).expect("it is written to memory");
+        lines.push(format!("\n[[layers]]\nfile = {}\nkind = \"{kind}\"", quoted(&name)));
+        files.push((path.with_file_name(name), array));
     }
     add_sites(terrain, &mut lines);
     let text = lines.join("\n") + "\n";

@@ -42,6 +42,7 @@ fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
         distance_m: 0.0,
         energy_wh: 0.0,
         energy_upper_wh: 0.0,
+        penalty: 0.0,
     };
     let Some(route) = route else { return Ok(journey) };
     if route.first().map(|stay| stay.node) != Some(member.start)
@@ -91,9 +92,9 @@ fn drive(member: &Member, route: Option<&[Stay]>) -> Result<Journey, String> {
         }
         (None, None) => {}
     }
-    let Route { stops, distance_m, energy_wh, energy_upper_wh, .. } = replay.route;
+    let Route { stops, distance_m, energy_wh, energy_upper_wh, penalty, .. } = replay.route;
     let stops = stops.into_iter().zip(stop_places).map(|(stop, index)| Stop { index, ..stop }).collect();
-    Ok(Journey { stops, distance_m, energy_wh, energy_upper_wh, ..journey })
+    Ok(Journey { stops, distance_m, energy_wh, energy_upper_wh, penalty, ..journey })
 }
 
 /// What no two robots may use at once.

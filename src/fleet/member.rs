@@ -72,7 +72,13 @@ impl Member {
             self.excuse = Some((quickest.outcome, quickest.reason));
             return Ok(());
         }
-        self.least_s = Some(quickest.optimality_gap.map_or(0.0, |gap| quickest.route.time_s / (1.0 + gap)));
+        let least_s =
+            |report: &Report| report.optimality_gap.map_or(0.0, |gap| report.route.time_s / (1.0 + gap));
+        self.least_s = Some(if self.mesh.terrain().has_penalty() {
+            least_s(&Agent::new(&agent.mesh().without_penalty()).plan(&trip)?)
+        } else {
+            least_s(&quickest)
+        });
         let mut spared = None;
         let is_tight = |report: &Report| {
             let battery = self.mesh.robot().battery;
@@ -148,7 +154,7 @@ impl Member {
         self.tracks.first().is_some_and(|track| track.stops.contains(&true))
     }
 
-    /// Each node's least time to the goal from its best heading, with no limit on stamina.
+    /// Each node's least time to the goal from its best heading, with any penalty and no limit on stamina.
     pub fn flood(&self, search: &mut Search, budget: &mut Budget) -> Result<Rc<[f32]>, Cause> {
         if let Some(times_s) = &self.times_s {
             return Ok(Rc::clone(times_s));

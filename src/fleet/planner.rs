@@ -187,13 +187,18 @@ impl Planner {
         table
     }
 
-    /// Any way at all if it needs no stop, and else one of its own tracks.
+    /// Any way at all if it needs no stop, and else one of its own tracks. A free way is chosen by its time alone, so
+    /// where there is a penalty it is the last resort, and never taken just to arrive by some time.
     pub fn route(&mut self, robot: usize, table: &Timetable, latest_s: f64) -> Result<Option<Timed>, Cause> {
         let member = &self.members[robot];
-        let times_s =
-            (!member.needs_stops()).then(|| member.flood(&mut self.search, &mut self.budget)).transpose()?;
-        let tracks = member.tracks.iter().filter(|_| !member.mesh.robot().is_unlimited());
-        for ways in times_s.as_deref().map(Ways::Free).into_iter().chain(tracks.map(Ways::Along)) {
+        let has_penalty = member.mesh.terrain().has_penalty();
+        let is_free = !member.needs_stops() && (!has_penalty || latest_s.is_infinite());
+        let times_s = is_free.then(|| member.flood(&mut self.search, &mut self.budget)).transpose()?;
+        let tracks = member.tracks.iter().filter(|_| has_penalty || !member.mesh.robot().is_unlimited());
+        let mut all: Vec<_> = tracks.map(Ways::Along).collect();
+        let place = if has_penalty { all.len() } else { 0 };
+        all.splice(place..place, times_s.as_deref().map(Ways::Free));
+        for ways in all {
             if let Some(route) = sipp::route(member, ways, table, latest_s, &mut self.budget)? {
                 return Ok(Some(route));
             }

@@ -67,6 +67,8 @@ pub struct Journey {
     pub energy_wh: f64,
     /// That energy with the robot's relative margin, which its stamina goes by.
     pub energy_upper_wh: f64,
+    /// As [`Route::penalty`](crate::Route::penalty).
+    pub penalty: f64,
 }
 
 /// One point of a [`Journey`].

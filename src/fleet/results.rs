@@ -47,6 +47,7 @@ struct RobotKeys<'a> {
     distance_m: f64,
     energy_wh: Option<f64>,
     energy_upper_wh: Option<f64>,
+    penalty: f64,
     stops: Vec<StopKeys<'a>>,
     path: Vec<VisitKeys>,
 }
@@ -85,6 +86,7 @@ impl<'a> RobotKeys<'a> {
             distance_m: journey.distance_m,
             energy_wh: is_metered.then_some(journey.energy_wh),
             energy_upper_wh: is_metered.then_some(journey.energy_upper_wh),
+            penalty: journey.penalty,
             stops: journey.stops.iter().map(|stop| StopKeys::of(stop, is_metered)).collect(),
             path: journey.path.iter().map(visit).collect(),
         }

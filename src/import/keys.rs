@@ -23,8 +23,9 @@ pub(super) const HEIGHT_KEYS: [&str; 15] = [
 ];
 
 /// The keys that name what is laid over the heights.
-pub(super) const LAYER_KEYS: [&str; 5] = ["surface_map", "keep_out", "obstacles", "unknown_cells", "sites"];
+pub(super) const LAYER_KEYS: [&str; 7] =
+    ["surface_map", "layers", "grade_penalty", "keep_out", "obstacles", "unknown_cells", "sites"];
 
 pub(super) fn keys() -> Vec<&'static str> {
-    [&OWN[..], &HEIGHT_KEYS, &LAYER_KEYS].concat()
+    [&OWN[..], &HEIGHT_KEYS, super::format_options::FormatOptions::KEYS, &LAYER_KEYS].concat()
 }

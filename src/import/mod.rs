@@ -2,7 +2,10 @@
 
 mod area;
 pub(crate) mod cell_weights;
+
 mod edge_list;
+mod format_options;
+mod format_setters;
 #[cfg(feature = "gis")]
 pub(crate) mod geojson;
 mod keys;
@@ -22,6 +25,7 @@ mod window;
 
 pub(crate) use samples::write_samples;
 
+pub use format_options::{ByteOrder, FirstRow, UpAxis};
 pub use layers::{SurfacePreset, UnknownCells};
 pub use terrain_options::{HeightEncoding, HeightUnit, TerrainOptions};
 pub use window::Window;

@@ -129,7 +129,7 @@ fn foreign(error: Error, path: &Path) -> Error {
 
 fn from_rasters(sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrain> {
     cell_weights::apply(
-        layers::apply(with_gravity(from_maps(sources, options)?, options)?, &options.layers, None)?,
+        layers::apply(with_gravity(from_maps(sources, options)?, options)?, &options.overlays, None)?,
         &options.cell_weights,
     )
 }
@@ -165,7 +165,7 @@ fn from_document(
     match base(&root, folder, &options, chain)? {
         Base::Whole(terrain) => layers::amend(terrain, &root),
         Base::Heights(terrain) => {
-            let terrain = layers::apply(with_gravity(terrain, &options)?, &options.layers, Some(&root))?;
+            let terrain = layers::apply(with_gravity(terrain, &options)?, &options.overlays, Some(&root))?;
             cell_weights::apply(terrain, &options.cell_weights)
                 .map_err(|error| root.place(error.for_key(cell_weights::KEY)))
         }
@@ -201,7 +201,7 @@ pub(crate) fn of_samples(
     let root = document.root();
     let options = options_alone(&root)?;
     let terrain = load::from_layer(Raster::bare(cols, rows, Dense { cols, samples }), None, &options)?;
-    let terrain = layers::apply(with_gravity(terrain, &options)?, &options.layers, Some(&root))?;
+    let terrain = layers::apply(with_gravity(terrain, &options)?, &options.overlays, Some(&root))?;
     cell_weights::apply(paint(terrain)?, &options.cell_weights)
 }
 

@@ -6,8 +6,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::cell_weights::CellWeights;
+use super::format_options::FormatOptions;
 use super::keys::{HEIGHT_KEYS, LAYER_KEYS};
-use super::layers::Layers;
+use super::layers::Overlays;
 use super::{Window, cell_weights};
 use crate::base::names::named;
 use crate::io::document::{Table, Value, inline_table};
@@ -15,7 +16,7 @@ use crate::terrain::{Crs, Grid, check_gravity, check_smoothing};
 use crate::{Error, Result};
 
 /// How to read a heightmap, and what to lay over it. Each value replaces the one in a terrain's TOML file, and
-/// in the heightmap itself; files of zones, obstacles and sites are added to those that it names.
+/// in the heightmap itself; files of layers, zones, obstacles and sites are added to those that it names.
 ///
 /// ```no_run
 /// use hillwise::{Terrain, TerrainOptions};
@@ -43,7 +44,8 @@ pub struct TerrainOptions {
     pub(super) resample: Option<u32>,
     pub(super) smooth_heights_cells: Option<f64>,
     pub(super) gravity_mps2: Option<f64>,
-    pub(super) layers: Layers,
+    pub(super) formats: FormatOptions,
+    pub(super) overlays: Overlays,
     /// Whether samples are classes, so that an image gives its indices or colours, not its greys.
     pub(super) reads_classes: bool,
     pub(crate) cell_weights: CellWeights,
@@ -102,7 +104,7 @@ impl TerrainOptions {
     }
 
     /// The distance on the ground between neighbouring samples, `[east, north]`. A georeferenced file keeps
-    /// its map coordinates.
+    /// its map coordinates, and a scan or a mesh is gridded at this size.
     pub fn cell_size_m(self, cell_size_m: [f64; 2]) -> Self {
         Self { cell_size_m: Some(cell_size_m), ..self }
     }
@@ -189,7 +191,7 @@ impl TerrainOptions {
 
     /// The options' keys in a terrain's file, and in an experiment's.
     pub(crate) fn keys() -> Vec<&'static str> {
-        [&HEIGHT_KEYS[..], &LAYER_KEYS].concat()
+        [&HEIGHT_KEYS[..], FormatOptions::KEYS, &LAYER_KEYS].concat()
     }
 
     pub(crate) fn from_table(root: &Table, folder: &Path) -> Result<Self> {
@@ -226,7 +228,8 @@ impl TerrainOptions {
             resample: root.get("resample").map(resample).transpose()?,
             smooth_heights_cells: number("smooth_heights_cells")?,
             gravity_mps2: number("gravity_mps2")?,
-            layers: Layers::from_table(root, folder)?,
+            formats: FormatOptions::from_table(root)?,
+            overlays: Overlays::from_table(root, folder)?,
             reads_classes: false,
             cell_weights: cell_weights::from_table(root)?,
             progress: None,
@@ -261,12 +264,13 @@ impl TerrainOptions {
             .into_iter()
             .zip(values)
             .filter_map(|(key, value)| Some((key, value?)))
-            .chain(self.layers.settings())
+            .chain(self.formats.settings())
+            .chain(self.overlays.settings())
     }
 
     /// Whether a key of [`Self::settings`] holds paths.
     pub(crate) fn names_files(key: &str) -> bool {
-        ["surface_map.file", "keep_out", "obstacles", "sites"].contains(&key)
+        ["surface_map.file", "keep_out", "obstacles", "sites", "layers"].contains(&key)
     }
 
     /// These options, and where they are silent, the other's. One way to scale heights replaces any other.
@@ -289,7 +293,8 @@ impl TerrainOptions {
             resample: self.resample.or(other.resample),
             smooth_heights_cells: self.smooth_heights_cells.or(other.smooth_heights_cells),
             gravity_mps2: self.gravity_mps2.or(other.gravity_mps2),
-            layers: self.layers.or(&other.layers),
+            formats: self.formats.or(&other.formats),
+            overlays: self.overlays.or(&other.overlays),
             reads_classes: self.reads_classes,
             cell_weights: other.cell_weights.clone().into_iter().chain(self.cell_weights.clone()).collect(),
             progress: self.progress.clone().or_else(|| other.progress.clone()),
@@ -310,6 +315,8 @@ impl TerrainOptions {
     pub(super) fn check(&self) -> Result<()> {
         self.cell_size_m.map(|cell_size_m| Grid::new(1, 1, cell_size_m)).transpose()?;
         cell_weights::check(&self.cell_weights)?;
+        self.formats.check()?;
+        self.overlays.check()?;
         self.smooth_heights_cells.map(check_smoothing).transpose()?;
         self.gravity_mps2.map(check_gravity).transpose()?;
         self.crs.as_deref().map(Crs::parse).transpose().map_err(|error| error.for_key("crs"))?;

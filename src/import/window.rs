@@ -44,6 +44,12 @@ impl Window {
         Self { frame: Frame::LonLat, corners: [corner, opposite] }
     }
 
+    /// Whether its corners mean the same on every tile of a map.
+    #[cfg(feature = "clouds")]
+    pub(super) fn is_in_coordinates(&self) -> bool {
+        self.frame != Frame::Cells
+    }
+
     /// The window's cells in a raster of this size.
     pub(super) fn block(
         &self,

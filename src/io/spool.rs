@@ -72,6 +72,6 @@ impl Read for Reader<'_> {
 
 pub(crate) fn fault(error: &dyn std::error::Error) -> Error {
     let folder = tempfile::env::temp_dir();
-    Error::new(ErrorKind::Io, format!("a long table needs a temporary file in {}: {error}", folder.display()))
+    Error::new(ErrorKind::Io, format!("a long file needs a temporary file in {}: {error}", folder.display()))
         .fix("Make room there, or name another folder in TMPDIR (on Windows, TMP).")
 }

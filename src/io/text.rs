@@ -10,7 +10,7 @@ use super::file;
 use crate::{Error, Result};
 
 /// The bytes of a text as UTF-8, with no byte order mark. Bytes that are in neither encoding stay as they are.
-fn decoded(bytes: impl Read) -> impl Read {
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 

@@ -2,13 +2,21 @@
 
 use crate::robot::{Incline, SurfaceModel};
 use crate::terrain::{Node, PLAIN, Trust};
-use crate::{Result, Robot, Terrain};
+use crate::{LayerKind, Result, Robot, Terrain};
 
-/// The one source of a cell's costs. The step rule asks [`CellCosts::at`], and knows nothing of surfaces.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The one source of a cell's costs. The step rule asks [`CellCosts::at`], and knows nothing of surfaces or layers.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CellCosts {
-    /// By surface id. The vector code looks cells up in this table, and searches take their bounds from it.
+    /// By surface id, before any layer. The vector code looks cells up in this table.
     pub by_surface: Vec<SurfaceModel>,
+    /// Multiplies the resistances that a layer gives. Only a replay takes it into account.
+    pub layer_rolling_factor: f64,
+}
+
+impl Default for CellCosts {
+    fn default() -> Self {
+        Self { by_surface: Vec::new(), layer_rolling_factor: 1.0 }
+    }
 }
 
 impl CellCosts {
@@ -32,8 +40,62 @@ impl CellCosts {
         Ok(SurfaceModel { weight: terrain.weight(name), ..own })
     }
 
+    /// A cell's surface, which alone gives its limits and the cost of a turn.
     #[inline]
-    pub fn at(&self, terrain: &Terrain, node: Node) -> &SurfaceModel {
+    pub fn surface(&self, terrain: &Terrain, node: Node) -> &SurfaceModel {
         &self.by_surface[usize::from(terrain.surface_id(node))]
+    }
+
+    /// A cell's surface with its layers.
+    #[inline]
+    pub fn at(&self, terrain: &Terrain, node: Node) -> SurfaceModel {
+        let surface = self.surface(terrain, node);
+        if terrain.layers.is_empty() {
+            return *surface;
+        }
+        let value = |kind| terrain.layers.at(kind, node);
+        self.layered(
+            surface,
+            [LayerKind::SpeedFactor, LayerKind::RollingResistance, LayerKind::Penalty].map(value),
+        )
+    }
+
+    /// Ground between whose rates those of every passable cell lie: each passable surface, with each end of each
+    /// layer's range.
+    pub fn extremes(&self, terrain: &Terrain) -> Vec<SurfaceModel> {
+        let ends = |kind: LayerKind| {
+            let layer = terrain.layers.get(kind).and_then(|layer| Some((layer.range?, layer.has_others)));
+            match layer {
+                None => vec![kind.neutral()],
+                Some(([low, high], true)) if kind == LayerKind::RollingResistance => {
+                    vec![low, high, kind.neutral()]
+                }
+                Some((range, _)) => range.to_vec(),
+            }
+        };
+        let mut all = Vec::new();
+        for speed_factor in ends(LayerKind::SpeedFactor) {
+            for rolling in ends(LayerKind::RollingResistance) {
+                for penalty in ends(LayerKind::Penalty) {
+                    let passable = self.by_surface.iter().filter(|surface| surface.passable);
+                    all.extend(
+                        passable.map(|surface| self.layered(surface, [speed_factor, rolling, penalty])),
+                    );
+                }
+            }
+        }
+        all
+    }
+
+    #[inline]
+    fn layered(&self, surface: &SurfaceModel, [speed_factor, rolling, penalty]: [f32; 3]) -> SurfaceModel {
+        let own_rolling = f64::from(rolling) * self.layer_rolling_factor;
+        SurfaceModel {
+            passable: surface.passable && speed_factor > 0.0,
+            pace_spm: surface.pace_spm / f64::from(speed_factor),
+            rolling_resistance: if rolling.is_nan() { surface.rolling_resistance } else { own_rolling },
+            penalty: penalty.into(),
+            ..*surface
+        }
     }
 }

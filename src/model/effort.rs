@@ -14,9 +14,16 @@ pub(crate) struct Effort {
     pub energy_wh: f64,
     /// The length times the map's weight.
     pub cost: f64,
+    /// The length times the penalty of a layer.
+    pub penalty: f64,
 }
 
 impl Effort {
+    /// The prices at which a cost is the energy, and nothing else.
+    pub const ENERGY: Self = Self { length_m: 0.0, time_s: 0.0, energy_wh: 1.0, cost: 0.0, penalty: 0.0 };
+    /// The prices at which it is the length.
+    pub const LENGTH: Self = Self { length_m: 1.0, energy_wh: 0.0, ..Self::ENERGY };
+
     /// The cost of `amounts`, taking `self` as the price of one unit of each.
     #[inline]
     pub fn dot(self, amounts: Self) -> f64 {
@@ -24,6 +31,7 @@ impl Effort {
             + self.time_s * amounts.time_s
             + self.energy_wh * amounts.energy_wh
             + self.cost * amounts.cost
+            + self.penalty * amounts.penalty
     }
 }
 
@@ -36,6 +44,7 @@ impl std::ops::Add for Effort {
             time_s: self.time_s + other.time_s,
             energy_wh: self.energy_wh + other.energy_wh,
             cost: self.cost + other.cost,
+            penalty: self.penalty + other.penalty,
         }
     }
 }
@@ -50,11 +59,12 @@ impl std::ops::Mul<f64> for Effort {
             time_s: self.time_s * times,
             energy_wh: self.energy_wh * times,
             cost: self.cost * times,
+            penalty: self.penalty * times,
         }
     }
 }
 
-/// A step as its cost depends on it. Resistance, pace, slip and weight are means over its cells.
+/// A step as its cost depends on it. Resistance, pace, slip, weight and penalty are means over its cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepMeasures {
     pub run_m: f64,
@@ -64,13 +74,22 @@ pub(crate) struct StepMeasures {
     /// Joules for each metre of length.
     pub slip_jpm: f64,
     pub weight: f64,
+    pub penalty: f64,
 }
 
 impl StepMeasures {
     /// A step whose cells are still to be added with [`Self::over`].
     #[inline]
     pub fn new(run_m: f64, rise_m: f64) -> Self {
-        Self { run_m, rise_m, rolling_resistance: 0.0, pace_spm: 0.0, slip_jpm: 0.0, weight: 0.0 }
+        Self {
+            run_m,
+            rise_m,
+            rolling_resistance: 0.0,
+            pace_spm: 0.0,
+            slip_jpm: 0.0,
+            weight: 0.0,
+            penalty: 0.0,
+        }
     }
 
     /// Adds a cell that has this share of the run.
@@ -82,6 +101,7 @@ impl StepMeasures {
             pace_spm: self.pace_spm + share * ground.pace_spm,
             slip_jpm: self.slip_jpm + share * ground.slip_w * ground.pace_spm,
             weight: self.weight + share * ground.weight,
+            penalty: self.penalty + share * ground.penalty,
             ..self
         }
     }
@@ -118,7 +138,7 @@ impl Robot {
 
     #[inline]
     pub(crate) fn effort(&self, gravity_mps2: f64, step: StepMeasures) -> Effort {
-        let StepMeasures { run_m, rise_m, pace_spm, slip_jpm, weight, .. } = step;
+        let StepMeasures { run_m, rise_m, pace_spm, slip_jpm, weight, penalty, .. } = step;
         let length_m = (run_m * run_m + rise_m * rise_m).sqrt();
         let Traction { driving_j, braking_j, regen_j } = self.traction(gravity_mps2, step);
         let paced_s = length_m * pace_spm;
@@ -130,6 +150,7 @@ impl Robot {
             energy_wh: (driving_j + braking_j - regen_j + slip_jpm * length_m + self.idle_w * time_s)
                 / JOULES_PER_WH,
             cost: length_m * weight,
+            penalty: length_m * penalty,
         }
     }
 
@@ -165,10 +186,10 @@ impl Robot {
     }
 }
 
-/// How one surface prices a move.
+/// How some ground prices a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rate {
-    /// The cost of a metre of length: distance, weight, time, idle power and slip.
+    /// The cost of a metre of length: distance, weight, penalty, time, idle power and slip.
     pub per_metre: f64,
     pub rolling_resistance: f64,
     pub pace_spm: f64,
@@ -177,9 +198,21 @@ pub(crate) struct Rate {
 impl Rate {
     /// The rate of some ground, where `prices` has the cost of one unit of each part of an effort.
     pub fn new(robot: &Robot, prices: Effort, ground: &SurfaceModel) -> Self {
+        let [fixed, paced] = Self::parts(robot, prices, ground);
+        Self {
+            per_metre: fixed + paced,
+            rolling_resistance: ground.rolling_resistance,
+            pace_spm: ground.pace_spm,
+        }
+    }
+
+    /// The part of the cost of a metre that does not depend on the pace, and the part that grows with it.
+    pub fn parts(robot: &Robot, prices: Effort, ground: &SurfaceModel) -> [f64; 2] {
         let per_second = prices.time_s + prices.energy_wh * (robot.idle_w + ground.slip_w) / JOULES_PER_WH;
-        let per_metre = prices.length_m + prices.cost * ground.weight + per_second * ground.pace_spm;
-        Self { per_metre, rolling_resistance: ground.rolling_resistance, pace_spm: ground.pace_spm }
+        [
+            prices.length_m + prices.cost * ground.weight + prices.penalty * ground.penalty,
+            per_second * ground.pace_spm,
+        ]
     }
 }
 

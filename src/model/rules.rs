@@ -14,8 +14,9 @@ use super::footprint::Footprint;
 use super::{CellCosts, Direction, clearance};
 use crate::base::Violation;
 use crate::robot::{Incline, SurfaceModel};
+use crate::terrain::standing::in_the_way;
 use crate::terrain::{GridCell, GridPoint, Ground, Heights, Node, ON_THE_LINE};
-use crate::{Cause, Moves, Result, Robot, Terrain};
+use crate::{Cause, LayerKind, Moves, Result, Robot, Terrain};
 
 /// A robot on a terrain.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub(crate) struct Rules {
     pub gravity_mps2: f64,
     pub costs: CellCosts,
     footprint: Footprint,
+    /// The bands of height above the ground in which the robot would meet something.
+    pub body: u64,
     /// The mean of the ground under the robot; `None` if cells are as large as its footprint.
     pub averaged: Option<Arc<Heights>>,
     /// The nodes at a ledge that it cannot cross; `None` if it minds none.
@@ -87,6 +90,11 @@ impl Rules {
             averaged: footprint.average(&terrain)?.map(Arc::new),
             ledges: footprint.ledges(&terrain, &robot).map(Arc::new),
             crowded: None,
+            body: if robot.is_unlimited() {
+                0
+            } else {
+                in_the_way(robot.step_m.unwrap_or(0.0), robot.height_m.unwrap_or(f64::INFINITY))
+            },
             footprint,
             terrain,
             robot,
@@ -124,8 +132,15 @@ impl Rules {
         self.averaged.as_ref().unwrap_or(&self.terrain.heights)
     }
 
+    /// A cell's limits and turning costs, which no layer changes.
     #[inline]
     pub fn surface_model(&self, node: Node) -> &SurfaceModel {
+        self.costs.surface(&self.terrain, node)
+    }
+
+    /// All of a cell's costs.
+    #[inline]
+    pub fn ground(&self, node: Node) -> SurfaceModel {
         self.costs.at(&self.terrain, node)
     }
 
@@ -136,6 +151,10 @@ impl Rules {
             Some(Cause::NoGround)
         } else if !self.surface_model(node).passable {
             Some(Cause::Surface)
+        } else if self.terrain.layers.at(LayerKind::SpeedFactor, node) == 0.0 {
+            Some(Cause::Layer)
+        } else if self.terrain.standing_at(node) & self.body != 0 {
+            Some(Cause::Obstacle)
         } else if self.ledges.as_ref().is_some_and(|ledges| ledges[node.index()]) {
             Some(Cause::Ledge)
         } else {
@@ -187,10 +206,10 @@ impl Rules {
 
         let (mut cells, mut limits) = (StepMeasures::new(0.0, 0.0), Incline::NONE);
         for (enter, leave) in breaks.into_iter().zip(&breaks[1..]).filter(|&(a, b)| b - a > ON_THE_LINE) {
-            let surface_model = self
-                .surface_model(grid.node(grid.grid_cell_holding(from.towards(to, enter.midpoint(*leave)))));
-            cells = cells.over(leave - enter, surface_model);
-            limits = limits.strictest(&surface_model.incline);
+            let ground =
+                self.ground(grid.node(grid.grid_cell_holding(from.towards(to, enter.midpoint(*leave)))));
+            cells = cells.over(leave - enter, &ground);
+            limits = limits.strictest(&ground.incline);
         }
 
         let heading = Vector2::from(grid.displacement_m(from, to));

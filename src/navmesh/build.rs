@@ -12,7 +12,7 @@ use crate::base::dispatch;
 use crate::base::parallel::for_each_chunk;
 use crate::model::{Direction, Rules};
 use crate::terrain::{Grid, Node, PAD};
-use crate::{Moves, Result};
+use crate::{LayerKind, Moves, Result};
 
 /// Rows that one thread takes at a time; few enough for its scratch planes to stay in cache.
 const BAND_ROWS: usize = 32;
@@ -95,6 +95,16 @@ impl Band {
                 .iter_mut()
                 .zip(ids)
                 .for_each(|(height, &id)| *height += table[usize::from(id)]);
+        }
+        if let Some(speeds) = terrain.layers.get(LayerKind::SpeedFactor).filter(|it| it.has_others) {
+            for (height, &factor) in self.heights[MARGIN..].iter_mut().zip(&speeds.values[ground.clone()]) {
+                *height = if factor > 0.0 { *height } else { f32::NAN };
+            }
+        }
+        if let Some(standing) = &terrain.standing {
+            for (height, bands) in self.heights[MARGIN..].iter_mut().zip(&standing[ground.clone()]) {
+                *height = if bands & rules.body == 0 { *height } else { f32::NAN };
+            }
         }
         for closed in rules.ledges.iter().chain(&rules.crowded) {
             for (height, node) in self.heights[MARGIN..].iter_mut().zip(ground.clone()) {

@@ -55,6 +55,8 @@ pub struct Edge {
     pub shifted_energy_wh: f64,
     /// The edge's length times the mean [weight](crate::Terrain::with_weight) of its cells.
     pub weighted_cost: f64,
+    /// The edge's length times the mean [penalty](crate::LayerKind::Penalty) of its cells.
+    pub penalty: f64,
     /// The steepest climb on the way.
     pub climb_deg: f64,
     /// The steepest descent on the way.
@@ -64,14 +66,16 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// The length, the time, the shifted energy or the weighted cost. Only a negative weight makes it negative.
+    /// The length, the time, the shifted energy or the weighted cost, with any penalty. Only a negative weight
+    /// makes it negative.
     pub fn cost(&self, objective: Objective) -> f64 {
-        match objective {
-            Objective::Energy => self.shifted_energy_wh,
-            Objective::Time => self.time_s,
-            Objective::Distance => self.length_m,
-            Objective::Cost => self.weighted_cost,
-        }
+        self.penalty
+            + match objective {
+                Objective::Energy => self.shifted_energy_wh,
+                Objective::Time => self.time_s,
+                Objective::Distance => self.length_m,
+                Objective::Cost => self.weighted_cost,
+            }
     }
 }
 
@@ -160,6 +164,7 @@ impl NavMesh {
             energy_wh: effort.energy_wh,
             shifted_energy_wh: (effort.energy_wh - regained_n * rise_m / JOULES_PER_WH).max(0.0),
             weighted_cost: effort.cost,
+            penalty: effort.penalty,
             climb_deg,
             descent_deg,
             side_deg,

@@ -39,12 +39,31 @@ impl NavMesh {
     pub(crate) fn warnings_for(terrain: &Terrain, robot: &Robot) -> Vec<String> {
         let finest = terrain.source.as_ref().map_or(terrain, |source| &source.terrain);
         let level_m = level_that_matters_m(finest, robot.gentlest_deg(&terrain.surface_names()));
-        Vec::from_iter(level_m.map(|level_m| {
+        let rounded = level_m.map(|level_m| {
             format!(
-                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is planned on the smoothest ground within half a level. If the heights are exact, give a height level of 0."
-            )
-        }))
+                "Heights are rounded to levels of {level_m:.3} m, which would make stairs of a slope, so the route is planned on the smoothest ground within half a level. If the heights are exact, give a height level of 0." ) });
+        rounded.into_iter().chain(unsized_for_scan(terrain, robot).map(str::to_owned)).collect()
     }
+}
+
+/// What is assumed of a robot whose profile does not say what it can pass over and under.
+fn unsized_for_scan(terrain: &Terrain, robot: &Robot) -> Option<&'static str> {
+    terrain.standing.as_ref()?;
+    Some(match (robot.step_m, robot.height_m) {
+        _ if robot.is_unlimited() => {
+            "With no robot, nothing that stands on the scanned ground is an obstacle."
+        }
+        (None, None) => {
+            "The profile has neither step_m nor height_m, so all that the scan shows above the ground is an obstacle."
+        }
+        (None, _) => {
+            "The profile has no step_m, so all that the scan shows on the ground is an obstacle, however low."
+        }
+        (_, None) => {
+            "The profile has no height_m, so all that the scan shows overhead is an obstacle, however high."
+        }
+        _ => return None,
+    })
 }
 
 fn check_precision(terrain: &Terrain) -> Result<()> {

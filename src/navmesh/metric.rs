@@ -12,7 +12,7 @@ use crate::model::effort::Effort;
 use crate::model::{Direction, Heading, Lift, Losses, Rate};
 use crate::terrain::Node;
 
-/// What the best route has least of.
+/// What the best route has least of. Any [penalty](crate::LayerKind::Penalty) is added to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Objective {
@@ -29,7 +29,7 @@ pub enum Objective {
 named!(Objective, "objective", { Energy => "energy", Time => "time", Distance => "distance", Cost => "cost" });
 
 impl Objective {
-    /// The cost of one metre, one second, one watt-hour and one weighted metre.
+    /// The cost of one metre, one second, one watt-hour, one weighted metre and one unit of penalty.
     pub(crate) fn prices(self) -> Effort {
         let only = |objective| f64::from(u8::from(self == objective));
         Effort {
@@ -37,7 +37,15 @@ impl Objective {
             time_s: only(Self::Time),
             energy_wh: only(Self::Energy),
             cost: only(Self::Cost),
+            penalty: 1.0,
         }
+    }
+}
+
+impl NavMesh {
+    /// Prices with none for a penalty if there is none, so that two which give the same costs are equal.
+    pub(crate) fn in_force(&self, prices: Effort) -> Effort {
+        if self.terrain().has_penalty() { prices } else { Effort { penalty: 0.0, ..prices } }
     }
 }
 
@@ -45,9 +53,9 @@ impl Objective {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Metric {
     pub prices: Effort,
-    /// By surface id.
+    /// By surface id, before any layer.
     pub rates: Vec<Rate>,
-    /// The least and the greatest of each rate, over the passable surfaces.
+    /// The least and the greatest of each rate, over the passable ground.
     pub least: Rate,
     pub greatest: Rate,
     pub lift: Lift,
@@ -67,17 +75,18 @@ pub(crate) struct Metric {
 
 impl Metric {
     pub fn new(mesh: &NavMesh, prices: Effort) -> Self {
-        let (robot, surface_models) = (mesh.robot(), &mesh.rules().costs.by_surface);
+        let (robot, surface_models, prices) =
+            (mesh.robot(), &mesh.rules().costs.by_surface, mesh.in_force(prices));
         let rates: Vec<Rate> = surface_models.iter().map(|ground| Rate::new(robot, prices, ground)).collect();
-        let passable =
-            || surface_models.iter().zip(&rates).filter(|(surface_model, _)| surface_model.passable);
+        let extremes = mesh.rules().costs.extremes(mesh.terrain());
+        let passable = || extremes.iter().map(|ground| (ground, Rate::new(robot, prices, ground)));
         let extreme = |pick: fn(f64, f64) -> f64| {
             let both = |a: Rate, b: Rate| Rate {
                 per_metre: pick(a.per_metre, b.per_metre),
                 rolling_resistance: pick(a.rolling_resistance, b.rolling_resistance),
                 pace_spm: pick(a.pace_spm, b.pace_spm),
             };
-            passable().map(|(_, &rate)| rate).reduce(both).unwrap_or(rates[0])
+            passable().map(|(_, rate)| rate).reduce(both).unwrap_or(rates[0])
         };
         // A limit of zero is taken as a very shallow one, which keeps the bound finite.
         let steepest = |kind: usize| passable().map(|(f, _)| f.incline.tangents[kind]).fold(1e-3, f64::max);
@@ -163,7 +172,9 @@ impl Metric {
         } else if self.cost(self.least, 1.0, 0.0) < self.cost(self.greatest, 1.0, 0.0)
             || (self.losses.is_some() && self.least != self.greatest)
         {
-            Some(if self.prices.cost > 0.0 {
+            Some(if !terrain.layers.is_empty() {
+                "has cells of different costs"
+            } else if self.prices.cost > 0.0 {
                 "has cells of different weights"
             } else {
                 "has surfaces of different costs"

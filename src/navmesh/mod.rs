@@ -172,8 +172,8 @@ impl NavMesh {
         [self.terrain().warnings(), &self.warnings()].concat()
     }
 
-    /// Whether it is a clone of another.
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    /// Whether it is a clone of another, with no update since. What was worked out from one then holds for both.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -287,8 +287,8 @@ impl NavMesh {
     pub(crate) fn step_efforts(&self, node: Node, direction: Direction) -> (Effort, Option<Effort>) {
         let effort = |a: Node, b: Node, run_m: f64, rise_m: f64| {
             let step = StepMeasures::new(run_m, rise_m)
-                .over(0.5, self.surface_model(a))
-                .over(0.5, self.surface_model(b));
+                .over(0.5, &self.rules().ground(a))
+                .over(0.5, &self.rules().ground(b));
             self.robot().effort(self.gravity_mps2(), step)
         };
         let (end, [run_m, second_m]) =

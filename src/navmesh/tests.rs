@@ -101,8 +101,11 @@ fn a_cell_is_passable_if_no_obstacle_is_nearer_than_the_radius() {
         let mesh = NavMesh::builder(&terrain, &dice.robot().set("radius_m", radius_m).build().unwrap())
             .build()
             .unwrap();
-        let obstacles: Vec<Cell> =
-            terrain.grid.cells().filter(|&cell| terrain.surface(cell).is_none_or(|s| s == "water")).collect();
+        let is_obstacle = |&cell: &Cell| {
+            terrain.surface(cell).is_none_or(|s| s == "water")
+                || terrain.layer(crate::LayerKind::SpeedFactor, cell) == Some(0.0)
+        };
+        let obstacles: Vec<Cell> = terrain.grid.cells().filter(is_obstacle).collect();
         for cell in terrain.grid.cells() {
             let [east_m, north_m] = terrain.grid.size_of_m(terrain.grid.node(cell));
             let gap = |a: u32, b: u32| (f64::from(a.abs_diff(b) / terrain.resample()) - 0.5).max(0.0);

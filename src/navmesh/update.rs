@@ -84,6 +84,7 @@ impl NavMesh {
             Arc::make_mut(heights);
         }
         rules.terrain.surfaces.as_mut().map(Arc::make_mut);
+        rules.terrain.layers.unshare();
     }
 
     /// Sets the stamina with which its robot sets out, which is at most the capacity.
@@ -134,6 +135,13 @@ impl NavMesh {
             robot.turn_pace_spr = 0.0;
             costs.by_surface.iter_mut().for_each(|ground| ground.turn_resistance_m = 0.0);
         }
+        Self(Arc::new(mesh))
+    }
+
+    /// A copy on which no penalty counts. It shares the map.
+    pub(crate) fn without_penalty(&self) -> Self {
+        let mut mesh = Mesh { derived: Derived::default(), ..Mesh::clone(&self.0) };
+        mesh.rules.terrain = mesh.rules.terrain.without_penalty();
         Self(Arc::new(mesh))
     }
 

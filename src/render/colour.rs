@@ -76,6 +76,10 @@ pub(super) const STAMINA: &[Colour] = &[
     hex(0xc9_e764),
     hex(0xfe_ed60),
 ];
+/// For a layer, from cheap ground to dear, and from slow ground to fast.
+pub(super) const DEARNESS: &[Colour] =
+    &[hex(0xf8_f5ec), hex(0xf0_dca4), hex(0xdd_a968), hex(0xb2_7446), hex(0x7c_4a34)];
+pub(super) const SPEEDS: &[Colour] = &[DEARNESS[4], DEARNESS[3], DEARNESS[2], DEARNESS[1], DEARNESS[0]];
 pub(super) const HEIGHTS: &[Colour] = &[hex(0xb4_c7ae), hex(0xd3_d9bc), hex(0xe9_e2c9), hex(0xf8_f5ee)];
 
 impl Colour {

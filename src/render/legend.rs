@@ -31,7 +31,8 @@ enum Sign {
 
 impl Entry {
     pub fn bar(title: &str, scale: Scale, unit: Unit) -> Self {
-        Self { sign: Sign::Bar(scale, unit), lines: vec![format!("{title} ({})", unit.name)] }
+        let title = if unit.name.is_empty() { title.to_owned() } else { format!("{title} ({})", unit.name) };
+        Self { sign: Sign::Bar(scale, unit), lines: vec![title] }
     }
 
     pub fn swatch(ground: Colour, tint: Tint, text: impl AsRef<str>) -> Self {

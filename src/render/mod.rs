@@ -21,6 +21,7 @@ mod gif;
 mod graph;
 mod ground_paint;
 mod lane;
+mod layer;
 mod layout;
 mod legend;
 mod marks;

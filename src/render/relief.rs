@@ -1,4 +1,4 @@
-//! The ground as one robot meets it: heights, surfaces, and what is too steep or impassable.
+//! The ground as one robot meets it: heights, surfaces, a layer, and what is too steep or impassable.
 //!
 //! It is sampled for each pixel, so the work does not grow with the map.
 
@@ -7,6 +7,7 @@ use super::colour::{Colour, EARTH, HEIGHTS, NO_GROUND, PAPER, SHADOW, Scale, Tin
 use super::frame::Frame;
 use super::geometry::{Xy, range_of, xy};
 use super::ground_paint::{GroundPaint, MOST_SURFACES_LISTED};
+use super::layer::LayerPaint;
 use super::legend::Entry;
 use super::numbers::{brief, round_up};
 use super::{contour, tiles};
@@ -67,6 +68,7 @@ struct Relief<'a> {
     frame: &'a Frame,
     paint: Option<&'a dyn GroundPaint>,
     heights: Scale,
+    layer: Option<LayerPaint<'a>>,
     /// By surface; plain ground has none, and is tinted by height.
     tints: Vec<Option<Colour>>,
     /// Slopes are shaded as if this many times as steep.
@@ -115,6 +117,7 @@ impl<'a> Relief<'a> {
             frame,
             paint,
             heights: Scale { ramp: HEIGHTS, range },
+            layer: LayerPaint::of(terrain),
             tints: surface_tints(&names),
             exaggeration: exaggeration(mean_slope),
             cell_size,
@@ -169,7 +172,13 @@ impl<'a> Relief<'a> {
         let terrain = self.mesh.terrain();
         let node = terrain.grid.node(cell);
         let surface = usize::from(terrain.surface_id(node));
-        self.seen.surfaces[surface] = true;
+        // An impassable surface keeps its colour, since no layer makes it of any use.
+        let layer = self
+            .layer
+            .as_mut()
+            .filter(|_| self.mesh.surface_model(node).passable)
+            .and_then(|layer| layer.colour(cell));
+        self.seen.surfaces[surface] |= layer.is_none();
         let tint = if !self.mesh.is_passable(cell) {
             self.seen.impassable = true;
             Tint::Impassable
@@ -179,7 +188,7 @@ impl<'a> Relief<'a> {
         } else {
             Tint::None
         };
-        tint.over(self.tints[surface].unwrap_or_else(|| self.heights.colour(height_m)), at)
+        tint.over(layer.or(self.tints[surface]).unwrap_or_else(|| self.heights.colour(height_m)), at)
     }
 
     /// How much of a pixel a contour covers, from 0 to 1.
@@ -203,7 +212,7 @@ impl<'a> Relief<'a> {
     fn legend(&self) -> Vec<Entry> {
         let (names, seen) = (self.mesh.terrain().surface_names(), &self.seen);
         let ([low_m, high_m], neutral) = (self.heights.range, HEIGHTS[2]);
-        let mut entries = Vec::new();
+        let mut entries = self.layer.as_ref().map(LayerPaint::legend).unwrap_or_default();
         let shown = || (0..names.len()).filter(|&surface| seen.surfaces[surface]);
         if shown().any(|surface| self.tints[surface].is_none()) {
             entries.push(if high_m > low_m {

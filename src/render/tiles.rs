@@ -4,6 +4,7 @@ use super::colour::{Colour, NO_GROUND, OPEN, SHADOW, SYMBOLS, Tint, surface_tint
 use super::frame::Frame;
 use super::geometry::{Xy, range_of};
 use super::ground_paint::{GroundPaint, MOST_SURFACES_LISTED};
+use super::layer::LayerPaint;
 use super::legend::Entry;
 use crate::base::units::figure;
 use crate::terrain::PLAIN;
@@ -19,7 +20,7 @@ pub(super) fn paint(
     paint: Option<&dyn GroundPaint>,
 ) -> (Vec<Colour>, Vec<Entry>) {
     let (terrain, [cell_size, _]) = (mesh.terrain(), range_of(frame.cell_size()));
-    let tints = tints(terrain);
+    let (tints, mut layer) = (tints(terrain), LayerPaint::of(terrain));
     let (mut seen, mut has_walls, mut has_impassable) = (vec![false; tints.len()], false, false);
     let cell_at = |at: Xy| frame.grid.cell_holding(frame.grid_point(at));
     let mut sample = |at: Xy| {
@@ -31,9 +32,11 @@ pub(super) fn paint(
         let colour = paint.and_then(|paint| paint.tint(cell, at)).unwrap_or_else(|| {
             let surface = usize::from(terrain.surface_id(grid.node(cell)));
             let is_passable = mesh.is_passable(cell);
-            seen[surface] = true;
+            let layer = layer.as_mut().and_then(|layer| layer.colour(cell));
+            let ground = layer.unwrap_or(tints[surface]);
+            seen[surface] |= layer.is_none();
             has_impassable |= !is_passable;
-            if is_passable { tints[surface] } else { Tint::Impassable.over(tints[surface], at) }
+            if is_passable { ground } else { Tint::Impassable.over(ground, at) }
         });
         let is_ruled = cell_size >= RULED_CELL
             && (cell != cell_at(at.shifted(1.0, 0.0)) || cell != cell_at(at.shifted(0.0, 1.0)));
@@ -66,6 +69,7 @@ pub(super) fn paint(
     if shown.len() > MOST_SURFACES_LISTED {
         entries.push(Entry::note(format!("and {} more symbols", shown.len() - MOST_SURFACES_LISTED)));
     }
+    entries.extend(layer.iter().flat_map(LayerPaint::legend));
     entries.extend(has_impassable.then(|| Entry::swatch(OPEN, Tint::Impassable, "Impassable")));
     entries.extend(has_walls.then(|| Entry::swatch(NO_GROUND, Tint::None, "Wall")));
     (colours, entries)

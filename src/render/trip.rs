@@ -214,6 +214,7 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         );
         figures.push(("Stamina left", energy(route.final_stamina_wh)));
     }
+    figures.extend(mesh.terrain().has_penalty().then(|| ("Penalty", weighted(route.penalty))));
     let refills = route.refills().count();
     let counts = [
         ("Sites worked", route.stops.len() - refills),
@@ -266,6 +267,7 @@ fn cause_in_brief(failure: &Failure) -> String {
         Cause::TurnRadius => "Turn too tight",
         Cause::Stamina => "Out of stamina",
         Cause::Surface => "Impassable surface",
+        Cause::Layer => "Speed factor of 0",
         Cause::NoGround => "No ground ahead",
         Cause::Ledge => "Ledge too high",
         Cause::Radius => "Too near an obstacle",
@@ -276,6 +278,8 @@ fn cause_in_brief(failure: &Failure) -> String {
         Cause::PickupLimit => "Too many pickups to search",
         Cause::Cancelled => "Search cancelled",
         Cause::Unfinished => "Route stops short",
+        Cause::NoRoute | Cause::Crash | Cause::Nonsense => "No route",
+        Cause::Obstacle => "Obstacle ahead",
     }
     .to_owned()
 }

@@ -37,6 +37,7 @@ impl RobotBuilder {
             pace_spm: 1.0 / speed_mps,
             slip_w: 0.0,
             weight: 1.0,
+            penalty: 0.0,
             incline: Incline::from_degrees([
                 climb_deg,
                 self.number("incline.descent_deg").unwrap_or(climb_deg),
@@ -59,6 +60,7 @@ impl RobotBuilder {
             radius_m: self.number("radius_m").unwrap_or(0.0),
             footprint_m: self.number("footprint_m").unwrap_or(0.0),
             step_m: self.number("step_m"),
+            height_m: self.number("height_m"),
             rated_slope: plain.incline.tangents[0].max(plain.incline.tangents[1]),
             turn_radius_m: self.number("turn_radius_m").unwrap_or(0.0),
             turn_pace_spr: self.number("turn_rate_dps").map_or(0.0, |rate| 1.0 / rate.to_radians()),
@@ -139,6 +141,7 @@ impl RobotBuilder {
             pace_spm: plain.pace_spm / number("speed_factor").unwrap_or(1.0),
             slip_w: number("slip_w").unwrap_or(0.0),
             weight: 1.0,
+            penalty: 0.0,
             // A surface can only tighten the robot's own limits.
             incline: Incline::from_degrees(own).strictest(&plain.incline),
         }

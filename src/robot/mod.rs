@@ -49,6 +49,8 @@ pub struct Robot {
     pub(crate) radius_m: f64,
     pub(crate) footprint_m: f64,
     pub(crate) step_m: Option<f64>,
+    /// It passes under whatever a scan shows to be higher.
+    pub(crate) height_m: Option<f64>,
     /// The tangent of the steeper of the profile's own climb and descent, whatever is added or kept in hand.
     pub(crate) rated_slope: f64,
     pub(crate) turn_radius_m: f64,
@@ -93,6 +95,7 @@ impl Robot {
             radius_m: 0.0,
             footprint_m: 0.0,
             step_m: None,
+            height_m: None,
             rated_slope: f64::INFINITY,
             turn_radius_m: 0.0,
             turn_pace_spr: 0.0,
@@ -112,6 +115,7 @@ impl Robot {
                 pace_spm: 1.0,
                 slip_w: 0.0,
                 weight: 1.0,
+                penalty: 0.0,
                 incline: Incline::NONE,
             },
             surfaces: BTreeMap::new(),

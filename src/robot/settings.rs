@@ -71,13 +71,14 @@ pub(super) const DENSITY_KEY: &str = "stamina.wh_per_kg";
 /// The capacity of the battery that `mass_kg` includes.
 pub(super) const WEIGHED_KEY: &str = "stamina.weighed_wh";
 
-const KEYS: [(&str, Kind); 30] = [
+const KEYS: [(&str, Kind); 31] = [
     ("name", Kind::Text),
     ("mass_kg", Kind::Positive),
     ("speed_mps", Kind::Positive),
     ("radius_m", Kind::NotNegative),
     ("footprint_m", Kind::NotNegative),
     ("step_m", Kind::NotNegative),
+    ("height_m", Kind::Positive),
     ("turn_resistance_m", Kind::NotNegative),
     ("turn_rate_dps", Kind::Positive),
     ("turn_radius_m", Kind::NotNegative),

@@ -18,6 +18,8 @@ pub(crate) struct SurfaceModel {
     pub slip_w: f64,
     /// The map's own weight for it.
     pub weight: f64,
+    /// What a metre adds to any objective.
+    pub penalty: f64,
     pub incline: Incline,
 }
 

@@ -25,6 +25,7 @@ pub(crate) use thin::Thinning;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Effort;
 use crate::{Cause, Cell, Objective, Point, Resource, ResourceKind, Work};
 
 /// A route as the replay drove it. After a failure, it is the part that can be driven.
@@ -46,6 +47,9 @@ pub struct Route {
     pub energy_upper_wh: f64,
     /// The sum of each step's length times the mean weight of its cells, if the terrain has weights.
     pub weighted_cost: Option<f64>,
+    /// The sum of each step's length times the mean [penalty](crate::LayerKind::Penalty) of its cells. No other figure
+    /// includes it.
+    pub penalty: f64,
     /// The sum of the steps that rise.
     pub ascent_m: f64,
     /// The sum of the steps that fall, as a positive number.
@@ -105,13 +109,18 @@ impl Route {
         &self.stops[first..end]
     }
 
-    /// What a plan minimises: the route's upper energy, time, distance or weighted cost.
+    /// What a plan minimises: the route's upper energy, time, distance or weighted cost, plus its penalty.
     pub fn cost(&self, objective: Objective) -> f64 {
-        match objective {
-            Objective::Energy => self.energy_upper_wh,
-            Objective::Time => self.time_s,
-            Objective::Distance => self.distance_m,
-            Objective::Cost => self.weighted_cost.unwrap_or(self.distance_m),
+        objective.prices().dot(self.effort())
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        Effort {
+            length_m: self.distance_m,
+            time_s: self.time_s,
+            energy_wh: self.energy_upper_wh,
+            cost: self.weighted_cost.unwrap_or(self.distance_m),
+            penalty: self.penalty,
         }
     }
 }

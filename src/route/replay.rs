@@ -217,6 +217,7 @@ struct Tally {
     time_s: f64,
     energy_wh: f64,
     cost: f64,
+    penalty: f64,
     ascent_m: f64,
     descent_m: f64,
     slopes: [f64; 3],
@@ -264,6 +265,7 @@ impl Tally {
             time_s: self.time_s + effort.time_s,
             energy_wh: self.energy_wh + effort.energy_wh,
             cost: self.cost + effort.cost,
+            penalty: self.penalty + effort.penalty,
             stamina_wh,
             min_stamina_wh: self.min_stamina_wh.min(stamina_wh),
             regen_lost_wh: self.regen_lost_wh
@@ -283,6 +285,7 @@ impl Tally {
             energy_wh: self.energy_wh,
             energy_upper_wh: self.energy_wh,
             weighted_cost: is_weighted.then_some(self.cost),
+            penalty: self.penalty,
             ascent_m: self.ascent_m,
             descent_m: self.descent_m,
             max_climb_deg,

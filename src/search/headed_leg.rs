@@ -107,7 +107,7 @@ impl Search {
             let nearest =
                 self.prepared.as_ref().and_then(|it| it.nearest(leg.ends)).filter(|&node| node != goal);
             if leg.metric.is_negative() {
-                let metric = Metric::new(&mesh, crate::Objective::Distance.prices());
+                let metric = Metric::new(&mesh, crate::model::Effort::LENGTH);
                 query = Query::new(&metric, start, aim(goal)).headed(&mesh, leg.starts, leg.arrival());
             } else if let Some(node) = nearest {
                 query = Query::new(leg.metric, start, aim(node)).headed(

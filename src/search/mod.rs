@@ -57,7 +57,7 @@ impl Search {
     /// Does work on a navmesh with the same moves as its own, such as one for another payload. What was prepared for its
     /// own is then not used.
     pub fn on<T>(&mut self, mesh: &NavMesh, work: impl FnOnce(&mut Self) -> T) -> T {
-        if mesh.is(&self.grid.mesh) {
+        if mesh.is_clone_of(&self.grid.mesh) {
             return work(self);
         }
         let own = (

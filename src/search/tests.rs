@@ -51,7 +51,10 @@ fn the_fast_search_finds_the_costs_of_the_plain_one() {
                         || matches!(query.aim, Target::Towards { .. })
                         || field.least_shifted(node) <= best
                 );
-                assert!(shifted >= best * (1.0 - 1e-5) - 1e-12 && shifted <= best * (weight + 1e-5) + 1e-12);
+                let share = field.rounding().max(1e-5);
+                assert!(
+                    shifted >= best * (1.0 - share) - 1e-12 && shifted <= best * (weight + share) + 1e-12
+                );
                 let path = field.path(node).unwrap();
                 assert_eq!((path[0], path[path.len() - 1]), (query.source, node));
             }

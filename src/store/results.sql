@@ -7,7 +7,7 @@ SELECT t.run, r.name AS experiment, t.trial, g.name AS terrain, t.trip, t.party,
     t.cost, t.published_length, t.matches_published,
     t.optimality_gap, t.needs_capacity_wh, t.drives, t.survived,
     t.replans, t.turned_back, t.informed_outcome, t.excess, t.expanded, t.plan_ms,
-    t.energy_upper_wh
+    t.energy_upper_wh, t.penalty
 FROM trials t
 JOIN runs r ON r.run = t.run
 JOIN terrains g ON g.run = t.run AND g.terrain = t.terrain

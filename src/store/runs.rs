@@ -3,7 +3,7 @@
 use super::connection::{Attempt, Connection};
 use super::value::{Fields, Table, Value, damaged, row};
 use crate::batch::{Input, Manifest, Party, Relief, TerrainNote};
-use crate::{Error, Result};
+use crate::{Algorithm, Error, Result};
 
 const RUNS: Table = Table {
     name: "runs",
@@ -215,9 +215,9 @@ fn terrain_row(terrain: &TerrainNote) -> Vec<Value> {
 }
 
 fn party_row(party: &Party, sweeps: &[String]) -> Vec<Value> {
-    let Party { robot, algorithm, swept, capacity_wh, floor_wh, exemption } = party;
+    let Party { robot, swept, capacity_wh, floor_wh, exemption, algorithm: _, planner: _ } = party;
     let label: Vec<_> = sweeps.iter().zip(swept).map(|(key, value)| format!("{key}={value}")).collect();
-    row![&**robot, algorithm.name(), *capacity_wh, *floor_wh, exemption.as_deref(), &*label.join(" ")]
+    row![&**robot, party.method(), *capacity_wh, *floor_wh, exemption.as_deref(), &*label.join(" ")]
 }
 
 pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Attempt<Manifest> {
@@ -225,6 +225,9 @@ pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Atte
     let settings: Vec<(String, String)> =
         items(connection, &SETTINGS, run, |row| Ok((row.take()?, row.take()?)))?;
     let (warnings, settings): (Vec<_>, Vec<_>) = settings.into_iter().partition(|(name, _)| name == WARNING);
+    let listed = settings.iter().find(|(name, _)| name == Manifest::PLANNERS_KEY);
+    let planners: Vec<String> =
+        listed.and_then(|(_, names)| serde_json::from_str(names).ok()).unwrap_or_default();
     let mut manifest = Manifest {
         name: run.name.clone(),
         version: run.version.clone(),
@@ -241,9 +244,16 @@ pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Atte
         terrains: items(connection, &TERRAINS, run, read_terrain)?,
         sweeps: items(connection, &SWEEPS, run, Fields::take)?,
         parties: items(connection, &PARTIES, run, |row| {
+            let (robot, method): (_, String) = (row.take()?, row.take()?);
+            let planner = planners.iter().find(|&name| *name == method).cloned();
             Ok(Party {
-                robot: row.take()?,
-                algorithm: row.parse()?,
+                robot,
+                algorithm: if planner.is_some() {
+                    Algorithm::Auto
+                } else {
+                    method.parse().map_err(|_| row.unreadable())?
+                },
+                planner,
                 capacity_wh: row.take()?,
                 floor_wh: row.take()?,
                 exemption: row.take()?,

@@ -6,9 +6,10 @@ use crate::Error;
 const VERSION: i64 = 2;
 const TABLES: &str = include_str!("schema.sql");
 const RESULTS: &str = include_str!("results.sql");
-/// Version 1 had no relative margins.
+/// Version 1 had no relative margins and no penalties.
 const FROM_VERSION_1: &str = "ALTER TABLE trials ADD COLUMN energy_upper_wh DOUBLE PRECISION; \
-                              UPDATE trials SET energy_upper_wh = energy_wh; \
+                              ALTER TABLE trials ADD COLUMN penalty DOUBLE PRECISION; \
+                              UPDATE trials SET energy_upper_wh = energy_wh, penalty = 0 WHERE energy_wh IS NOT NULL; \
                               UPDATE hillwise_schema SET version = 2";
 
 /// Checks that the database is one that this version can use. It writes only to one that is empty.

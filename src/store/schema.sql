@@ -123,6 +123,7 @@ CREATE TABLE trials (
     expanded BIGINT NOT NULL,
     plan_ms DOUBLE PRECISION NOT NULL,
     energy_upper_wh DOUBLE PRECISION,
+    penalty DOUBLE PRECISION,
     PRIMARY KEY (run, trial)
 );
 

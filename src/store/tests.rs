@@ -111,6 +111,7 @@ fn manifest(trips: u64) -> Manifest {
                 capacity_wh: Some(480.0),
                 floor_wh: 48.0,
                 exemption: None,
+                planner: None,
             },
             Party {
                 robot: "ghost".into(),
@@ -119,6 +120,7 @@ fn manifest(trips: u64) -> Manifest {
                 capacity_wh: None,
                 floor_wh: 0.0,
                 exemption: Some("it is wide".into()),
+                planner: None,
             },
         ],
         drives: 9,
@@ -150,6 +152,7 @@ fn trial(number: u64) -> Trial {
             energy_wh: -3.25,
             energy_upper_wh: -3.25,
             ascent_m: 4.5,
+            penalty: 0.0,
             min_stamina_wh,
             stops: 2,
         }),
@@ -225,7 +228,7 @@ fn version_1_is_still_read(database: &Database) {
     assert_eq!(version(), ["1"]);
 
     execute(database, "CREATE VIEW mine AS SELECT * FROM results");
-    let totals = trial(2).totals.map(|totals| Totals { energy_upper_wh: -2.0, ..totals });
+    let totals = trial(2).totals.map(|totals| Totals { energy_upper_wh: -2.0, penalty: 0.75, ..totals });
     let added = Trial { totals, ..trial(2) };
     store.append(&run, std::slice::from_ref(&added)).unwrap();
     assert_eq!(read(&mut store, &run).unwrap(), [trial(0), exhausted, added, invalid]);

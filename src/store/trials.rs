@@ -17,9 +17,14 @@ pub(super) const PAGE: usize = 2000;
 static NAMES: LazyLock<Vec<&str>> =
     LazyLock::new(|| ["run"].into_iter().chain(columns::stored().map(|it| it.name)).collect());
 static TRIALS: LazyLock<Table> = LazyLock::new(|| Table { name: "trials", columns: &NAMES, key: "trial" });
-/// Version 1 of the schema had no relative margins, so its upper energy is the expected one.
+/// Version 1 of the schema had no relative margins, so its upper energy is the expected one. It had no penalties.
 static NAMES_1: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    NAMES.iter().map(|&name| if name == "energy_upper_wh" { "energy_wh" } else { name }).collect()
+    let old = |&name: &&'static str| match name {
+        "energy_upper_wh" => "energy_wh",
+        "penalty" => "CAST(NULL AS DOUBLE PRECISION)",
+        _ => name,
+    };
+    NAMES.iter().map(old).collect()
 });
 static TRIALS_1: LazyLock<Table> = LazyLock::new(|| Table { columns: &NAMES_1, ..*TRIALS });
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Heights, Node, PLAIN, Surfaces, Terrain, Trust};
+use super::{Heights, Layers, Node, PLAIN, Surfaces, Terrain, Trust};
 use crate::{Error, Result};
 
 impl Terrain {
@@ -22,7 +22,7 @@ impl Terrain {
         Ok(blank)
     }
 
-    /// The heights, surfaces and resources of another map of the same cells.
+    /// The heights, surfaces, layers and resources of another map of the same cells.
     pub(crate) fn believed_as(&self, map: &Self) -> Result<Self> {
         self.check_same_cells(map)?;
         let (base_m, mut heights) = (self.heights.base_m, Arc::clone(&map.heights));
@@ -33,8 +33,13 @@ impl Terrain {
                 .map(|&offset_m| (heights.base_m - base_m + f64::from(offset_m)) as f32);
             heights = Arc::new(Heights::from_offsets(&self.grid, rebased.collect(), base_m, heights.range_m));
         }
-        let mut belief =
-            Self { surfaces: map.surfaces.clone(), sites: Arc::clone(&map.sites), ..self.imagined(heights) };
+        let mut belief = Self {
+            surfaces: map.surfaces.clone(),
+            layers: map.layers.clone(),
+            standing: map.standing.clone(),
+            sites: Arc::clone(&map.sites),
+            ..self.imagined(heights)
+        };
         belief.symbol_lines = self.symbol_lines.or(map.symbol_lines);
         Ok(belief)
     }
@@ -44,6 +49,8 @@ impl Terrain {
             heights,
             rounding: None,
             surfaces: None,
+            layers: Layers::default(),
+            standing: None,
             closures: Vec::new(),
             sites: Arc::default(),
             ..self.clone()

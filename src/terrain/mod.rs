@@ -1,4 +1,4 @@
-//! The ground: heights, surfaces, resources and named places. It knows nothing of robots.
+//! The ground: heights, surfaces, layers, resources and named places. It knows nothing of robots.
 //!
 //! A `Terrain` is checked as it is built, so code that holds one trusts it.
 
@@ -14,6 +14,7 @@ mod gravity;
 mod grid;
 mod ground;
 mod heights;
+mod layers;
 mod lengths;
 mod locate;
 mod memory;
@@ -25,6 +26,7 @@ mod placement;
 mod resource;
 mod rounding;
 mod smooth;
+pub(crate) mod standing;
 mod surfaces;
 mod weights;
 mod work;
@@ -48,6 +50,8 @@ pub(crate) use gravity::{EARTH_GRAVITY_MPS2, check_gravity};
 pub(crate) use grid::{AnyCell, AnyPoint, Grid, PAD};
 pub(crate) use ground::Ground;
 pub(crate) use heights::Heights;
+pub use layers::LayerKind;
+pub(crate) use layers::Layers;
 pub(crate) use locate::xy_of;
 pub(crate) use memory::check_fits;
 pub(crate) use patch::Changes;
@@ -62,7 +66,7 @@ pub use work::Work;
 /// The surface on which a robot's own values apply.
 pub(crate) const PLAIN: &str = "plain";
 
-/// A heightmap with its surfaces, resources and places.
+/// A heightmap with its surfaces, layers, resources and places.
 ///
 /// Heights are samples at cell centres, and row 0 is the northern row. Clones share their data, and
 /// threads may share a terrain.
@@ -83,6 +87,9 @@ pub struct Terrain {
     pub(crate) grid: Grid,
     pub(crate) heights: Arc<Heights>,
     pub(crate) surfaces: Option<Arc<Surfaces>>,
+    pub(crate) layers: Layers,
+    /// A plane of the bands that [`standing`] describes, if a scan shows anything above the ground.
+    pub(crate) standing: Option<Arc<Vec<u64>>>,
     /// The step to which its heights may have been rounded.
     pub(crate) rounding: Option<Rounding>,
     /// The cells that it was resampled from.
@@ -161,6 +168,8 @@ impl Terrain {
             grid,
             heights: Arc::new(heights),
             surfaces: None,
+            layers: Layers::default(),
+            standing: None,
             rounding: None,
             source: None,
             ambiguities: Vec::new(),
@@ -422,6 +431,11 @@ impl Terrain {
     pub(crate) fn point_at(&self, grid_point: GridPoint) -> Point {
         let [x, y] = self.grid.map_xy(grid_point);
         Point { x, y, z: self.heights.base_m + self.heights.offset_at_m(&self.grid, grid_point) }
+    }
+
+    #[inline]
+    pub(crate) fn standing_at(&self, node: Node) -> u64 {
+        self.standing.as_ref().map_or(0, |bands| bands[node.index()])
     }
 
     /// An index into [`Self::surface_names`].

@@ -6,7 +6,7 @@ use super::{Block, Cut, Grid, GridCell, Heights, Surfaces, Terrain};
 use crate::Result;
 
 impl Terrain {
-    /// A block of the terrain, with the same heights, surface ids and lengths, but no resources and no place on a map.
+    /// A block of the terrain, with the same heights, surface ids, layers and lengths, but no resources and no place on a map.
     pub(crate) fn part(&self, block: &Block) -> Result<Self> {
         let cut = Cut::whole(block.cols.len() as u32, block.rows.len() as u32);
         let mut grid = Grid::placed(cut, self.grid.placement, self.grid.cell_size_m)?;
@@ -21,7 +21,13 @@ impl Terrain {
             })),
             None => None,
         };
-        Ok(Self { surfaces, symbol_lines: self.symbol_lines, ..Self::new(grid, heights) })
+        let layers = self.layers.map(|kind, values| self.cut_plane(values, block, &grid, kind.neutral()))?;
+        let standing = self
+            .standing
+            .as_ref()
+            .map(|own| self.cut_plane(own, block, &grid, 0).map(Arc::new))
+            .transpose()?;
+        Ok(Self { surfaces, layers, standing, symbol_lines: self.symbol_lines, ..Self::new(grid, heights) })
     }
 
     fn cut_plane<T: Copy>(&self, plane: &[T], block: &Block, grid: &Grid, padding: T) -> Result<Vec<T>> {

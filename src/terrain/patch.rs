@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::heights::MAX_HEIGHT_M;
-use super::{GridCell, Node, PLAIN, Resource, Surfaces, Terrain, Trust, surfaces};
+use super::{GridCell, LayerKind, Node, PLAIN, Resource, Surfaces, Terrain, Trust, surfaces};
 use crate::{Cell, Error, Result};
 
-/// What a robot has seen: cells with other heights, surfaces or resources than its map gives them.
+/// What a robot has seen: cells with other heights, surfaces, layers or resources than its map gives them.
 ///
 /// Of two changes of one kind to a cell, the later holds. [`NavMesh::update`](crate::NavMesh::update) and
 /// [`Navigator::observe`](crate::Navigator::observe) check and apply it.
@@ -17,13 +17,16 @@ pub struct Patch {
     /// With indices into `kinds`.
     surfaces: Vec<(Cell, usize)>,
     kinds: Vec<(String, Trust)>,
+    layers: Vec<(LayerKind, Cell, f64)>,
+    /// For cells that are on the map.
+    standing: Vec<(Node, u64)>,
     resources: Vec<(Cell, Option<Resource>)>,
 }
 
 /// What a patch changed.
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
-    /// The cells with another height or surface.
+    /// The cells with another height, surface or value in a layer.
     pub cells: Vec<GridCell>,
     pub has_resources: bool,
 }
@@ -51,6 +54,12 @@ impl Patch {
         self.trusted(cell, name, Trust::Sure)
     }
 
+    /// Gives a cell this value in a layer, in place of what all layers of that kind gave it. NaN takes any value away.
+    pub fn layer(mut self, kind: LayerKind, cell: Cell, value: f64) -> Self {
+        self.layers.push((kind, cell, value));
+        self
+    }
+
     /// Puts a charger or a pickup on its cell, in place of any other.
     pub fn resource(mut self, resource: Resource) -> Self {
         self.resources.push((resource.cell, Some(resource)));
@@ -70,6 +79,12 @@ impl Patch {
         self
     }
 
+    /// Says what stands on a node, which differs from what the map has.
+    pub(crate) fn standing(mut self, node: Node, bands: u64) -> Self {
+        self.standing.push((node, bands));
+        self
+    }
+
     pub(crate) fn surface_names(&self) -> impl Iterator<Item = &str> {
         self.kinds.iter().map(|(name, _)| name.as_str())
     }
@@ -79,7 +94,19 @@ impl Terrain {
     /// Applies all of a patch, or on an error none. Planes that a clone shares are copied first.
     pub(crate) fn apply(&mut self, patch: &Patch) -> Result<Changes> {
         let offsets_m = self.checked(patch)?;
-        let mut changes = Changes::default();
+        let (values, mut changes) = (self.changed_values(patch)?, Changes::default());
+        let mut layers = self.layers.clone();
+        values.iter().try_for_each(|&(kind, ..)| layers.open(kind, &self.grid))?;
+        self.layers = layers;
+        for (kind, node, value) in values {
+            self.layers.set(kind, node, value);
+            changes.cells.push(self.grid.grid_cell(node));
+        }
+        for &(node, bands) in &patch.standing {
+            let plane = self.standing.get_or_insert_with(|| Arc::new(vec![0; self.grid.plane_len()]));
+            Arc::make_mut(plane)[node.index()] = bands;
+            changes.cells.push(self.grid.grid_cell(node));
+        }
         let mut surfaces: Vec<(Node, &str, Trust)> = Vec::new();
         for (node, offset_m) in offsets_m {
             let was_ground = self.heights.is_ground(node);
@@ -89,6 +116,9 @@ impl Terrain {
                 continue;
             }
             changes.cells.push(self.grid.grid_cell(node));
+            if !was_ground {
+                self.layers.uncover(node);
+            }
             if let Some(own) = self.surfaces.as_mut().filter(|_| was_ground == offset_m.is_nan()) {
                 let buried = &mut Arc::make_mut(own).buried;
                 if was_ground {
@@ -116,6 +146,7 @@ impl Terrain {
     /// Checks a patch, and returns the offsets that it sets, by node.
     fn checked(&self, patch: &Patch) -> Result<Vec<(Node, f32)>> {
         let cells = patch.heights_m.iter().map(|it| it.0).chain(patch.surfaces.iter().map(|it| it.0));
+        let cells = cells.chain(patch.layers.iter().map(|it| it.1));
         if let Some(off) =
             cells.chain(patch.resources.iter().map(|it| it.0)).find(|&it| !self.grid.contains(it))
         {
@@ -170,6 +201,17 @@ impl Terrain {
         Ok(offsets_m)
     }
 
+    /// Checks a patch's layers, and returns the values that differ from the terrain's.
+    fn changed_values(&self, patch: &Patch) -> Result<Vec<(LayerKind, Node, f32)>> {
+        let stored = |&(kind, cell, value): &(LayerKind, Cell, f64)| {
+            Ok((kind, self.grid.node(cell), kind.checked(cell, value)?))
+        };
+        let mut values =
+            last_for_each(patch.layers.iter().map(stored).collect::<Result<_>>()?, |it| (it.0, it.1));
+        values.retain(|&(kind, node, value)| self.layers.at(kind, node).to_bits() != value.to_bits());
+        Ok(values)
+    }
+
     /// Says whether it was different.
     fn set_surface(&mut self, node: Node, name: &str, trust: Trust) -> bool {
         const CHECKED: &str = "the patch's surfaces have been counted";
@@ -204,10 +246,10 @@ impl Terrain {
     }
 }
 
-/// In the order of their nodes.
-fn last_for_each<T>(mut changes: Vec<T>, node: impl Fn(&T) -> Node) -> Vec<T> {
+/// In the order of their keys.
+fn last_for_each<T, K: Ord>(mut changes: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
     changes.reverse();
-    changes.sort_by_key(&node);
-    changes.dedup_by_key(|change| node(change));
+    changes.sort_by_key(&key);
+    changes.dedup_by_key(|change| key(change));
     changes
 }

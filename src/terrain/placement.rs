@@ -17,6 +17,13 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
+    /// The same, in coordinates that are so many times as large.
+    pub fn scaled(self, times: f64) -> Self {
+        let [anchor_xy, across, down] =
+            [self.anchor_xy, self.across, self.down].map(|xy| xy.map(|it| it * times));
+        Self { anchor_xy, across, down, ..self }
+    }
+
     /// With row 0 in the north. `steps` are east and north, and positive.
     pub fn north_up(lower_left: [f64; 2], steps: [f64; 2], rows: u32) -> Self {
         Self {

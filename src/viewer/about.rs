@@ -6,7 +6,7 @@ use super::answer::{Answer, Refusal, Reply, cell_keys};
 use super::app_state::AppState;
 use super::export::PICTURE;
 use super::{Map, Profile};
-use crate::embed::{TILE_CELLS, cell_slope_deg};
+use crate::embed::{TILE_CELLS, cell_slope_deg, layer_keys, layer_values};
 use crate::{Algorithm, Cell, Objective, Report, Resource, Terrain};
 
 pub(super) fn index(app: &AppState) -> Answer {
@@ -68,6 +68,7 @@ pub(super) fn map(map: &Map) -> Answer {
         "scenario_robots": map.fleet.as_ref().map(|fleet| fleet.trips().count()),
         "tile_cells": TILE_CELLS,
         "surfaces": surfaces.map(surface).collect::<Value>(),
+        "layers": layer_keys(terrain),
         "places": terrain.places().map(place).collect::<Value>(),
         "resources": terrain.resources().iter().map(resource_keys).collect::<Value>(),
         "formats": formats.collect::<Value>(),
@@ -97,5 +98,6 @@ pub(super) fn cell(terrain: &Terrain, cell: Cell) -> Reply {
         "z": z,
         "slope_deg": cell_slope_deg(terrain, cell),
         "surface": terrain.surface(cell),
+        "layers": layer_values(terrain, cell),
     })))
 }

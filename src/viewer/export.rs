@@ -47,6 +47,9 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
         format if format == PICTURE || Report::extensions().any(|known| known == format) => {
             route(app, &scene, trip, format, cancel)
         }
+        format if crate::World::extensions().any(|known| known == format) => Err(Refusal::bad(
+            "a simulator's world is several files, so the viewer cannot export it. Add `--out` to the command.",
+        )),
         format => {
             let (format, known) = (
                 format!("{format:.40}"),

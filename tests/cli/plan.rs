@@ -13,7 +13,7 @@ fn json_has_the_promised_keys() {
         "algorithm ascent_m cost descent_m distance_m energy_upper_wh energy_wh expanded failure final_stamina_wh \
          from_heading_deg goal heuristic lower_bound \
          margin max_climb_deg max_descent_deg max_side_deg min_stamina_wh moves needs objective optimality_gap \
-         outcome path proved reason regen_lost_wh resolution returns schedule smoothed start stops time_s to_heading_deg \
+         outcome path penalty proved reason regen_lost_wh resolution returns schedule smoothed start stops time_s to_heading_deg \
          turn_energy_wh turned_deg unserved warnings waypoints work_energy_wh"
     );
     assert_eq!(

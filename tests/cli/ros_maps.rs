@@ -34,7 +34,26 @@ fn each_mode_reads_greys_as_map_server_does() {
     let pixel = |col, _| image::LumaA([[255, 255], [255, 254], [150, 255]][col as usize]);
     image::GrayAlphaImage::from_fn(3, 1, pixel).save(folder.path("map.png")).unwrap();
     assert_eq!(row(&folder, "map.yaml", 3), ".#.");
-    assert!(folder.exits(0, "info map.yaml").err.contains("1 cells of the ROS map have an occupancy"));
+    assert_near(&folder.json(0, "info map.yaml --at 2,0")["at"]["penalty"], 0.53);
+}
+
+#[test]
+fn grades_are_a_penalty_that_routes_keep_away_from() {
+    let folder = Folder::new();
+    folder.write("map.pgm", "P2 5 2 255  0 90 90 90 0  0 0 0 0 0");
+    folder.write("map.yaml", format!("{YAML}mode: raw"));
+    folder.write("flat.toml", "cell_size_m = 0.5\norigin = [-1, 2]\nheights = '''\n0 0 0 0 0\n0 0 0 0 0'''");
+    for terrain in ["map.yaml", "flat.toml --obstacles map.yaml"] {
+        let plan = |flags| folder.json(0, &format!("plan {terrain} --from 0,0 --to 4,0 {flags}"));
+        for (flags, distance_m, penalty) in [
+            ("", 1.0 + 2.0_f64.sqrt(), 0.0),
+            ("--grade-penalty 0.1", 2.0, 0.135),
+            ("--grade-penalty 0", 2.0, 0.0),
+        ] {
+            assert_near(&plan(flags)["distance_m"], distance_m);
+            assert_near(&plan(flags)["penalty"], penalty);
+        }
+    }
 }
 
 #[test]

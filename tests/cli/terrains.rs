@@ -11,7 +11,7 @@ fn info_describes_the_terrain_and_one_cell() {
         "cols": 5, "rows": 2, "cell_size_m": [30.0, 20.0], "min_height_m": 0.0, "max_height_m": 90.0,
         "no_data_cells": 1, "crs": null, "first_cell": { "col": 0, "row": 0 }, "resample": 1,
         "first_centre": [15.0, 30.0], "gravity_mps2": 9.806_65,
-        "surfaces": ["plain"], "places": {"depot": {"col": 0, "row": 0}},
+        "surfaces": ["plain"], "layers": [], "places": {"depot": {"col": 0, "row": 0}},
         "resources": [{"kind": "charger", "name": "=dock, \"east\"", "col": 2, "row": 0, "power_w": 360.0}],
         "at": {"col": 4, "row": 1, "z": 90.0, "surface": "plain"}, "warnings": [],
     });

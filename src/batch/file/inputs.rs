@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::file;
+use crate::batch::hashed::{of_file, of_text};
 use crate::batch::source::MapReading;
 use crate::batch::trips_csv::TripTable;
 use crate::batch::{Digest, Driving, End, Experiment, Input, Map, Published, TerrainSource, TripSource};
@@ -185,25 +186,4 @@ fn matches(folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
             .fix("Check the pattern and its folder."));
     }
     Ok(paths)
-}
-
-/// `None` for a pipe, which cannot be read twice.
-fn of_file(role: &str, path: &Path) -> Result<Option<Input>> {
-    if !path.is_file() {
-        return Ok(None);
-    }
-    let mut digest = Digest::default();
-    let copied = std::io::copy(&mut digest.reading(file::open(path)?), &mut std::io::sink());
-    copied.map_err(|error| file::read_error(path, &error))?;
-    Ok(Some(Input {
-        role: role.to_owned(),
-        name: crate::base::names::shown_path(path),
-        sha256: digest.hex(),
-    }))
-}
-
-fn of_text(role: &str, name: String, text: &str) -> Input {
-    let mut digest = Digest::default();
-    digest.bytes(text.as_bytes());
-    Input { role: role.to_owned(), name, sha256: digest.hex() }
 }

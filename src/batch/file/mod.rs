@@ -72,6 +72,11 @@ fn look_into(path: &Path, ask: impl Fn(&Table) -> bool) -> Result<bool> {
 pub(crate) fn read(experiment: Experiment, text: &str, folder: &Path) -> Result<Experiment> {
     let document = Document::parse(text)?;
     let root = document.root();
+    if let Some(value) = ["planner", "planners"].into_iter().find_map(|key| root.get(key)) {
+        return Err(value
+            .error("a file cannot name a program to run")
+            .fix("Name it on the command line, with --planner."));
+    }
     root.allow_only(&[keys(), TerrainOptions::keys()].concat(), &[])?;
     if let Some(grid) = root.get("surface_map").and_then(|value| value.as_table()?.get("grid")) {
         return Err(grid
@@ -124,6 +129,15 @@ fn apply(experiment: Experiment, value: &Value, folder: &Path) -> Result<Experim
             _ => return Err(value.must_be("a size").fix("Give mebibytes from 0, or inf.")),
         },
         "needs" => experiment.needs(value.flag()?),
+        "routes" => value
+            .table()?
+            .values()
+            .iter()
+            .try_fold(experiment, |all, file| all.routes_file(file.name, file.file(folder)?))?,
+        "planner_time_limit_s" => experiment.planner_time_limit(
+            std::time::Duration::try_from_secs_f64(value.number()?)
+                .map_err(|_| value.must_be("seconds from 0"))?,
+        ),
         key if option_keys().any(|own| own == key) => {
             let mut options = experiment.options.clone();
             options.set(key, &option_value(value)?)?;

@@ -13,6 +13,8 @@ const OWN_KEYS: &[&str] = &[
     "sweep",
     "extra_incline_deg",
     "algorithms",
+    "routes",
+    "planner_time_limit_s",
     "trips",
     "mission",
     "seed",

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::battery::{PERCENTS, Sizing};
 use super::distribution::{Distribution, RELATIVE_ERROR};
+use super::pairs::Pairs;
 use super::rate::Score;
 use super::tables::FAILURES;
 use super::{Rate, Summary};
@@ -53,6 +54,7 @@ struct PartyKeys<'a> {
     battery: Vec<BatteryKeys>,
     uncertainty: Option<UncertaintyKeys>,
     drive: Option<DriveKeys>,
+    paired: Option<PairedKeys<'a>>,
     by_length: Vec<BandKeys>,
     by_terrain: Vec<TerrainKeys<'a>>,
 }
@@ -128,6 +130,26 @@ struct DriveKeys {
 }
 
 #[derive(Serialize)]
+struct PairedKeys<'a> {
+    against: &'a str,
+    both_reached: u64,
+    only_hillwise_reached: u64,
+    only_planner_reached: u64,
+    neither_reached: u64,
+    p_value: f64,
+    lost_by: BTreeMap<&'static str, u64>,
+    also_failed_by: BTreeMap<&'static str, u64>,
+    compared: u64,
+    as_good: u64,
+    excess: Option<SpreadKeys>,
+    worst_trial: Option<u64>,
+    widest_gap: f64,
+    plan_ms: Option<SpreadKeys>,
+    hillwise_plan_ms: Option<SpreadKeys>,
+    time_ratio: Option<SpreadKeys>,
+}
+
+#[derive(Serialize)]
 struct BandKeys {
     from_m: f64,
     to_m: f64,
@@ -159,6 +181,7 @@ impl Summary {
             common_trips: self.costs.trips,
             percentile_error: if self.costs.is_exact()
                 && self.replannings.iter().all(|it| it.replans.is_exact())
+                && self.pairs.iter().all(|it| it.excess.is_exact() && it.time_ratio.is_exact())
             {
                 0.0
             } else {
@@ -186,7 +209,7 @@ impl<'a> PartyKeys<'a> {
         let edge_m = |band: usize| band as f64 * summary.band_m;
         Self {
             robot: &party.robot,
-            algorithm: party.algorithm.name(),
+            algorithm: party.method(),
             swept: manifest.sweeps.iter().map(String::as_str).zip(party.swept.iter().copied()).collect(),
             capacity_wh: party.capacity_wh,
             trials: tally.trials(),
@@ -218,6 +241,11 @@ impl<'a> PartyKeys<'a> {
                 compared: replanning.excess.count(),
                 excess: SpreadKeys::of(&replanning.excess),
             }),
+            paired: summary
+                .pairs
+                .iter()
+                .find(|pairs| pairs.party == index)
+                .map(|pairs| PairedKeys::of(summary, pairs)),
             by_length: (summary.by_length[index].iter().enumerate())
                 .filter(|_| !manifest.has_edge_lists())
                 .map(|(at, &score)| BandKeys {
@@ -229,6 +257,35 @@ impl<'a> PartyKeys<'a> {
             by_terrain: (manifest.terrains.iter().zip(&summary.by_terrain[index]))
                 .map(|(terrain, &score)| TerrainKeys { terrain: &terrain.name, score: score.into() })
                 .collect(),
+        }
+    }
+}
+
+impl<'a> PairedKeys<'a> {
+    fn of(summary: &'a Summary, pairs: &Pairs) -> Self {
+        let [[neither_reached, only_planner_reached], [only_hillwise_reached, both_reached]] = pairs.reached;
+        let [lost_by, also_failed_by] = pairs
+            .losses
+            .each_ref()
+            .map(|losses| losses.iter().map(|(cause, &count)| (cause.name(), count)).collect());
+        let [hillwise_plan_ms, plan_ms] = pairs.times_ms.each_ref().map(SpreadKeys::of);
+        Self {
+            against: summary.manifest.parties[pairs.reference].method(),
+            both_reached,
+            only_hillwise_reached,
+            only_planner_reached,
+            neither_reached,
+            p_value: pairs.p_value(),
+            lost_by,
+            also_failed_by,
+            compared: pairs.excess.count(),
+            as_good: pairs.as_good,
+            excess: SpreadKeys::of(&pairs.excess),
+            worst_trial: pairs.worst.map(|(_, trial)| trial),
+            widest_gap: pairs.widest_gap,
+            plan_ms,
+            hillwise_plan_ms,
+            time_ratio: SpreadKeys::of(&pairs.time_ratio),
         }
     }
 }

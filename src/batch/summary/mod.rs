@@ -1,7 +1,7 @@
 //! The statistics of a study, gathered a trial at a time.
 //!
 //! Memory grows with the parties and terrains, not with the trials. Every figure depends only on the rows,
-//! and never on `plan_ms` or `expanded`, so a study read back from a database sums up as it did live.
+//! so a study read back from a database sums up as it did live.
 
 mod battery;
 mod costs;
@@ -9,6 +9,8 @@ mod distribution;
 pub(crate) mod failures;
 mod json;
 mod lengths;
+mod pair_tables;
+mod pairs;
 mod rate;
 mod replanning;
 #[cfg(test)]
@@ -30,6 +32,7 @@ use self::battery::Batteries;
 use self::costs::Costs;
 use self::failures::FailureMap;
 use self::lengths::Lengths;
+use self::pairs::Pairs;
 use self::rate::Score;
 use self::replanning::Replanning;
 use self::survival::Survival;
@@ -62,6 +65,8 @@ pub struct Summary {
     pub(crate) costs: Costs,
     /// By terrain.
     pub(crate) failures: Vec<FailureMap>,
+    /// For each party that has a planner under test.
+    pairs: Vec<Pairs>,
     /// The reason of the first invalid trial that has one.
     first_invalid: Option<String>,
 }
@@ -86,6 +91,7 @@ impl Summary {
             band_m,
             costs: Costs::new(parties, most_exact),
             failures: terrains.iter().map(|terrain| FailureMap::new(terrain, terrains.len())).collect(),
+            pairs: Pairs::of(manifest, most_exact),
             first_invalid: None,
         }
     }
@@ -106,9 +112,11 @@ impl Summary {
         if trial.outcome == Outcome::Invalid && !trial.reason.is_empty() {
             self.first_invalid.get_or_insert_with(|| trial.reason.clone());
         }
-        // With another battery, a robot that learns as it goes would take another way.
+        // With another battery, a robot that learns as it goes would take another way, and so might a planner
+        // under test.
         match &trial.driven {
             Some(driven) => self.replannings[party].add(driven),
+            None if self.manifest.parties[party].planner.is_some() => {}
             None => self.batteries[party].add(trial),
         }
         self.lengths[party].add(trial);
@@ -116,6 +124,7 @@ impl Summary {
             self.survivals[party].add(drives);
         }
         self.costs.add(trial);
+        self.pairs.iter_mut().for_each(|pairs| pairs.add(trial));
         self.failures[trial.terrain].add(trial);
     }
 

@@ -17,6 +17,7 @@ pub(crate) fn manifest(robots: &[&str], capacities_wh: &[f64], terrains: usize, 
         capacity_wh: Some(capacity_wh),
         floor_wh: 0.0,
         exemption: None,
+        planner: None,
     };
     let level =
         |at: u32| 32_000.0 + 30_000.0 * (f64::from(at % 50) / 6.0).sin() * (f64::from(at / 50) / 5.0).cos();

@@ -31,12 +31,12 @@ pub(crate) struct Group {
 #[derive(Clone)]
 pub(crate) struct Column {
     pub heading: String,
-    /// By party.
+    /// By party, for those that the table has.
     pub cells: Vec<String>,
 }
 
 impl Group {
-    fn new(heading: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
+    pub(super) fn new(heading: impl Into<String>, columns: impl IntoIterator<Item = Column>) -> Self {
         Self { heading: heading.into(), columns: columns.into_iter().collect() }
     }
 }
@@ -49,8 +49,13 @@ impl Summary {
         let valid = self.column("trips", |party| Some(count(tallies[party].valid())));
         let success = self.rate_columns("success", |party| tallies[party].success());
         let others = FAILURES.into_iter().chain([Outcome::Invalid]).filter(occurs).map(counts);
+        let undecided = if self.pairs.is_empty() {
+            "Undecided trials hit a limit before an answer, and count as not reached."
+        } else {
+            "Undecided trials hit a limit, or got no route from their planner, and count as not reached."
+        };
         let notes = [
-            (Outcome::Undecided, "Undecided trials hit a limit before an answer, and count as not reached."),
+            (Outcome::Undecided, undecided),
             (Outcome::Invalid, "Invalid trips could not be asked, and are not among the trips counted."),
         ];
         self.table(
@@ -233,7 +238,7 @@ impl Summary {
         self.costs.of(party, measure).filter(|_| has_it)
     }
 
-    fn table(
+    pub(super) fn table(
         &self,
         title: &str,
         groups: impl IntoIterator<Item = Group>,
@@ -242,7 +247,7 @@ impl Summary {
         let (manifest, parties) = (&self.manifest, &self.manifest.parties);
         let mut keys = vec![self.column("robot", |party| Some(words::printable(&parties[party].robot)))];
         if words::has_many_algorithms(manifest) {
-            keys.push(self.column("algorithm", |party| Some(parties[party].algorithm.to_string())));
+            keys.push(self.column("algorithm", |party| Some(words::printable(parties[party].method()))));
         }
         keys.extend((0..manifest.sweeps.len()).map(|sweep| {
             self.column(words::sweep_name(manifest, sweep), |at| {

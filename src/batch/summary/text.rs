@@ -18,6 +18,8 @@ impl fmt::Display for Summary {
         self.shortfall().iter().try_for_each(|warning| write!(f, "\n{warning}"))?;
         let tables = [
             Some(self.success_table()),
+            self.paired_success_table(),
+            self.paired_cost_table(),
             self.published_table(),
             self.drive_table(),
             self.cost_table(),

@@ -44,7 +44,7 @@ impl Summary {
 }
 
 pub(crate) fn has_many_algorithms(manifest: &Manifest) -> bool {
-    manifest.parties.windows(2).any(|pair| pair[0].algorithm != pair[1].algorithm)
+    manifest.parties.windows(2).any(|pair| pair[0].method() != pair[1].method())
 }
 
 /// A swept key, less the table that it plainly belongs to.

@@ -68,6 +68,7 @@ impl Truths {
             for (varied, given) in rules.costs.by_surface.iter_mut().zip(&mesh.rules().costs.by_surface) {
                 varied.rolling_resistance = given.rolling_resistance * truth.rolling_factor;
             }
+            rules.costs.layer_rolling_factor = truth.rolling_factor;
             let course = match self.uncertainty.height_error_m {
                 0.0 => Course::judged_by(
                     mesh,

@@ -161,6 +161,11 @@ fn checked(mesh: &NavMesh, plan: &Route, truth: &Truth, sigma_m: f64) -> Report 
         .with_gravity_mps2(map.gravity_mps2())
         .and_then(|terrain| terrain.with_surfaces(&names, |cell| map.surface_id(map.grid.node(cell)).into()))
         .unwrap();
+    for (kind, _) in map.layer_ranges() {
+        let factor = if kind == crate::LayerKind::RollingResistance { truth.rolling_factor } else { 1.0 };
+        terrain =
+            terrain.with_layer(kind, |cell| factor * map.layer(kind, cell).unwrap_or(f64::NAN)).unwrap();
+    }
     // Given no stops, a check would pick its own.
     for resource in map.resources().iter().filter(|_| !plan.stops.is_empty()) {
         terrain = terrain.with_resource(resource.clone()).unwrap();

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::UnknownCells;
+use super::{Overlays, UnknownCells, values};
 use crate::import::raster::Source;
 use crate::terrain::outline::CellMask;
 use crate::terrain::{Block, Crs, GridCell, GridPoint};
@@ -13,8 +13,8 @@ use crate::{Error, Result, Terrain, TerrainOptions};
 pub(super) fn apply(
     mut terrain: Terrain,
     path: &Path,
-    unknown: UnknownCells,
-    why: &'static str,
+    overlays: &Overlays,
+    (unknown, why): (UnknownCells, &'static str),
 ) -> Result<Terrain> {
     let (source, grid) = (Source::open(path)?, &terrain.grid);
     if !source.is_ros_map() {
@@ -56,5 +56,11 @@ pub(super) fn apply(
 
     terrain.warnings.extend(layer.warnings);
     terrain.files.extend([path.to_owned()].into_iter().chain(layer.sidecars));
-    terrain.close(closed.cells, why)
+    let mut terrain = terrain.close(closed.cells, why)?;
+    if let Some(grades) = layer.grades {
+        let mut frame = terrain.grid.clone();
+        (frame.placement, frame.crs) = (frame.placement.scaled(unit_m), None);
+        terrain = values::add_grades(terrain, &frame, &grades, overlays)?;
+    }
+    Ok(terrain)
 }

@@ -1,7 +1,8 @@
-//! The files and settings of the layers, from a terrain's file, an experiment's, or a caller.
+//! The files and settings of what lies over the heights, from a terrain's file, an experiment's, or a caller.
 
 use std::path::{Path, PathBuf};
 
+use super::layer_file::{LayerFile, check_grade_penalty};
 use super::surfaces::options::SurfaceOptions;
 use crate::Result;
 use crate::base::names::named;
@@ -20,15 +21,18 @@ pub enum UnknownCells {
 named!(UnknownCells, "rule for unknown cells", { Blocked => "blocked", Free => "free" });
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layers {
+pub(crate) struct Overlays {
     pub(super) surfaces: SurfaceOptions,
+    pub(super) layers: Vec<LayerFile>,
+    /// The penalty for a metre at grade 100 of a ROS map.
+    pub(super) grade_penalty: Option<f64>,
     pub(super) keep_out: Vec<PathBuf>,
     pub(super) obstacles: Vec<PathBuf>,
     pub(super) sites: Vec<PathBuf>,
     pub unknown_cells: Option<UnknownCells>,
 }
 
-impl Layers {
+impl Overlays {
     pub fn from_table(root: &Table, folder: &Path) -> Result<Self> {
         let files = |key| {
             let listed = root.get(key).map(|value| value.as_list().unwrap_or_else(|| vec![value]));
@@ -37,7 +41,10 @@ impl Layers {
         let surfaces =
             root.get("surface_map").map(|value| SurfaceOptions::from_table(&value.table()?, folder));
         let rule = root.get("unknown_cells");
+        let layers = root.get("layers").map(|value| value.tables()).transpose()?.unwrap_or_default();
         Ok(Self {
+            layers: layers.iter().map(|table| LayerFile::from_table(table, folder)).collect::<Result<_>>()?,
+            grade_penalty: root.get("grade_penalty").map(|value| value.number()).transpose()?,
             surfaces: surfaces.transpose()?.unwrap_or_default(),
             keep_out: files("keep_out")?,
             obstacles: files("obstacles")?,
@@ -48,15 +55,24 @@ impl Layers {
         })
     }
 
-    /// These layers, and where they are silent, the other's. Lists of files are joined, so that no zone is lost.
+    pub fn check(&self) -> Result<()> {
+        self.grade_penalty.into_iter().try_for_each(check_grade_penalty)
+    }
+
+    /// These, and where they are silent, the other's. Lists of files are joined, so that no zone is lost.
     pub fn or(&self, other: &Self) -> Self {
+        let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let is_kept = |old: &&LayerFile| {
+            !self.layers.iter().any(|new| new.kind == old.kind && real(&new.file) == real(&old.file))
+        };
         let both = |own: &[PathBuf], others: &[PathBuf]| {
-            let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
             let is_new = |path: &&PathBuf| !others.iter().any(|other| real(other) == real(path));
             others.iter().chain(own.iter().filter(is_new)).cloned().collect()
         };
         Self {
             surfaces: self.surfaces.or(&other.surfaces),
+            layers: other.layers.iter().filter(is_kept).chain(&self.layers).cloned().collect(),
+            grade_penalty: self.grade_penalty.or(other.grade_penalty),
             keep_out: both(&self.keep_out, &other.keep_out),
             obstacles: both(&self.obstacles, &other.obstacles),
             sites: both(&self.sites, &other.sites),
@@ -78,7 +94,10 @@ impl Layers {
             .iter()
             .map(|(class, surface)| format!("{} = {}", quoted(class), quoted(surface)))
             .collect();
+        let layers: Vec<_> = self.layers.iter().map(LayerFile::to_toml).collect();
         [
+            ("layers", (!layers.is_empty()).then(|| format!("[{}]", layers.join(", ")))),
+            ("grade_penalty", self.grade_penalty.map(|penalty| format!("{penalty:?}"))),
             ("keep_out", paths(&self.keep_out)),
             ("obstacles", paths(&self.obstacles)),
             ("sites", paths(&self.sites)),

@@ -14,9 +14,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::TerrainOptions;
-use super::raster::{Raster, Source};
-use crate::terrain::{Block, Crs, Grid, MAX_SIGMA_CELLS, Rounding, SourceCells};
-use crate::{Error, ErrorKind, Result, Terrain};
+use super::layers::values;
+use super::raster::{Raster, Source, Standing};
+use crate::terrain::{Block, Crs, Grid, MAX_SIGMA_CELLS, Placement, Rounding, SourceCells};
+use crate::{Cell, Error, ErrorKind, Result, Terrain};
 use bands::Bands;
 use scale::Scale;
 use voids::Voids;
@@ -24,10 +25,40 @@ use voids::Voids;
 /// Opens one raster, or the tiles of one grid. An error that the options must mend names no file.
 pub(super) fn from_files(sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrain> {
     let paths: Vec<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
-    let layers = sources.into_iter().map(|source| source.into_layer(options)).collect::<Result<_>>()?;
-    let mut terrain = from_layer(mosaic::join(layers, &paths, options)?, Some(&paths[0]), options)?;
+    let mut layers: Vec<_> =
+        sources.into_iter().map(|source| source.into_layer(options)).collect::<Result<_>>()?;
+    let grades: Vec<_> = layers.iter_mut().filter_map(|layer| layer.grades.take()).collect();
+    let standing: Vec<_> = layers.iter_mut().filter_map(|layer| layer.standing.take()).collect();
+    let joined = Raster { taken: layers[0].taken, ..mosaic::join(layers, &paths, options)? };
+    let placement = joined.placement;
+    let mut terrain = from_layer(joined, Some(&paths[0]), options)?;
+    for (grades, placement) in grades.iter().filter_map(|grades| Some((grades, placement?))) {
+        let mut frame = terrain.grid.clone();
+        (frame.placement, frame.crs) = (placement, None);
+        terrain = values::add_grades(terrain, &frame, grades, &options.overlays)?;
+    }
+    for (standing, placement) in standing.iter().filter_map(|standing| Some((standing, placement?))) {
+        add_standing(&mut terrain, &placement, standing)?;
+    }
+
     terrain.files.splice(0..0, paths);
     Ok(terrain)
+}
+
+/// `placement` is that of the whole source grid, before any option moved it. A cell gets all that stands on any part of it.
+fn add_standing(terrain: &mut Terrain, placement: &Placement, standing: &Standing) -> Result<()> {
+    let (grid, first) = (&terrain.grid, placement.at(standing.placement.xy([0.5; 2])));
+    let mut plane =
+        terrain.standing.take().map_or_else(|| grid.plane(0), |plane| Ok(Arc::unwrap_or_clone(plane)))?;
+    for (row, bands) in (first[1] as u32..).zip(standing.bands.chunks(standing.cols as usize)) {
+        for (col, bands) in
+            (first[0] as u32..).zip(bands).filter(|&(col, _)| grid.contains(Cell { col, row }))
+        {
+            plane[grid.node(Cell { col, row }).index()] |= bands;
+        }
+    }
+    terrain.standing = plane.iter().any(|&bands| bands != 0).then(|| Arc::new(plane));
+    Ok(())
 }
 
 pub(super) fn from_layer(
@@ -88,7 +119,9 @@ pub(super) fn from_layer(
     if path.is_some() && options.no_data.is_none() && layer.coding.grey_level.is_none() {
         ambiguities.extend(voids::unknown_marker(max_rise_m, &terrain));
     }
-    terrain.warnings = layer.warnings.into_iter().chain(voids.warning()).collect();
+    let idle = options.formats.settings().filter(|(key, _)| !layer.taken.contains(key));
+    let idle = idle.map(|(key, _)| format!("`{key}` changes nothing, since it is for another format."));
+    terrain.warnings = layer.warnings.into_iter().chain(voids.warning()).chain(idle).collect();
     (terrain.ambiguities, terrain.files) = (ambiguities.into_iter().map(in_file).collect(), layer.sidecars);
     Ok(terrain)
 }

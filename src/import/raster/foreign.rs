@@ -14,7 +14,7 @@ enum Conversion {
 }
 
 const UNPACK: Conversion = Say("Unpack it, and name the map that is inside.");
-const POINTS: Conversion = Say("Make a grid of its ground points first, as with PDAL's `writers.gdal`.");
+
 const ONE_ARRAY: Conversion = Say("Save the one array with `numpy.save`.");
 
 /// A name, the ways in which its files start, and its extensions. The first that fits counts.
@@ -42,8 +42,13 @@ const FORMATS: &[Format] = &[
     ("HDF", &[b"\x89HDF", b"\x0e\x03\x13\x01"], &[], Choose),
     ("a GeoPackage", &[], &["gpkg"], Choose),
     ("an SQLite database, such as a GeoPackage or MBTiles", &[b"SQLite format 3"], &[], Choose),
-    ("a LAS or LAZ point cloud", &[b"LASF"], &[], POINTS),
-    ("a point cloud or a mesh", &[b"ply\n", b"ply\r", b"# .PCD"], &["obj", "stl", "e57"], POINTS),
+    ("an E57 point cloud", &[b"ASTM-E57"], &["e57"], Say("Convert it to LAZ, as with `pdal translate`.")),
+    (
+        "a mesh in Collada, glTF or FBX",
+        &[b"glTF"],
+        &["dae", "gltf", "glb", "fbx"],
+        Say("Save it as OBJ, STL or PLY."),
+    ),
     ("ERDAS Imagine", &[b"EHFA_HEADER_TAG"], &[], Translate),
     ("JPEG 2000", &[b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51"], &[], Translate),
     ("a GDAL virtual raster (VRT)", &[b"<VRTDataset"], &["vrt"], Translate),

@@ -2,9 +2,14 @@
 
 mod ascii_grid;
 mod beside;
+#[cfg(feature = "clouds")]
+mod cloud;
 #[cfg(feature = "images")]
 mod codecs;
 mod foreign;
+#[cfg(feature = "gis")]
+mod gazebo;
+mod headerless;
 mod levels;
 #[cfg(feature = "gis")]
 mod notes;
@@ -24,7 +29,7 @@ mod tiff;
 mod upright;
 
 pub(super) use pixels::{Pixels, hex};
-pub(super) use samples::{Coding, Dense, Raster, Samples, Sink};
+pub(super) use samples::{Coding, Dense, Raster, Samples, Sink, Standing};
 pub(super) use source::Source;
 
 use super::TerrainOptions;
@@ -45,6 +50,20 @@ const READERS: &[Reader] = &[
     // A tile has no mark, so its first heights may look like another format's.
     Reader { name: "SRTM (.hgt)", recognises: srtm::recognises, open: srtm::open },
     Reader {
+        name: "Unity and Unreal (.raw, .r16)",
+        recognises: headerless::recognises,
+        open: headerless::open,
+    },
+    Reader {
+        name: "LAS, LAZ, PLY, PCD, OBJ, STL",
+        recognises: |source| {
+            source.bytes > 0 && source.scan_format().is_some() && foreign::refusal(source).is_none()
+        },
+        open: |source, options| {
+            with_feature!("clouds", "read point clouds or meshes", cloud::open(source, options))
+        },
+    },
+    Reader {
         name: "GeoTIFF",
         recognises: Source::is_tiff,
         open: |source, options| with_feature!("gis", "read TIFF files", tiff::open(source, options)),
@@ -55,6 +74,11 @@ const READERS: &[Reader] = &[
         name: "ROS map YAML",
         recognises: Source::is_ros_map,
         open: |source, options| with_feature!("gis", "read ROS maps", ros::open(source, options)),
+    },
+    Reader {
+        name: "Gazebo world",
+        recognises: Source::is_gazebo,
+        open: |source, options| with_feature!("gis", "read Gazebo worlds", gazebo::open(source, options)),
     },
     Reader { name: "ESRI ASCII grid", recognises: ascii_grid::recognises, open: ascii_grid::open },
     Reader {

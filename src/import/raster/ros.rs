@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use serde_saphyr::{Spanned, UserMessageFormatter};
 
-use super::{Dense, Pixels, Raster, Source};
+use super::{Coding, Dense, Pixels, Raster, Source};
 use crate::import::UnknownCells;
 use crate::terrain::{Crs, Placement};
 use crate::{Cell, Error, ErrorKind, Result, TerrainOptions};
@@ -55,24 +55,23 @@ pub(super) fn open(source: Source, options: &TerrainOptions) -> Result<Raster> {
     })?;
 
     let pixels = Source::open(&image)?.into_pixels()?;
-    let (cols, rows, mut graded) = (pixels.cols, pixels.rows, 0_u64);
-    let unknown = if options.layers.unknown_cells == Some(UnknownCells::Free) { 0 } else { OCCUPIED };
-    let height_m = |cell| {
-        let occupancy = rule.occupancy(&pixels, cell).unwrap_or(unknown);
-        graded += u64::from((1..INSCRIBED).contains(&occupancy));
-        if occupancy >= INSCRIBED { f32::NAN } else { 0.0 }
-    };
-    let samples =
-        (0..rows).flat_map(|row| (0..cols).map(move |col| Cell { col, row })).map(height_m).collect();
-    let warning = (graded > 0).then(|| {
-        format!("{graded} cells of the ROS map have an occupancy from 1 to 98, and are taken as free, at no extra cost.")
-    });
+    let (cols, rows) = (pixels.cols, pixels.rows);
+    let unknown = if options.overlays.unknown_cells == Some(UnknownCells::Free) { 0 } else { OCCUPIED };
+    let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| Cell { col, row }));
+    let grades: Vec<u8> = cells.map(|cell| rule.occupancy(&pixels, cell).unwrap_or(unknown)).collect();
+    let samples = grades.iter().map(|&grade| if grade >= INSCRIBED { f32::NAN } else { 0.0 }).collect();
     let [east, north] = [yaw.cos(), yaw.sin()].map(|part: f64| part * size_m);
     let (across, down) = ([east, north], [north, -east]);
+    let placement = Some(Placement { anchor_at: [0.0, rows.into()], anchor_xy: [x, y], across, down });
+    let grades = grades.iter().any(|grade| (1..INSCRIBED).contains(grade)).then(|| Raster {
+        placement,
+        coding: Coding { scale: Some(1.0 / f64::from(OCCUPIED)), ..Coding::default() },
+        ..Raster::bare(cols, rows, Dense { cols, samples: grades })
+    });
     Ok(Raster {
-        placement: Some(Placement { anchor_at: [0.0, rows.into()], anchor_xy: [x, y], across, down }),
+        placement,
         crs: Some(Crs::local(1.0)),
-        warnings: warning.into_iter().collect(),
+        grades: grades.map(Box::new),
         sidecars: vec![image],
         ..Raster::bare(cols, rows, Dense { cols, samples })
     })

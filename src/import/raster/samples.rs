@@ -17,12 +17,26 @@ pub(crate) struct Raster {
     pub samples: Box<dyn Samples>,
     /// If not empty, each sample is an index into these colours, which have an alpha.
     pub palette: Vec<[u8; 4]>,
+    /// A ROS map's grades, as shares of 100, if any pixel is neither free nor occupied.
+    pub grades: Option<Box<Self>>,
+    /// What a scan shows above the ground.
+    pub standing: Option<Standing>,
+    /// The keys of [`FormatOptions`](crate::import::format_options::FormatOptions) that its reader has taken.
+    pub taken: &'static [&'static str],
     /// Whole sentences.
     pub warnings: Vec<String>,
     /// What its file leaves open that could change a verdict, and that no option has settled.
     pub ambiguities: Vec<Error>,
     /// The other files that it was read from.
     pub sidecars: Vec<PathBuf>,
+}
+
+/// The bands of [`standing`](crate::terrain::standing) for some cells, row by row.
+pub(crate) struct Standing {
+    /// Where the first of them lies.
+    pub placement: Placement,
+    pub cols: u32,
+    pub bands: Vec<u64>,
 }
 
 /// What a file says that its samples mean. A height is `(sample × scale + offset) × unit_m`.
@@ -74,6 +88,9 @@ impl Raster {
             coding: Coding::default(),
             samples,
             palette: Vec::new(),
+            grades: None,
+            standing: None,
+            taken: &[],
             warnings,
             ambiguities: Vec::new(),
             sidecars,

@@ -10,9 +10,9 @@ use crate::io::{file, text};
 
 const HEAD_BYTES: usize = 4096;
 
-pub(crate) trait Stream: BufRead + Seek + Send {}
+pub(crate) trait Stream: BufRead + Seek + Send + Sync {}
 
-impl<T: BufRead + Seek + Send> Stream for T {}
+impl<T: BufRead + Seek + Send + Sync> Stream for T {}
 
 pub(crate) struct Source {
     pub path: PathBuf,
@@ -21,6 +21,15 @@ pub(crate) struct Source {
     pub bytes: u64,
     /// The first few thousand bytes.
     pub head: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ScanFormat {
+    Las,
+    Ply,
+    Pcd,
+    Obj,
+    Stl,
 }
 
 impl Source {
@@ -50,6 +59,25 @@ impl Source {
 
     pub fn is_tiff(&self) -> bool {
         matches!(self.head[..], [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
+    }
+
+    /// Which format of scan or mesh it is in. Those that have no mark go by their name.
+    pub fn scan_format(&self) -> Option<ScanFormat> {
+        let starts = |marks: &[&[u8]]| marks.iter().any(|mark| self.head.starts_with(mark));
+        [
+            (starts(&[b"LASF"]), ScanFormat::Las),
+            (starts(&[b"ply\n", b"ply\r"]) || self.has_extension(&["ply"]), ScanFormat::Ply),
+            (starts(&[b"# .PCD"]) || self.has_extension(&["pcd"]), ScanFormat::Pcd),
+            (self.has_extension(&["obj"]), ScanFormat::Obj),
+            (self.has_extension(&["stl"]), ScanFormat::Stl),
+            (self.has_extension(&["las", "laz"]), ScanFormat::Las),
+        ]
+        .into_iter()
+        .find_map(|(is_it, format)| is_it.then_some(format))
+    }
+
+    pub fn is_gazebo(&self) -> bool {
+        !self.is_binary() && (self.has_extension(&["world", "sdf"]) || self.head_text().contains("<sdf "))
     }
 
     /// By its name, or else by a key that only such a file has.

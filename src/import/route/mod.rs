@@ -7,7 +7,7 @@ pub(crate) mod drawing;
 mod geojson;
 #[cfg(feature = "gis")]
 mod gpx;
-mod json;
+pub(crate) mod json;
 #[cfg(feature = "gis")]
 mod kml;
 pub(crate) mod values;

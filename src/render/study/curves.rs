@@ -176,7 +176,7 @@ impl Curve {
 pub(crate) fn label(manifest: &Manifest, party: usize, left_out: Option<usize>) -> String {
     let party = &manifest.parties[party];
     let mut words = vec![party.robot.clone()];
-    words.extend(has_many_algorithms(manifest).then(|| party.algorithm.to_string()));
+    words.extend(has_many_algorithms(manifest).then(|| party.method().to_owned()));
     let swept = (0..manifest.sweeps.len()).zip(&party.swept).filter(|&(sweep, _)| Some(sweep) != left_out);
     words.extend(swept.map(|(sweep, value)| format!("{} = {value}", sweep_name(manifest, sweep))));
     words.join(", ")

@@ -86,6 +86,8 @@ impl<'a> Page<'a> {
         let mut maps = if has_ground { map::all(summary) } else { Vec::new() };
         let more_maps = maps.split_off(maps.len().min(MOST_MAPS_SHOWN));
         let tables = [
+            ("paired", "Planners under test", summary.paired_success_table()),
+            ("paired-costs", "Their costs", summary.paired_cost_table()),
             ("published", "Published lengths", summary.published_table()),
             ("driving", "Driving", summary.drive_table()),
             ("costs", "Costs", summary.cost_table()),
@@ -151,6 +153,10 @@ fn headlines(summary: &Summary) -> Vec<Headline> {
 }
 
 impl Table {
+    fn rows(&self) -> usize {
+        self.keys[0].cells.len()
+    }
+
     fn has_headings(&self) -> bool {
         self.groups.iter().any(|group| !group.heading.is_empty())
     }

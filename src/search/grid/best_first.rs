@@ -209,7 +209,7 @@ fn search<S: Simd, const VARIED: bool>(
     let mut entries = std::mem::take(&mut state.bucket);
     while let Some(bucket) = state.queue.pop(&mut entries) {
         if let Some(goals) = &mut goals {
-            let floor = bucket << order.width;
+            let floor = (bucket << order.width).min(scale.limit - 1);
             while goals.next_if(|&&goal| state.labels.cost(goal).is_some_and(|cost| cost <= floor)).is_some()
             {
             }
@@ -219,7 +219,7 @@ fn search<S: Simd, const VARIED: bool>(
             }
         }
         // A cost is at most its key, so below this no move can take a label to within a bucket of zero.
-        if (u64::from(bucket) + 1) << order.width >= u64::from(SOURCE - 2 * scale.dearest) {
+        if (u64::from(bucket) + 1) << order.width >= u64::from(scale.limit) {
             return Err(Halt::Overflow);
         }
         if budget.expanded > last_expansion {

@@ -40,7 +40,8 @@ impl GridSearch {
         landmarks: Option<&Landmarks>,
         budget: &mut Budget,
     ) -> Result<Field<'_>, Cause> {
-        if let Some(scale) = Scale::new(&self.mesh, &query.metric) {
+        let scale = Scale::new(&self.mesh, &query.metric);
+        if let Some(scale) = scale.or_else(|| Scale::capped(&self.mesh, &query.metric)) {
             let ended = if query.ends.is_some() {
                 self.headed.run(&self.mesh, &query, &scale, landmarks, budget)
             } else {

@@ -177,14 +177,14 @@ fn search<S: Simd, const GROUPS: usize, const VARIED: bool>(
     let mut entries = std::mem::take(&mut state.waiting.bucket);
     while let Some(bucket) = state.waiting.queue.pop(&mut entries) {
         if let Some(goals) = &mut goals {
-            let floor = f64::from(bucket << order.width) * scale.unit;
+            let floor = f64::from((bucket << order.width).min(scale.limit - 1)) * scale.unit;
             while goals.next_if(|&&goal| is_settled(state, mesh, query, scale, (goal, floor))).is_some() {}
             if goals.peek().is_none() {
                 radius = floor;
                 break;
             }
         }
-        if (u64::from(bucket) + 1) << order.width >= u64::from(SOURCE - 2 * scale.dearest) {
+        if (u64::from(bucket) + 1) << order.width >= u64::from(scale.limit) {
             return Err(Halt::Overflow);
         }
         if budget.expanded > last_expansion {

@@ -7,7 +7,8 @@ use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
 use super::vector_losses::VectorLosses;
-use crate::model::{Direction, Rate};
+use super::vector_rates::{Lanes, VectorRates};
+use crate::model::Direction;
 use crate::navmesh::{Metric, Runs};
 use crate::search::SearchDirection;
 use crate::terrain::Node;
@@ -44,12 +45,9 @@ pub(crate) struct Kernel<'a, S: Simd> {
     pub simd: S,
     stride: usize,
     heights: Rows<'a, f32>,
-    /// Empty on a map of one surface.
-    surfaces: &'a [u8],
-    /// By surface id: half of its cost per metre and half of its rolling resistance.
-    half_rates: [[f32; 2]; 256],
-    /// By surface id: half of its pace. It is empty unless the pace matters, and differs between surfaces.
-    half_paces: Vec<f32>,
+    varied_rates: VectorRates<'a>,
+    /// No move is priced higher.
+    dearest: f32,
     /// By group: the offsets of the moves' ends, and the run of one of their steps where rows are alike.
     pub offsets: [[i32; 8]; 2],
     runs_m: [f32x8<S>; 2],
@@ -57,7 +55,7 @@ pub(crate) struct Kernel<'a, S: Simd> {
     is_varied: bool,
     /// The two cells between which each knight's move passes.
     middles: [[i32; 8]; 2],
-    /// The cost per metre, the rolling resistance and the pace on a map of one surface.
+    /// The cost per metre, the rolling resistance and the pace on a map that is not varied.
     rates: [f32x8<S>; 3],
     losses: Option<VectorLosses>,
     lift: f32x8<S>,
@@ -72,39 +70,26 @@ impl<'a, S: Simd> Kernel<'a, S> {
         let terrain = mesh.terrain();
         let direction = |group: usize, lane: usize| Direction((8 * group + lane) as u8);
         let offset = |[cols, rows]: [i32; 2]| terrain.grid.offset(cols, rows);
-        let halved = |rate: &Rate| {
-            [(0.5 * rate.per_metre / scale.unit) as f32, (0.5 * rate.rolling_resistance) as f32]
-        };
-        let mut half_rates = [[0.0; 2]; 256];
-        half_rates.iter_mut().zip(&metric.rates).for_each(|(half, rate)| *half = halved(rate));
-        let losses = metric.losses.map(|losses| VectorLosses::new(losses, scale.unit));
-        let paces_differ =
-            losses.is_some_and(|it| it.per_second > 0.0) && metric.least.pace_spm < metric.greatest.pace_spm;
-        let [per_metre, rolling] = half_rates[0].map(|half| 2.0 * half);
+        let varied_rates = VectorRates::new(mesh, metric, scale.unit);
         Self {
             simd,
-            losses,
-            half_paces: metric
-                .rates
-                .iter()
-                .filter(|_| paces_differ)
-                .map(|it| (0.5 * it.pace_spm) as f32)
-                .collect(),
+            losses: metric.losses.map(|losses| VectorLosses::new(losses, scale.unit)),
+            dearest: scale.dearest as f32,
             stride: terrain.grid.stride,
             heights: Rows::new(
                 &mesh.rules().heights().offsets_m,
                 terrain.grid.stride,
                 terrain.grid.plane_len() - 2 * terrain.grid.stride,
             ),
-            surfaces: terrain.surfaces.as_ref().map_or(&[], |surfaces| &surfaces.ids),
-            half_rates,
+
             offsets: [0, 1].map(|group| std::array::from_fn(|lane| offset(direction(group, lane).shift()))),
             runs_m: [0, 1].map(|group| f32x8::load_array(simd, mesh.runs().rounded_m(Node(0))[group])),
             runs: mesh.runs(),
             is_varied: is_varied(mesh),
             middles: [0, 1]
                 .map(|end| std::array::from_fn(|lane| offset(direction(1, lane).knight_middles()[end]))),
-            rates: [per_metre, rolling, metric.least.pace_spm as f32].map(|rate| f32x8::splat(simd, rate)),
+            rates: varied_rates.uniform().map(|rate| f32x8::splat(simd, rate)),
+            varied_rates,
             lift: f32x8::splat(simd, (metric.lift.per_metre / scale.unit) as f32),
             waste: f32x8::splat(simd, (metric.lift.waste / scale.unit) as f32),
             to_fall: f32x8::splat(simd, if flow == SearchDirection::Forward { -1.0 } else { 1.0 }),
@@ -154,26 +139,27 @@ impl<'a, S: Simd> Kernel<'a, S> {
     pub fn costs<const VARIED: bool>(&self, group: Group, node: Node) -> f32x8<S> {
         let here = self.window(&self.heights, node)[1][4];
         let rise = self.around::<f32x8<S>>(group, &self.heights, node) - here;
-        let ends = &self.offsets[group as usize];
-        match group {
+        let (own, ends) = (Own(self.simd), Ends(self, group));
+        let costs = match group {
             Group::Near => {
-                self.step(self.runs::<VARIED>(node, 0), self.rates::<VARIED>(node, &[0; 8], ends), rise)
+                self.step(self.runs::<VARIED>(node, 0), self.rates::<VARIED>(node, own, ends), rise)
             }
             Group::Knights => {
-                let [near, far] = &self.middles;
-                let rise_to = |offsets: &[i32; 8]| {
-                    f32x8::from_fn(self.simd, |lane| self.heights.whole[node.offset(offsets[lane]).index()])
-                        - here
-                };
-                let middle = (rise_to(near) + rise_to(far)) * 0.5;
-                self.step(self.runs::<VARIED>(node, 1), self.rates::<VARIED>(node, &[0; 8], near), middle)
+                let (near, far, heights) = (
+                    Apart(self.simd, &self.middles[0]),
+                    Apart(self.simd, &self.middles[1]),
+                    self.heights.whole,
+                );
+                let middle = ((near.values(heights, node) - here) + (far.values(heights, node) - here)) * 0.5;
+                self.step(self.runs::<VARIED>(node, 1), self.rates::<VARIED>(node, own, near), middle)
                     + self.step(
                         self.runs::<VARIED>(node, 2),
                         self.rates::<VARIED>(node, far, ends),
                         rise - middle,
                     )
             }
-        }
+        };
+        if VARIED { costs.min(self.dearest) } else { costs }
     }
 
     /// The shifted cost of each move of a group, outside the hottest loops: it looks whether the map [`is_varied`].
@@ -194,36 +180,13 @@ impl<'a, S: Simd> Kernel<'a, S> {
 
     /// The mean cost per metre, rolling resistance and pace of two cells in each lane.
     #[inline(always)]
-    fn rates<const VARIED: bool>(&self, node: Node, a: &[i32; 8], b: &[i32; 8]) -> [f32x8<S>; 3] {
-        if !VARIED || self.surfaces.is_empty() {
+    fn rates<const VARIED: bool>(&self, node: Node, a: impl Lanes<S>, b: impl Lanes<S>) -> [f32x8<S>; 3] {
+        if !VARIED {
             return self.rates;
         }
-        let pace = if self.half_paces.is_empty() {
-            self.rates[2]
-        } else {
-            self.half_pace(node, a) + self.half_pace(node, b)
-        };
-        let (a, b) = (self.halves(node, a), self.halves(node, b));
-        [a[0] + b[0], a[1] + b[1], pace]
-    }
-
-    #[inline(always)]
-    fn half_pace(&self, node: Node, offsets: &[i32; 8]) -> f32x8<S> {
-        let mut halves = [0.0; 8];
-        for (half, &offset) in halves.iter_mut().zip(offsets) {
-            *half = self.half_paces[usize::from(self.surfaces[node.offset(offset).index()])];
-        }
-        f32x8::load_array(self.simd, halves)
-    }
-
-    #[inline(always)]
-    fn halves(&self, node: Node, offsets: &[i32; 8]) -> [f32x8<S>; 2] {
-        let mut pairs = [[0.0; 2]; 8];
-        for (pair, &offset) in pairs.iter_mut().zip(offsets) {
-            *pair = self.half_rates[usize::from(self.surfaces[node.offset(offset).index()])];
-        }
-        let (first, second) = pairs.as_flattened().split_at(8);
-        f32x8::from_slice(self.simd, first).deinterleave(f32x8::from_slice(self.simd, second)).into()
+        let (a, b) =
+            (self.varied_rates.halves(self.simd, node, a), self.varied_rates.halves(self.simd, node, b));
+        [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
     }
 
     /// [`Metric::cost`] and any losses, for eight steps.
@@ -240,9 +203,58 @@ impl<'a, S: Simd> Kernel<'a, S> {
     }
 }
 
-/// Whether a move's cost depends on more than its rise: on surfaces, or on its row.
+/// The cell that is being expanded, in every lane.
+#[derive(Clone, Copy)]
+struct Own<S>(S);
+
+/// The cells at the other ends of a group's moves.
+#[derive(Clone, Copy)]
+struct Ends<'k, 'a, S: Simd>(&'k Kernel<'a, S>, Group);
+
+/// The cells at any offsets.
+#[derive(Clone, Copy)]
+struct Apart<'k, S>(S, &'k [i32; 8]);
+
+impl<S: Simd> Lanes<S> for Own<S> {
+    #[inline(always)]
+    fn offsets(&self) -> &[i32; 8] {
+        &[0; 8]
+    }
+
+    #[inline(always)]
+    fn values(self, plane: &[f32], node: Node) -> f32x8<S> {
+        f32x8::splat(self.0, plane[node.index()])
+    }
+}
+
+impl<S: Simd> Lanes<S> for Ends<'_, '_, S> {
+    #[inline(always)]
+    fn offsets(&self) -> &[i32; 8] {
+        &self.0.offsets[self.1 as usize]
+    }
+
+    #[inline(always)]
+    fn values(self, plane: &[f32], node: Node) -> f32x8<S> {
+        self.0.around(self.1, &self.0.rows(plane), node)
+    }
+}
+
+impl<S: Simd> Lanes<S> for Apart<'_, S> {
+    #[inline(always)]
+    fn offsets(&self) -> &[i32; 8] {
+        self.1
+    }
+
+    #[inline(always)]
+    fn values(self, plane: &[f32], node: Node) -> f32x8<S> {
+        f32x8::from_fn(self.0, |lane| plane[node.offset(self.1[lane]).index()])
+    }
+}
+
+/// Whether a move's cost depends on more than its rise: on surfaces, on layers, or on its row.
 pub(super) fn is_varied(mesh: &NavMesh) -> bool {
-    mesh.terrain().surfaces.is_some() || mesh.terrain().grid.rows_differ()
+    let terrain = mesh.terrain();
+    terrain.surfaces.is_some() || !terrain.layers.is_empty() || terrain.grid.rows_differ()
 }
 
 /// Rounds costs to whole units.

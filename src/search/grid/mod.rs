@@ -17,3 +17,4 @@ pub(crate) mod scale;
 mod turn_kernel;
 mod vector_heuristic;
 mod vector_losses;
+mod vector_rates;

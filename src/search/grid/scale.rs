@@ -3,6 +3,7 @@
 //! Whole numbers add exactly, so equal routes tie exactly, no cell is reopened over rounding noise, and
 //! the only error is half a unit a move, and one a turn. The cheapest move is a power of two units, and at least 2¹³.
 
+use super::labels::SOURCE;
 use crate::NavMesh;
 use crate::model::{Direction, Rate};
 use crate::navmesh::Metric;
@@ -13,6 +14,10 @@ const FINENESS: [u32; 2] = [13, 22];
 const MOST_SPREAD: f64 = 4096.0;
 /// Room is left for routes this many times as dear as one along two sides of the map.
 const DETOUR: f64 = 3.0;
+/// The units at which [`Scale::capped`] prices any dearer move.
+const CAP: u32 = 1 << 29;
+/// What it takes the usual move to cost, in cheapest moves.
+const USUAL_SPREAD: f64 = 8.0;
 const TURN_PER_MOVE_RAD: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +28,8 @@ pub(crate) struct Scale {
     pub fineness: u32,
     /// No move costs more units.
     pub dearest: u32,
+    /// A search must give up before it settles a cost of so many units.
+    pub limit: u32,
     /// The most units by which a move, with any turn before it, may be out.
     error: f64,
 }
@@ -30,11 +37,7 @@ pub(crate) struct Scale {
 impl Scale {
     /// `None` if the cheapest move is free, or tiny beside the dearest.
     pub fn new(mesh: &NavMesh, metric: &Metric) -> Option<Self> {
-        let terrain = mesh.terrain();
-        let runs_m = Direction::each(mesh.moves().bits())
-            .flat_map(|direction| terrain.grid.run_bounds_m(direction.shift().map(f64::from)));
-        let (shortest_m, longest_m) =
-            runs_m.fold((f64::INFINITY, 0.0_f64), |(a, b), run| (a.min(run), b.max(run)));
+        let (terrain, (shortest_m, longest_m)) = (mesh.terrain(), run_range_m(mesh));
         let cheapest = metric.cost(metric.least, shortest_m, 0.0);
         // Of all rises of one size, a fall costs most once costs are shifted.
         let falling = |rise_m: f64| {
@@ -70,11 +73,23 @@ impl Scale {
         let usual =
             with_losses(mesh.rules().heights().mean_rise_m) + TURN_PER_MOVE_RAD * metric.per_radian_range[1];
         let range = DETOUR * across * usual + 8.0 * dearest;
-        let fineness =
-            ((f64::from(i32::MAX) * cheapest / range) as u32).max(1).ilog2().clamp(FINENESS[0], FINENESS[1]);
+        let fineness = fineness(f64::from(i32::MAX) * cheapest / range);
         let unit = cheapest / f64::from(1_u32 << fineness);
-        let error = if metric.prices_turns() { 1.5 } else { 0.5 };
-        Some(Self { unit, fineness, dearest: (dearest / unit) as u32 + 1, error })
+        let dearest = (dearest / unit) as u32 + 1;
+        Some(Self { unit, fineness, dearest, limit: SOURCE - 2 * dearest, error: error(metric) })
+    }
+
+    /// For a layer that makes some moves too dear for [`Self::new`]. Each is priced at the cap, so a search is exact
+    /// for as long as its costs stay below that: a route that goes round such cells needs no other search.
+    pub fn capped(mesh: &NavMesh, metric: &Metric) -> Option<Self> {
+        let cheapest = metric.cost(metric.least, run_range_m(mesh).0, 0.0);
+        let range =
+            DETOUR * USUAL_SPREAD * (f64::from(mesh.terrain().cols()) + f64::from(mesh.terrain().rows()));
+        let (fineness, turning) =
+            (fineness(f64::from(CAP) / range), std::f64::consts::PI * metric.per_radian_range[1]);
+        let unit = cheapest / f64::from(1_u32 << fineness);
+        (!mesh.terrain().layers.is_empty() && cheapest > 0.0 && turning / unit < f64::from(CAP / 4))
+            .then(|| Self { unit, fineness, dearest: CAP, limit: CAP, error: error(metric) })
     }
 
     /// A sure lower bound on the shifted cost that a sum of units stands for.
@@ -87,4 +102,20 @@ impl Scale {
     pub fn rounding(&self) -> f64 {
         self.error / f64::from(1_u32 << self.fineness) + 1e-6
     }
+}
+
+/// The least and the greatest run of a move.
+fn run_range_m(mesh: &NavMesh) -> (f64, f64) {
+    let runs_m = Direction::each(mesh.moves().bits())
+        .flat_map(|direction| mesh.terrain().grid.run_bounds_m(direction.shift().map(f64::from)));
+    runs_m.fold((f64::INFINITY, 0.0_f64), |(a, b), run| (a.min(run), b.max(run)))
+}
+
+/// For a cheapest move of at most so many units.
+fn fineness(units: f64) -> u32 {
+    (units as u32).max(1).ilog2().clamp(FINENESS[0], FINENESS[1])
+}
+
+fn error(metric: &Metric) -> f64 {
+    if metric.prices_turns() { 1.5 } else { 0.5 }
 }

@@ -51,7 +51,7 @@ fn assert_best(mesh: &NavMesh, metric: &Metric, [start, goal]: [Node; 2], found:
         metric.move_cost(mesh, pair[0], way.expect("each move is allowed"))
     };
     assert_close(found.nodes.windows(2).map(cost).sum(), plain.cost(nearest.index()).unwrap(), 1e-5);
-    assert_close(found.shifted, plain.cost(nearest.index()).unwrap(), 1e-5);
+    assert_close(found.shifted, plain.cost(nearest.index()).unwrap(), found.rounding.max(1e-5));
     nearest == goal
 }
 

@@ -180,7 +180,11 @@ impl<'a> Hybrid<'a> {
             (if self.guide.flow == SearchDirection::Forward { 1.0 } else { -1.0 }, before.to);
         let (grid, from_m) = (meter.grid(), meter.height_m(from.at).unwrap_or(0.0));
         let node = grid.node(grid.grid_cell_holding(meter.on_grid(from.at)));
-        let rate = meter.metric.rates[usize::from(meter.mesh.terrain().surface_id(node))];
+        let rate = crate::model::Rate::new(
+            meter.mesh.robot(),
+            meter.metric.prices,
+            &meter.mesh.rules().ground(node),
+        );
         for (number, &motion) in self.lattice.motions.iter().enumerate() {
             let (curve, to) = self.lattice.motion(from, motion);
             let is_open = !self.closed.contains(&(leg as u32, self.lattice.bin(to)));

@@ -58,11 +58,11 @@ impl<'a> CurveMeter<'a> {
         let ratios = extremes_m.iter().flat_map(|own| [own[0] / size_m[0], own[1] / size_m[1]]);
         let stretch = ratios.map(|ratio| ratio.max(1.0 / ratio)).fold(1.0, f64::max);
         let cell_m = size_m[0].min(size_m[1]);
-        let ground = mesh.rules().costs.by_surface.iter().filter(|ground| ground.passable);
+        let ground = mesh.rules().costs.extremes(mesh.terrain()).into_iter();
         let backwards = ground.map(|ground| {
             let slower = crate::robot::SurfaceModel {
                 pace_spm: ground.pace_spm * robot.reverse_slowness.unwrap_or(1.0),
-                ..*ground
+                ..ground
             };
             metric.cost(Rate::new(robot, metric.prices, &slower), 1.0, 0.0)
         });

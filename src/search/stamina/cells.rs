@@ -8,7 +8,7 @@ use super::problem::Problem;
 use crate::model::effort::Effort;
 use crate::model::{Direction, EnergyProfile, GridPose, Heading};
 
-use crate::{Cause, Objective};
+use crate::Cause;
 
 pub(super) struct Cells {
     energy: CostToGo,
@@ -24,7 +24,7 @@ impl Cells {
     /// A network for finding any route.
     pub fn new(problem: &mut Problem) -> Result<Self, Cause> {
         let mut bytes = 0;
-        let energy = cost_to_go(problem, Objective::Energy.prices(), &mut bytes)?;
+        let energy = cost_to_go(problem, Effort::ENERGY, &mut bytes)?;
         Ok(Self {
             energy,
             costs: Vec::new(),
@@ -45,7 +45,7 @@ impl Cells {
             .map(|effect| if problem.charging == Charging::Free { 0.0 } else { effect.seconds_per_wh });
         let price = prices.reduce(f64::min).unwrap_or(price);
         for price in std::iter::once(0.0).chain((price > 0.0).then_some(price)) {
-            let prices = problem.objective.prices();
+            let prices = problem.prices;
             let bounds = cost_to_go(
                 problem,
                 Effort { energy_wh: prices.energy_wh + price, ..prices },
@@ -83,8 +83,7 @@ impl LinkGraph for Cells {
         label: &StaminaLabel,
         links: &mut Vec<Link>,
     ) -> Result<(), Cause> {
-        let (mesh, node, prices) =
-            (&problem.mesh_at(label.progress), label.pose.node, problem.objective.prices());
+        let (mesh, node, prices) = (&problem.mesh_at(label.progress), label.pose.node, problem.prices);
         let has_headings = mesh.needs_headings();
         let from = if has_headings { problem.mission.heading(label.pose) } else { Heading::Free };
         links.extend(Direction::each(mesh.exits(node)).filter_map(|way| {

@@ -8,11 +8,12 @@
 use super::Problem;
 use super::least_costs::Flood;
 use super::mission::GridSite;
+use crate::Cause;
+use crate::model::Effort;
 use crate::model::StopEffect;
 use crate::navmesh::Loads;
 use crate::robot::Battery;
 use crate::terrain::{GridCell, Node};
-use crate::{Cause, Objective};
 
 /// Cells are judged in runs of this many, and one by one only where a run's best and worst bounds disagree.
 const RUN: usize = 32;
@@ -82,8 +83,8 @@ impl Problem<'_> {
                 )
             };
             floods.push([
-                flood(Flood::from(node, Objective::Energy), is_left)?,
-                flood(Flood::to(node, Objective::Energy), place > 0)?,
+                flood(Flood::from(node, Effort::ENERGY), is_left)?,
+                flood(Flood::to(node, Effort::ENERGY), place > 0)?,
             ]);
         }
         let stations = Stations {

@@ -25,7 +25,7 @@ impl Problem<'_> {
 
     /// Whether it is worth a replay. The two mostly end alike, so only the moves before that are looked at.
     fn may_prefer(&self, earlier: &Candidate) -> bool {
-        let (mesh, prices, none) = (self.mesh, self.objective.prices(), Candidate::default());
+        let (mesh, prices, none) = (self.mesh, self.prices, Candidate::default());
         let best = self.best.as_ref().map_or(&none, |best| &best.draft);
         let ends = earlier.nodes.iter().rev().zip(best.nodes.iter().rev());
         let shared = ends.take_while(|(a, b)| a == b).count().saturating_sub(1);

@@ -11,12 +11,13 @@
 use std::collections::BTreeMap;
 
 use super::Budget;
+use crate::model::Effort;
 use crate::model::{Direction, EnergyProfile, Heading, Lift, Rate};
 use crate::navmesh::Metric;
 use crate::navmesh::cones::turns_from;
 use crate::robot::Battery;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective, Result};
+use crate::{Cause, NavMesh, Result};
 
 /// The value of a cell that has not been reached.
 pub(crate) const UNREACHED: f64 = f64::NEG_INFINITY;
@@ -56,7 +57,7 @@ pub(crate) struct StaminaFlood<'a> {
 
 impl<'a> StaminaFlood<'a> {
     pub fn forwards(mesh: &'a NavMesh, start: (Node, Heading)) -> Self {
-        let metric = Metric::new(mesh, Objective::Energy.prices());
+        let metric = Metric::new(mesh, Effort::ENERGY);
         let ([east_m, north_m], [low_m, high_m]) =
             (mesh.terrain().grid.size_bounds_m()[0], mesh.terrain().height_range_m());
         let run_m = east_m.min(north_m);

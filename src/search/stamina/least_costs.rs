@@ -1,11 +1,12 @@
 //! Lower bounds on the cost between one cell and many, with any heading at that cell and for both loads.
 
 use super::problem::Problem;
+use crate::model::Effort;
 use crate::model::{GridPose, Heading};
 use crate::navmesh::{Loads, Metric};
 use crate::search::{Arrival, Query, SearchDirection, Target};
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective};
+use crate::{Cause, NavMesh};
 
 /// Past so many ends, a flood does not look for the moment when it has them all.
 const MOST_GOALS: usize = 4096;
@@ -15,20 +16,20 @@ const MOST_GOALS: usize = 4096;
 pub(crate) struct Flood {
     pub node: Node,
     pub flow: SearchDirection,
-    pub objective: Objective,
+    pub prices: Effort,
     /// Routes that come to cost more than this are not followed.
     pub ceiling: f64,
 }
 
 impl Flood {
     /// The flood for routes from a cell.
-    pub fn from(node: Node, objective: Objective) -> Self {
-        Self { node, flow: SearchDirection::Forward, objective, ceiling: f64::INFINITY }
+    pub fn from(node: Node, prices: Effort) -> Self {
+        Self { node, flow: SearchDirection::Forward, prices, ceiling: f64::INFINITY }
     }
 
     /// The flood for routes to a cell.
-    pub fn to(node: Node, objective: Objective) -> Self {
-        Self { flow: SearchDirection::Backward, ..Self::from(node, objective) }
+    pub fn to(node: Node, prices: Effort) -> Self {
+        Self { flow: SearchDirection::Backward, ..Self::from(node, prices) }
     }
 
     /// The search that ends once it has some cells, or else goes everywhere.
@@ -38,7 +39,7 @@ impl Flood {
             goals.dedup();
             Target::Until(goals)
         });
-        let query = Query::new(&Metric::new(mesh, self.objective.prices()), self.node, aim);
+        let query = Query::new(&Metric::new(mesh, self.prices), self.node, aim);
         let query = Query { flow: self.flow, ceiling: self.ceiling, ..query };
         query.headed(mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free))
     }

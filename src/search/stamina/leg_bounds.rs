@@ -10,7 +10,7 @@ use crate::model::{EnergyProfile, GridPose, Heading};
 use crate::navmesh::Metric;
 use crate::search::{Arrival, Field, Query, Target};
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective};
+use crate::{Cause, NavMesh};
 
 /// A piece whose ends differ in cost by less than this share is not split further.
 const FINEST: f64 = 5e-4;
@@ -86,7 +86,7 @@ impl LegBounds {
         self.end
     }
 
-    /// Gives the lower bound on its cost, for an objective other than energy, before any refinement.
+    /// Gives the lower bound on its cost, where that is not its energy, before any refinement.
     pub fn set_least_cost(&mut self, cost: f64) {
         self.pieces[0].quick.cost = cost;
     }
@@ -109,17 +109,17 @@ impl LegBounds {
 
     /// Takes what a search for the least energy to the leg's cell shows: its route, or else a better bound.
     /// The search that `is_own` has settled this leg.
-    pub fn realise(&mut self, field: &Field, is_own: bool, objective: Objective) {
+    pub fn realise(&mut self, field: &Field, is_own: bool, prices: Effort) {
         let end = self.end();
         self.is_realised = is_own || field.shifted_at(end).is_some_and(|cost| cost <= field.radius);
         // The bound from a flood with a lower ceiling may not hold once the leg is kept for any stamina.
         let least_wh = field.least_at(end);
         self.least_wh = if self.is_realised { least_wh } else { least_wh.max(self.least_wh) };
-        if objective == Objective::Energy {
+        if prices == Effort::ENERGY {
             self.pieces[0].quick.cost = self.least_wh;
         }
         if self.is_realised {
-            self.keep(field, objective);
+            self.keep(field, prices);
         }
     }
 
@@ -131,7 +131,7 @@ impl LegBounds {
         let halves = |middle, stage| {
             vec![Piece { quick: middle, stage, ..piece }, Piece { lean: middle, stage, ..piece }]
         };
-        let is_wide = lean.cost - quick.cost > FINEST * quick.cost;
+        let is_wide = lean.cost - quick.cost > FINEST * quick.cost.abs();
         let parts = match stage {
             Stage::Done => return Ok(false),
             Stage::Rough => self.extremes(problem, piece)?,
@@ -144,9 +144,9 @@ impl LegBounds {
             ),
             Stage::Open if is_wide => {
                 let level = |point: Point| point.cost + price * point.energy_wh;
-                let prices = Effort { energy_wh: price, ..problem.objective.prices() };
+                let prices = Effort { energy_wh: problem.prices.energy_wh + price, ..problem.prices };
                 match self.search(problem, prices)? {
-                    Some(found) if level(found) >= level(lean) - problem.rounding * lean.cost => {
+                    Some(found) if level(found) >= level(lean) - problem.rounding * lean.cost.abs() => {
                         vec![Piece { stage: Stage::Flat(HALVINGS), ..piece }]
                     }
                     Some(found) if lean.energy_wh < found.energy_wh && found.energy_wh < quick.energy_wh => {
@@ -169,9 +169,7 @@ impl LegBounds {
     fn extremes(&mut self, problem: &mut Problem, rough: Piece) -> Result<Vec<Piece>, Cause> {
         let lean = self.ways.first().map(KnownRoute::point);
         let quick = match lean {
-            Some(_) if problem.objective != Objective::Energy => {
-                self.search(problem, problem.objective.prices())?
-            }
+            Some(_) if problem.prices != Effort::ENERGY => self.search(problem, problem.prices)?,
             _ => None,
         };
         Ok(vec![match lean.zip(quick) {
@@ -188,12 +186,12 @@ impl LegBounds {
 
     /// Finds and keeps the best route at some prices.
     fn search(&mut self, problem: &mut Problem, prices: Effort) -> Result<Option<Point>, Cause> {
-        let objective = problem.objective;
-        problem.search_on(&self.mesh.clone(), self.query(prices), |field| self.keep(field, objective))
+        let own = problem.prices;
+        problem.search_on(&self.mesh.clone(), self.query(prices), |field| self.keep(field, own))
     }
 
     /// Keeps the route that a search found.
-    fn keep(&mut self, field: &Field, objective: Objective) -> Option<Point> {
+    fn keep(&mut self, field: &Field, prices: Effort) -> Option<Point> {
         let (mesh, nodes) = (&field.search.mesh, field.path_to(self.end())?);
         let (mut effort, mut profile) = (Effort::default(), EnergyProfile::default());
         for (node, from, to) in mesh.turns_on(&nodes, [self.start.1, Heading::Free]) {
@@ -202,7 +200,7 @@ impl LegBounds {
             effort = effort + turn + mesh.effort(node, way);
             profile = profile.then(mesh.energy_profile(node, way).after_turn(turn.energy_wh));
         }
-        self.ways.push(KnownRoute { nodes, cost: objective.prices().dot(effort), profile });
+        self.ways.push(KnownRoute { nodes, cost: prices.dot(effort), profile });
         self.ways.last().map(KnownRoute::point)
     }
 

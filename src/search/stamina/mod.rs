@@ -23,9 +23,10 @@ pub(crate) mod sorties;
 mod unlimited;
 pub(crate) mod unserved;
 
+use crate::Cause;
 use crate::base::Budget;
+use crate::model::Effort;
 use crate::search::Method;
-use crate::{Cause, Objective};
 use cells::Cells;
 use pareto::{Wanted, guess, solve};
 use sites::{Sites, View};
@@ -69,11 +70,12 @@ impl Problem<'_> {
     /// Leaves in `best` some route that the battery lasts for, if there is one, whatever it costs.
     pub fn solve_anyhow(&mut self) -> Result<(), Cause> {
         // The solver's floods cannot take negative weights, so distance stands in for any weights.
-        let (objective, least) = (self.objective, self.least);
-        self.objective = if objective == Objective::Cost { Objective::Distance } else { objective };
+        let (prices, least) = (self.prices, self.least);
+        self.prices =
+            if prices.cost > 0.0 { Effort { penalty: prices.penalty, ..Effort::LENGTH } } else { prices };
         let solved = self.solve(f64::INFINITY);
-        (self.objective, self.least) = (objective, least);
-        self.best.iter_mut().for_each(|best| best.cost = best.replay.route.cost(objective));
+        (self.prices, self.least) = (prices, least);
+        self.best.iter_mut().for_each(|best| best.cost = prices.dot(best.replay.route.effort()));
         solved
     }
 

@@ -209,7 +209,7 @@ fn work_links(problem: &mut Problem, label: &StaminaLabel) -> Vec<(Action, Progr
         } else {
             GridPose { way: None, worked: place as u16 + 1, ..pose }
         };
-        let (cost, profile) = (problem.objective.prices().dot(effort), EnergyProfile::step(effort.energy_wh));
+        let (cost, profile) = (problem.prices.dot(effort), EnergyProfile::step(effort.energy_wh));
         let progress = mission.after(label.progress, MissionStop::Waypoint(place));
         Some((Action::Work(place as u16), progress, Link { to, choice: 0, cost, profile }))
     };
@@ -384,8 +384,7 @@ impl Pareto {
             .mesh_at(record.label.progress)
             .turn(pose.node, problem.mission.heading(pose), last)
             .and_then(|turn| {
-                let cost =
-                    if self.wanted == Wanted::Any { 0.0 } else { problem.objective.prices().dot(turn) };
+                let cost = if self.wanted == Wanted::Any { 0.0 } else { problem.prices.dot(turn) };
                 record.label.drive(&problem.battery, EnergyProfile::step(turn.energy_wh), cost)
             });
         if let Some(label) = turned {

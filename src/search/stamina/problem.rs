@@ -7,7 +7,7 @@ use super::label::Charging;
 use super::mission::{GridMission, Progress};
 use crate::base::Budget;
 use crate::base::units::SLACK_WH;
-use crate::model::StopEffect;
+use crate::model::{Effort, StopEffect};
 use crate::navmesh::Loads;
 use crate::robot::Battery;
 use crate::route::{Course, PlannedStop, Replay};
@@ -30,7 +30,8 @@ pub(crate) struct Problem<'a> {
     pub budget: &'a mut Budget,
     pub mission: GridMission,
     pub battery: Battery,
-    pub(super) objective: Objective,
+    /// What it minimises. They are [`Effort::ENERGY`] just where the cost is the energy.
+    pub(super) prices: Effort,
     pub(super) charge: Charge,
     pub(super) charging: Charging,
     /// The best route so far, and a lower bound on the cost of any.
@@ -63,7 +64,7 @@ impl<'a> Problem<'a> {
             budget,
             mission,
             battery: mesh.robot().battery,
-            objective: Objective::Energy,
+            prices: Effort::ENERGY,
             charge: Charge::Full,
             charging: Charging::Free,
             best: None,
@@ -76,23 +77,27 @@ impl<'a> Problem<'a> {
     }
 
     pub fn minimising(self, objective: Objective, charge: Charge) -> Self {
-        let charging = match (objective, charge) {
-            (Objective::Time, Charge::Full) => Charging::Full,
-            (Objective::Time, Charge::Needed) => Charging::Needed,
-            _ => Charging::Free,
+        self.priced(objective.prices(), charge)
+    }
+
+    pub(super) fn priced(self, prices: Effort, charge: Charge) -> Self {
+        let charging = match charge {
+            _ if prices.time_s == 0.0 => Charging::Free,
+            Charge::Full => Charging::Full,
+            Charge::Needed => Charging::Needed,
         };
-        Self { objective, charge, charging, ..self }
+        Self { prices: self.mesh.in_force(prices), charge, charging, ..self }
     }
 
     /// A job whose search with no limit on stamina is as quick as can be, for any robot.
     pub fn for_any_route(self) -> Self {
-        self.minimising(Objective::Distance, Charge::Full)
+        self.priced(Effort::LENGTH, Charge::Full)
     }
 
     /// A job like this one for another mission, with nothing learnt.
     pub fn for_mission(&mut self, mission: GridMission) -> Problem<'_> {
         let other = Problem::new(self.mesh, self.search, self.budget, mission);
-        Problem { battery: self.battery, ..other.minimising(self.objective, self.charge) }
+        Problem { battery: self.battery, ..other.priced(self.prices, self.charge) }
     }
 
     /// The navmesh for the robot with the payload that it has at some progress.
@@ -167,13 +172,12 @@ impl<'a> Problem<'a> {
         if !course.finishes(&stops) {
             return;
         }
-        let most_s =
-            (self.objective == Objective::Time && !stops.is_empty()).then(|| time_s(&stops) * (1.0 + 1e-12));
+        let most_s = (self.prices.time_s > 0.0 && !stops.is_empty()).then(|| time_s(&stops) * (1.0 + 1e-12));
         let stops = amounts(
             &course.without_needless(stops, |fewer| most_s.is_none_or(|most_s| time_s(fewer) <= most_s)),
         );
         let replay = course.replay(&stops);
-        let cost = replay.route.cost(self.objective);
+        let cost = self.prices.dot(replay.route.effort());
         if replay.failure.is_none() && self.best.as_ref().is_none_or(|best| cost < best.cost) {
             self.best = Some(Plan { draft: Candidate { stops, ..route }, replay, cost });
         }
@@ -190,7 +194,7 @@ impl<'a> Problem<'a> {
     /// How far rounding alone can put a bound below the cost of a best route.
     pub(super) fn noise(&self, best: &Plan) -> f64 {
         let rise_m = best.replay.route.ascent_m - best.replay.route.descent_m;
-        let lift = self.objective.prices().energy_wh * self.mesh.robot().lift_wh(self.mesh.gravity_mps2());
+        let lift = self.prices.energy_wh * self.mesh.robot().lift_wh(self.mesh.gravity_mps2());
         let lightest = self
             .mesh
             .rules()
@@ -199,7 +203,7 @@ impl<'a> Problem<'a> {
             .iter()
             .map(|surface_model| surface_model.weight)
             .fold(0.0, f64::min);
-        let cancelled = -lightest * self.objective.prices().cost * best.replay.route.distance_m;
+        let cancelled = -lightest * self.prices.cost * best.replay.route.distance_m;
         // With a payload, each leg is shifted by a lift of its own.
         let [least_kg, most_kg] = self.mission.payload_range_kg();
         let laden = if lift > 0.0 { lift * (most_kg - least_kg) / self.mesh.robot().mass_kg } else { 0.0 };

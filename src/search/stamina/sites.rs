@@ -18,11 +18,12 @@ use super::mission::Progress;
 use super::pareto::{self, Action, Hop, Link, LinkGraph};
 use super::problem::Problem;
 use crate::base::units::SLACK_WH;
+use crate::model::Effort;
 use crate::model::{Direction, EnergyProfile, GridPose};
 use crate::navmesh::{Loads, Metric};
 use crate::search::Query;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective};
+use crate::{Cause, NavMesh};
 
 /// The ways between sites that a search sees.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +80,7 @@ impl Sites {
             .collect();
         nodes.sort_unstable();
         nodes.dedup();
-        let cost_to_go = CostToGo::new(problem, Objective::Energy.prices(), Detail::None, Turns::Counted)?;
+        let cost_to_go = CostToGo::new(problem, Effort::ENERGY, Detail::None, Turns::Counted)?;
         Ok(Self {
             view: View::Bounds,
             nodes,
@@ -98,7 +99,7 @@ impl Sites {
         let resources: Vec<Node> =
             self.nodes.iter().copied().filter(|&node| problem.resource(node).is_some()).collect();
         let detail = if has_choices { Detail::At(&resources) } else { Detail::None };
-        self.cost_to_go = CostToGo::new(problem, problem.objective.prices(), detail, Turns::Counted)?;
+        self.cost_to_go = CostToGo::new(problem, problem.prices, detail, Turns::Counted)?;
         self.is_priced = true;
         Ok(())
     }
@@ -160,18 +161,18 @@ impl Sites {
             let ceiling = if known_wh.is_some() { full_wh } else { wanted_wh };
             let others = self.nodes.iter().filter(|&&to| to != from);
             let ends: Vec<GridPose> = others.flat_map(|&to| poses(mesh, to)).collect();
-            let flood = Flood { ceiling, ..Flood::from(from, Objective::Energy) };
+            let flood = Flood { ceiling, ..Flood::from(from, Effort::ENERGY) };
             let ends = ends.iter().zip(problem.least_costs(&self.loads, flood, &ends)?);
             let is_near = |(_, [least_wh, _]): &(_, [f64; 2])| least_wh.is_finite() && *least_wh <= ceiling;
             let ends: Vec<_> = ends.filter(is_near).map(|(&to, least_wh)| (to, [least_wh; 2])).collect();
             self.bytes += size_of_val(&ends[..]);
-            let is_priced = problem.objective == Objective::Energy;
+            let is_priced = problem.prices == Effort::ENERGY;
             self.surveys.insert(from, Survey { ends, ceiling_wh: ceiling, is_priced });
         }
         let survey = self.surveys.get_mut(&from).expect("it was just put there");
         if self.is_priced && !survey.is_priced {
             let ends: Vec<GridPose> = survey.ends.iter().map(|&(to, _)| to).collect();
-            let costs = problem.least_costs(&self.loads, Flood::from(from, problem.objective), &ends)?;
+            let costs = problem.least_costs(&self.loads, Flood::from(from, problem.prices), &ends)?;
             survey.ends.iter_mut().zip(costs).for_each(|((_, [_, cost]), least)| *cost = least);
             survey.is_priced = true;
         }
@@ -192,10 +193,10 @@ impl Sites {
         let (mesh, share) = (problem.mesh_at(label.progress), self.loads.share(f64::from_bits(from.1)));
         let ends = ends.iter().map(|&(to, bounds)| (to, bounds.map(|bounds| Loads::between(bounds, share))));
         let start = (pose.node, problem.mission.heading(pose));
-        let legs = ends.chain(loops(&mesh, problem.objective, pose)).map(|(to, [least_wh, cost])| {
+        let legs = ends.chain(loops(&mesh, problem.prices, pose)).map(|(to, [least_wh, cost])| {
             let known = old.iter().position(|leg| leg.end() == to).map(|place| old.swap_remove(place));
             let mut leg = known.unwrap_or_else(|| LegBounds::new(&mesh, start, to, least_wh));
-            if problem.objective != Objective::Energy {
+            if problem.prices != Effort::ENERGY {
                 leg.set_least_cost(cost);
             }
             leg
@@ -226,9 +227,9 @@ fn poses(mesh: &NavMesh, node: Node) -> Vec<GridPose> {
 
 /// The poses in which a robot may come back to its own site, each with lower bounds on the energy and the cost.
 /// A loop has two moves or more, and turns at least as far as a turn on the spot would.
-fn loops(mesh: &NavMesh, objective: Objective, from: GridPose) -> Vec<(GridPose, [f64; 2])> {
+fn loops(mesh: &NavMesh, prices: Effort, from: GridPose) -> Vec<(GridPose, [f64; 2])> {
     let [east_m, north_m] = mesh.terrain().grid.size_bounds_m()[0];
-    let metrics = [Objective::Energy, objective].map(|objective| Metric::new(mesh, objective.prices()));
+    let metrics = [Effort::ENERGY, prices].map(|prices| Metric::new(mesh, prices));
     let others = poses(mesh, from.node).into_iter().filter(|&to| to != from);
     let bounds = |to: GridPose| {
         let angle_rad = from.way.zip(to.way).map_or(0.0, |ways| mesh.angle_rad(from.node, ways.into()));
@@ -247,11 +248,11 @@ fn realise(problem: &mut Problem, legs: &mut [LegBounds], place: usize) -> Resul
     if legs[place].is_realised {
         return Ok(false);
     }
-    let (end, mesh, objective) = (legs[place].end(), legs[place].mesh.clone(), problem.objective);
-    let query = Query { ceiling: problem.allowance_wh(), ..legs[place].query(Objective::Energy.prices()) };
+    let (end, mesh, prices) = (legs[place].end(), legs[place].mesh.clone(), problem.prices);
+    let query = Query { ceiling: problem.allowance_wh(), ..legs[place].query(Effort::ENERGY) };
     problem.search_on(&mesh, query, |field| {
         for leg in legs.iter_mut().filter(|leg| !leg.is_realised && leg.end().node == end.node) {
-            leg.realise(field, leg.end() == end, objective);
+            leg.realise(field, leg.end() == end, prices);
         }
     })?;
     Ok(true)

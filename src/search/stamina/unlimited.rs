@@ -14,7 +14,7 @@ use crate::search::classic::Cycle;
 use crate::search::headed_leg::{HeadedLeg, HeadedResult};
 use crate::search::{Found, LegResult, Method};
 use crate::terrain::Node;
-use crate::{Algorithm, Cause, Charge, NavMesh, Objective};
+use crate::{Algorithm, Cause, Charge, NavMesh};
 
 pub(crate) enum Unlimited {
     Route(Candidate),
@@ -77,7 +77,7 @@ impl Problem<'_> {
     /// Finds the route, and raises `least` and `least_wh` by it if the method bounds its cost.
     pub fn unlimited(&mut self, method: Method) -> Result<Unlimited, Cause> {
         let (mesh, [first, last]) = (self.mesh, self.mission.headings);
-        let metric = Metric::new(mesh, self.objective.prices());
+        let metric = Metric::new(mesh, self.prices);
         let is_blind = matches!(method.algorithm, Algorithm::BreadthFirst | Algorithm::DepthFirst);
         if is_blind
             || !metric.prices_turns()
@@ -104,11 +104,11 @@ impl Problem<'_> {
     pub fn turning_freely(&mut self, method: Method) -> Result<Unlimited, Cause> {
         let mut load = self.first_load();
         let calls = if load.metric.is_negative() {
-            self.best_calls(Objective::Distance.prices())?
-        } else if self.laden.is_some() && matches!(self.objective, Objective::Energy | Objective::Time) {
+            self.best_calls(Effort::LENGTH)?
+        } else if self.laden.is_some() && self.prices.energy_wh + self.prices.time_s > 0.0 {
             self.solved_calls()?
         } else {
-            self.best_calls(self.objective.prices())?
+            self.best_calls(self.prices)?
         };
         let method = self.for_legs(method, calls.len());
         let (mut route, mut shifted) = (Candidate::from(vec![self.mission.start]), 0.0);
@@ -137,11 +137,7 @@ impl Problem<'_> {
     }
 
     fn first_load(&self) -> Load {
-        Load {
-            mesh: self.mesh.clone(),
-            metric: Metric::new(self.mesh, self.objective.prices()),
-            besides: 0.0,
-        }
+        Load { mesh: self.mesh.clone(), metric: Metric::new(self.mesh, self.prices), besides: 0.0 }
     }
 
     /// Drives each leg from every heading that the one before may end with, and keeps the best way to each of its own.
@@ -224,8 +220,7 @@ impl Problem<'_> {
 
     /// Where legs' costs can cancel, a share of each is no bound on the share of their sum.
     fn for_legs(&self, method: Method, legs: usize) -> Method {
-        let cancels =
-            legs > 1 && self.objective == Objective::Energy && self.mesh.robot().regen_efficiency > 0.0;
+        let cancels = legs > 1 && self.prices.energy_wh > 0.0 && self.mesh.robot().regen_efficiency > 0.0;
         Method { weight: if cancels { 1.0 } else { method.weight }, ..method }
     }
 
@@ -234,7 +229,7 @@ impl Problem<'_> {
         let cost = shifted + load.besides;
         if method.bounds_cost(self.mesh, &load.metric) {
             self.least = self.least.max(cost.min(cost / method.weight));
-            if self.objective == Objective::Energy {
+            if self.prices == Effort::ENERGY {
                 // The search may have missed the best by its rounding, and so may a choice of calls.
                 let rounding = if self.mission.has_choices() { 4.0 } else { 2.0 } * self.rounding;
                 self.least_wh =
@@ -252,7 +247,7 @@ impl Problem<'_> {
             let mut free = Problem {
                 battery: Battery::ENDLESS,
                 may_stop: false,
-                ..free.minimising(self.objective, Charge::Full)
+                ..free.priced(self.prices, Charge::Full)
             };
             free.solve(0.0)?;
             self.rounding = self.rounding.max(free.rounding);
@@ -260,7 +255,7 @@ impl Problem<'_> {
                 return Ok(self.mission.calls_on(&plan.draft).into_iter().map(|(call, _)| call).collect());
             }
         }
-        self.best_calls(self.objective.prices())
+        self.best_calls(self.prices)
     }
 
     /// The calls in their best order. If no order has a route, it gets as far as taking the nearest can.

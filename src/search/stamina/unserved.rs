@@ -6,11 +6,12 @@
 use super::least_costs::Flood;
 use super::mission::{GridMission, MOST_EXACT};
 use super::{Problem, Unlimited};
+use crate::Cause;
+use crate::model::Effort;
 use crate::navmesh::Loads;
 use crate::robot::Battery;
 use crate::search::Method;
 use crate::terrain::Node;
-use crate::{Cause, Objective};
 
 /// Why a waypoint cannot be served.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +112,7 @@ impl Problem<'_> {
     fn chain(
         &mut self,
         loads: &Loads,
-        flood: fn(Node, Objective) -> Flood,
+        flood: fn(Node, Effort) -> Flood,
         mut sources: Vec<(Node, f64)>,
         (cells, first): (&[Node], usize),
     ) -> Result<Vec<(f64, Vec<f64>)>, Cause> {
@@ -122,7 +123,7 @@ impl Problem<'_> {
             {
                 floods[same].1.clone()
             } else {
-                let bounds = self.least_costs(loads, flood(node, Objective::Energy), cells)?;
+                let bounds = self.least_costs(loads, flood(node, Effort::ENERGY), cells)?;
                 bounds.into_iter().map(|[light, heavy]| light.min(heavy)).collect()
             };
             let in_range = unused.extract_if(.., |&mut place| wh[place].is_finite() && wh[place] <= has_wh);

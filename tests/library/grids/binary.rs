@@ -88,7 +88,6 @@ fn a_format_that_is_not_read_is_named_with_the_way_to_convert_it() {
         ("a.img", b"EHFA_HEADER_TAG", ["ERDAS", "a.img\" map.tif"]),
         ("a.bil", b"\x01\x02", ["BIL", "gdal_translate"]),
         ("a.txt", b"DSAA\n2 2\n", ["Surfer", "gdal_translate"]),
-        ("a.laz", b"LASF", ["point cloud", "PDAL"]),
         ("N37W113.hgt", b"PK\x03\x04", ["zip", "Unpack"]),
         ("a.csv", b"<!DOCTYPE html>", ["web page", "download"]),
     ] {

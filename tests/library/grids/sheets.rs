@@ -99,7 +99,7 @@ fn rounded_degrees_still_lie_on_their_grid() {
 fn points_that_make_no_grid_are_refused() {
     for (good, bad, words) in [
         ("515,900,", "505,900,9", ":7: this point has the height 9, but line 5 gives it 4"),
-        ("515,920", "518.3,920", "gdal_grid"),
+        ("515,920", "518.3,920", "cell_size_m"),
         ("515,920,2", "515,,2", ":3: this point lacks a coordinate"),
         ("515,920,2", "515,920,2,5", ":3: this row has 4 values"),
         ("900", "920", "same y"),

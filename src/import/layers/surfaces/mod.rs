@@ -1,9 +1,9 @@
 //! A surface map: a typed grid or a raster, and the surface that each of its values stands for.
 
 mod classes;
-mod fit;
+
 pub(crate) mod options;
-mod overlap;
+
 mod presets;
 
 use std::collections::BTreeMap;
@@ -12,13 +12,14 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use super::fit::{self, Fit};
 use crate::import::raster::Source;
 use crate::import::text_grid::TextGrid;
 use crate::io::document::{Table, Value};
 use crate::terrain::{Block, GridCell, Node, PLAIN};
 use crate::{Cell, Error, Result, Terrain, TerrainOptions};
 use classes::Classes;
-use fit::Fit;
+
 use options::SurfaceOptions;
 
 pub use presets::SurfacePreset;
@@ -41,8 +42,8 @@ fn from_grid(terrain: Terrain, value: &Value, options: &SurfaceOptions) -> Resul
     let grid = TextGrid::parse(value.lines()?, Ok).map_err(|error| value.place(error))?;
     fit::check_size(
         &terrain.grid,
-        grid.cols,
-        grid.rows,
+        "surface map",
+        [grid.cols, grid.rows],
         "Give one value for each height, with spaces between them.",
     )
     .map_err(|error| value.place(error))?;
@@ -77,7 +78,8 @@ fn from_raster(mut terrain: Terrain, path: &Path, options: &SurfaceOptions) -> R
     reading.reads_classes = true;
     let layer = Source::open(path)?.into_layer(&reading)?;
     let classes = Classes::new(options, &layer)?;
-    let (fit, warning) = Fit::new(&terrain.grid, &layer).map_err(|error| error.for_key("file"))?;
+    let (fit, warning) =
+        Fit::new(&terrain.grid, &layer, "surface map").map_err(|error| error.for_key("file"))?;
 
     let (mut paint, mut id_of, mut last) = (Paint::new(&terrain)?, foldhash::HashMap::default(), None);
     let (mut covered, mut unnamed) = (0_u64, terrain.no_cells());

@@ -29,6 +29,8 @@ pub(super) struct Columns {
     pub header: Option<String>,
     pub width: usize,
     pub xyz: [usize; 3],
+    /// The column of a scan's classes.
+    pub class: Option<usize>,
     pub is_lon_lat: bool,
     pub height_unit_m: Option<f64>,
 }
@@ -47,7 +49,15 @@ fn split(heading: &str) -> (String, Option<f64>) {
 
 impl Columns {
     pub fn unnamed(above: usize, width: usize) -> Self {
-        Self { above, header: None, width, xyz: [0, 1, 2], is_lon_lat: false, height_unit_m: None }
+        Self {
+            above,
+            header: None,
+            width,
+            xyz: [0, 1, 2],
+            class: None,
+            is_lon_lat: false,
+            height_unit_m: None,
+        }
     }
 
     /// By the first line that names x and y, if one does.
@@ -147,6 +157,7 @@ impl Columns {
             header: Some(header.to_owned()),
             width: names.len(),
             xyz: [x, y, z],
+            class: names.iter().position(|(name, _)| name == "classification"),
             is_lon_lat: names[x].0 == "lon" && names[y].0 == "lat",
             height_unit_m: names[z].1,
         })

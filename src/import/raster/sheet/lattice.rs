@@ -74,7 +74,7 @@ impl Lattice {
 
 fn scattered(why: &str) -> Error {
     Error::input(format!("the points are not those of a regular grid that runs north and east: {why}"))
-        .fix("Make a grid of them first, as with `gdal_grid -a linear`.")
+        .fix("To grid them as a scan, give the size of a cell, as in ‹cell_size_m = 0.5›.")
 }
 
 impl Axis {

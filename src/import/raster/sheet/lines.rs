@@ -22,3 +22,10 @@ pub(crate) fn for_each_line(
         take(number, line.trim_end_matches('\x1a'))
     })
 }
+
+/// Refuses a sheet that is too large to hold in memory.
+pub(crate) fn check_size(source: &Source) -> Result<()> {
+    file::check_text_size(source.bytes, &source.path).map_err(|error| {
+        error.fix("Save it as a GeoTIFF, a NumPy array or an ESRI ASCII grid, which may be larger. Scattered points need only ‹cell_size_m›.")
+    })
+}

@@ -1,4 +1,4 @@
-//! Rows of numbers as text: a grid of heights (CSV), or a list of the points of one (XYZ).
+//! Rows of numbers as text: a grid of heights (CSV), or a list of points (XYZ).
 
 mod columns;
 mod dialect;
@@ -13,10 +13,10 @@ use std::ops::ControlFlow;
 use super::{Raster, Source, foreign};
 use crate::Result;
 use crate::import::TerrainOptions;
-use crate::io::file;
+
 use columns::Columns;
 use dialect::Dialect;
-use lines::{for_each_line, no_numbers};
+use lines::{check_size, for_each_line, no_numbers};
 
 pub(super) use grid::warn_if_narrow;
 
@@ -55,9 +55,9 @@ pub(super) fn recognises(source: &Source) -> bool {
 }
 
 pub(super) fn open(mut source: Source, options: &TerrainOptions) -> Result<Raster> {
-    file::check_text_size(source.bytes, &source.path).map_err(|error| {
-        error.fix("Save it as a GeoTIFF, a NumPy array or an ESRI ASCII grid, which may be larger.")
-    })?;
+    if options.cell_size_m.is_none() {
+        check_size(&source)?;
+    }
     let (mut sample, mut bytes) = (Vec::new(), 0);
     for_each_line(&mut source, |_, line| {
         sample.push(line.to_owned());
@@ -67,7 +67,7 @@ pub(super) fn open(mut source: Source, options: &TerrainOptions) -> Result<Raste
     })?;
     let sample: Vec<&str> = sample.iter().map(String::as_str).collect();
     if let Some((dialect, columns)) = Columns::named(&sample)? {
-        return points::read(&mut source, dialect, &columns);
+        return points::read(&mut source, dialect, &columns, options);
     }
     let dialect = Dialect::of(&sample);
     let first = first_row(&sample, dialect)?;
@@ -75,8 +75,9 @@ pub(super) fn open(mut source: Source, options: &TerrainOptions) -> Result<Raste
     let title = sample[..first].iter().rfind(|line| !dialect.tally(line).is_blank()).copied();
     if source.has_extension(&["xyz"]) {
         let width = dialect.fields(sample[first]).count();
-        return points::read(&mut source, dialect, &Columns::unnamed(first, width));
+        return points::read(&mut source, dialect, &Columns::unnamed(first, width), options);
     }
+    check_size(&source)?;
     grid::read(&mut source, dialect, first, title, options)
 }
 

@@ -1,31 +1,109 @@
-//! A list of the points of a grid, in any order.
+//! A list of points: those of a grid, in any order, or scattered ones.
 
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use foldhash::HashSet;
 
 use super::lattice::{Lattice, Point};
-use super::lines::{for_each_line, no_numbers};
+use super::lines::{check_size, for_each_line, no_numbers};
 use super::{Columns, Dialect};
+use crate::base::with_feature;
+use crate::import::TerrainOptions;
 use crate::import::raster::{Raster, Source, beside};
+use crate::io::file;
 use crate::terrain::Crs;
 use crate::{Error, Result};
 
-pub(super) fn read(source: &mut Source, dialect: Dialect, columns: &Columns) -> Result<Raster> {
-    let mut points = Vec::new();
-    for_each_line(source, |line, text| {
-        if line > columns.above && columns.header.as_deref() != Some(text) {
-            points.extend(point(text, dialect, columns)?.map(|[x, y, z]| Point { xy: [x, y], z, line }));
-        }
-        Ok(Continue(()))
-    })?;
-    if points.is_empty() {
-        return Err(no_numbers());
-    }
-    let mut layer = Lattice::fit(points)?.into_layer();
-    layer.coding.unit_m = columns.height_unit_m;
-    if columns.is_lon_lat && beside::projection_file(&source.path).is_none() {
-        layer.crs = Some(Crs::parse("EPSG:4326")?);
-    }
+/// So many points are enough to tell that they are on no grid, before all are held in memory.
+const SAMPLE_POINTS: usize = 50_000;
+
+/// Points that are on no grid are gridded as a scan, if the options give a cell size.
+pub(super) fn read(
+    source: &mut Source,
+    dialect: Dialect,
+    columns: &Columns,
+    options: &TerrainOptions,
+) -> Result<Raster> {
+    let (may_scatter, is_classed) = (options.cell_size_m.is_some(), columns.class.is_some());
+    let lattice = (!may_scatter || (!is_classed && source.bytes <= file::MAX_TEXT_BYTES))
+        .then(|| lattice(source, dialect, columns, may_scatter))
+        .transpose()?
+        .flatten();
+    let crs = (columns.is_lon_lat && beside::projection_file(&source.path).is_none())
+        .then(|| Crs::parse("EPSG:4326"));
+    let Some(lattice) = lattice else {
+        return with_feature!(
+            "clouds",
+            "grid scattered points",
+            scattered(source, dialect, columns, crs, options)
+        );
+    };
+    let mut layer = lattice.into_layer();
+    (layer.coding.unit_m, layer.crs) = (columns.height_unit_m, crs.transpose()?);
     Ok(layer)
+}
+
+/// `None` if the points `may_scatter`, and do.
+fn lattice(
+    source: &mut Source,
+    dialect: Dialect,
+    columns: &Columns,
+    may_scatter: bool,
+) -> Result<Option<Lattice>> {
+    check_size(source)?;
+    let (mut points, mut bytes, all_bytes, mut is_scattered) = (Vec::new(), 0, source.bytes, false);
+    for_each_point(source, dialect, columns, |[x, y, z], line, text| {
+        points.push(Point { xy: [x, y], z, line });
+        bytes += text.len() as u64;
+        if may_scatter && points.len() == SAMPLE_POINTS {
+            let [cols, rows] = [0, 1].map(|axis| {
+                points.iter().map(|it| it.xy[axis].to_bits()).collect::<HashSet<_>>().len() as u64
+            });
+            is_scattered = cols * rows > 8 * SAMPLE_POINTS as u64 * all_bytes / bytes;
+        }
+        Ok(if is_scattered { Break(()) } else { Continue(()) })
+    })?;
+    match points.len() {
+        0 => Err(no_numbers()),
+        _ if is_scattered => Ok(None),
+        _ if may_scatter => Ok(Lattice::fit(points).ok()),
+        _ => Lattice::fit(points).map(Some),
+    }
+}
+
+#[cfg(feature = "clouds")]
+fn scattered(
+    source: &mut Source,
+    dialect: Dialect,
+    columns: &Columns,
+    crs: Option<Result<Crs>>,
+    options: &TerrainOptions,
+) -> Result<Raster> {
+    use crate::import::raster::cloud::{Scan, grid};
+    let mut scan = Scan::new(options)?;
+    (scan.crs, scan.height_unit_m, scan.is_upright) = (crs, columns.height_unit_m, columns.header.is_some());
+    for_each_point(source, dialect, columns, |point, _, text| {
+        let class = columns
+            .class
+            .and_then(|class| dialect.fields(text).nth(class))
+            .map(|class| dialect.number(class));
+        scan.add_point(point, class.transpose()?.unwrap_or(0.0) as u8).map(Continue)
+    })?;
+    grid(scan, &source.path, options)
+}
+
+/// Gives `take` each point, with its line's number and text.
+fn for_each_point(
+    source: &mut Source,
+    dialect: Dialect,
+    columns: &Columns,
+    mut take: impl FnMut([f64; 3], usize, &str) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    for_each_line(source, |line, text| {
+        let is_point = line > columns.above && columns.header.as_deref() != Some(text);
+        let point = is_point.then(|| point(text, dialect, columns)).transpose()?.flatten();
+        point.map_or(Ok(Continue(())), |point| take(point, line, text))
+    })
 }
 
 /// `None` for a blank row or a comment.

@@ -12,9 +12,10 @@ use fixedbitset::FixedBitSet;
 
 use super::Problem;
 use super::least_costs::Flood;
+use crate::Cause;
+use crate::model::Effort;
 use crate::navmesh::Loads;
 use crate::terrain::Node;
-use crate::{Cause, Objective};
 
 /// About how many cells are tried for a charger, on a lattice.
 const CANDIDATES: usize = 30_000;
@@ -155,7 +156,7 @@ impl<'p, 'a> Cover<'p, 'a> {
             let bounds = self.problem.least_costs(&self.loads, flood, &self.points)?;
             Ok::<_, Cause>(bounds.into_iter().map(|[light, heavy]| light.max(heavy) as f32).collect())
         };
-        let ways = [way(Flood::from(node, Objective::Energy))?, way(Flood::to(node, Objective::Energy))?];
+        let ways = [way(Flood::from(node, Effort::ENERGY))?, way(Flood::to(node, Effort::ENERGY))?];
         Ok(Hub { point, ways: ways.into(), is_fixed })
     }
 
@@ -170,7 +171,7 @@ impl<'p, 'a> Cover<'p, 'a> {
             for mesh in &self.loads.meshes {
                 let flood = Flood {
                     ceiling: if self.loads.vary() { f64::INFINITY } else { ceiling },
-                    ..flood(node, Objective::Energy)
+                    ..flood(node, Effort::ENERGY)
                 };
                 self.problem.search_on(mesh, flood.query(mesh, None), |field| {
                     near.extend(

@@ -7,7 +7,7 @@
 
 use super::super::Problem;
 use super::legs::Legs;
-use crate::Objective;
+use crate::model::Effort;
 
 const ROUNDS: usize = 150;
 
@@ -27,7 +27,7 @@ pub(super) fn least(legs: &Legs, problem: &Problem) -> f64 {
     let whole = work + Graph::new(legs, ends.clone()).least([1, 1]);
     // Between sorties the robot drives from one resource to another, which with regeneration may cost less than nothing.
     let has_all = legs.chargers.len() == problem.effects().count() && legs.has_chargers();
-    if problem.objective != Objective::Energy || !has_all || problem.mesh.robot().regen_efficiency > 0.0 {
+    if problem.prices != Effort::ENERGY || !has_all || problem.mesh.robot().regen_efficiency > 0.0 {
         return whole;
     }
     for (site, charger) in

@@ -10,7 +10,7 @@ use crate::model::{Effort, EnergyProfile};
 use crate::navmesh::Loads;
 use crate::robot::Battery;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Objective};
+use crate::{Cause, NavMesh};
 
 /// The most chargers that are stations: those nearest to a waypoint.
 const MOST_CHARGERS: usize = 200;
@@ -58,7 +58,7 @@ pub(super) struct Legs {
 impl Legs {
     /// Floods from each station but the chargers.
     pub fn new(problem: &mut Problem) -> Result<Self, Cause> {
-        let (mission, loads, prices) = (&problem.mission, problem.loads(), problem.objective.prices());
+        let (mission, loads, prices) = (&problem.mission, problem.loads(), problem.prices);
         let [least_kg, most_kg] = mission.payload_range_kg();
         let (mut nodes, mut calls) = (Vec::new(), Vec::new());
         for site in &mission.waypoints {
@@ -111,15 +111,17 @@ impl Legs {
             let meshes =
                 self.loads.meshes.iter().filter(|mesh| mesh.rules().obstacle(self.nodes[from]).is_none());
             for (load, mesh) in meshes.enumerate() {
-                let (row, objective) = (&mut self.matrix[from * count..][..count], problem.objective);
-                let query = Flood::from(self.nodes[from], objective).query(mesh, Some(self.nodes.clone()));
+                let (row, prices) = (&mut self.matrix[from * count..][..count], problem.prices);
+                let query = Flood::from(self.nodes[from], prices).query(mesh, Some(self.nodes.clone()));
                 problem.search_on(mesh, query, |field| {
                     for (leg, &to) in row.iter_mut().zip(&self.nodes) {
                         let cost = field.least_at(to.into());
-                        let wh = match objective {
-                            Objective::Energy => Some(cost).filter(|wh| wh.is_finite()),
-                            _ if mesh.robot().is_unlimited() => None,
-                            _ => field.path(to).map(|nodes| energy_wh(mesh, &nodes)),
+                        let wh = if prices == Effort::ENERGY {
+                            Some(cost).filter(|wh| wh.is_finite())
+                        } else if mesh.robot().is_unlimited() {
+                            None
+                        } else {
+                            field.path(to).map(|nodes| energy_wh(mesh, &nodes))
                         };
                         leg.cost[load..].fill(cost);
                         leg.wh[load..].fill(wh.unwrap_or(0.0));

@@ -12,9 +12,10 @@ mod split;
 use super::mission::{GridMission, GridSite, MissionStop};
 use super::unserved::Why;
 use super::{Problem, Unlimited};
+use crate::Cause;
+use crate::model::Effort;
 use crate::route::PlannedStop;
 use crate::search::Method;
-use crate::{Cause, Objective};
 use legs::Legs;
 use split::{Splitter, Tour};
 
@@ -58,7 +59,7 @@ impl Problem<'_> {
         let mut found = AnyOrder {
             least,
             is_blocked: legs.has_pair_apart(),
-            is_exhausted: self.objective == Objective::Energy && least > has_wh,
+            is_exhausted: self.prices == Effort::ENERGY && least > has_wh,
             unserved: Vec::new(),
         };
         if !legs.shortfalls(&tour.stations).is_empty() {

@@ -22,6 +22,8 @@ const SPAN: u32 = 32;
 pub(super) struct Fit<'a> {
     pub grid: &'a Grid,
     pub layer: &'a Raster,
+    /// What errors call the raster.
+    noun: &'static str,
     /// `None` if it has a pixel for each cell of the source grid.
     placement: Option<Placement>,
     /// The terrain's and the raster's, if both have one.
@@ -29,20 +31,20 @@ pub(super) struct Fit<'a> {
 }
 
 /// Refuses a map that does not have a value for each cell of the source grid.
-pub(super) fn check_size(grid: &Grid, cols: u32, rows: u32, fix: &str) -> Result<()> {
+pub(super) fn check_size(grid: &Grid, noun: &str, [cols, rows]: [u32; 2], fix: &str) -> Result<()> {
     let [map_cols, map_rows] = grid.cut.source;
     if [cols, rows] == grid.cut.source {
         return Ok(());
     }
     Err(Error::input(format!(
-        "the surface map's size is {cols} × {rows} cells, but that of the heights is {map_cols} × {map_rows}"
+        "the {noun}'s size is {cols} × {rows} cells, but that of the heights is {map_cols} × {map_rows}"
     ))
     .fix(fix))
 }
 
 impl<'a> Fit<'a> {
     /// With a warning, if it takes anything for granted.
-    pub fn new(grid: &'a Grid, layer: &'a Raster) -> Result<(Self, Option<String>)> {
+    pub fn new(grid: &'a Grid, layer: &'a Raster, noun: &'static str) -> Result<(Self, Option<String>)> {
         let [own, other] =
             [grid.crs.as_deref(), layer.crs.as_ref()].map(|crs| crs.filter(|crs| crs.name().is_some()));
         let is_nowhere = own.is_none()
@@ -51,13 +53,14 @@ impl<'a> Fit<'a> {
         let fit = Self {
             grid,
             layer,
+            noun,
             placement: layer.placement.filter(|_| !is_twin),
             projections: own.zip(other),
         };
         if fit.placement.is_none() {
             let fix =
                 "Give one value for each height, or a map that says where it lies, as a world file does.";
-            return check_size(grid, layer.cols, layer.rows, fix).map(|()| (fit, None));
+            return check_size(grid, noun, [layer.cols, layer.rows], fix).map(|()| (fit, None));
         }
         let doubt = match (own, other) {
             (Some(_), None) => {
@@ -157,14 +160,19 @@ impl<'a> Fit<'a> {
         is_inside.then(|| GridCell::new(col as u32, row as u32))
     }
 
+    /// Whether it lies under the centre of any cell.
+    pub fn covers_any(&self) -> bool {
+        self.grid.grid_cells().any(|cell| self.place(cell).and_then(|at| self.pixel(at)).is_some())
+    }
+
     /// Why the raster covers no ground.
     pub fn miss(&self) -> Error {
-        let middle = GridCell::new(self.grid.cols / 2, self.grid.rows / 2);
+        let (middle, noun) = (GridCell::new(self.grid.cols / 2, self.grid.rows / 2), self.noun);
         let Some(placement) = self.placement.filter(|_| self.place(middle).is_some()) else {
-            return Error::input(
-                "Hillwise cannot convert the heights' coordinates to the surface map's projection",
-            )
-            .fix("Reproject the surface map to that of the heights, with `gdalwarp -r near -t_srs`.");
+            return Error::input(format!(
+                "Hillwise cannot convert the heights' coordinates to the {noun}'s projection"
+            ))
+            .fix(format!("Reproject the {noun} to that of the heights, with `gdalwarp -r near -t_srs`."));
         };
         let shown = |xy: [f64; 2], crs: Option<&Crs>| match crs.and_then(|crs| crs.lon_lat(xy)) {
             Some([lon, lat]) => format!("lonlat:{lon:.4},{lat:.4}"),
@@ -172,7 +180,7 @@ impl<'a> Fit<'a> {
         };
         let centre = placement.xy([self.layer.cols, self.layer.rows].map(|side| f64::from(side) / 2.0));
         Error::input(format!(
-            "the surface map covers none of the ground: its middle is at {}, and that of the heights at {}",
+            "the {noun} covers none of the ground: its middle is at {}, and that of the heights at {}",
             shown(centre, self.layer.crs.as_ref()),
             shown(self.grid.map_xy(middle), self.grid.crs.as_deref())
         ))
@@ -229,7 +237,7 @@ mod tests {
                 crs: Some(utm.clone()),
                 ..Raster::bare(900_000, 900_000, Numbered(Arc::clone(&given)))
             };
-            let ((fit, _), mut count) = (Fit::new(&grid, &layer).unwrap(), 0);
+            let ((fit, _), mut count) = (Fit::new(&grid, &layer, "map").unwrap(), 0);
             let check = |cell, pixel: Option<GridCell>, sample: f64| {
                 let [east, north] = utm.xy(grid.map_xy(cell)).unwrap();
                 let want =

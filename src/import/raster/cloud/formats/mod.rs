@@ -1,0 +1,36 @@
+//! A file for each format, which reads a [`Source`](crate::import::raster::Source) into a [`Scan`].
+
+pub(super) mod las;
+pub(super) mod obj;
+pub(super) mod pcd;
+pub(super) mod ply;
+pub(super) mod stl;
+
+use super::Scan;
+use crate::{Error, Result};
+
+fn damaged(format: &str, why: impl std::fmt::Display) -> Error {
+    let why = why.to_string();
+    Error::input(format!(
+        "this cannot be read as {format}: {:.200}",
+        why.lines().next().unwrap_or_default().trim_end_matches('.')
+    ))
+    .fix("The file may be cut short or damaged: export it again.")
+}
+
+/// Whether a property of this name holds the classes of ASPRS.
+fn is_class(name: &str) -> bool {
+    ["classification", "scalar_classification"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Adds a face as a fan of triangles.
+fn add_face(scan: &mut Scan, vertices: &[[f64; 3]], face: &[u32]) -> Result<()> {
+    let corner = |index: u32| {
+        vertices.get(index as usize).copied().ok_or_else(|| {
+            Error::input(format!("a face has vertex {index}, but there are {}", vertices.len()))
+                .fix("Export the mesh again.")
+        })
+    };
+    (2..face.len())
+        .try_for_each(|at| scan.add_triangle([corner(face[0])?, corner(face[at - 1])?, corner(face[at])?]))
+}
