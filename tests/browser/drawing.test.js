@@ -50,3 +50,18 @@ test("a browser with no WebGL gets a plain message", async (t) => {
   assert.match(await page.getByRole("alert").textContent(), /WebGL 2/);
   assert.ok(await page.isHidden("#app"));
 });
+
+test("a layer is drawn where it lies, with its scale, and its penalty is in the result", async (t) => {
+  h.shell(`printf '0,0,0,0\\n0,0,0,0\\n' > flat.csv; printf '0,0,0.5,4\\n0,0,0.5,4\\n' > risk.csv`);
+  const map = ["flat.csv", "--cell-size", "10", "--layer", "penalty=risk.csv"];
+  const page = await h.open(t, await h.launch(), `${await h.serve(...map)}#from=0,0&to=2,0&view=top&robot=none`);
+  assert.match(await page.textContent("#legend"), /Penalty a metre04/);
+  assert.equal((await h.figures(page)).Penalty, "2.5");
+  assert.ok(await page.isHidden("[value=speed_factor]"));
+  const darkest = () => h.pixels(page, "ground", (r, g, b) => Math.hypot(r - 0x7c, g - 0x4a, b - 0x34) < 6);
+  const dear = h.centre(await darkest());
+  await page.mouse.move(dear.x, dear.y + 20);
+  await page.waitForFunction(() => /Cell3,.*Penalty a metre4/.test(document.querySelector("#readout").textContent));
+  await h.choose(page, "base", "slope");
+  assert.equal((await darkest()).length, 0);
+});

@@ -14,6 +14,7 @@ export const WORK = "#00775a";
 export const STEEP = "#c43f86";
 export const CLOSED = "#5b6472";
 export const NO_GROUND = "#394150";
+export const NO_VALUE = "#c5d0c4";
 export const OBSTACLE = "#6b4226";
 export const OPEN = "#f6f4ee";
 export const EARTH = "#7a6a4f";
@@ -25,8 +26,15 @@ const SERIES = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#1c2128", "#e69f00"
 export const RAMPS = {
   height: ["#5f8f73", "#8fae82", "#c2c795", "#e4d8b0", "#f3ead6", "#fffdf8"],
   slope: ["#fdfbf2", "#f9ecc4", "#f4c884", "#e08a5c", "#a3455f", "#45205a"],
+  dearness: ["#f8f5ec", "#f0dca4", "#dda968", "#b27446", "#7c4a34"],
   stamina: ["#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725"],
   search: ["#b4f2d8", "#5ccfd0", "#3a9fdc", "#5468d4", "#7a3fb0"],
+};
+/** The kinds of layer. Ground that is dearer is darker. @type {Record<string, {title: string, isDearWhenLow: boolean}>} */
+export const LAYERS = {
+  speed_factor: { title: "Speed factor", isDearWhenLow: true },
+  rolling_resistance: { title: "Rolling resistance", isDearWhenLow: false },
+  penalty: { title: "Penalty a metre", isDearWhenLow: false },
 };
 /** The end of the slope ramp. */
 export const STEEPEST_DEG = 50;

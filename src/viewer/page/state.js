@@ -10,13 +10,13 @@ import { asToml, changed, isMission, isWaypoint } from "./waypoint.js";
 /** @typedef {ReturnType<typeof defaults>} State */
 
 const URL_DELAY_MS = 250;
-/** The keys that may hold only these values. @type {Record<string, unknown[]>} */
-const CHOICES = {
-  base: ["height", "slope", "surfaces"],
+/** The keys that may hold only these values. @param {Chart} chart @returns {Record<string, string[]>} */
+export const choicesOf = ({ info }) => ({
+  base: ["height", "slope", "surfaces", ...info.layers.map(({ kind }) => kind)],
   reach: ["", "one-way", "return"],
   show: ["trip", "search", "drive", "fleet", "courier"],
   view: ["3d", "top"],
-};
+});
 /** What each item of a list must be. @type {Record<string, (item: any) => boolean>} */
 const ITEMS = {
   via: isWaypoint,
@@ -27,7 +27,7 @@ const ITEMS = {
 
 /** @param {Chart} chart */
 function defaults(chart) {
-  const { id, suggested, is_grid, is_city, has_belief, scenario_robots, surfaces } = chart.info;
+  const { id, suggested, is_grid, is_city, has_belief, scenario_robots, surfaces, layers } = chart.info;
   const end = (/** @type {SuggestedEnd} */ at) => {
     const text = at && typeof at === "object" ? textOf(at) : (at ?? "");
     return chart.info.places.find((place) => textOf(place) === text)?.name ?? text;
@@ -52,7 +52,7 @@ function defaults(chart) {
     edits: /** @type {Edit[]} */ ([]),
     /** Each is `robot:ID` or `algorithm:NAME`. */
     rivals: /** @type {string[]} */ ([]),
-    base: is_grid || surfaces.length > 1 ? "surfaces" : "height",
+    base: layers.at(-1)?.kind ?? (is_grid || surfaces.length > 1 ? "surfaces" : "height"),
     contours: !is_grid,
     steep: true,
     edges: false,
@@ -79,9 +79,12 @@ function defaults(chart) {
 /** @returns {URLSearchParams} */
 export const inUrl = () => new URLSearchParams(location.hash.slice(1));
 
-/** A value from the URL, if it is of the right kind. @param {string} key @param {string} text @param {unknown} usual */
-function parse(key, text, usual) {
-  if (typeof usual === "string") return (CHOICES[key]?.includes(text) ?? true) ? text : undefined;
+/**
+ * A value from the URL, if it is of the right kind.
+ * @param {string} key @param {string} text @param {unknown} usual @param {string[] | undefined} choices
+ */
+function parse(key, text, usual, choices) {
+  if (typeof usual === "string") return (choices?.includes(text) ?? true) ? text : undefined;
   try {
     const value = JSON.parse(text);
     if (key in ITEMS) return Array.isArray(value) && value.every(ITEMS[key]) ? value : undefined;
@@ -104,7 +107,7 @@ export class Store {
     this.state = { ...this.usual };
     for (const [key, text] of inUrl()) {
       const usual = Object.hasOwn(this.usual, key) ? this.usual[/** @type {keyof State} */ (key)] : undefined;
-      const value = parse(key, text, usual);
+      const value = parse(key, text, usual, choicesOf(chart)[key]);
       if (value === undefined) this.unread.push(key);
       else if (key !== "map") Object.assign(this.state, { [key]: value });
     }

@@ -61,6 +61,7 @@
  * @property {number | null} scenario_robots
  * @property {number} tile_cells
  * @property {{name: string, colour: string | null, weight: number}[]} surfaces
+ * @property {{kind: string, min: number, max: number}[]} layers
  * @property {(Cell & {name: string})[]} places
  * @property {Resource[]} resources
  * @property {{format: string, refusal: string | null}[]} formats
@@ -71,7 +72,7 @@
 
 /**
  * @typedef {Cell & {x: number, y: number, lon: number | null, lat: number | null, z: number | null,
- *   slope_deg: number | null, surface: string | null}} CellInfo
+ *   slope_deg: number | null, surface: string | null, layers: Record<string, number | null>}} CellInfo
  * @typedef {{kind: string, at: string, power_w?: number, energy_wh?: number, radius_m?: number}} Edit
  * @typedef {{map: string, robot: string, set: Record<string, number>, extra_incline_deg: number, moves: number,
  *   edits: Edit[]}} Scene
@@ -98,6 +99,7 @@
  * @property {number} time_s
  * @property {number | null} energy_wh
  * @property {number | null} energy_upper_wh
+ * @property {number} penalty
  * @property {number | null} cost
  * @property {number} ascent_m
  * @property {number} max_climb_deg

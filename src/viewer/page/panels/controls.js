@@ -59,6 +59,7 @@ export function setUpControls(app) {
     .filter(Boolean)
     .join(", ");
   part("map-warnings").append(...info.warnings.map((text) => make("p", { className: "note" }, text)));
+  for (const { kind } of info.layers) document.querySelector(`label:has([value="${kind}"])`)?.removeAttribute("hidden");
   part("courier-tab").hidden = !info.is_city;
   byId("fleet", HTMLInputElement).placeholder = info.scenario_robots ? String(info.scenario_robots) : "";
   byId("fleet", HTMLInputElement).required = !info.scenario_robots;

@@ -7,7 +7,8 @@
 import { Channel } from "../api.js";
 import { make, part } from "../dom.js";
 import { textOf } from "../map.js";
-import { INK, OBSTACLE, PAPER } from "../palette.js";
+import { round } from "../numbers.js";
+import { INK, LAYERS, OBSTACLE, PAPER } from "../palette.js";
 
 const OUTLINE = [
   [-1, -1],
@@ -57,7 +58,7 @@ export function setUpReadout({ chart, stage }, tools) {
 
 /** @param {CellInfo} cell @returns {string[][]} */
 function factsOf(cell) {
-  const { x, y, lon, lat, z, slope_deg, surface } = cell;
+  const { x, y, lon, lat, z, slope_deg, surface, layers } = cell;
   const pair = (/** @type {number[]} */ values, /** @type {number} */ digits) =>
     values.map((it) => Number(it.toFixed(digits))).join(", ");
   const place = lon === null || lat === null ? ["Map", pair([x, y], 2)] : ["Lon, lat", pair([lon, lat], 5)];
@@ -68,5 +69,6 @@ function factsOf(cell) {
     ["Height", `${pair([z], 2)} m`],
     ["Slope", `${slope_deg?.toFixed(1)}°`],
     ["Surface", `${surface}`],
+    ...Object.entries(layers).map(([kind, value]) => [LAYERS[kind].title, value === null ? "none" : round(value)]),
   ];
 }

@@ -7,7 +7,8 @@
 /** @import {Tiles} from "./tiles.js" */
 
 import { clamp, roundUp } from "../numbers.js";
-import { along, RAMPS } from "../palette.js";
+import { along, LAYERS, RAMPS } from "../palette.js";
+import { choicesOf } from "../state.js";
 import { Program, texture } from "./gl.js";
 import { FRAGMENT, VERTEX } from "./shaders.js";
 
@@ -61,7 +62,8 @@ export class Ground {
       haze_m: [1.1 * pose.distance_m, 4 * pose.distance_m],
       // Gentle ground is shaded as if it were steeper, so that it still shows its shape.
       shading: clamp(0.25 / (tiles.root?.meanSlope || 1), 1, 4) * Math.sqrt(lens.exaggeration),
-      base: ["height", "slope", "surfaces"].indexOf(state.base),
+      base: choicesOf(chart).base.indexOf(state.base),
+      is_dear_when_low: LAYERS[state.base]?.isDearWhenLow ?? false,
       contour_m: state.contours ? contour_m(chart) : 0,
       is_grid: chart.info.is_grid,
       shows_steep: state.steep,

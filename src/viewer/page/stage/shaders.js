@@ -1,6 +1,6 @@
 // The ground's shaders. A tile's vertices have no attributes: each finds its sample from its number.
 
-import { CLOSED, channels, NO_GROUND, OBSTACLE, OPEN, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
+import { CLOSED, channels, NO_GROUND, NO_VALUE, OBSTACLE, OPEN, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
 
 /** @param {string} colour @returns {string} */
 const vec3 = (colour) => `vec3(${channels(colour).map((channel) => (channel / 255).toFixed(4))})`;
@@ -42,11 +42,11 @@ void main() {
 }`;
 
 export const FRAGMENT = `${SHARED}
-uniform sampler2D ramps, shape, cover, unseenMask;
+uniform sampler2D ramps, shape, cover, levels, unseenMask;
 uniform highp usampler2D layers;
 uniform vec4 unseen_box;
 uniform vec2 haze_m;
-uniform float base, field, progress, has_unseen, is_grid, shows_steep, shows_edges;
+uniform float base, is_dear_when_low, field, progress, has_unseen, is_grid, shows_steep, shows_edges;
 uniform float relief_m, lowest_m, contour_m, shading;
 in vec3 at;
 in float below_m;
@@ -94,6 +94,10 @@ void main() {
     vec4 surface = texelFetch(cover, nearest, 0);
     colour = mix(mix(colour, ${vec3(OPEN)}, 0.45), surface.rgb, surface.a);
   }
+  if (base > 2.0) {
+    float level = 255.0 * texelFetch(levels, nearest, 0)[int(base) - 3], share = (level - 1.0) / 254.0;
+    colour = level < 0.5 ? ${vec3(NO_VALUE)} : ramp(${row("dearness")}, mix(share, 1.0 - share, is_dear_when_low));
+  }
 
   float value = float(layer.g) / 255.0;
   if (field == 1.0) {
@@ -115,7 +119,7 @@ void main() {
 
   if (!is_hole) {
     // Light comes from the north-west, as on a printed map. Level ground keeps its colour.
-    vec3 normal = normalize(vec3(-form.xy * shading * (base == 1.0 || field > 0.0 ? 0.5 : 1.0), 1.0));
+    vec3 normal = normalize(vec3(-form.xy * shading * (base == 1.0 || base > 2.0 || field > 0.0 ? 0.5 : 1.0), 1.0));
     float light = dot(normal, vec3(-0.52, 0.52, 0.68)) - 0.68;
     colour = light > 0.0 ? mix(colour, vec3(1, 0.99, 0.94), 0.9 * light)
                          : colour * mix(vec3(1), vec3(0.36, 0.42, 0.54), 1.0 - exp(1.25 * light));

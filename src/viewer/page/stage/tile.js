@@ -22,7 +22,7 @@ export class Tile {
    * @param {number[]} address Its level, x and y. @param {ArrayBuffer} bytes
    */
   constructor(gl, chart, address, bytes) {
-    const { tile_cells, surfaces, cell_size_m, cols, rows } = chart.info;
+    const { tile_cells, surfaces, layers, cell_size_m, cols, rows } = chart.info;
     const side = tile_cells + 3;
     const samples = side * side;
     this.gl = gl;
@@ -56,11 +56,17 @@ export class Tile {
       sum += Math.hypot(shape[4 * at], shape[4 * at + 1]);
       ground += 1;
     }
+    const levels = new Uint8Array(4 * samples);
+    for (const index of layers.keys()) {
+      const plane = new Uint8Array(bytes, (6 + index) * samples, samples);
+      for (let at = 0; at < samples; at++) levels[4 * at + index] = plane[at];
+    }
     this.meanSlope = sum / (ground || 1);
     this.textures = {
       heights: texture(gl, gl.R32F, side, side, this.heights),
       shape: texture(gl, gl.RGBA16F, side, side, shape),
       cover: texture(gl, gl.RGBA8, side, side, cover),
+      levels: texture(gl, gl.RGBA8, side, side, levels),
       layers: texture(gl, gl.RGBA8UI, side, side, new Uint8Array(4 * samples)),
     };
   }
