@@ -152,6 +152,11 @@ impl Agent {
         self.mesh.warnings()
     }
 
+    fn passable(&self, py: Python) -> PyResult<Buffer> {
+        let mesh = self.mesh.clone();
+        run(py, move |_| embed::passable_plane(&mesh).map(Buffer))
+    }
+
     fn plan(&self, py: Python, trip: &Trip) -> PyResult<Report> {
         let (trip, limits) = (trip.trip.clone(), trip.limits.clone());
         self.ask(py, |agent, cancel| agent.plan(&trip.limits(limits.cancel(cancel))).map(Report::from))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hillwise::{Setting, embed};
+use hillwise::{Setting, World, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -61,6 +61,22 @@ impl Terrain {
     fn surfaces(&self, py: Python) -> PyResult<Buffer> {
         let terrain = self.0.clone();
         run(py, move |_| embed::surfaces_plane(&terrain).map(Buffer))
+    }
+
+    fn layer(&self, py: Python, kind: &str) -> PyResult<Buffer> {
+        let (terrain, kind) = (self.0.clone(), parse(kind)?);
+        run(py, move |_| embed::layer_plane(&terrain, kind).map(Buffer))
+    }
+
+    /// `values` are `f64`, row by row.
+    fn with_layer(&self, py: Python, kind: &str, size: [u64; 2], values: PyBackedBytes) -> PyResult<Self> {
+        let (terrain, kind) = (self.0.clone(), parse(kind)?);
+        run(py, move |_| embed::with_layer(terrain, kind, size, &values).map(Self))
+    }
+
+    fn save_world(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let terrain = self.0.clone();
+        run(py, move |_| World::of(&terrain).save(path).map(drop))
     }
 
     fn locate(&self, py: Python, position: &str) -> PyResult<(u32, u32)> {

@@ -6,6 +6,7 @@ mod fit;
 mod fleet;
 mod inputs;
 mod navigator;
+mod planner;
 mod results;
 mod siting;
 mod study;
@@ -24,6 +25,7 @@ mod _native {
         fleet::FleetReport,
         inputs::{Robot, Terrain},
         navigator::Navigator,
+        planner::Task,
         results::{Reach, Report},
         siting::SitingReport,
         study::{Resident, Results, Study},

@@ -17,6 +17,7 @@ type At = (u32, u32);
 struct PatchKeys {
     heights_m: Vec<(At, f64)>,
     surfaces: Vec<(At, String)>,
+    layers: Vec<(String, Vec<(At, f64)>)>,
     no_resources: Vec<At>,
     chargers_w: Vec<(At, Option<f64>)>,
     pickups_wh: Vec<(At, f64)>,
@@ -69,6 +70,10 @@ impl Navigator {
         let (cell, patch) = (|(col, row): At| Cell::new(col, row), Patch::new());
         let patch = keys.heights_m.into_iter().fold(patch, |all, (at, own_m)| all.height_m(cell(at), own_m));
         let patch = keys.surfaces.into_iter().fold(patch, |all, (at, name)| all.surface(cell(at), &name));
+        let patch = keys.layers.into_iter().try_fold(patch, |all, (kind, values)| {
+            parse(&kind)
+                .map(|kind| values.into_iter().fold(all, |all, (at, value)| all.layer(kind, cell(at), value)))
+        })?;
         let patch = keys.no_resources.into_iter().map(cell).fold(patch, Patch::no_resource);
         let chargers = keys.chargers_w.into_iter().map(|(at, power_w)| Resource::charger(cell(at), power_w));
         let pickups = keys.pickups_wh.into_iter().map(|(at, wh)| Resource::pickup(cell(at), wh));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hillwise::{Handoff, Itinerary, Picture, embed};
+use hillwise::{Handoff, Itinerary, Picture, World, embed};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -57,6 +57,8 @@ impl Report {
             embed::check_spared(&path, mesh.terrain().files())?;
             if is_named(&path, "png") {
                 Picture::of_trip(&mesh, &report).save(path)
+            } else if World::is_format_of(&path) {
+                World::of(mesh.terrain()).with_route(&report).save(path).map(drop)
             } else if is_named(&path, "plan") && !report.is_thinned() {
                 report.thinned(&mesh, Handoff::default()).map_err(|error| error.in_file(&path))?.save(path)
             } else {

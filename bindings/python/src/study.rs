@@ -12,6 +12,7 @@ use pyo3::types::PyBytes;
 
 use crate::bridge::{Buffer, dump, load, parse, run};
 use crate::inputs::{Robot, Terrain};
+use crate::planner::{Planner, add_all};
 
 #[derive(FromPyObject)]
 enum Source {
@@ -41,8 +42,8 @@ impl Study {
     }
 
     #[staticmethod]
-    fn open(py: Python, path: PathBuf) -> PyResult<Self> {
-        run(py, |_| batch::Study::new(&Experiment::open(path)?)).map(Arc::new).map(Self)
+    fn open(py: Python, path: PathBuf, planners: Vec<(String, Planner)>) -> PyResult<Self> {
+        run(py, |_| batch::Study::new(&add_all(Experiment::open(path)?, planners)?)).map(Arc::new).map(Self)
     }
 
     #[staticmethod]
@@ -52,6 +53,7 @@ impl Study {
         robots: Vec<Profile>,
         trips: Option<Vec<[String; 2]>>,
         belief: Option<&Terrain>,
+        planners: Vec<(String, Planner)>,
         keywords: String,
     ) -> PyResult<Self> {
         let terrains = terrains.into_iter().map(|source| match source {
@@ -64,7 +66,7 @@ impl Study {
         });
         let belief = belief.map(|belief| belief.0.clone());
         let parts = ExperimentParts { terrains: terrains.collect(), robots: robots.collect(), trips, belief };
-        run(py, move |_| batch::Study::new(&embed::open_experiment(parts, &keywords)?))
+        run(py, move |_| batch::Study::new(&add_all(embed::open_experiment(parts, &keywords)?, planners)?))
             .map(Arc::new)
             .map(Self)
     }

@@ -11,6 +11,7 @@ from ._experiment import Experiment, Results
 from ._fit import FitReport, fit
 from ._fleet import FleetReport, plan_fleet
 from ._navigator import Navigator
+from ._planner import Task
 from ._positions import Cell, Position
 from ._results import Reach, Report
 from ._robot import Robot
@@ -36,6 +37,7 @@ __all__ = [
     "Results",
     "Robot",
     "SitingReport",
+    "Task",
     "Terrain",
     "TooLargeError",
     "fit",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ._positions import Position, all_typed, typed
 from ._results import Reach, Report
 from ._robot import Robot, native_robot
 from ._siting import SitingReport
-from ._terrain import Terrain
+from ._terrain import Terrain, read_only
 from ._trip import TripOptions, make_trip
 
 if TYPE_CHECKING:
@@ -42,6 +43,11 @@ class Agent:
     def robot(self) -> Robot | None:
         """The robot that it plans for."""
         return self._robot
+
+    @cached_property
+    def passable(self) -> NDArray[np.bool_]:
+        """Whether the robot may stand on each cell, by ``[row, col]``. A move between two may still be too steep."""
+        return read_only(self._terrain._array(self._native.passable(), np.bool_))
 
     def plan(
         self,
@@ -97,7 +103,7 @@ class Agent:
         if isinstance(route, str | os.PathLike):
             given = path("route", route)
         elif not isinstance(route, Report):
-            given = _points(route)
+            given = points_of(route)
         elif route.outcome == "reached":
             given = route._native
         else:
@@ -191,7 +197,7 @@ def _inputs(*given: object) -> tuple[str, ...]:
     return tuple(os.path.realpath(it) for it in given if isinstance(it, str | os.PathLike))
 
 
-def _points(route: Any) -> list[str]:
+def points_of(route: Any) -> list[str]:
     names = route.keys() if hasattr(route, "keys") else getattr(getattr(route, "dtype", None), "names", None)
     if names is None:
         return all_typed("route", route)

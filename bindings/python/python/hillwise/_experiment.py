@@ -13,6 +13,7 @@ from . import _native
 from ._arguments import Path, count, items, path, text, wrong
 from ._errors import InputError, warn
 from ._keywords import as_toml
+from ._planner import Planner, native_planners
 from ._positions import Position, typed
 from ._robot import Robot
 from ._terrain import Terrain
@@ -81,6 +82,9 @@ class Experiment:
     `Robot` objects, files or bundled names. ``trips`` is a dict like a file's ``[trips]``, such as
     ``{"random": 1000}``, or a list of ``(start, goal)``. Any other keyword is a key of an experiment's TOML
     file, such as ``seed``, ``sweep`` or ``algorithms``. Write ``returns`` for ``return``.
+
+    ``planners`` are your own, by name. Each is a function from a `Task` to a route as `Agent.check` takes
+    it, or to None; or a file of routes; or the command of a program, as a list.
     """
 
     def __init__(
@@ -89,6 +93,7 @@ class Experiment:
         *,
         robots: Robot | Path | Iterable[Robot | Path] = (),
         trips: Mapping[str, Any] | Iterable[Iterable[Position]] | None = None,
+        planners: Mapping[str, Planner] | None = None,
         **keys: Any,
     ) -> None:
         for key in DELIVERY.keys() & keys.keys():
@@ -102,15 +107,17 @@ class Experiment:
             listed = [_ends(trip) for trip in items("trips", trips, "a dict, or a list of (start, goal)")]
         if isinstance(drive := keys.get("drive"), Mapping) and isinstance(drive.get("believe"), Terrain):
             belief, keys["drive"] = drive["believe"]._native, {**drive, "believe": None}
-        toml = as_toml(keys)
-        self._native = _native.Study.of_parts(_sources(terrains), _profiles(robots), listed, belief, toml)
+        toml, own = as_toml(keys), native_planners(planners)
+        self._native = _native.Study.of_parts(
+            _sources(terrains), _profiles(robots), listed, belief, own, toml
+        )
         warn(self._native.warnings())
 
     @classmethod
-    def open(cls, file: Path) -> "Experiment":
+    def open(cls, file: Path, *, planners: Mapping[str, Planner] | None = None) -> "Experiment":
         """Read an experiment's TOML file. What it says of threads, shards and outputs is for the command alone."""
         experiment = cls.__new__(cls)
-        experiment._native = _native.Study.open(path("file", file))
+        experiment._native = _native.Study.open(path("file", file), native_planners(planners))
         warn(experiment._native.warnings())
         return experiment
 

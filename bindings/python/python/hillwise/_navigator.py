@@ -71,6 +71,7 @@ class Navigator:
         heights_m: Mapping[tuple[int, int], float] | None = None,
         obstacles: Iterable[Position] = (),
         surfaces: Mapping[tuple[int, int], str] | None = None,
+        layers: Mapping[str, Mapping[tuple[int, int], float]] | None = None,
         chargers_w: Mapping[tuple[int, int], float | None] | None = None,
         pickups_wh: Mapping[tuple[int, int], float] | None = None,
         no_resources: Iterable[Position] = (),
@@ -78,13 +79,23 @@ class Navigator:
         """Say what the robot has seen, and learn whether any of it is news. Every cell is ``(col, row)``.
 
         ``obstacles`` are cells that are no longer ground, and ``no_resources`` those whose charger or pickup
-        is gone. A charger whose power is None takes no time.
+        is gone. A charger whose power is None takes no time. ``layers`` gives cells new values, by the kind of
+        layer: ``{"speed_factor": {(4, 7): 0.5}}``.
         """
         heights = [(at, number("a height", height_m)) for at, height_m in _by_cell("heights_m", heights_m)]
+        if not isinstance(layers, Mapping | None):
+            raise wrong("layers", layers, "a dict of values by cell for each kind of layer")
         return self._native.observe(
             {
                 "heights_m": heights + [(at, math.nan) for at in _cells("obstacles", obstacles)],
                 "surfaces": [(at, text("a surface", name)) for at, name in _by_cell("surfaces", surfaces)],
+                "layers": [
+                    (
+                        text("a kind of layer", kind),
+                        [(at, number(kind, it)) for at, it in _by_cell(kind, own)],
+                    )
+                    for kind, own in (layers or {}).items()
+                ],
                 "chargers_w": [
                     (at, optional_number("a power", w)) for at, w in _by_cell("chargers_w", chargers_w)
                 ],

@@ -56,6 +56,7 @@ class Report:
     time_s: float
     energy_wh: float | None
     energy_upper_wh: float | None
+    penalty: float
     cost: float | None
     ascent_m: float
     descent_m: float
@@ -87,7 +88,10 @@ class Report:
         return dict(json.loads(self._native.json()))
 
     def save(self, file: Path) -> None:
-        """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file. The last is `thinned` first."""
+        """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file. The last is `thinned` first.
+
+        A .world for Gazebo or an .xml for MuJoCo holds the terrain too.
+        """
         self._native.save(self._agent(), self._output(file))
 
     def save_schedule(self, file: Path) -> None:

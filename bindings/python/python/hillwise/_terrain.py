@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ class Terrain:
     NaN and masked cells are not ground. It is copied. ``cell_size_m`` is one number, or ``(east, north)``.
 
     ``surfaces`` is an array of the same shape. It holds names, or else values that ``classes`` gives names to.
+    ``layers`` gives an array or a file for each kind of layer, as in ``{"penalty": risk}``; see `with_layer`.
     Any other keyword is a key of a terrain's TOML file, such as ``origin``, ``crs``, ``places``,
     ``resources`` or ``gravity_mps2``.
 
@@ -43,6 +44,7 @@ class Terrain:
     resample: int
     gravity_mps2: float
     surfaces: tuple[str, ...]
+    layers: list[dict[str, Any]]
     places: dict[str, Cell]
     resources: list[dict[str, Any]]
     warnings: list[str]
@@ -62,11 +64,11 @@ class Terrain:
             raise InputError("there are classes but no surfaces. Give an array of those too.")
         if surfaces is not None and keys.get("surface_map") is not None:
             raise InputError("there are both surfaces and a surface_map. Keep one of the two.")
-        heights = _heights(heights_m)
+        heights, arrays = _numbers("heights_m", heights_m), _take_arrays(keys)
         painted = None if surfaces is None else _classes(surfaces, classes, heights)
         toml = as_toml(_with_typed_positions({"cell_size_m": cell_size_m, **keys}))
         native = _native.Terrain.of_samples(heights.shape[::-1], heights.tobytes(), painted, toml)
-        self.__setstate__(native)
+        self.__setstate__(reduce(_with_layer, arrays, native))
         warn(native.warnings())
 
     @classmethod
@@ -76,10 +78,27 @@ class Terrain:
         Each keyword is a key of a terrain's TOML file, such as ``cell_size_m``, ``height_range_m`` or ``window``.
         """
         files = [file] if isinstance(file, str | os.PathLike) else items("file", file, "a path, or a list")
+        arrays = _take_arrays(keys)
         toml = as_toml(_with_typed_positions(keys))
         native = _native.Terrain.open([path("file", each) for each in files], toml)
         warn(native.warnings())
-        return cls._of(native)
+        return cls._of(reduce(_with_layer, arrays, native))
+
+    def with_layer(self, kind: str, values: ArrayLike) -> "Terrain":
+        """This terrain with one more layer, by ``[row, col]``. NaN and masked cells stay as they are.
+
+        A ``"speed_factor"`` multiplies the speed, and 0 closes a cell. A ``"rolling_resistance"`` replaces the
+        surface's. A ``"penalty"`` adds to the objective for each metre.
+        """
+        return self._of(_with_layer(self._native, (kind, values)))
+
+    def layer(self, kind: str) -> NDArray[np.float32]:
+        """All its layers of one kind together, by ``[row, col]``, with NaN where there is no value."""
+        return self._array(self._native.layer(text("kind", kind)), np.float32)
+
+    def save_world(self, file: Path) -> None:
+        """Write a .world for Gazebo or an .xml for MuJoCo, with its heights beside it."""
+        self._native.save_world(path("file", file))
 
     @cached_property
     def heights_m(self) -> NDArray[np.float64]:
@@ -136,21 +155,38 @@ def _array(name: str, given: ArrayLike) -> NDArray[Any]:
         raise InputError(f"the rows of {name} differ in length. Give a value for each cell.") from None
 
 
-def _heights(given: ArrayLike) -> NDArray[np.float64]:
-    array = _array("heights_m", given)
+def _numbers(name: str, given: ArrayLike) -> NDArray[np.float64]:
+    array = _array(name, given)
     if array.ndim != 2:
-        raise InputError(f"heights_m has the shape {array.shape}. Give one band, with rows and columns.")
-    refusal = InputError(f"heights_m holds {array.dtype}, which cannot be heights. Give real numbers.")
+        raise InputError(f"{name} has the shape {array.shape}. Give one band, with rows and columns.")
+    refusal = InputError(f"{name} holds {array.dtype}. Give real numbers.")
     if array.dtype.kind not in "biufO":
         raise refusal
     try:
-        heights = np.array(np.ma.getdata(array), dtype=np.float64, order="C")
+        numbers = np.array(np.ma.getdata(array), dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
         raise refusal from None
     except MemoryError:
-        raise TooLargeError(f"{array.shape} heights do not fit in memory. Crop the map.") from None
-    np.copyto(heights, np.nan, where=np.ma.getmask(array))
-    return heights
+        raise TooLargeError(
+            f"the {array.shape} values of {name} do not fit in memory. Crop the map."
+        ) from None
+    np.copyto(numbers, np.nan, where=np.ma.getmask(array))
+    return numbers
+
+
+def _take_arrays(keys: dict[str, Any]) -> list[tuple[str, ArrayLike]]:
+    """Takes the arrays out of a dict of layers, and leaves its files as a terrain's file lists them."""
+    if not isinstance(layers := keys.get("layers"), Mapping):
+        return []
+    files = {kind: it for kind, it in layers.items() if isinstance(it, str | os.PathLike)}
+    keys["layers"] = [{"kind": kind, "file": file} for kind, file in files.items()] or None
+    return [(kind, values) for kind, values in layers.items() if kind not in files]
+
+
+def _with_layer(native: _native.Terrain, layer: tuple[str, ArrayLike]) -> _native.Terrain:
+    kind = text("a kind of layer", layer[0])
+    values = _numbers(f"the {kind} layer", layer[1])
+    return native.with_layer(kind, values.shape[::-1], values.tobytes())
 
 
 def _classes(
