@@ -8,6 +8,7 @@ mod batches;
 mod classic;
 mod courier;
 mod fleets;
+mod layers;
 mod losses;
 mod missions;
 mod peers;
@@ -45,6 +46,9 @@ fn main() -> hillwise::Result<()> {
     if wants("surfaces") {
         println!("\nPatches of sand and road");
         one_thread.install(|| beside_peers(&patched(&terrain)?, &robot))?;
+    }
+    if wants("layers") {
+        one_thread.install(|| layers::report(&terrain, &robot))?;
     }
     if wants("losses") {
         let turning = robot.to_builder().set("turn_resistance_m", 0.1).set("turn_rate_dps", 45.0).build()?;
@@ -146,7 +150,7 @@ fn trips_with_a_route(mesh: &NavMesh) -> Vec<(Cell, Cell)> {
 fn energies(agent: &mut Agent, trips: &[(Cell, Cell)], weight: f64) -> Vec<f64> {
     let plan =
         |&(from, to): &_| agent.plan(&Trip::new(from, to).weight(weight)).expect("the ends are on ground");
-    trips.iter().map(plan).map(|report| report.route.energy_wh).collect()
+    trips.iter().map(plan).map(|report| report.route.energy_wh + report.route.penalty).collect()
 }
 
 /// The largest relative difference, which must be tiny: too cheap is as wrong as too dear.

@@ -1,0 +1,43 @@
+//! What layers of speed, rolling resistance and penalty cost a search.
+
+use hillwise::{Agent, Cell, LayerKind, NavMesh, Objective, Robot, Terrain};
+
+use crate::stopwatch::race;
+use crate::{FLOODS, beside_peers, trips_with_a_route};
+
+/// Each with the least value and the greatest.
+const LAYERS: [(LayerKind, [f64; 2]); 3] = [
+    (LayerKind::SpeedFactor, [0.3, 1.0]),
+    (LayerKind::RollingResistance, [0.05, 0.3]),
+    (LayerKind::Penalty, [0.0, 0.05]),
+];
+
+/// Waves some tens of cells long, which differ from one layer to the next.
+fn with_layers(terrain: &Terrain, layers: &[(LayerKind, [f64; 2])]) -> hillwise::Result<Terrain> {
+    layers.iter().try_fold(terrain.clone(), |terrain, &(kind, [low, high])| {
+        terrain.with_layer(kind, |Cell { col, row }| {
+            let wave =
+                (f64::from(col) / (7.0 + 9.0 * high)).sin() * (f64::from(row) / (11.0 - 9.0 * low)).cos();
+            low.midpoint(high) + wave * (high - low) / 2.0
+        })
+    })
+}
+
+pub fn report(terrain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
+    println!("\nLayers of all three kinds");
+    beside_peers(&with_layers(terrain, &LAYERS)?, robot)?;
+    let plain = NavMesh::builder(terrain, robot).build()?;
+    let (trips, mut off) = (trips_with_a_route(&plain), Agent::new(&plain));
+    for layers in LAYERS.chunks(1).chain([&LAYERS[..]]) {
+        let mut on = Agent::new(&NavMesh::builder(&with_layers(terrain, layers)?, robot).build()?);
+        let floods = |agent: &mut Agent| {
+            for &(source, _) in &trips[..FLOODS] {
+                drop(agent.flood(source, Objective::Energy));
+            }
+        };
+        let [without, with] = race(3, [&mut || floods(&mut off), &mut || floods(&mut on)]);
+        let name = if layers.len() == 1 { layers[0].0.name() } else { "all" };
+        println!("  a flood with {name:<20}{:.2} times one with none", with / without);
+    }
+    Ok(())
+}
