@@ -2,9 +2,12 @@
 
 use hillwise::{Agent, Cell, LayerKind, NavMesh, Objective, Robot, Terrain};
 
+use crate::peers::Peers;
 use crate::stopwatch::race;
-use crate::{FLOODS, beside_peers, trips_with_a_route};
+use crate::{FLOODS, floods_beside, queries_beside, trips_with_a_route};
 
+/// The peers take half a second over each.
+const QUERIES: usize = 10;
 /// Each with the least value and the greatest.
 const LAYERS: [(LayerKind, [f64; 2]); 3] = [
     (LayerKind::SpeedFactor, [0.3, 1.0]),
@@ -25,7 +28,10 @@ fn with_layers(terrain: &Terrain, layers: &[(LayerKind, [f64; 2])]) -> hillwise:
 
 pub fn report(terrain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
     println!("\nLayers of all three kinds");
-    beside_peers(&with_layers(terrain, &LAYERS)?, robot)?;
+    let mesh = NavMesh::builder(&with_layers(terrain, &LAYERS)?, robot).build()?;
+    let (peers, trips) = (Peers::new(&mesh, Objective::Energy), trips_with_a_route(&mesh));
+    floods_beside(&peers, &mesh, &trips)?;
+    queries_beside(&peers, &mesh, &trips[..QUERIES]);
     let plain = NavMesh::builder(terrain, robot).build()?;
     let (trips, mut off) = (trips_with_a_route(&plain), Agent::new(&plain));
     for layers in LAYERS.chunks(1).chain([&LAYERS[..]]) {

@@ -170,8 +170,14 @@ fn disagreement(
 
 fn beside_peers(terrain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
     let mesh = NavMesh::builder(terrain, robot).build()?;
-    let (mut agent, peers, trips) =
-        (Agent::new(&mesh), Peers::new(&mesh, Objective::Energy), trips_with_a_route(&mesh));
+    let (peers, trips) = (Peers::new(&mesh, Objective::Energy), trips_with_a_route(&mesh));
+    floods_beside(&peers, &mesh, &trips)?;
+    queries_beside(&peers, &mesh, &trips);
+    Ok(())
+}
+
+fn floods_beside(peers: &Peers, mesh: &NavMesh, trips: &[(Cell, Cell)]) -> hillwise::Result<()> {
+    let (mut agent, terrain, robot) = (Agent::new(mesh), mesh.terrain(), mesh.robot());
     let cells =
         || (0..terrain.rows()).flat_map(|row| (0..terrain.cols()).map(move |col| Cell::new(col, row)));
     let (mut totals, mut worst) = ([0.0; 4], 0.0_f64);
@@ -196,21 +202,25 @@ fn beside_peers(terrain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
     row("whole-map flood", ours, &[("petgraph", petgraph), ("pathfinding", pathfinding)], worst);
     println!("  {:<16}{build:>8.2} ms   {:.2} floods", "navmesh build", build / ours);
 
+    Ok(())
+}
+
+fn queries_beside(peers: &Peers, mesh: &NavMesh, trips: &[(Cell, Cell)]) {
+    let mut agent = Agent::new(mesh);
     let mut answers = [(); 3].map(|()| Vec::new());
     let [a, b, c] = &mut answers;
     let times = race(
         3,
         [
-            &mut || *a = energies(&mut agent, &trips, 1.0),
+            &mut || *a = energies(&mut agent, trips, 1.0),
             &mut || *b = trips.iter().map(|&trip| peers.petgraph_astar(trip)).collect(),
             &mut || *c = trips.iter().map(|&trip| peers.pathfinding_astar(trip)).collect(),
         ],
     );
-    let [ours, petgraph, pathfinding] = times.map(|total| total / QUERIES as f64);
+    let [ours, petgraph, pathfinding] = times.map(|total| total / trips.len() as f64);
     let [a, b, c] = answers.map(|costs| costs.into_iter().map(Some));
     let worst = disagreement(a.clone(), b).max(disagreement(a, c));
     row("one A* query", ours, &[("petgraph", petgraph), ("pathfinding", pathfinding)], worst);
-    Ok(())
 }
 
 fn weights(mesh: &NavMesh) {

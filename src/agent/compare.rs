@@ -30,7 +30,7 @@ const ROUNDING: f64 = 1e-9;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// What the costs measure.
+    /// What the costs measure, with any penalty.
     pub objective: Objective,
     /// The least cost of any route that was reached. `None` if none was, or a negative cycle leaves no best.
     pub best: Option<f64>,
@@ -41,6 +41,7 @@ pub struct Comparison {
     /// The warnings of the map and of the navmesh.
     pub warnings: Vec<String>,
     pub(crate) scene: Scene,
+    pub(crate) has_penalty: bool,
     cycle: Option<Error>,
 }
 
@@ -300,7 +301,9 @@ fn compare(
         Map::Ground(mesh) => mesh.all_warnings(),
         Map::Network(network) => network.warnings().to_vec(),
     };
-    let mut comparison = Comparison { objective, best: None, attempts, left_out, warnings, scene, cycle };
+    let has_penalty = matches!(&scene.map, Map::Ground(mesh) if mesh.terrain().has_penalty());
+    let mut comparison =
+        Comparison { objective, best: None, attempts, left_out, warnings, scene, has_penalty, cycle };
     comparison.rank();
     Ok(comparison)
 }

@@ -12,6 +12,7 @@ use crate::{Cell, Error, ErrorKind, Objective, Position, Result};
 pub struct CostMap<'a> {
     pub(crate) grid: Grid,
     pub(crate) objective: Objective,
+    pub(crate) has_penalty: bool,
     /// `None` if the robot cannot stand on the start.
     pub(crate) field: Option<Field<'a>>,
 }
@@ -41,6 +42,7 @@ impl Agent {
         let grid = self.mesh.terrain().grid.clone();
         let start = self.mesh.terrain().locate_as("the start", &start.into())?;
         let metric = super::choice::for_floods(&self.mesh, self.objective(Some(objective))?)?;
+        let has_penalty = self.mesh.terrain().has_penalty();
         let passable = self.mesh.is_passable(start);
         let mut query = Query::new(&metric, grid.node(start), Target::Everywhere);
         if metric.prices_turns() || self.mesh.has_turn_limits() {
@@ -54,7 +56,7 @@ impl Agent {
                 )
                 .fix("Crop the map or use larger cells.")
             })?;
-        Ok(CostMap { grid, objective, field })
+        Ok(CostMap { grid, objective, has_penalty, field })
     }
 }
 

@@ -159,9 +159,9 @@ impl Case {
         let mut least: Option<f64> = None;
         while let Some((_, (state, cost, stamina_wh))) = queue.labels.pop_first() {
             if self.objective != Objective::Energy && least.is_some_and(|least| least <= cost) {
-    continue;
-}
-let state = self.called(state);
+                continue;
+            }
+            let state = self.called(state);
             let mesh = &meshes[state.visited as usize];
             let front = pareto_fronts.entry(state).or_default();
             if front.iter().any(|&(other, other_wh)| other <= cost + 1e-11 && other_wh >= stamina_wh - 1e-12)

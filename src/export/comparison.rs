@@ -84,7 +84,7 @@ impl Comparison {
         let is_proved = self.attempts.iter().any(|attempt| attempt.optimality_gap == Some(0.0));
         format!(
             "The least {}{} is {}, by {} of {}.",
-            self.objective,
+            self.measure(),
             if is_proved { "" } else { " found" },
             self.show(best),
             winners().count(),
@@ -94,6 +94,10 @@ impl Comparison {
                 format!("{} algorithms", self.attempts.len())
             },
         )
+    }
+
+    fn measure(&self) -> String {
+        format!("{}{}", self.objective, if self.has_penalty { " plus penalty" } else { "" })
     }
 
     /// A sentence for each reason to leave algorithms out.
@@ -162,7 +166,7 @@ impl Attempt {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".to_owned());
-        let head = ["algorithm", "outcome", self.objective.name(), "excess", "expanded", "search time"];
+        let head = ["algorithm", "outcome", &self.measure(), "excess", "expanded", "search time"];
         let mut rows = vec![head.map(String::from)];
         rows.extend(self.attempts.iter().map(|attempt| {
             [

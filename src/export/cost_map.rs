@@ -13,7 +13,8 @@ impl CostMap<'_> {
         WRITERS.iter().map(|&(extension, _)| extension)
     }
 
-    /// What the costs are called, with their unit: `energy_wh`, `time_s` or `distance_m`.
+    /// What the costs are called, with their unit: `energy_wh`, `time_s` or `distance_m`. On a terrain with a penalty,
+    /// `_plus_penalty` follows.
     pub fn name(&self) -> &'static str {
         self.values().0
     }
@@ -30,11 +31,12 @@ impl CostMap<'_> {
     }
 
     fn values(&self) -> (&'static str, &'static str) {
-        match self.objective {
-            Objective::Energy => ("energy_wh", "Wh"),
-            Objective::Time => ("time_s", "s"),
-            Objective::Distance => ("distance_m", "m"),
-            Objective::Cost => ("cost", ""),
-        }
+        let (names, unit) = match self.objective {
+            Objective::Energy => (["energy_wh", "energy_wh_plus_penalty"], "Wh"),
+            Objective::Time => (["time_s", "time_s_plus_penalty"], "s"),
+            Objective::Distance => (["distance_m", "distance_m_plus_penalty"], "m"),
+            Objective::Cost => (["cost", "cost_plus_penalty"], ""),
+        };
+        (names[usize::from(self.has_penalty)], unit)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{route_json, summary};
-use crate::base::units::{distance, duration, energy, excess, figure};
+use crate::base::units::{distance, duration, energy, excess, figure, round};
 use crate::io::file;
 use crate::{DriveReport, Outcome, Report, Result};
 
@@ -104,6 +104,6 @@ fn informed(Report { outcome, reason, route, .. }: &Report) -> String {
     let mut totals = vec![distance(route.distance_m), duration(route.time_s)];
     totals.extend(route.final_stamina_wh.is_finite().then(|| energy(route.energy_wh)));
     totals.extend(route.weighted_cost.map(|cost| format!("cost {}", figure(cost))));
-    totals.extend((route.penalty > 0.0).then(|| format!("penalty {}", figure(route.penalty))));
+    totals.extend((route.penalty > 0.0).then(|| format!("penalty {}", round(route.penalty))));
     format!("{outcome}: {}", totals.join(", "))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::units::{Unit, distance, duration, energy, figure, percent};
+use crate::base::units::{Unit, distance, duration, energy, figure, percent, round};
 use crate::{Finish, Objective, Outcome, Report, Route, Stop, Waypoint};
 
 /// The most waypoints, or stops, that get a line each.
@@ -190,7 +190,7 @@ fn figures(route: &Route, label: &'static str) -> Vec<(&'static str, String)> {
         .then(|| format!(", for {}", energy(route.work_energy_wh)));
     lines.extend((worked_s > 0.0).then(|| ("work", duration(worked_s) + &spent.unwrap_or_default())));
     lines.extend(route.weighted_cost.map(|cost| ("cost", figure(cost))));
-    lines.extend((route.penalty > 0.0).then(|| ("penalty", figure(route.penalty))));
+    lines.extend((route.penalty > 0.0).then(|| ("penalty", round(route.penalty))));
     if route.final_stamina_wh.is_finite() {
         let lost = match route.regen_lost_wh {
             lost_wh if lost_wh > 0.0 => {

@@ -171,6 +171,13 @@ impl Fitter {
         {
             return Err(twin.blame(Error::input("this drive is given twice").fix("Give each once.")));
         }
+        let layers = self.terrain.iter().flat_map(Terrain::layer_ranges).map(|(kind, _)| kind);
+        if let Some(kind) = layers.into_iter().find(|&kind| kind != crate::LayerKind::Penalty) {
+            return Err(Error::input(format!(
+                "a fit finds speeds and resistances by surface, so it cannot take a {kind} layer"
+            ))
+            .fix("Give the terrain without that layer."));
+        }
         let rules = self
             .terrain
             .as_ref()

@@ -2,7 +2,7 @@
 
 use super::colour::{Colour, DEARNESS, SPEEDS, Scale, Tint};
 use super::legend::Entry;
-use crate::base::units::{Unit, figure};
+use crate::base::units::{Unit, round};
 use crate::{Cell, LayerKind, Terrain};
 
 /// The layer that was given last.
@@ -45,14 +45,13 @@ impl<'a> LayerPaint<'a> {
             Entry::swatch(
                 DEARNESS[1],
                 Tint::None,
-                format!("{}: {}", title(self.kind), figure(self.scale.range[0])),
+                format!("{}: {}", title(self.kind), round(self.scale.range[0])),
             )
         } else {
             Entry::bar(title(self.kind), self.scale, Unit { name: "", size: 1.0 })
         };
         let others = self.terrain.layer_ranges().filter(|&(kind, _)| kind != self.kind);
-        let others =
-            others.map(|(kind, _)| Entry::note(format!("Not drawn: {}", title(kind).to_lowercase())));
+        let others = others.map(|(kind, _)| Entry::note(format!("Not drawn: the {kind} layer")));
         [own].into_iter().chain(others).filter(|_| self.is_seen).collect()
     }
 }

@@ -13,7 +13,7 @@ use super::shade::Shade;
 use super::symbol::{Symbol, draw_hint};
 use super::track::Track;
 use super::turns::Turns;
-use crate::base::units::{Unit, apart, distance, duration, energy, percent, weighted};
+use crate::base::units::{Unit, apart, distance, duration, energy, percent, round, weighted};
 use crate::{Algorithm, Cause, Cell, Error, Failure, NavMesh, Outcome, Report, Result, Waypoint};
 
 /// With more waypoints than this, their names would hide the map.
@@ -214,7 +214,7 @@ pub(super) fn figures(mesh: &NavMesh, report: &Report) -> Vec<(&'static str, Str
         );
         figures.push(("Stamina left", energy(route.final_stamina_wh)));
     }
-    figures.extend(mesh.terrain().has_penalty().then(|| ("Penalty", weighted(route.penalty))));
+    figures.extend(mesh.terrain().has_penalty().then(|| ("Penalty", round(route.penalty))));
     let refills = route.refills().count();
     let counts = [
         ("Sites worked", route.stops.len() - refills),

@@ -7,6 +7,7 @@ const RUNS: [(f64, f64); 4] = [(0.0, 0.02), (0.4, 0.05), (1.5, 0.1), (3.0, 0.5)]
 const FIRST_BANDS: [u32; 4] = [0, 20, 42, 57];
 /// A height this near to the edge of a band is on it.
 const HAIR_M: f64 = 1e-6;
+const LEAST_BODY_M: f64 = 0.15;
 
 /// The band that holds a height above 0. One on an edge is in the lower band.
 fn band(height_m: f64) -> u32 {
@@ -24,21 +25,26 @@ pub(crate) fn filled(low_m: f64, high_m: f64) -> u64 {
     }
 }
 
-/// The bands that could hold something which is over a robot's step, and not over its height.
+/// The bands that could hold something which is over a robot's step, and not over its height. One that steps about as
+/// high as it is tall still needs some room above its step, or no wall would stop it.
 pub(crate) fn in_the_way(step_m: f64, height_m: f64) -> u64 {
-    filled(step_m + 2.0 * HAIR_M, height_m)
+    filled(step_m + 2.0 * HAIR_M, height_m.max(step_m + LEAST_BODY_M))
 }
 
-/// The bottom and the top of the lowest thing in some bands. Gaps of up to two bands are taken as a part of it.
+/// The bottom and the top of each thing in some bands, from the lowest. Gaps of up to two bands are taken as a part of it.
 #[cfg(feature = "images")]
-pub(crate) fn lowest_m(bands: u64) -> Option<[f64; 2]> {
+pub(crate) fn spans_m(mut bands: u64) -> impl Iterator<Item = [f64; 2]> {
     let bottom_m = |band: u32| {
         let run = FIRST_BANDS.iter().rposition(|&first| band >= first).unwrap_or(0);
         RUNS[run].0 + f64::from(band - FIRST_BANDS[run]) * RUNS[run].1
     };
-    let first = (bands != 0).then(|| bands.trailing_zeros())?;
-    let end = (first + 1..u64::BITS).find(|&band| (bands >> band).trailing_zeros() >= 3).unwrap_or(u64::BITS);
-    Some([bottom_m(first), bottom_m(end)])
+    std::iter::from_fn(move || {
+        let first = (bands != 0).then(|| bands.trailing_zeros())?;
+        let end =
+            (first + 1..u64::BITS).find(|&band| (bands >> band).trailing_zeros() >= 3).unwrap_or(u64::BITS);
+        bands &= u64::MAX.checked_shl(end).unwrap_or(0);
+        Some([bottom_m(first), bottom_m(end)])
+    })
 }
 
 #[cfg(test)]
@@ -55,11 +61,12 @@ mod tests {
             let is_minded = filled(at_m, at_m) & in_the_way(step_m, height_m) != 0;
             if step_m < at_m && at_m <= height_m {
                 assert!(is_minded, "{at_m}");
-            } else if at_m < step_m - 0.02 || at_m > height_m + 0.05 {
+            } else if at_m < step_m - 0.02 || at_m > height_m.max(step_m + LEAST_BODY_M) + 0.05 {
                 assert!(!is_minded, "{at_m}");
             }
         });
         assert_eq!(in_the_way(0.0, f64::INFINITY), u64::MAX);
-        assert_eq!([filled(-1.0, 0.0), filled(f64::NAN, f64::NAN), in_the_way(0.5, 0.3)], [0; 3]);
+        assert_eq!([filled(-1.0, 0.0), filled(f64::NAN, f64::NAN)], [0; 2]);
+        assert_ne!(in_the_way(0.5, 0.3) & filled(0.6, 0.6), 0);
     }
 }

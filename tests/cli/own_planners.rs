@@ -101,7 +101,7 @@ while read -r request; do
     trial=$(echo "$request" | sed 's/.*"trial":\([0-9]*\).*/\1/')
     case $request in
     *'"trip":1'[,}]*) sleep 600 ;;
-    *'"trip":2'[,}]*) exit 3 ;;
+    *'"trip":2'[,}]*) sleep 600 & exit 3 ;;
     *'"trip":3'[,}]*) echo thinking ;;
     *'"trip":4'[,}]*) echo "{\"trial\": $trial, \"error\": \"no <GPU>\"}" ;;
     *'"trip":5'[,}]*) echo "{\"trial\": $trial, \"path\": null}" ;;
@@ -136,6 +136,15 @@ done"#;
     let first: Value = serde_json::from_str(requests.lines().next().unwrap()).unwrap();
     assert_eq!(first["to"], json!({ "col": 2, "row": 1, "x": 25.0, "y": 25.0 }));
     assert!(!std::path::Path::new(first["arrays"]["heights_m"].as_str().unwrap()).exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_clock_waits_for_a_program_to_start() {
+    let folder = yard(1);
+    write_program(&folder, "mine", r#"sleep 2.5; read -r request; echo '{"trial": 1, "path": null}'"#);
+    let rows = rows(&folder, &format!("{STUDY} --planner ./mine --planner-time-limit 2"));
+    assert_eq!(verdicts(&rows, "mine"), ["undecided no_route"]);
 }
 
 #[cfg(unix)]

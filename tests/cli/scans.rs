@@ -143,6 +143,47 @@ fn a_gap_is_filled_only_if_it_is_under_the_stated_size() {
 }
 
 #[test]
+fn what_hides_the_ground_is_solid_unless_it_is_scattered_as_leaves_are() {
+    let folder = Folder::new();
+    for (class, scatter_m, expected) in [
+        (1, 0.0, Some("obstacle after 9")),
+        (6, 1.0, Some("obstacle after 9")),
+        (9, 0.0, Some("no_ground after 9")),
+        (5, 1.0, None),
+    ] {
+        let ground = wood().into_iter().filter(|&(_, class)| class == 2);
+        let top = |([x, y, z], _): ([f64; 3], u8)| {
+            if (10.0..11.0).contains(&x) {
+                ([x, y, z + 2.0 + scatter_m * y.fract()], class)
+            } else {
+                ([x, y, z], 2)
+            }
+        };
+        write_las(&folder, "wall.las", &ground.map(top).collect::<Vec<_>>());
+        assert_eq!(cause(&folder, "wall.las", 10, [0.15, 0.4]).as_deref(), expected, "{class}");
+    }
+}
+
+#[test]
+fn regular_points_are_gridded_at_a_larger_cell_size() {
+    let (folder, ground) = (Folder::new(), wood().into_iter().filter(|&(_, class)| class == 2));
+    write_all(&folder, &ground.collect::<Vec<_>>());
+    assert_eq!(assert_is_the_slope(&open(&folder, "wood.xyz", TerrainOptions::new()), "wood.xyz"), 25);
+}
+
+#[test]
+fn a_notch_in_a_face_is_no_ground_and_a_berm_between_centres_is_an_obstacle() {
+    let folder = Folder::new();
+    folder.write("floor.obj", "v 30 0 0\nv 30 5 0\nv 5 5 0\nv 5 20 0\nv 0 20 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
+    assert_eq!(open(&folder, "floor.obj", TerrainOptions::new()).no_data_cells(), 25 * 15);
+    let lines = [(0.0, 0.0), (9.7, 0.0), (10.0, 0.4), (10.3, 0.0), (30.0, 0.0)];
+    let vertices = lines.map(|(x, z)| format!("v {x} 0 {z}\nv {x} 20 {z}\n")).concat();
+    folder.write("berm.obj", vertices + "f 1 3 4 2\nf 3 5 6 4\nf 5 7 8 6\nf 7 9 10 8\n");
+    assert_eq!(cause(&folder, "berm.obj", 10, [0.15, 0.4]).as_deref(), Some("obstacle after 8"));
+    assert_eq!(cause(&folder, "berm.obj", 10, [0.5, 0.4]), None);
+}
+
+#[test]
 fn the_filter_takes_off_a_roof_and_a_false_echo_but_leaves_a_hill() {
     let (folder, hill_m) =
         (Folder::new(), |x: f64, y: f64| 6.0 * (-((x - 40.0).powi(2) + (y - 15.0).powi(2)) / 120.0).exp());

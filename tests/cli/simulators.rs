@@ -30,6 +30,15 @@ fn a_gazebo_heightmap_has_its_size_and_every_pose_above_it() {
     {
         assert_near(&height(&folder, "a.world", at), height_m);
     }
+    folder.write(
+        "a.world",
+        world
+            .replace("<include>", "<gravity>0 0 -3.71</gravity><include>")
+            .replace(" degrees='true'", "")
+            .replace("0 0 90", "0 0 1 1"),
+    );
+    assert_near(&height(&folder, "a.world", "map:80,211"), 15.0);
+    assert_eq!(folder.json(0, "info a.world")["gravity_mps2"], 3.71);
     folder.write("a.world", world.replace("0 0 90", "5 0 90"));
     folder.refuses("info a.world", &["tilts the heightmap"]);
     folder.write("a.world", world.replace("//hill", "//dale"));

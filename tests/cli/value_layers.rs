@@ -49,6 +49,23 @@ fn a_route_over_a_closed_cell_is_refused_for_the_layer() {
     folder.write("route.csv", "col,row\n0,1\n4,1\n");
     let checked = folder.json(1, "check field.toml --layer speed_factor=layer.csv --route route.csv");
     assert_eq!(checked["failure"]["cause"], "layer");
+    folder.write("layer.csv", "1,1,1,1,1\n1,1,1,1,1\n1,1,0,1,1\n");
+    assert_eq!(
+        folder.json(0, "info field.toml --layer speed_factor=layer.csv --resample 3 --at 1,1")["at"]["speed_factor"],
+        0.0
+    );
+}
+
+#[test]
+fn a_cost_that_includes_a_penalty_says_so() {
+    let (folder, layer) = (field("0.5", "0"), "--layer penalty=layer.csv");
+    assert!(
+        folder.exits(0, &format!("compare {ACROSS} {layer}")).out.contains("distance plus penalty is 55 m")
+    );
+    let costs = folder.json(0, &format!("reach field.toml --from 0,0 --cost distance {layer}"));
+    assert_eq!(costs["values"], "distance_m_plus_penalty");
+    folder.exits(0, &format!("mesh field.toml {layer} --out mesh.dot"));
+    assert!(String::from_utf8(folder.read("mesh.dot")).unwrap().contains("penalty=2.5,"));
 }
 
 #[test]

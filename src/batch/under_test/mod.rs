@@ -2,6 +2,7 @@
 
 mod answer;
 mod planner;
+mod process;
 mod program;
 mod reply;
 mod route_file;

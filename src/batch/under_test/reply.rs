@@ -52,7 +52,7 @@ impl Reply {
             (Some(error), _) => Err(error.into()),
             (None, Some(true)) => match json::read(line) {
                 Ok((itinerary, _)) => Ok(Some(itinerary).filter(|it| !it.points.is_empty())),
-                Err(error) => Err(Nonsense(error.cause().to_owned()).into()),
+                Err(error) => Err(Nonsense(error.unplaced().to_string()).into()),
             },
             (None, Some(false)) => Ok(None),
             (None, None) => Err(Nonsense("it has neither a `path` nor an `error`".to_owned()).into()),

@@ -5,8 +5,9 @@ use crate::{Cell, NavMesh, Point};
 
 type Measure = (&'static str, fn(&Edge) -> f64);
 
-/// What an edge carries. The last two need a battery.
-const MEASURES: [Measure; 9] = [
+/// What an edge carries. The first needs a penalty, and the last two a battery.
+const MEASURES: [Measure; 10] = [
+    ("penalty", |edge| edge.penalty),
     ("run_m", |edge| edge.run_m),
     ("rise_m", |edge| edge.rise_m),
     ("length_m", |edge| edge.length_m),
@@ -27,7 +28,8 @@ pub(crate) fn nodes(mesh: &NavMesh) -> impl Iterator<Item = (Cell, Point)> {
 }
 
 pub(crate) fn measures(mesh: &NavMesh) -> &'static [Measure] {
-    &MEASURES[..MEASURES.len() - if mesh.robot().capacity_wh().is_finite() { 0 } else { 2 }]
+    &MEASURES[usize::from(!mesh.terrain().has_penalty())
+        ..MEASURES.len() - if mesh.robot().capacity_wh().is_finite() { 0 } else { 2 }]
 }
 
 /// Seven digits, as the heights have. Adding zero turns −0 into 0.

@@ -8,6 +8,8 @@ use crate::{Error, ErrorKind, Result, Terrain};
 
 /// How high a cell that is not ground is walled off.
 const WALL_M: f64 = 2.0;
+/// What is lower is taken as grass, or as the noise of the scan.
+const GRASS_M: f64 = 0.1;
 /// Simulators slow to a crawl with more.
 const MOST_SOLIDS: usize = 20_000;
 
@@ -37,31 +39,29 @@ fn beside(cell: usize, cols: usize, count: usize) -> impl Iterator<Item = usize>
         .flatten()
 }
 
-/// A wall on each cell with no ground that is beside some, and on each cell of a scan the lowest thing that stands there.
-/// Each is a centre and half of a size. Neighbours that are about as high share a box.
+/// A wall on each cell with no ground that is beside some, and all that a scan shows between grass and the top of such a
+/// wall. Each is a centre and half of a size. Neighbours that are about as high share a box.
 pub(super) fn of(terrain: &Terrain, frame: &Frame, heights_m: &[f64]) -> Result<Vec<[[f64; 3]; 2]>> {
     let node = |cell: usize| terrain.grid.node(terrain.grid.nth(cell));
     let is_ground = |cell: usize| terrain.heights.is_ground(node(cell));
-    let span_m = |cell: usize| {
-        if is_ground(cell) {
-            standing::lowest_m(terrain.standing_at(node(cell)))
-        } else {
-            beside(cell, frame.cols, heights_m.len()).any(is_ground).then_some([-WALL_M, WALL_M])
-        }
+    // In tenths of a metre.
+    let levels = |cell: usize| {
+        let is_wall = !is_ground(cell) && beside(cell, frame.cols, heights_m.len()).any(is_ground);
+        let bands = if is_ground(cell) { terrain.standing_at(node(cell)) } else { 0 };
+        let spans_m = standing::spans_m(bands & standing::in_the_way(GRASS_M, WALL_M));
+        let spans_m = spans_m.chain(is_wall.then_some([-WALL_M, WALL_M]));
+        spans_m.map(move |span_m| span_m.map(|at_m| (10.0 * (heights_m[cell] + at_m)).round() as i64))
     };
-    // In tenths of a metre. By the first and last column and those two, the first row of each box that may go on.
-    let level = |cell: usize| {
-        span_m(cell).map(|span| span.map(|at_m| (10.0 * (heights_m[cell] + at_m)).round() as i64))
-    };
+    // By the first and last column and those levels, the first row of each box that may go on.
     let (mut open, mut solids) = (BTreeMap::new(), Vec::new());
     for row in 0..=frame.rows {
-        let levels: Vec<_> = (0..frame.cols)
-            .filter(|_| row < frame.rows)
-            .map(|col| (col, level(row * frame.cols + col)))
-            .collect();
-        let runs = levels
-            .chunk_by(|a, b| a.1 == b.1)
-            .filter_map(|run| Some((run[0].0, run[run.len() - 1].0, run[0].1?)));
+        let cols = (0..frame.cols).filter(|_| row < frame.rows);
+        let mut parts: Vec<_> =
+            cols.flat_map(|col| levels(row * frame.cols + col).map(move |it| (it, col))).collect();
+        parts.sort_unstable();
+        let runs = parts
+            .chunk_by(|a, b| a.0 == b.0 && a.1 + 1 >= b.1)
+            .map(|run| (run[0].1, run[run.len() - 1].1, run[0].0));
         let going_on = runs.map(|run| (run, open.remove(&run).unwrap_or(row))).collect();
         for ((west, east, [low, high]), north) in std::mem::replace(&mut open, going_on) {
             let [x, y] = frame.xy((west + east) as f64 / 2.0, (north + row - 1) as f64 / 2.0);

@@ -29,7 +29,11 @@ pub(super) fn from_files(sources: Vec<Source>, options: &TerrainOptions) -> Resu
         sources.into_iter().map(|source| source.into_layer(options)).collect::<Result<_>>()?;
     let grades: Vec<_> = layers.iter_mut().filter_map(|layer| layer.grades.take()).collect();
     let standing: Vec<_> = layers.iter_mut().filter_map(|layer| layer.standing.take()).collect();
-    let joined = Raster { taken: layers[0].taken, ..mosaic::join(layers, &paths, options)? };
+    let joined = Raster {
+        taken: layers[0].taken,
+        gravity_mps2: layers[0].gravity_mps2,
+        ..mosaic::join(layers, &paths, options)?
+    };
     let placement = joined.placement;
     let mut terrain = from_layer(joined, Some(&paths[0]), options)?;
     for (grades, placement) in grades.iter().filter_map(|grades| Some((grades, placement?))) {
@@ -123,5 +127,5 @@ pub(super) fn from_layer(
     let idle = idle.map(|(key, _)| format!("`{key}` changes nothing, since it is for another format."));
     terrain.warnings = layer.warnings.into_iter().chain(voids.warning()).chain(idle).collect();
     (terrain.ambiguities, terrain.files) = (ambiguities.into_iter().map(in_file).collect(), layer.sidecars);
-    Ok(terrain)
+    layer.gravity_mps2.into_iter().try_fold(terrain, Terrain::with_gravity_mps2)
 }

@@ -49,6 +49,7 @@ struct World {
     other_solids: usize,
     missing: Vec<String>,
     files: Vec<PathBuf>,
+    gravity_mps2: Option<f64>,
 }
 
 pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Raster> {
@@ -97,6 +98,7 @@ pub(super) fn open(source: Source, _: &TerrainOptions) -> Result<Raster> {
         crs: Some(Crs::local(1.0)),
         coding: Coding { scale, offset, grey_level: Some(levels.step().into()), ..Coding::default() },
         warnings: Vec::from_iter(world.left_out()),
+        gravity_mps2: world.gravity_mps2,
         sidecars: world.files,
         ..Raster::bare(cols, rows, levels)
     })
@@ -145,6 +147,11 @@ impl World {
             // A saved state and a plugin repeat the names of elements, with other meanings.
             "state" | "plugin" | "gui" => return Ok(()),
             "include" => return self.include(tag, poses, chain),
+            // A link has a flag of that name.
+            "gravity" if poses.is_empty() && tag.text.contains(char::is_whitespace) => {
+                let [x, y, z] = tag.numbers()?;
+                self.gravity_mps2 = Some(x.hypot(y).hypot(z)).filter(|&it| it > 0.0);
+            }
             "collision" | "visual" => {
                 if let Some(shape) = tag.child("geometry").and_then(|geometry| geometry.child("heightmap")) {
                     let own = tag.child("pose").map(Tag::pose).transpose();
@@ -270,7 +277,14 @@ impl Tag {
     }
 
     fn pose(&self) -> Result<Pose> {
-        let [x, y, z, roll, pitch, yaw] = if self.text.is_empty() { [0.0; 6] } else { self.numbers()? };
+        let [x, y, z, roll, pitch, yaw] = match self.text.split_whitespace().count() {
+            0 => [0.0; 6],
+            7 => {
+                let [x, y, z, qx, qy, qz, qw] = self.numbers()?;
+                [x, y, z, qx, qy, 2.0 * qz.atan2(qw)]
+            }
+            _ => self.numbers()?,
+        };
         let (why, fix) = match self.is_relative {
             true => ("is given from another frame", "Give it from its parent's."),
             _ if roll.abs().max(pitch.abs()) > 1e-9 => {

@@ -21,6 +21,8 @@ pub(crate) struct Raster {
     pub grades: Option<Box<Self>>,
     /// What a scan shows above the ground.
     pub standing: Option<Standing>,
+    /// What a simulator's world says.
+    pub gravity_mps2: Option<f64>,
     /// The keys of [`FormatOptions`](crate::import::format_options::FormatOptions) that its reader has taken.
     pub taken: &'static [&'static str],
     /// Whole sentences.
@@ -90,6 +92,7 @@ impl Raster {
             palette: Vec::new(),
             grades: None,
             standing: None,
+            gravity_mps2: None,
             taken: &[],
             warnings,
             ambiguities: Vec::new(),

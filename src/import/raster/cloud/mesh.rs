@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use nalgebra::Vector3;
 
+use super::filter::roughness_m;
 use super::frame::Frame;
 use super::surface::{self, Ground, Plane};
 use super::{Scan, gaps};
@@ -47,9 +48,9 @@ pub(super) fn ground(scan: &Scan, frame: &Frame, gap_cells: [f64; 2]) -> Result<
     scan.for_each_triangle(|triangle| {
         let corners = corners(triangle);
         let (normal, [east_m, north_m]) = (normal(corners), frame.size_m);
-        if (normal.x / east_m).hypot(normal.y / north_m) > WALL_SLOPE * normal.z.abs() {
-            add_wall(frame, &planes, corners, &mut standing);
-        } else {
+        let is_wall = (normal.x / east_m).hypot(normal.y / north_m) > WALL_SLOPE * normal.z.abs();
+        add_face(frame, &planes, corners, is_wall, &mut standing);
+        if !is_wall {
             for_each_centre(frame, corners, |cell, height_m| {
                 let above_m = height_m - f64::from(heights_m[cell]);
                 standing[cell] |= if above_m > SAME_M { filled(above_m, above_m) } else { 0 };
@@ -85,7 +86,8 @@ fn for_each_centre(frame: &Frame, corners @ [a, b, c]: [Corner; 3], mut take: im
     }
 }
 
-fn add_wall(frame: &Frame, planes: &[Plane], corners: [Corner; 3], standing: &mut [u64]) {
+/// A face that is no wall counts only where it stands clear of the ground, as a berm between two centres does.
+fn add_face(frame: &Frame, planes: &[Plane], corners: [Corner; 3], is_wall: bool, standing: &mut [u64]) {
     for row in span(&corners, 1, 0.0, frame.rows) {
         let strip = within(&corners, 1, row as f64);
         for col in span(&strip, 0, 0.0, frame.cols) {
@@ -100,9 +102,31 @@ fn add_wall(frame: &Frame, planes: &[Plane], corners: [Corner; 3], standing: &mu
             let part = within(&strip, 0, col as f64);
             let [low_m, high_m] =
                 [f64::min, f64::max].map(|pick| part.iter().map(above_m).fold(f64::NAN, pick));
-            standing[cell] |= filled(low_m, high_m);
+            let clear_m = f64::from(roughness_m(planes[cell], frame.cell_m()));
+            let is_clear =
+                |at: &Corner| above_m(at).min(at.z - between_centres_m(frame, planes, at)) > clear_m;
+            if is_wall {
+                standing[cell] |= filled(low_m, high_m);
+            } else if high_m > clear_m && part.iter().any(is_clear) {
+                standing[cell] |= filled(low_m.max(clear_m), high_m);
+            }
         }
     }
+}
+
+/// The height that a planner takes the ground to have; NaN beside a hole.
+fn between_centres_m(frame: &Frame, planes: &[Plane], at: &Corner) -> f64 {
+    let sides = |at: f64, count: usize| {
+        let at = (at - 0.5).clamp(0.0, (count - 1) as f64);
+        [(at as usize, 1.0 - at.fract()), (at.ceil() as usize, at.fract())]
+    };
+    let corners =
+        sides(at.y, frame.rows).into_iter().flat_map(|row| sides(at.x, frame.cols).map(|col| (row, col)));
+    corners
+        .map(|((row, down), (col, across))| {
+            down * across * f64::from(planes[row * frame.cols + col].height_m)
+        })
+        .sum()
 }
 
 /// The part of a polygon in one column or row.

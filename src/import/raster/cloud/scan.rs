@@ -10,19 +10,43 @@ use crate::io::table::Text;
 use crate::terrain::Crs;
 use crate::{Error, Result};
 
-/// Three coordinates, and whether it is classed as ground.
+/// Three coordinates, and a class.
 const RECORD_BYTES: usize = 25;
 /// A whole number of triangles.
 const RECORDS_AT_ONCE: usize = 3 << 12;
-/// The classes of ASPRS: ground, its key points and roads; and low and high noise.
-const GROUND_CLASSES: [u8; 3] = [2, 8, 11];
+/// The classes of ASPRS for low and high noise, and for plain ground.
 const NOISE_CLASSES: [u8; 2] = [7, 18];
+const GROUND_CLASS: u8 = 2;
+/// What exports write for a beam that met nothing.
+const NO_HEIGHT: f64 = -9999.0;
+
+/// What a point's class says of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Class {
+    Ground,
+    Building,
+    Water,
+    Other,
+}
+
+impl Class {
+    /// Key points and roads are ground too.
+    fn of(asprs: u8) -> Self {
+        match asprs {
+            GROUND_CLASS | 8 | 11 => Self::Ground,
+            6 => Self::Building,
+            9 => Self::Water,
+            _ => Self::Other,
+        }
+    }
+}
 
 pub(crate) struct Scan {
     records: Spool,
     pending: Vec<u8>,
     up_axis: Option<UpAxis>,
     scale: f64,
+    no_data: f64,
     /// The least coordinates, and the greatest.
     pub bounds: [[f64; 3]; 2],
     pub has_ground_class: bool,
@@ -48,6 +72,7 @@ impl Scan {
             pending: Vec::new(),
             up_axis: options.formats.up_axis,
             scale: options.formats.coordinate_scale.unwrap_or(1.0),
+            no_data: options.no_data.unwrap_or(NO_HEIGHT),
             bounds: [[f64::INFINITY; 3], [f64::NEG_INFINITY; 3]],
             has_ground_class: false,
             areas: None,
@@ -61,12 +86,12 @@ impl Scan {
     /// `class` is that of ASPRS, or 0.
     #[inline]
     pub fn add_point(&mut self, point: [f64; 3], class: u8) -> Result<()> {
-        let point = self.upright(point);
-        if !point.iter().all(|at| at.is_finite()) {
+        let (is_marked, point) = ([self.no_data].contains(&point[2]), self.upright(point));
+        if is_marked || !point.iter().all(|at| at.is_finite()) {
             self.unplaced += 1;
         } else if !NOISE_CLASSES.contains(&class) {
-            self.has_ground_class |= class == GROUND_CLASSES[0];
-            self.push(point, GROUND_CLASSES.contains(&class))?;
+            self.has_ground_class |= class == GROUND_CLASS;
+            self.push(point, class)?;
         }
         Ok(())
     }
@@ -82,7 +107,7 @@ impl Scan {
         let normal = (b - a).cross(&(c - a));
         (*areas, *upwards) =
             (std::array::from_fn(|axis| areas[axis] + normal[axis].abs()), *upwards + normal.z);
-        corners.into_iter().try_for_each(|corner| self.push(corner, false))
+        corners.into_iter().try_for_each(|corner| self.push(corner, 0))
     }
 
     #[inline]
@@ -91,13 +116,13 @@ impl Scan {
     }
 
     #[inline]
-    fn push(&mut self, point: [f64; 3], is_ground: bool) -> Result<()> {
+    fn push(&mut self, point: [f64; 3], class: u8) -> Result<()> {
         for (axis, at) in point.into_iter().enumerate() {
             (self.bounds[0][axis], self.bounds[1][axis]) =
                 (self.bounds[0][axis].min(at), self.bounds[1][axis].max(at));
             self.pending.extend_from_slice(&at.to_le_bytes());
         }
-        self.pending.push(is_ground.into());
+        self.pending.push(class);
         if self.pending.len() >= RECORD_BYTES * RECORDS_AT_ONCE {
             self.records.append(&self.pending)?;
             self.pending.clear();
@@ -138,7 +163,10 @@ impl Scan {
 
     pub(super) fn warning(&self) -> Option<String> {
         (self.unplaced > 0).then(|| {
-            format!("{} points have a coordinate that is no number, and are left out.", self.unplaced)
+            format!(
+                "{} points have a coordinate that is no number or stands for none, and are left out.",
+                self.unplaced
+            )
         })
     }
 
@@ -152,10 +180,13 @@ impl Scan {
         Ok(records.iter().map(|record| point(record)[2]).collect())
     }
 
-    /// Gives each point, and whether it is classed as ground.
     #[inline]
-    pub(super) fn for_each_point(&self, mut take: impl FnMut([f64; 3], bool)) -> Result<()> {
-        self.for_each_run(|records| records.iter().for_each(|record| take(point(record), record[24] != 0)))
+    pub(super) fn for_each_point(&self, mut take: impl FnMut([f64; 3], Class)) -> Result<()> {
+        self.for_each_run(|records| {
+            for record in records {
+                take(point(record), Class::of(record[24]));
+            }
+        })
     }
 
     pub(super) fn for_each_triangle(&self, mut take: impl FnMut([[f64; 3]; 3])) -> Result<()> {

@@ -62,6 +62,14 @@ impl Lattice {
         self.cells.len()
     }
 
+    /// Whether it is plainly in metres, and several cells of a larger size fit in it. Steps of 1 may only count the
+    /// points, and a map in degrees or kilometres is smaller than one such cell.
+    pub fn is_finer_than(&self, size_m: [f64; 2]) -> bool {
+        self.axes.iter().zip(size_m).all(|(&Axis { step, count, .. }, size_m)| {
+            (step - 1.0).abs() > 1e-9 && size_m > 1.01 * step && step * f64::from(count) >= 2.0 * size_m
+        })
+    }
+
     pub fn into_layer(self) -> Raster {
         let [across, up] = &self.axes;
         let placement = Placement {

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// So many points are enough to tell that they are on no grid, before all are held in memory.
 const SAMPLE_POINTS: usize = 50_000;
 
-/// Points that are on no grid are gridded as a scan, if the options give a cell size.
+/// Points that are on no grid, or on a finer one, are gridded as a scan if the options give a cell size.
 pub(super) fn read(
     source: &mut Source,
     dialect: Dialect,
@@ -28,7 +28,10 @@ pub(super) fn read(
     let lattice = (!may_scatter || (!is_classed && source.bytes <= file::MAX_TEXT_BYTES))
         .then(|| lattice(source, dialect, columns, may_scatter))
         .transpose()?
-        .flatten();
+        .flatten()
+        .filter(|lattice| {
+            columns.is_lon_lat || !options.cell_size_m.is_some_and(|size_m| lattice.is_finer_than(size_m))
+        });
     let crs = (columns.is_lon_lat && beside::projection_file(&source.path).is_none())
         .then(|| Crs::parse("EPSG:4326"));
     let Some(lattice) = lattice else {

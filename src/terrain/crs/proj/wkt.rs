@@ -80,7 +80,9 @@ impl Node {
     fn unit(&self) -> Option<f64> {
         // A polar map's axis also holds a meridian, which has a unit of its own.
         let unit = self.all(&UNITS).next().or_else(|| self.all(&["AXIS"]).next()?.all(&UNITS).next())?;
-        unit.number(1).filter(|size| size.is_normal() && *size > 0.0)
+        // Some files name a foot, but give it the size of a metre.
+        let is_foot = unit.values.first().is_some_and(|name| name.to_lowercase().contains("foot"));
+        unit.number(1).filter(|&size| size.is_normal() && size > 0.0 && !(is_foot && size >= 1.0))
     }
 }
 

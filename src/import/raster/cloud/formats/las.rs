@@ -18,7 +18,9 @@ pub(crate) fn read(mut source: Source, scan: &mut Scan) -> Result<()> {
     check_sizes(&mut source)?;
     let mut reader = Reader::new(source.stream).map_err(damaged)?;
     let (header, mut points) = (reader.header(), PointDataBuilder::new().for_header(reader.header()).build());
-    (scan.crs, scan.is_upright) = (crs(header).transpose(), true);
+    let keys = geo_keys(header);
+    (scan.crs, scan.height_unit_m, scan.is_upright) =
+        (crs(header, &keys).transpose(), keys.height_unit_m(), true);
     // Where the flag for a point that is withheld lies in its record.
     let withheld = if header.point_format().is_extended { 0b100 } else { 0b1000_0000 };
     // Before version 1.4, the class of roads had no meaning.
@@ -62,23 +64,26 @@ fn check_sizes(source: &mut Source) -> Result<()> {
 }
 
 /// From well-known text, or else from the keys of GeoTIFF.
-fn crs(header: &Header) -> Result<Option<Crs>> {
+fn crs(header: &Header, keys: &GeoKeys) -> Result<Option<Crs>> {
     let wkt = header.get_wkt_crs_bytes().map(String::from_utf8_lossy);
     if let Some(wkt) =
         wkt.as_deref().map(|wkt| wkt.trim_matches(['\0', '\'', ' '])).filter(|wkt| !wkt.is_empty())
     {
         return Crs::parse(wkt).map(Some);
     }
+    if keys.directory.is_empty() { Ok(None) } else { keys.crs() }
+}
+
+fn geo_keys(header: &Header) -> GeoKeys {
     let record = |id: u16| {
         let own = header
             .all_vlrs()
             .find(|vlr| vlr.record_id == id && vlr.user_id.eq_ignore_ascii_case("LASF_Projection"));
         own.map_or(&[][..], |vlr| &vlr.data)
     };
-    let keys = GeoKeys {
+    GeoKeys {
         directory: record(34735).as_chunks().0.iter().copied().map(u16::from_le_bytes).collect(),
         doubles: record(34736).as_chunks().0.iter().copied().map(f64::from_le_bytes).collect(),
         ascii: String::from_utf8_lossy(record(34737)).into_owned(),
-    };
-    if keys.directory.is_empty() { Ok(None) } else { keys.crs() }
+    }
 }

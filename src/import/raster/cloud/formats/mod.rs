@@ -23,14 +23,28 @@ fn is_class(name: &str) -> bool {
     ["classification", "scalar_classification"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// Adds a face as a fan of triangles.
+/// Adds a face, which need not be convex, as triangles.
 fn add_face(scan: &mut Scan, vertices: &[[f64; 3]], face: &[u32]) -> Result<()> {
-    let corner = |index: u32| {
+    let corner = |&index: &u32| {
         vertices.get(index as usize).copied().ok_or_else(|| {
             Error::input(format!("a face has vertex {index}, but there are {}", vertices.len()))
                 .fix("Export the mesh again.")
         })
     };
-    (2..face.len())
-        .try_for_each(|at| scan.add_triangle([corner(face[0])?, corner(face[at - 1])?, corner(face[at])?]))
+    if let [a, b, c] = face {
+        return scan.add_triangle([corner(a)?, corner(b)?, corner(c)?]);
+    }
+    let corners = face.iter().map(corner).collect::<Result<Vec<_>>>()?;
+    if let Some(&odd) = corners.iter().find(|corner| !corner.iter().all(|at| at.is_finite())) {
+        return scan.add_triangle([odd; 3]);
+    }
+    let (mut flat, mut indices) = (Vec::new(), Vec::<u32>::new());
+    if corners.len() > 3 && earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
+        earcut::Earcut::new().earcut(flat, &[], &mut indices);
+    }
+    indices
+        .as_chunks()
+        .0
+        .iter()
+        .try_for_each(|triangle| scan.add_triangle(triangle.map(|at| corners[at as usize])))
 }
