@@ -3,7 +3,7 @@
     pip install ./bindings/python "laspy[lazrs]"
     python benches/pdal_ground.py [CELL_M SCAN...]
 
-With no scan, it makes one of ten million points. Each is gridded by its classes, and again with none.
+With no scan, it makes one of three million points. Each is gridded by its classes, and again with none.
 """
 
 import json
@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 import hillwise
 
 ROUNDS = 3
-SIDE_M, POINTS = 700, 10_000_000
+SIDE_M, POINTS = 400, 3_000_000
 
 
 def hills_m(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -106,7 +106,7 @@ impl Function {
             (Some(Route::Report(report)), ..) => Ok(Some(report.get().itinerary())),
             (Some(Route::Points(points)), ..) => {
                 let points: hillwise::Result<Vec<Position>> = points.iter().map(|it| it.parse()).collect();
-                Ok(Some(Itinerary::new(points.map_err(|error| Nonsense(error.cause().to_owned()))?)))
+                Ok(Some(Itinerary::new(points.map_err(|error| Nonsense(error.to_string()))?)))
             }
         }
     }
