@@ -72,10 +72,6 @@ pub fn report(plain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
         print(&format!("least {objective}, no resources, the limit binds"), timings);
     }
     bench.fixed("least time, 20 chargers, 600 Wh, 1+ stops", agent(&chargers, 600.0, 0.0), time, stops(1));
-    let risk =
-        |cell: Cell| 0.025 * (1.0 + (f64::from(cell.col) / 7.5).sin() * (f64::from(cell.row) / 11.0).cos());
-    let risky = chargers.clone().with_layer(hillwise::LayerKind::Penalty, risk)?;
-    bench.fixed("least energy and penalty, 20 chargers, 600 Wh", agent(&risky, 600.0, 0.0), energy, stops(1));
     bench.fixed("exhausted, no resources, 600 Wh", agent(plain, 600.0, 0.0), energy, exhausted);
     bench.fixed("exhausted, 20 chargers, 300 Wh", agent(&chargers, 300.0, 0.0), energy, exhausted);
     bench.fixed("exhausted, 12 pickups, 600 Wh", agent(&pickups, 600.0, 0.0), energy, exhausted);
