@@ -75,7 +75,7 @@ pub use model::{Charge, Moves};
 pub use navmesh::{NavMesh, NavMeshBuilder, Objective, graph};
 pub use network::{Edges, Network};
 #[cfg(feature = "render")]
-pub use render::{Animation, Picture};
+pub use render::{Animation, Picture, ProfileAxis};
 pub use robot::{Margin, Robot, RobotBuilder, Setting};
 pub use route::{Failure, Itinerary, Mission, Route, RoutePoint, Site, Smoothing, Stop};
 pub use search::kinematic::Resolution;

@@ -78,6 +78,15 @@ impl Unit {
         if most_m < 999.5 { Self::METRE } else { Self { name: "km", size: 1e3 } }
     }
 
+    /// The unit for times up to this one.
+    pub fn of_time(most_s: f64) -> Self {
+        match most_s {
+            ..600.0 => Self { name: "s", size: 1.0 },
+            ..36_000.0 => Self { name: "min", size: 60.0 },
+            _ => Self { name: "h", size: 3600.0 },
+        }
+    }
+
     /// The unit for energies up to this one.
     pub fn of_energy(most_wh: f64) -> Self {
         if most_wh.abs() < 1e4 { Self { name: "Wh", size: 1.0 } } else { Self { name: "kWh", size: 1e3 } }

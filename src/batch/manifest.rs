@@ -70,6 +70,8 @@ pub struct TerrainNote {
     pub(crate) longest_span_m: f64,
     /// The terrain's heights, coarsely.
     pub(crate) relief: Relief,
+    /// `None` for an edge list, or a run that schema 1 stored.
+    pub(crate) axes: Option<crate::terrain::axes::Axes>,
 }
 
 /// A small picture of a terrain's heights. Its cells cover the whole terrain evenly.
@@ -84,6 +86,14 @@ pub struct Relief {
     pub range_m: [f64; 2],
     /// Row by row from the north-west; 0 is not ground.
     pub levels: Vec<u16>,
+    /// Likewise, [`Self::WATER`], [`Self::CLOSED`] or 0; empty if there is neither.
+    pub surfaces: Vec<u16>,
+}
+
+impl Relief {
+    pub const WATER: u16 = 1;
+    /// Any other surface that none of the robots may use.
+    pub const CLOSED: u16 = 2;
 }
 
 /// One robot, with one algorithm or planner under test, and one value of each sweep.
@@ -150,6 +160,11 @@ impl Manifest {
     /// Whether its robots learn the ground as they go.
     pub(crate) fn is_driven(&self) -> bool {
         self.settings.iter().any(|(key, _)| key == Self::DRIVEN_KEY)
+    }
+
+    /// Whether its trips end back at their starts.
+    pub(crate) fn returns(&self) -> bool {
+        self.settings.iter().any(|(key, value)| key == "return" && value == "true")
     }
 
     /// Whether any of its terrains has a penalty.

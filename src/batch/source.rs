@@ -121,24 +121,37 @@ impl TripSource for Vec<[End; 2]> {
 
 impl Relief {
     /// Samples a terrain at no more than `most_side` points along its longer side.
-    pub(super) fn sampled(terrain: &Terrain, most_side: u32) -> Self {
+    pub(super) fn sampled(terrain: &Terrain, robots: &[crate::Robot], most_side: u32) -> Self {
         let every = terrain.cols().max(terrain.rows()).div_ceil(most_side);
         let [cols, rows] = [terrain.cols(), terrain.rows()].map(|count| count.div_ceil(every));
         let middle = |index: u32, of: u32, among: u32| {
             (u64::from(2 * index + 1) * u64::from(among) / u64::from(2 * of)) as u32
         };
         let range_m @ [low_m, high_m] = terrain.height_range_m();
-        let level = |col, row| {
-            let cell = terrain
+        let cell = |col, row| {
+            terrain
                 .grid
-                .cell(GridCell::new(middle(col, cols, terrain.cols()), middle(row, rows, terrain.rows())));
+                .cell(GridCell::new(middle(col, cols, terrain.cols()), middle(row, rows, terrain.rows())))
+        };
+        let cells = || (0..rows).flat_map(|row| (0..cols).map(move |col| cell(col, row)));
+        let kind = |name: &&str| match *name {
+            "water" => Self::WATER,
+            _ if robots.iter().all(|robot| robot.surface_model(name).is_ok_and(|it| !it.passable)) => {
+                Self::CLOSED
+            }
+            _ => 0,
+        };
+        let kinds: Vec<u16> = terrain.surface_names().iter().map(kind).collect();
+        let surfaces = cells().filter(|_| kinds.iter().any(|&kind| kind > 0));
+        let surfaces =
+            surfaces.map(|cell| kinds[usize::from(terrain.surface_id(terrain.grid.node(cell)))]).collect();
+        let level = |cell| {
             let share = |height_m| if high_m > low_m { (height_m - low_m) / (high_m - low_m) } else { 0.0 };
             terrain
                 .height_m(cell)
                 .map_or(0, |height_m| 1 + (share(height_m).min(1.0) * 65534.0).round() as u16)
         };
-        let levels = (0..rows).flat_map(|row| (0..cols).map(move |col| level(col, row))).collect();
-        Self { cols, rows, range_m, levels }
+        Self { cols, rows, range_m, levels: cells().map(level).collect(), surfaces }
     }
 }
 

@@ -201,6 +201,7 @@ impl Study {
             trips: trips.count,
             longest_span_m: 0.0,
             relief: Relief::default(),
+            axes: None,
         });
         Ok(())
     }
@@ -337,7 +338,8 @@ impl Study {
             cell_size_m: terrain.cell_size_m(),
             trips: trips.count(),
             longest_span_m,
-            relief: Relief::sampled(terrain, side),
+            relief: Relief::sampled(terrain, &self.parties.variants, side),
+            axes: Some(crate::terrain::axes::Axes::of(&terrain.grid)),
         });
         Ok(())
     }

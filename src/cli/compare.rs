@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::limits::LimitArgs;
-use super::outputs::{ANIMATION, PICTURE, check_writable, has_extension, spare};
+use super::outputs::{ANIMATION, check_writable, has_extension, spare};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::status::{Result, Status};
@@ -51,7 +51,7 @@ pub struct Compare {
     #[command(flatten)]
     terrain: TerrainArgs,
 
-    /// Also draw the searches side by side in a .png, or as they spread in a .gif; may be repeated
+    /// Also draw the searches side by side in a .png or .svg, or as they spread in a .gif; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
 
@@ -62,7 +62,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(&self) -> Result<Status> {
-        self.out.iter().try_for_each(|path| check_writable(path, &[PICTURE, ANIMATION]))?;
+        self.out
+            .iter()
+            .try_for_each(|path| check_writable(path, &[&Picture::EXTENSIONS[..], &[ANIMATION]].concat()))?;
         let mut comparison = self.compare()?;
         comparison.warnings = console::take_warnings();
         console::print(&if self.json { comparison.to_json() } else { comparison.to_string() })?;

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::outputs::PICTURE;
 use super::status::{Result, Status};
 use super::values::one_of;
 use super::{console, outputs, values};
@@ -31,6 +30,10 @@ pub struct Courier {
     #[arg(long, value_name = "N", conflicts_with = "routing", allow_negative_numbers = true)]
     robots: Option<u32>,
 
+    /// Add an order: its minute, and the cells where it waits and where it goes, all from 0; may be repeated
+    #[arg(long, value_name = "MINUTE,COL,ROW,COL,ROW", value_parser = order, allow_hyphen_values = true)]
+    order: Vec<(u32, [Cell; 2])>,
+
     /// Only plan each order's route, with the cell weights
     #[arg(long, group = "routing", help_heading = ROUTES)]
     routes: bool,
@@ -53,7 +56,7 @@ pub struct Courier {
     #[arg(allow_hyphen_values = true, help_heading = ROUTES)]
     cell_weight: Vec<(String, f64)>,
 
-    /// Also write the action log as .txt or .log, or a .json file; for routes .png, .json or .csv; may be
+    /// Also write the action log as .txt or .log, or a .json file; for routes .png, .svg, .json or .csv; may be
     /// repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
@@ -70,17 +73,27 @@ fn cell(text: &str) -> std::result::Result<Cell, &'static str> {
     }
 }
 
+fn order(text: &str) -> std::result::Result<(u32, [Cell; 2]), &'static str> {
+    match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u32>>>().as_deref() {
+        Some(&[minute, col, row, to_col, to_row]) => {
+            Ok((minute, [Cell::new(col, row), Cell::new(to_col, to_row)]))
+        }
+        _ => Err("it needs five whole numbers from 0. Write a minute and two cells, as in 3,0,0,12,5."),
+    }
+}
+
 impl Courier {
     pub fn run(&self) -> Result<Status> {
         let is_routing = self.routes || self.nearest;
         let extensions: Vec<_> = if is_routing {
-            Routes::extensions().chain([PICTURE]).collect()
+            Routes::extensions().chain(Picture::EXTENSIONS).collect()
         } else {
             Day::extensions().collect()
         };
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
         outputs::spare(&self.out, [&self.map])?;
         let city = City::open_weighted(&self.map, &self.cell_weight)?;
+        let city = if self.order.is_empty() { city } else { city.with_orders(&self.order)?.0 };
         if is_routing {
             return self.plan_routes(&city);
         }
@@ -110,7 +123,7 @@ impl Courier {
             routes.map_err(|error| if error.is_negative_cycle() { error.fix(raise) } else { error })?;
         console::print(&if self.json { routes.to_json() } else { routes.to_string() })?;
         for path in &self.out {
-            if outputs::has_extension(path, PICTURE) {
+            if Picture::is_format_of(path) {
                 let name = self.map.file_stem().unwrap_or_default().to_string_lossy();
                 let what = if self.nearest { "the nearest order" } else { "the orders' routes" };
                 Picture::of_orders(&routes).title(format!("{name}: {what}")).save(path)?;

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::driving::SenseArgs;
 use super::limits::LimitArgs;
-use super::outputs::{ANIMATION, MISSION, PICTURE, has_extension};
+use super::outputs::{ANIMATION, MISSION, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::status::{Result, Status};
@@ -45,9 +45,11 @@ pub struct DriveArgs {
     #[command(flatten)]
     terrain: TerrainArgs,
 
-    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan, .png or .gif file; may be repeated
+    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan, .png, .svg or .gif file; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
+    #[command(flatten)]
+    profiles: outputs::ProfileArgs,
     #[command(flatten)]
     handoff: super::handoff::HandoffArgs,
 
@@ -58,7 +60,7 @@ pub struct DriveArgs {
 
 impl DriveArgs {
     pub fn run(&self) -> Result<Status> {
-        let extensions: Vec<_> = Report::extensions().chain([PICTURE, ANIMATION]).collect();
+        let extensions: Vec<_> = Report::extensions().chain(Picture::EXTENSIONS).chain([ANIMATION]).collect();
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
         self.handoff.check(self.out.iter().any(|path| has_extension(path, MISSION)))?;
         let robot = self.robot.open(&self.margin)?;
@@ -69,7 +71,7 @@ impl DriveArgs {
         };
         let belief = self.senses.believe.as_deref().map(|path| self.terrain.open_alike(path)).transpose()?;
         let (pictures, routes): (Vec<_>, Vec<_>) =
-            self.out.iter().partition(|path| has_extension(path, PICTURE) || has_extension(path, ANIMATION));
+            self.out.iter().partition(|path| Picture::is_format_of(path) || has_extension(path, ANIMATION));
         routes.into_iter().try_for_each(|path| Report::check_format(path, &terrain))?;
         let maps = terrain.files().chain(belief.iter().flat_map(crate::Terrain::files));
         outputs::spare(&self.out, maps.chain(self.robot.file()).chain(self.trip.file()))?;
@@ -102,8 +104,8 @@ impl DriveArgs {
                 self.handoff.save(mesh, &driven.report, path)?;
                 continue;
             }
-            if has_extension(path, PICTURE) {
-                Picture::of_drive(mesh, driven).title(&title).save(path)?;
+            if Picture::is_format_of(path) {
+                self.profiles.apply(Picture::of_drive(mesh, driven)).title(&title).save(path)?;
             } else if has_extension(path, ANIMATION) {
                 Animation::of_drive(mesh, driven).title(&title).save(path)?;
             } else {

@@ -45,7 +45,7 @@ pub struct Fit {
     #[arg(long)]
     score: bool,
 
-    /// Also write the fitted profile as .toml, or the report as .html or .json; may be repeated
+    /// Also write the fitted profile as .toml, the report as .html or .json, or its charts as .svg; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
 
@@ -83,7 +83,7 @@ fn column(text: &str) -> std::result::Result<(String, String), &'static str> {
 
 impl Fit {
     pub fn run(&self) -> Result<Status> {
-        let formats = &["html", "json", "toml"][..if self.score { 2 } else { 3 }];
+        let formats = &["html", "json", "svg", "toml"][..if self.score { 3 } else { 4 }];
         self.out.iter().try_for_each(|path| check_writable(path, formats))?;
         if self.terrain.is_empty() && self.scale != ScaleArgs::default() {
             return Err("a flag for a terrain is given, but no terrain. Add --terrain.".into());

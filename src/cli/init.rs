@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::status::{Result, Status};
-use crate::embed::shell;
+use crate::embed::{shell, shown_path, write_missing_samples, write_samples};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  hillwise init samples")]
@@ -14,11 +14,23 @@ pub struct Init {
     /// The folder that gets terrain/ and configs/ [default: the current one]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
+
+    /// Keep any sample that you have edited, and write only those that are missing
+    #[arg(long)]
+    keep: bool,
 }
 
 impl Init {
     pub fn run(&self) -> Result<Status> {
-        let written = crate::embed::write_samples(self.folder.as_deref().unwrap_or(Path::new(".")))?;
+        let folder = self.folder.as_deref().unwrap_or(Path::new("."));
+        let keep = |path: &Path| {
+            console::warn(format_args!(
+                "{} is kept as you edited it, and is not the sample.",
+                shown_path(path)
+            ));
+            Ok(())
+        };
+        let written = if self.keep { write_missing_samples(folder, keep)? } else { write_samples(folder)? };
         let inside = |name: &str| shell::path(&self.folder.clone().unwrap_or_default().join(name));
         console::print(&format!(
             "The {} sample files are in {} and {}. Try:\n\n  \

@@ -9,16 +9,15 @@ use super::console;
 use super::handoff::HandoffArgs;
 use super::status::{Result, Status};
 use crate::embed::{check_spared, shown_path};
-use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, Report, Terrain, World};
+use crate::{NavMesh, Network, NetworkReport, Outcome, Picture, ProfileAxis, Report, Terrain, World};
 
 const HEADING: &str = "Output";
-pub const PICTURE: &str = "png";
 pub const ANIMATION: &str = "gif";
 pub const MISSION: &str = "plan";
 
 #[derive(Args)]
 pub struct ReportArgs {
-    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan or .png file, or the terrain and the route as a
+    /// Also write a .json, .csv, .geojson, .gpx, .kml, .plan, .png or .svg file, or the terrain and the route as a
     /// .world for Gazebo or an .xml for MuJoCo; may be repeated
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     out: Vec<PathBuf>,
@@ -28,11 +27,26 @@ pub struct ReportArgs {
     schedule: Option<PathBuf>,
 
     #[command(flatten)]
+    profiles: ProfileArgs,
+    #[command(flatten)]
     handoff: HandoffArgs,
 
     /// Print the result as JSON, in place of the summary
     #[arg(long, help_heading = HEADING)]
     json: bool,
+}
+
+#[derive(Args)]
+pub struct ProfileArgs {
+    /// What a picture's profiles run against: distance (the default), or time, in which a charge has a width
+    #[arg(long, value_name = "AXIS", help_heading = HEADING)]
+    profile_axis: Option<ProfileAxis>,
+}
+
+impl ProfileArgs {
+    pub fn apply(&self, picture: Picture) -> Picture {
+        picture.profile_axis(self.profile_axis.unwrap_or_default())
+    }
 }
 
 impl ReportArgs {
@@ -50,14 +64,15 @@ impl ReportArgs {
                 .into());
             }
         }
-        let extensions: Vec<_> = Report::extensions().chain([PICTURE]).chain(World::extensions()).collect();
+        let extensions: Vec<_> =
+            Report::extensions().chain(Picture::EXTENSIONS).chain(World::extensions()).collect();
         self.out.iter().try_for_each(|path| check_writable(path, &extensions))
     }
 
     /// Checks that each format can hold a route on this terrain.
     pub fn suit(&self, terrain: &Terrain) -> Result<()> {
         let mut routes =
-            self.out.iter().filter(|path| !has_extension(path, PICTURE) && !World::is_format_of(path));
+            self.out.iter().filter(|path| !Picture::is_format_of(path) && !World::is_format_of(path));
         Ok(routes.try_for_each(|path| Report::check_format(path, terrain))?)
     }
 
@@ -66,7 +81,7 @@ impl ReportArgs {
         if self.schedule.is_some() {
             return Err("an edge list has no times, so there is no schedule. Leave out --schedule.".into());
         }
-        let extensions: Vec<_> = NetworkReport::extensions().chain([PICTURE]).collect();
+        let extensions: Vec<_> = NetworkReport::extensions().chain(Picture::EXTENSIONS).collect();
         self.out.iter().try_for_each(|path| check_writable(path, &extensions))?;
         if self.has_picture() {
             Picture::check_network(network)?;
@@ -75,14 +90,14 @@ impl ReportArgs {
     }
 
     pub fn has_picture(&self) -> bool {
-        self.out.iter().any(|path| has_extension(path, PICTURE))
+        self.out.iter().any(Picture::is_format_of)
     }
 
     /// Prints the report, and writes the files.
     pub fn deliver_network(&self, network: &Network, report: &NetworkReport, title: &str) -> Result<Status> {
         console::print(&if self.json { report.to_json() } else { report.to_string() })?;
         for path in &self.out {
-            if has_extension(path, PICTURE) {
+            if Picture::is_format_of(path) {
                 Picture::of_network_trip(network, report).title(title).save(path)?;
             } else {
                 report.save(path)?;
@@ -114,8 +129,8 @@ impl ReportArgs {
                 save_world(World::of(mesh.terrain()).with_route(report), path, part)?;
                 continue;
             }
-            if has_extension(path, PICTURE) {
-                Picture::of_trip(mesh, report).title(title).save(path)?;
+            if Picture::is_format_of(path) {
+                self.profiles.apply(Picture::of_trip(mesh, report)).title(title).save(path)?;
             } else {
                 report.save(path)?;
             }

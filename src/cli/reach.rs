@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::limits::LimitArgs;
-use super::outputs::PICTURE;
 use super::robot::{MarginArgs, RobotArgs};
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
@@ -61,7 +60,7 @@ pub struct ReachArgs {
     #[command(flatten)]
     terrain: TerrainArgs,
 
-    /// Also write a .png picture, a .json file, or a raster as .tif, .asc, .csv or .npy; may be repeated
+    /// Also write a .png or .svg picture, a .json file, or a raster as .tif, .asc, .csv or .npy; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
 
@@ -75,7 +74,7 @@ impl ReachArgs {
         let extensions: Vec<_> = if self.cost.is_some() {
             CostMap::extensions().collect()
         } else {
-            Reach::extensions().chain([PICTURE]).collect()
+            Reach::extensions().chain(Picture::EXTENSIONS).collect()
         };
         self.out.iter().try_for_each(|path| outputs::check_writable(path, &extensions))?;
         let robot = self.robot.open(&self.margin)?;
@@ -94,7 +93,7 @@ impl ReachArgs {
         // A raster cannot say that cells may be missing.
         let part = if reach.proved() { "" } else { " (only the cells that are sure)" };
         for path in &self.out {
-            if outputs::has_extension(path, PICTURE) {
+            if Picture::is_format_of(path) {
                 let title = format!("{}: reach from {}{back}", self.terrain.name(), self.from);
                 Picture::of_reach(&mesh, &reach).title(&title).save(path)?;
             } else {

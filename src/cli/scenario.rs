@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::status::Result;
 use super::values;
+use crate::embed::shell;
 use crate::fleet::Fleet;
 use crate::{Robot, Terrain};
 
@@ -26,6 +27,15 @@ pub struct ScenarioArgs {
 }
 
 impl ScenarioArgs {
+    /// The flags, as they would be typed.
+    pub fn typed(&self) -> String {
+        let file =
+            |flag: &str, path: &Option<PathBuf>| Some(format!("--{flag} {}", shell::path(path.as_ref()?)));
+        let agents = self.agents.map(|agents| format!("--agents {agents}"));
+        let flags = [file("scenario", &self.scenario), file("scen", &self.scen), agents];
+        flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
     /// A robot that names no profile has `default`.
     pub fn open(&self, terrain: &Terrain, default: &Robot) -> Result<Fleet> {
         Ok(match (&self.scenario, &self.scen, self.agents) {

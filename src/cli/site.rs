@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::limits::LimitArgs;
-use super::outputs::{self, PICTURE, has_extension};
+use super::outputs::{self, has_extension};
 use super::robot::{MarginArgs, RobotArgs};
 use super::search::SearchArgs;
 use super::status::{Result, Status};
@@ -51,7 +51,7 @@ pub struct Site {
     #[command(flatten)]
     terrain: TerrainArgs,
 
-    /// Also write a .toml terrain file with the chargers in it, a .json or a .png file; may be repeated
+    /// Also write a .toml terrain file with the chargers in it, or a .json, .png or .svg file; may be repeated
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Vec<PathBuf>,
     /// Print the result as JSON, in place of the summary
@@ -61,7 +61,9 @@ pub struct Site {
 
 impl Site {
     pub fn run(&self) -> Result<Status> {
-        self.out.iter().try_for_each(|path| outputs::check_writable(path, &[TERRAIN, "json", PICTURE]))?;
+        self.out.iter().try_for_each(|path| {
+            outputs::check_writable(path, &[&[TERRAIN, "json"], &Picture::EXTENSIONS[..]].concat())
+        })?;
         let robot = self.robot.open(&self.margin)?;
         let (terrain, siting) = self.question()?;
         let area_file = self.area.as_deref().map(Path::new).filter(|path| path.is_file());
@@ -101,7 +103,7 @@ impl Site {
     }
 
     fn save(&self, sited: &SitingReport, path: &Path) -> Result<()> {
-        if has_extension(path, PICTURE) {
+        if Picture::is_format_of(path) {
             let title = format!("{}: {}", self.terrain.name(), sited.reason);
             let Some(picture) = Picture::of_siting(sited) else {
                 console::warn(format_args!("{} was not written, as nothing was planned.", path.display()));

@@ -365,14 +365,9 @@ impl TerrainArgs {
         self.scale.options()
     }
 
-    /// The terrain's files and flags, as they would be typed in a command; empty if there are none.
-    pub fn typed(&self) -> String {
-        self.paths
-            .iter()
-            .map(|path| shell::path(path))
-            .chain(self.scale.typed())
-            .collect::<Vec<_>>()
-            .join(" ")
+    /// The terrain's flags, as they would be typed in a command.
+    pub fn typed(&self) -> Vec<String> {
+        self.scale.typed()
     }
 
     pub fn paths(&self) -> &[PathBuf] {

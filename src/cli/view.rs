@@ -10,6 +10,7 @@ use super::scenario::ScenarioArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::{console, interrupt, robot};
+use crate::embed::shell;
 use crate::viewer::{Hosts, Map, Profile, Server, Source};
 use crate::{Robot, Terrain, viewer};
 
@@ -133,7 +134,11 @@ impl View {
             profiles.first().filter(|it| it.is_given).map_or_else(Robot::unlimited, |it| it.robot.clone());
         let fleet = has_scenario.then(|| self.scenario.open(&terrain, &default)).transpose()?;
         fleet.iter().flat_map(crate::fleet::Fleet::warnings).for_each(console::warn);
-        let source = Source::of_files(self.terrain.paths(), self.terrain.options(), self.terrain.typed());
+        let mut source = Source::of_files(self.terrain.paths(), self.terrain.options(), self.terrain.typed());
+        source.belief = self.believe.as_deref().map(shell::path);
+        source.scenario.push(self.scenario.typed());
+        let named = profiles.first().filter(|it| it.is_given).and_then(|it| it.typed.as_ref());
+        source.scenario.extend(named.map(|robot| format!("--robot {robot}")));
         let (belief, city) = (self.belief(&terrain)?, self.terrain.city(&terrain));
         let mut map =
             Map { belief, city, ..Map::new(&self.terrain.name(), terrain, source, fleet, profiles) };

@@ -30,7 +30,7 @@ mod tests;
 use std::collections::HashSet;
 
 use crate::base::parallel;
-use crate::{Error, Result, Terrain};
+use crate::{Cell, Error, Result, Terrain};
 use baseline::NearestFirst;
 use contest::{Contest, DeliveryOrder, MOST_ROBOTS};
 use dispatch::Dispatcher;
@@ -110,6 +110,41 @@ impl City {
                 (!self.streets.joins(from, to)).then_some("is cut off from its destination")
             }
         }
+    }
+
+    /// The city with more orders, each a minute from 0 and its two ends, and the number from 1 that each then has.
+    /// One comes after the city's own orders of its minute.
+    ///
+    /// # Errors
+    /// If one comes after the last minute, or could never be delivered.
+    pub fn with_orders(&self, added: &[(u32, [Cell; 2])]) -> Result<(Self, Vec<usize>)> {
+        let rules = &self.contest.rules;
+        let mut orders: Vec<_> = self.contest.orders.iter().map(|&order| (order, None)).collect();
+        for (index, &(minute, [from, to])) in added.iter().enumerate() {
+            let order = DeliveryOrder { minute, from, to, line: 0 };
+            let refused = |flaw: &str| Error::input(format!("the order from {from} to {to} {flaw}"));
+            if [from, to].iter().any(|end| end.col.max(end.row) >= rules.side) {
+                let fix = format!("Count columns and rows from 0 to {}.", rules.side - 1);
+                return Err(refused("lies outside the map").fix(fix));
+            }
+            if minute >= rules.minutes {
+                let fix = format!("The run has {} minutes, counted from 0.", rules.minutes);
+                return Err(refused(&format!("comes in minute {minute}, after the end")).fix(fix));
+            }
+            if let Some(flaw) = self.flaw(&order) {
+                return Err(refused(flaw).fix("Choose two cells that streets join."));
+            }
+            orders.push((order, Some(index)));
+        }
+        orders.sort_by_key(|(order, _)| order.minute);
+        let mut numbers = vec![0; added.len()];
+        for (number, index) in (1..).zip(&orders).filter_map(|(number, (_, index))| Some((number, (*index)?)))
+        {
+            numbers[index] = number;
+        }
+        let contest = Contest { rules: rules.clone(), orders: orders.into_iter().map(|it| it.0).collect() };
+        let (terrain, warnings) = (self.terrain.clone(), self.warnings.clone());
+        Ok((Self { terrain, contest, streets: Streets::new(rules), warnings }, numbers))
     }
 
     /// The map, with its cell weights.

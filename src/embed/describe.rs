@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Cell, Resource, Terrain};
+use crate::{Cell, Resource, Robot, Terrain};
 
 /// Why no trip can be planned on a terrain as it was opened.
 pub fn refusals(terrain: &Terrain) -> impl Iterator<Item = String> {
@@ -64,4 +64,19 @@ pub fn layer_values(terrain: &Terrain, cell: Cell) -> Map<String, Value> {
         .layer_ranges()
         .map(|(kind, _)| (kind.name().to_owned(), json!(terrain.layer(kind, cell))))
         .collect()
+}
+
+/// The limits in force for a robot on each of a terrain's surfaces, with its margin. They are null where it may not
+/// stand, and `is_known` is false where its profile has no word on the surface.
+pub fn surface_limits(terrain: &Terrain, robot: &Robot) -> Value {
+    let keys = |name: &str| {
+        let model = robot.surface_model(name).ok();
+        let degrees = model.filter(|model| model.passable).map(|model| model.incline.degrees);
+        let [climb_deg, descent_deg, side_deg] = [0, 1, 2].map(|index| Some(degrees?[index]));
+        json!({
+            "name": name, "is_known": name == "plain" || robot.is_unlimited() || robot.knows(name),
+            "climb_deg": climb_deg, "descent_deg": descent_deg, "side_deg": side_deg,
+        })
+    };
+    terrain.surface_names().into_iter().map(keys).collect()
 }

@@ -8,15 +8,27 @@ use crate::import::layers;
 use crate::io::document::{Document, quoted};
 use crate::{Error, Result, Terrain, TerrainOptions};
 
-/// One thing that is put on a terrain. `at` is a position.
+/// One thing that is put on a terrain, or taken off it. `at` is a position.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields are the keys of a terrain file")]
 pub enum Edit {
     /// With no power, charging takes no time.
-    Charger { at: String, power_w: Option<f64> },
+    Charger {
+        at: String,
+        power_w: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+    },
     /// A pickup of so much energy.
-    Pickup { at: String, energy_wh: f64 },
+    Pickup {
+        at: String,
+        energy_wh: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+    },
+    /// Takes away the charger or the pickup that is there.
+    None { at: String },
     /// With no radius, it closes one cell.
     Obstacle { at: String, radius_m: Option<f64> },
 }
@@ -24,17 +36,18 @@ pub enum Edit {
 /// The tables that make these edits.
 pub fn tables(edits: &[Edit]) -> String {
     let table = |edit: &Edit| {
-        let (head, at, key, amount) = match *edit {
-            Edit::Charger { ref at, power_w } => {
-                ("[[resources]]\nkind = \"charger\"", at, "power_w", power_w)
+        let resource = |kind: &str| format!("[[resources]]\nkind = \"{kind}\"");
+        let (head, at, name, key, amount) = match edit {
+            Edit::Charger { at, power_w, name } => (resource("charger"), at, name, "power_w", *power_w),
+            Edit::Pickup { at, energy_wh, name } => {
+                (resource("pickup"), at, name, "energy_wh", Some(*energy_wh))
             }
-            Edit::Pickup { ref at, energy_wh } => {
-                ("[[resources]]\nkind = \"pickup\"", at, "energy_wh", Some(energy_wh))
-            }
-            Edit::Obstacle { ref at, radius_m } => ("[[blocks]]", at, "radius_m", radius_m),
+            Edit::None { at } => (resource("none"), at, &None, "", None),
+            Edit::Obstacle { at, radius_m } => ("[[blocks]]".to_owned(), at, &None, "radius_m", *radius_m),
         };
+        let name = name.as_ref().map(|name| format!("name = {}\n", quoted(name))).unwrap_or_default();
         let amount = amount.map(|amount| format!("{key} = {amount:?}\n")).unwrap_or_default();
-        format!("\n{head}\nat = {}\n{amount}", quoted(at))
+        format!("\n{head}\nat = {}\n{name}{amount}", quoted(at))
     };
     edits.iter().map(table).collect()
 }

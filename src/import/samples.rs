@@ -51,21 +51,29 @@ const FILES: &[(&str, &[u8])] = embed![
 /// # Errors
 /// If a file cannot be written, or one is there that differs; in that case nothing is written.
 pub fn write_samples(dir: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-    let paths: Vec<PathBuf> = FILES.iter().map(|(path, _)| dir.as_ref().join(path)).collect();
+    write_missing_samples(dir.as_ref(), |path| {
+        Err(Error::new(ErrorKind::Io, "this file differs from the sample, so nothing was written")
+            .fix("Move it away, choose another folder, or keep it with `hillwise init --keep`.")
+            .in_file(path))
+    })
+}
+
+/// As [`write_samples`], but a file that differs is left as it is, and is given to `on_changed`.
+///
+/// # Errors
+/// If a file cannot be written, or `on_changed` fails; in that case nothing is written.
+pub fn write_missing_samples(
+    dir: &Path,
+    mut on_changed: impl FnMut(&Path) -> Result<()>,
+) -> Result<Vec<PathBuf>> {
+    let paths: Vec<PathBuf> = FILES.iter().map(|(path, _)| dir.join(path)).collect();
     let mut missing = Vec::new();
     for (path, &(_, bytes)) in paths.iter().zip(FILES) {
         match path.metadata() {
             Err(_) => missing.push((path, bytes)),
             Ok(found)
                 if found.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|found| found == bytes) => {}
-            Ok(_) => {
-                return Err(Error::new(
-                    ErrorKind::Io,
-                    "this file differs from the sample, so nothing was written",
-                )
-                .fix("Move it away, or choose another folder.")
-                .in_file(path));
-            }
+            Ok(_) => on_changed(path)?,
         }
     }
     for folder in missing.iter().filter_map(|(path, _)| path.parent()) {

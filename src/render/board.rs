@@ -8,6 +8,7 @@ use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, range_of, xy};
 use super::graph::Graph;
 use super::legend::Entry;
+use super::page::Page;
 use super::relief;
 use super::symbol::Symbol;
 use crate::agent::compare::{Map, Scene, Trace};
@@ -67,7 +68,8 @@ impl<'a> Board<'a> {
                 let map = Rect::new(xy(0.0, 0.0), size[0], size[1]);
                 let frame = Box::new(Frame { grid: grid.clone(), window, map, panel: map });
                 let (colours, mut entries) = relief::paint(mesh, &frame, None);
-                entries.push(Entry::note(frame.caption()));
+                let [across, up] = crate::terrain::axes::Axes::of(grid).titles;
+                entries.extend([frame.caption(), format!("Axes: {across} and {up}")].map(Entry::note));
                 Ok(Self { scene, size, kind: Kind::Ground { frame, colours, entries } })
             }
         }
@@ -116,8 +118,7 @@ impl<'a> Board<'a> {
                 };
                 canvas.patch(rect, colours.iter().enumerate().map(pixel));
                 canvas.rect(rect.grown(0.5), 0.0, Paint::stroke(MUTED, 1.0));
-                let width = (range_of(frame.cell_size())[0] / 4.0).clamp(2.0, 5.0);
-                draw_route(canvas, route.iter().map(|&node| place(node)).collect(), ROUTE, width);
+                Frame { map: rect, panel: rect, ..Frame::clone(frame) }.draw_coordinates(canvas);
                 0.7
             }
             Kind::Graph(graph) => {
@@ -136,6 +137,27 @@ impl<'a> Board<'a> {
         };
         for (symbol, node) in self.marks(trace, phase) {
             symbol.draw(canvas, place(node), zoom);
+        }
+        // Over the marks, since a small panel has no room for them beside it.
+        if let Kind::Ground { frame, .. } = &self.kind {
+            let width = (range_of(frame.cell_size())[0] / 4.0).clamp(2.0, 5.0);
+            draw_route(canvas, route.iter().map(|&node| place(node)).collect(), ROUTE, width);
+        }
+    }
+
+    /// What is searched for.
+    pub fn subject(&self) -> String {
+        let Map::Ground(mesh) = &self.scene.map else { return "Algorithms compared".to_owned() };
+        let (robot, cell) = (mesh.robot(), |&node: &u32| mesh.terrain().grid.cell(Node(node)).to_string());
+        let whose = if robot.is_unlimited() { String::new() } else { format!(" for {}", robot.name()) };
+        let goals: Vec<_> = self.scene.goals.iter().map(cell).collect();
+        format!("Algorithms compared{whose}, from {} to {}", cell(&self.scene.start), goals.join(" or "))
+    }
+
+    pub fn draw_north_and_scale(&self, page: &mut Page) {
+        if let Kind::Ground { frame, .. } = &self.kind {
+            let corner = page.room(70.0);
+            frame.draw_north_and_scale(&mut page.canvas, corner.shifted(0.0, 14.0));
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
@@ -134,6 +136,23 @@ impl Canvas {
         )
     }
 
+    /// The whole page as a file. Its shapes and text stay what they are, and each patch of pixels is an image in it.
+    pub fn to_svg(&self) -> Result<String> {
+        let [width, height] = self.size;
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round" stroke-linejoin="round"><rect width="{width}" height="{height}" fill="{PAPER}"/>"#
+        );
+        for (Rect { left, top, width, height }, pixels) in &self.patches {
+            let image =
+                png_address(&Bitmap { size: [*width as u32, *height as u32], pixels: pixels.clone() })?;
+            let _ = writeln!(
+                svg,
+                r#"<image x="{left}" y="{top}" width="{width}" height="{height}" xlink:href="{image}"/>"#
+            );
+        }
+        Ok(svg + &self.elements + "</svg>\n")
+    }
+
     pub fn to_png(&self) -> Result<Vec<u8>> {
         encode(&self.to_raster()?).map_err(|error| failed(&error))
     }
@@ -197,6 +216,11 @@ impl Canvas {
     fn add(&mut self, element: fmt::Arguments<'_>) {
         writeln!(self.elements, "{element}").expect("a string takes all that is written to it");
     }
+}
+
+/// The pixels as a `data:` address.
+pub(super) fn png_address(bitmap: &Bitmap) -> Result<String> {
+    Ok(format!("data:image/png;base64,{}", STANDARD.encode(encode(bitmap).map_err(|error| failed(&error))?)))
 }
 
 fn failed(error: &dyn fmt::Display) -> Error {

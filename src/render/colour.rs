@@ -178,7 +178,7 @@ impl Tint {
     pub fn over(self, ground: Colour, at: Xy) -> Colour {
         match self {
             Self::None => ground,
-            Self::Steep => ground.mix(STEEP, 0.4),
+            Self::Steep => ground.mix(STEEP, if (at.x - at.y).rem_euclid(12.0) < 3.5 { 0.9 } else { 0.1 }),
             Self::Impassable => ground.mix(INK, if (at.x + at.y) as u32 % 8 < 2 { 0.6 } else { 0.06 }),
             Self::UnseenMask => {
                 ground.mix(UNSEEN, if at.x as u32 % 7 < 2 && at.y as u32 % 7 < 2 { 0.25 } else { 0.66 })

@@ -13,7 +13,7 @@ use super::text::{Anchor, Style};
 use crate::agent::compare::Trace;
 use crate::{Attempt, Comparison, Result};
 
-const GAP: f64 = 24.0;
+const GAP: f64 = 40.0;
 /// The room for words above a map, and the least width that they need.
 const CAPTION: f64 = 62.0;
 const LEAST_WIDTH: f64 = 360.0;
@@ -28,7 +28,7 @@ const LONGEST_STEP_CS: usize = 50;
 
 pub(super) struct Sheet<'a> {
     comparison: &'a Comparison,
-    title: &'a str,
+    title: Option<&'a str>,
     board: Board<'a>,
     columns: usize,
     /// The most nodes that any search explored.
@@ -55,13 +55,13 @@ impl<'a> Sheet<'a> {
             [width(columns), width(columns) / aspect]
         })?;
         let most = traces.iter().map(|trace| explored(trace).len()).max().unwrap_or(0);
-        Ok(Self { comparison, title: title.unwrap_or("Algorithms compared"), board, columns, most })
+        Ok(Self { comparison, title, board, columns, most })
     }
 
     /// The page, and the top left corner of each map.
     pub fn draw(&self, phase: Phase) -> (Canvas, Vec<Xy>) {
         let comparison = self.comparison;
-        let mut page = Page::new(self.title);
+        let mut page = Page::new(self.title, &self.board.subject());
         let sentences = [vec![comparison.reason()], comparison.omissions()].concat().join(" ");
         match comparison.outcome() {
             Ok(outcome) => page.outcome(outcome, &sentences),
@@ -77,6 +77,7 @@ impl<'a> Sheet<'a> {
                 corners.push(corner);
             }
         }
+        self.board.draw_north_and_scale(&mut page);
         let mut entries = self.board.legend(&traces(comparison));
         if self.most > 0 {
             entries.insert(1, Entry::line(EXPLORED[2], 5.0, "Bar: how much was explored, on one scale"));

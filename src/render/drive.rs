@@ -14,7 +14,7 @@ use super::marks::Marks;
 use super::page::Page;
 use super::symbol::Symbol;
 use super::text::Style;
-use super::track::Track;
+use super::track::{ProfileAxis, Track};
 use super::{gif, relief, trip, unseen_mask};
 use crate::base::units::{distance, energy, excess};
 use crate::{Cell, DriveReport, Error, Intention, NavMesh, Outcome, Report, Result};
@@ -44,7 +44,12 @@ pub(super) struct Film<'a> {
     caption: Xy,
 }
 
-pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) -> Result<Canvas> {
+pub(super) fn draw(
+    mesh: &NavMesh,
+    driven: &DriveReport,
+    title: Option<&str>,
+    axis: ProfileAxis,
+) -> Result<Canvas> {
     let (mut page, report) = (heading(mesh, driven, title)?, &driven.report);
     let (track, first) =
         (Track::new(mesh, &report.route), &driven.intentions[..driven.intentions.len().min(1)]);
@@ -71,7 +76,7 @@ pub(super) fn draw(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) ->
         [trip::draw_route(canvas, frame, mesh, report, &track, dots), own, ground].concat()
     });
     if track.moves() {
-        track.draw_profiles(&mut page, &trip::events(report));
+        track.draw_profiles(&mut page, &trip::events(report), axis);
     }
     Ok(page.finish())
 }
@@ -179,7 +184,7 @@ fn heading(mesh: &NavMesh, driven: &DriveReport, title: Option<&str>) -> Result<
         return Err(Error::input("the drive's plans do not fit this terrain")
             .fix("Draw it with the navmesh that it was driven on."));
     }
-    let mut page = Page::new(title.unwrap_or(&trip::plain_title(mesh, report)));
+    let mut page = Page::new(title, &trip::plain_title(mesh, report));
     let informed = match driven.informed.outcome {
         _ if report.outcome == Outcome::Reached => "",
         Outcome::Reached => " A robot that knew everything would get there.",

@@ -1,20 +1,23 @@
 //! The part of a terrain that a map shows, where it lies on the page, and what goes round it:
-//! column and row ticks, a scale bar and a north arrow.
+//! ticks of coordinates, columns and rows, a scale bar and a north arrow.
 
 use std::ops::Range;
 
 use super::canvas::{Canvas, Paint};
 use super::colour::{INK, MUTED, PAPER, RULE};
+use super::coordinates::Ruler;
 use super::geometry::{Rect, Xy, lerp, range_of, share_of, xy};
 use super::numbers::{brief, round_up};
 use super::text::{Anchor, Style};
 use crate::Cell;
 use crate::base::units::{Unit, distance};
+use crate::terrain::axes::Axes;
 use crate::terrain::{AnyPoint, Grid, GridCell, GridPoint};
 
-/// The room that the ticks take above the panel, and the scale bar under it.
+/// The room that the ticks take above the panel and to its right, and with the scale bar under it.
 pub(super) const ABOVE: f64 = 58.0;
-pub(super) const BELOW: f64 = 62.0;
+pub(super) const BESIDE: f64 = 52.0;
+pub(super) const BELOW: f64 = 110.0;
 /// However thin the map, its panel has room for labels.
 const LEAST_PANEL: [f64; 2] = [620.0, 170.0];
 const LARGEST_CELL: f64 = 210.0;
@@ -35,7 +38,7 @@ impl Window {
     /// Some cells with a margin, as a share of their extent, or the whole map if that is not much more.
     pub fn around(grid: &Grid, cells: &[Cell], margin: f64) -> Self {
         const ASPECT: f64 = 1.45;
-        const LEAST_CELLS: f64 = 90.0;
+        const LEAST_CELLS: f64 = 24.0;
         let cols = range_of(cells.iter().map(|cell| grid.centre(*cell).col));
         let rows = range_of(cells.iter().map(|cell| grid.centre(*cell).row));
         let [east_m, north_m] = grid.cell_size_m;
@@ -122,13 +125,43 @@ impl Frame {
         canvas.rect(self.panel.grown(0.5), 0.0, Paint::stroke(RULE, 1.0));
         canvas.rect(self.map.grown(0.5), 0.0, Paint::stroke(MUTED, 1.0));
         self.draw_ticks(canvas);
-        let y = self.panel.bottom() + 28.0;
-        draw_north_arrow(canvas, xy(self.panel.left + 9.0, y + 8.0), self.grid.placement.turn_rad());
-        let used = self.draw_scale_bar(canvas, xy(self.panel.left + 64.0, y));
+        let ([across, up], centre) = (self.draw_coordinates(canvas), self.panel.centre());
+        canvas.text(xy(centre.x, self.panel.bottom() + 45.0), &across, NOTE.anchored(Anchor::Middle));
+        canvas.upward_text(xy(self.panel.left - 47.0, centre.y), &up, NOTE.anchored(Anchor::Middle));
+        let y = self.panel.bottom() + 76.0;
+        let used = self.draw_north_and_scale(canvas, xy(self.panel.left, y));
         let lines = NOTE.wrap(&self.caption(), self.panel.right() - used - 50.0, 2);
         for (index, line) in lines.iter().enumerate() {
             canvas.text(xy(self.panel.right(), y + 22.0 * index as f64), line, NOTE.anchored(Anchor::End));
         }
+    }
+
+    /// Returns where they end on the right.
+    pub fn draw_north_and_scale(&self, canvas: &mut Canvas, start: Xy) -> f64 {
+        draw_north_arrow(canvas, start.shifted(9.0, 8.0), self.grid.placement.turn_rad());
+        self.draw_scale_bar(canvas, start.shifted(64.0, 0.0))
+    }
+
+    /// Under the panel, and to its left. Returns their titles.
+    pub fn draw_coordinates(&self, canvas: &mut Canvas) -> [String; 2] {
+        let (axes, pen, style) =
+            (Axes::of(&self.grid), Paint::stroke(MUTED, 1.0), NOTE.anchored(Anchor::Middle));
+        let lines = [&self.window.cols, &self.window.rows].map(|span| [span.start, span.end].map(f64::from));
+        let [across, up] = Ruler::around(&axes, lines, [self.map.width, self.map.height], 10.0);
+        for (share, text) in &across.ticks {
+            let at = xy((self.map.left + share * self.map.width).floor() + 0.5, self.panel.bottom() + 1.0);
+            canvas.line(&[at, at.shifted(0.0, 5.0)], pen);
+            canvas.text(at.shifted(0.0, 18.0), text, style);
+        }
+        for (share, text) in &up.ticks {
+            let at = xy(self.panel.left - 1.0, (self.map.top + share * self.map.height).floor() + 0.5);
+            canvas.line(&[at, at.shifted(-5.0, 0.0)], pen);
+            // In the corner, a long label would run into the first of the bottom edge.
+            if text.len() < 4 || at.y + 5.0 * (text.len() as f64) < self.panel.bottom() + 8.0 {
+                canvas.upward_text(at.shifted(-18.0, 0.0), text, style);
+            }
+        }
+        [across, up].map(|ruler| ruler.title.to_owned())
     }
 
     pub fn caption(&self) -> String {
@@ -153,20 +186,14 @@ impl Frame {
             canvas.line(&[at, at.shifted(0.0, -5.0)], pen);
             canvas.text(at.shifted(0.0, -24.0), &col.to_string(), NOTE.anchored(Anchor::Middle));
         }
-        let mut widest = 0.0_f64;
         for (row, at) in ticks(1, &self.window.rows) {
-            let at = xy(self.panel.left - 1.0, at.y.floor() + 0.5);
-            canvas.line(&[at, at.shifted(-5.0, 0.0)], pen);
-            canvas.text(at.shifted(-18.0, 0.0), &row.to_string(), NOTE.anchored(Anchor::End));
-            widest = widest.max(NOTE.width(&row.to_string()));
+            let at = xy(self.panel.right() + 1.0, at.y.floor() + 0.5);
+            canvas.line(&[at, at.shifted(5.0, 0.0)], pen);
+            canvas.upward_text(at.shifted(18.0, 0.0), &row.to_string(), NOTE.anchored(Anchor::Middle));
         }
         let centre = self.panel.centre();
         canvas.text(xy(centre.x, self.panel.top - 47.0), "Column", NOTE.anchored(Anchor::Middle));
-        canvas.upward_text(
-            xy(self.panel.left - widest - 34.0, centre.y),
-            "Row",
-            NOTE.anchored(Anchor::Middle),
-        );
+        canvas.upward_text(xy(self.panel.right() + 42.0, centre.y), "Row", NOTE.anchored(Anchor::Middle));
     }
 
     /// Returns where it ends on the right.

@@ -22,7 +22,7 @@ const NAME: Style = Style::new(17.0).anchored(Anchor::Middle);
 pub(super) struct Marks<'a> {
     frame: &'a Frame,
     sites: BTreeMap<Cell, Site>,
-    /// Points on lines that labels should keep off, if they can.
+    /// Points on lines that symbols and labels keep off, if they can.
     lines: Vec<Xy>,
 }
 
@@ -39,6 +39,16 @@ struct Site {
 impl Site {
     fn top(&self) -> Symbol {
         *self.symbols.last().expect("a site is made for a symbol")
+    }
+
+    /// The chief one first. Those that add nothing are left out.
+    fn shown(&self) -> impl Iterator<Item = Symbol> {
+        self.symbols.iter().rev().copied().filter(|symbol| match symbol {
+            Symbol::Place => self.symbols.len() == 1,
+            Symbol::Charger => !self.symbols.contains(&Symbol::UsedCharger),
+            Symbol::Pickup => !self.symbols.contains(&Symbol::UsedPickup),
+            _ => true,
+        })
     }
 
     /// What the site is to the trip, then its name.
@@ -83,7 +93,7 @@ impl<'a> Marks<'a> {
     pub fn keep_off(&mut self, line: &[Xy]) {
         for pair in line.windows(2) {
             let count = (pair[0].distance(pair[1]) / 5.0).ceil();
-            self.lines.extend((0..count as u32).map(|i| pair[0].towards(pair[1], f64::from(i) / count)));
+            self.lines.extend((0..count as u32).map(|i| pair[0].towards(pair[1], f64::from(i + 1) / count)));
         }
     }
 
@@ -105,10 +115,17 @@ impl<'a> Marks<'a> {
                 || !site.notes.is_empty()
                 || self.sites.len() <= CROWD
         });
-        for &(at, site) in &sites {
+        let mut feet = Vec::new();
+        for (at, site) in &mut sites {
             let unused = site.notes.is_empty() && matches!(site.top(), Symbol::Charger | Symbol::Pickup);
-            let zoom = if self.sites.len() > CROWD && unused { 0.55 } else { 1.0 };
-            signs.extend(self.fan_out(at, site).map(|(symbol, at)| (symbol, at, zoom)));
+            let (zoom, spot, first) =
+                (if self.sites.len() > CROWD && unused { 0.55 } else { 1.0 }, *at, signs.len());
+            for symbol in site.shown() {
+                let own = self.clear_place(spot, symbol.radius() * zoom, &signs, first);
+                feet.extend((own != spot).then_some((symbol, spot, own)));
+                signs.push((symbol, own, zoom));
+            }
+            *at = signs[first].1;
         }
         let bounds = |&(symbol, at, zoom): &(Symbol, Xy, f64)| {
             Rect::around(at, 0.0, 0.0).grown(symbol.radius() * zoom)
@@ -132,6 +149,12 @@ impl<'a> Marks<'a> {
                 canvas.line(&[*at, rect.nearest(*at)], Paint::stroke(INK, 1.2));
             }
         }
+        for &(symbol, spot, at) in feet.iter().rev() {
+            let colour = if symbol == Symbol::Failure { FAILURE } else { INK };
+            canvas.line(&[spot, at], Paint::stroke(PAPER, 4.0));
+            canvas.line(&[spot, at], Paint::stroke(colour, 1.6));
+            canvas.circle(spot, 3.2, Paint::fill(colour).outlined(PAPER, 1.0));
+        }
         for &(symbol, at, zoom) in signs.iter().rev() {
             symbol.draw(canvas, at, zoom);
         }
@@ -147,17 +170,34 @@ impl<'a> Marks<'a> {
         (ends.chain(others).map(Entry::symbol).collect(), [placer.taken, placer.labels].concat())
     }
 
-    /// The symbols of one cell in a row, the chief one on the spot. Those that add nothing are left out.
-    fn fan_out(&self, at: Xy, site: &Site) -> impl Iterator<Item = (Symbol, Xy)> {
-        let adds = |symbol: &Symbol| match symbol {
-            Symbol::Place => site.symbols.len() == 1,
-            Symbol::Charger => !site.symbols.contains(&Symbol::UsedCharger),
-            Symbol::Pickup => !site.symbols.contains(&Symbol::UsedPickup),
-            _ => true,
+    /// Where a symbol stands: on its spot, unless it would hide a line there, or one of the `signs` from the `first` on.
+    /// Then it goes to the nearest place that hides none, nor any other sign.
+    fn clear_place(&self, spot: Xy, radius: f64, signs: &[(Symbol, Xy, f64)], first: usize) -> Xy {
+        const WAYS: u32 = 12;
+        /// Half of a route's width, and a little more.
+        const MARGIN: f64 = 8.0;
+        let near = Rect::around(spot, 0.0, 0.0).grown(2.0 * radius + 80.0);
+        let lines: Vec<Xy> = self.lines.iter().copied().filter(|&point| near.contains(point)).collect();
+        let hidden = |at: Xy| lines.iter().filter(|point| point.distance(at) < radius + MARGIN).count();
+        if hidden(spot) == 0 && first == signs.len() {
+            return spot;
+        }
+        let places = (0..4 * WAYS).map(|index| {
+            // Upwards first, and then to either side in turn.
+            let (step, away) = (index % WAYS, radius + MARGIN + 7.0 + 14.0 * f64::from(index / WAYS));
+            let turns =
+                f64::from(step.div_ceil(2)) / f64::from(WAYS) * if step % 2 == 0 { -1.0 } else { 1.0 };
+            let (sin, cos) = (turns * std::f64::consts::TAU).sin_cos();
+            spot.shifted(away * sin, -away * cos)
+        });
+        let meets = |at: Xy| {
+            signs
+                .iter()
+                .filter(|(other, place, zoom)| place.distance(at) < radius + other.radius() * zoom + 2.0)
+                .count()
         };
-        let inwards = if at.x > self.frame.panel.centre().x { -27.0 } else { 27.0 };
-        let symbols = site.symbols.iter().rev().copied().filter(adds);
-        symbols.enumerate().map(move |(index, symbol)| (symbol, at.shifted(inwards * index as f64, 0.0)))
+        let inside = places.filter(|&at| self.frame.panel.grown(-radius).contains(at));
+        inside.min_by_key(|&at| hidden(at) + 3 * meets(at)).unwrap_or(spot)
     }
 }
 

@@ -11,6 +11,7 @@ mod chart;
 mod colour;
 mod compare;
 mod contour;
+mod coordinates;
 mod drive;
 #[cfg(feature = "fit")]
 mod fit;
@@ -33,6 +34,8 @@ mod reach;
 mod relief;
 mod shade;
 #[cfg(feature = "report")]
+mod sheet;
+#[cfg(feature = "report")]
 mod study;
 mod symbol;
 #[cfg(test)]
@@ -52,9 +55,10 @@ use crate::io::file::write_atomically;
 use crate::{Comparison, DriveReport, NavMesh, Network, NetworkReport, Reach, Report, Result, SitingReport};
 
 pub use animation::Animation;
+pub use track::ProfileAxis;
 
 /// A figure, 1600 pixels wide: a route on shaded relief, with its verdict, a legend, and profiles of
-/// height and stamina; a robot's reach on the same relief; a route on a network; or searches side by side.
+/// height, side slope and stamina; a robot's reach on the same relief; a route on a network; or searches side by side.
 ///
 /// It is drawn when it is saved or encoded. The ground is sampled for each pixel, however large the map.
 ///
@@ -73,6 +77,7 @@ pub use animation::Animation;
 pub struct Picture {
     subject: Subject,
     title: Option<String>,
+    axis: ProfileAxis,
 }
 
 #[derive(Clone, Debug)]
@@ -89,25 +94,25 @@ enum Subject {
 impl Picture {
     /// A picture of a trip that was planned or checked on this navmesh, whatever its outcome.
     pub fn of_trip(mesh: &NavMesh, report: &Report) -> Self {
-        Self { subject: Subject::Trip(mesh.clone(), Box::new(report.clone())), title: None }
+        Self::of(Subject::Trip(mesh.clone(), Box::new(report.clone())))
     }
 
     /// A picture of a trip that was driven on this navmesh, with a mask over what the robot never saw, and the
     /// route of one that knew everything. If the trip was [`watched`](crate::Trip::watched), it also has the
     /// first plan, and where the robot replanned.
     pub fn of_drive(mesh: &NavMesh, driven: &DriveReport) -> Self {
-        Self { subject: Subject::Drive(mesh.clone(), Box::new(driven.clone())), title: None }
+        Self::of(Subject::Drive(mesh.clone(), Box::new(driven.clone())))
     }
 
     /// A picture of a fleet's plan, whatever its outcome: every route, with its ends, waits and stops.
     pub fn of_fleet(fleet: &Fleet, report: &FleetReport) -> Self {
-        Self { subject: Subject::Fleet(Box::new((fleet.clone(), report.clone()))), title: None }
+        Self::of(Subject::Fleet(Box::new((fleet.clone(), report.clone()))))
     }
 
     /// A picture of a reach that was found on this navmesh: stamina on arrival, with contours, and for a
     /// return the point of no return.
     pub fn of_reach(mesh: &NavMesh, reach: &Reach) -> Self {
-        Self { subject: Subject::Reach(mesh.clone(), Box::new(reach.clone())), title: None }
+        Self::of(Subject::Reach(mesh.clone(), Box::new(reach.clone())))
     }
 
     /// A picture of the plan or the reach that placed chargers give; `None` if none was made.
@@ -119,18 +124,18 @@ impl Picture {
     /// A picture of a trip that was planned on this network, with the nodes explored if it was
     /// [`watched`](crate::Trip::watched).
     pub fn of_network_trip(network: &Network, report: &NetworkReport) -> Self {
-        Self { subject: Subject::NetworkTrip(network.clone(), Box::new(report.clone())), title: None }
+        Self::of(Subject::NetworkTrip(network.clone(), Box::new(report.clone())))
     }
 
     /// A panel for each algorithm, with its route and, if the trip was [`watched`](crate::Trip::watched), all
     /// that it explored.
     pub fn of_comparison(comparison: &Comparison) -> Self {
-        Self { subject: Subject::Comparison(Box::new(comparison.clone())), title: None }
+        Self::of(Subject::Comparison(Box::new(comparison.clone())))
     }
 
     /// A picture of the routes of a city's orders.
     pub fn of_orders(routes: &Routes) -> Self {
-        Self { subject: Subject::Orders(Box::new(routes.clone())), title: None }
+        Self::of(Subject::Orders(Box::new(routes.clone())))
     }
 
     /// Tells, before any planning, whether a network can be drawn.
@@ -141,7 +146,16 @@ impl Picture {
         graph::check(network)
     }
 
-    /// Sets the title, which is cut short after two lines. By default it names the robot and the ends.
+    /// Sets what the profiles of a trip or a drive run against.
+    pub fn profile_axis(self, axis: ProfileAxis) -> Self {
+        Self { axis, ..self }
+    }
+
+    fn of(subject: Subject) -> Self {
+        Self { subject, title: None, axis: ProfileAxis::default() }
+    }
+
+    /// Sets the title, which is cut short after two lines. The robot and the ends, which are the default, then stand under it.
     pub fn title(mut self, text: impl Into<String>) -> Self {
         self.title = Some(text.into());
         self
@@ -156,20 +170,40 @@ impl Picture {
         self.draw()?.to_png()
     }
 
-    /// Writes the picture as a PNG file. A file already there is replaced only once the new one is whole.
+    /// The picture as the text of an SVG file, in which all but the ground's colours is shapes and text.
+    ///
+    /// # Errors
+    /// As [`Picture::to_png`].
+    pub fn to_svg(&self) -> Result<String> {
+        self.draw()?.to_svg()
+    }
+
+    /// The extensions of the files that a picture can be, in lower case and with no dot.
+    pub const EXTENSIONS: [&str; 2] = ["png", "svg"];
+
+    /// Whether a file's name has one of those.
+    pub fn is_format_of(path: impl AsRef<Path>) -> bool {
+        path.as_ref()
+            .extension()
+            .is_some_and(|own| Self::EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    }
+
+    /// Writes the picture as SVG if the name ends so, and else as PNG. A file already there is replaced only once the new
+    /// one is whole.
     ///
     /// # Errors
     /// If the file cannot be written, or as [`Picture::to_png`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let png = self.to_png()?;
-        write_atomically(path.as_ref(), |out| out.write_all(&png))
+        let is_svg = path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case("svg"));
+        let bytes = if is_svg { self.to_svg()?.into_bytes() } else { self.to_png()? };
+        write_atomically(path.as_ref(), |out| out.write_all(&bytes))
     }
 
     fn draw(&self) -> Result<canvas::Canvas> {
         let title = self.title.as_deref();
         match &self.subject {
-            Subject::Trip(mesh, report) => trip::draw(mesh, report, title),
-            Subject::Drive(mesh, driven) => drive::draw(mesh, driven, title),
+            Subject::Trip(mesh, report) => trip::draw(mesh, report, title, self.axis),
+            Subject::Drive(mesh, driven) => drive::draw(mesh, driven, title, self.axis),
             Subject::Fleet(it) => fleet::draw(&it.0, &it.1, title),
             Subject::Reach(mesh, reach) => reach::draw(mesh, reach, title),
             Subject::Orders(routes) => Ok(orders::draw(routes, title)),

@@ -16,7 +16,7 @@ pub(super) fn draw(network: &Network, report: &NetworkReport, title: Option<&str
     let trace = Trace::on_network(network, report)?;
     let board = Board::new(&scene, &[&trace], |aspect| [INNER_WIDTH, (INNER_WIDTH / aspect).min(TALLEST)])?;
 
-    let mut page = Page::new(title.unwrap_or(&format!("Route from {} to {}", report.start, report.goal)));
+    let mut page = Page::new(title, &format!("Route from {} to {}", report.start, report.goal));
     page.outcome(report.outcome, &report.reason);
     let mut figures = Vec::new();
     if let Some(cost) = report.cost {

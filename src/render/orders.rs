@@ -17,7 +17,7 @@ const COLOURS: [Colour; 6] = [ROUTE, INFORMED, SUCCESS, STEEP, PICKUP, CHARGER];
 const MOST_DRAWN: usize = 2000;
 
 pub(super) fn draw(routes: &Routes, title: Option<&str>) -> Canvas {
-    let (mesh, mut page) = (&routes.mesh, Page::new(title.unwrap_or("Routes of orders")));
+    let (mesh, mut page) = (&routes.mesh, Page::new(title, "Routes of orders"));
     let grid = &mesh.terrain().grid;
     let found: Vec<_> = routes.routes.iter().filter(|route| route.outcome == Outcome::Reached).collect();
     page.figures(&[

@@ -16,7 +16,7 @@ const RIGHT: f64 = WIDTH - MARGIN;
 pub(super) const INNER_WIDTH: f64 = RIGHT - MARGIN;
 /// Where maps and plots begin; their ticks lie to the left of it.
 const PLOT_LEFT: f64 = 120.0;
-const LEGEND_GAP: f64 = 40.0;
+const LEGEND_GAP: f64 = frame::BESIDE + 32.0;
 const TALLEST_MAP: f64 = 1000.0;
 
 pub(super) struct Page {
@@ -26,9 +26,13 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn new(title: &str) -> Self {
+    /// `subject` names the robot and the trip. It is the title, or else stands under any that is not empty.
+    pub fn new(title: Option<&str>, subject: &str) -> Self {
         let mut page = Self { canvas: Canvas::new(WIDTH), filled: MARGIN - 8.0 };
-        page.paragraph(MARGIN, title, Style::new(32.0).bold(), 2);
+        page.paragraph(MARGIN, title.unwrap_or(subject), Style::new(32.0).bold(), 2);
+        if title.is_some_and(|title| !title.is_empty()) {
+            page.paragraph(MARGIN, subject, Style::new(20.0).coloured(MUTED), 1);
+        }
         page.filled += 12.0;
         page
     }
@@ -81,7 +85,7 @@ impl Page {
     pub fn map(&mut self, grid: &Grid, window: Window, draw: impl FnOnce(&mut Canvas, &Frame) -> Vec<Entry>) {
         let [width_m, height_m] = window.size_m(grid);
         let wide = width_m > 1.7 * height_m;
-        let width = RIGHT - PLOT_LEFT - if wide { 0.0 } else { COLUMN_WIDTH + LEGEND_GAP };
+        let width = RIGHT - PLOT_LEFT - if wide { frame::BESIDE } else { COLUMN_WIDTH + LEGEND_GAP };
         let room = Rect::new(xy(PLOT_LEFT, self.filled + frame::ABOVE), width, TALLEST_MAP);
         let frame = Frame::new(grid, window, room);
         frame.draw(&mut self.canvas);

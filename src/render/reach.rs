@@ -31,7 +31,7 @@ pub(super) fn draw(mesh: &NavMesh, reach: &Reach, title: Option<&str>) -> Result
     }
     let extent = Extent::of(reach);
     let subject = if unlimited { "Reach".to_owned() } else { format!("Reach of {}", robot.name()) };
-    let mut page = Page::new(title.unwrap_or(&format!("{subject} from {}", reach.start())));
+    let mut page = Page::new(title, &format!("{subject} from {}", reach.start()));
     let (word, colour, sentence) = verdict(reach);
     page.verdict(word, colour, &sentence);
     page.figures(&figures(mesh, reach, &extent));

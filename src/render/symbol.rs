@@ -90,9 +90,11 @@ impl Symbol {
 
     pub fn radius(self) -> f64 {
         match self {
-            Self::Turn | Self::Place => 5.0,
+            Self::Place => 5.0,
+            Self::Turn => 8.0,
+            Self::Replan => 11.0,
             Self::Pickup | Self::Charger | Self::Wait => 10.0,
-            Self::Replan | Self::Cusp => 6.0,
+            Self::Cusp => 6.0,
 
             Self::Start | Self::StartOf(_) | Self::Robot => 11.0,
             Self::UsedPickup
@@ -124,7 +126,12 @@ impl Symbol {
             _ => (solid(colour), PAPER),
         };
         match self {
-            Self::Turn => canvas.circle(at, radius, Paint::fill(PAPER).outlined(INK, 1.8 * zoom)),
+            // These lie on the route, which shows through them.
+            Self::Turn | Self::Replan => {
+                let colour = if self == Self::Turn { INK } else { ROUTE };
+                canvas.circle(at, radius, Paint::stroke(PAPER, 3.6).faded(0.8));
+                canvas.circle(at, radius, Paint::stroke(colour, 1.8));
+            }
             Self::Cusp => canvas.polygon(&shape(&DIAMOND), Paint::fill(CAUTION).outlined(INK, 1.8 * zoom)),
             Self::Heading => draw_arrow(canvas, [at.shifted(-radius, 0.0), at.shifted(radius, 0.0)]),
             Self::Reversing => {
@@ -176,7 +183,7 @@ impl Symbol {
                 canvas.circle(at, 0.42 * radius, Paint::fill(PAPER));
             }
             Self::Goal | Self::GoalOf(_) => canvas.polygon(&Self::star(at, radius), solid(own)),
-            Self::Replan => canvas.circle(at, radius, solid(ROUTE)),
+
             Self::Robot => canvas.circle(at, radius, Paint::fill(CAUTION).outlined(INK, 2.4 * zoom)),
             Self::Failure => {
                 canvas.circle(at, radius, solid(FAILURE));

@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::colour::{Colour, FAILURE, HEIGHTS, INK, NO_GROUND, STAMINA, STEEP, Scale, VIRIDIS};
 use super::frame::{Frame, Window};
 use super::geometry::{Rect, Xy, xy};
-use super::{Picture, Subject, relief};
+use super::{Picture, ProfileAxis, Subject, relief};
 use crate::terrain::Grid;
 use crate::{
     Agent, Algorithm, Cell, Finish, Itinerary, Limits, NavMesh, Outcome, Report, Resource, Robot, Terrain,
@@ -120,7 +120,11 @@ fn the_failure_is_marked_where_the_robot_stops() {
     let picture = picture(&terrain, &rover(80.0), &along(4));
     let image = decode(&picture.to_png().unwrap());
     let hole = hole(&image);
-    assert!(is(&image, hole.centre().shifted(-hole.width, -9.0), FAILURE));
+    // A dot is on the cell, and the cross stands clear of the route.
+    let stop = hole.centre().shifted(-hole.width, 0.0);
+    let is_red = |&up: &i32| is(&image, stop.shifted(0.0, -f64::from(up)), FAILURE);
+    assert!(is_red(&0) && (15..45).any(|up| is_red(&up)));
+    assert!(!is(&image, stop.shifted(-8.0, 0.0), FAILURE));
     assert!(says(&picture, "BLOCKED") && says(&picture, "No ground ahead") && says(&picture, "not driven"));
 }
 
@@ -131,7 +135,15 @@ fn ground_is_steep_by_the_limit_of_its_own_surface() {
     let terrain = ramp.with_surfaces(&["plain", "sand"], |cell| cell.row as usize).unwrap();
     let (image, frame) = ground(&terrain);
     assert!(is(&image, frame.place(Cell::new(0, 0)), HEIGHTS[0]));
-    assert!(is(&image, frame.place(Cell::new(0, 1)), Colour::of_surface("sand").unwrap().mix(STEEP, 0.4)));
+    // It is hatched, so that the sand still shows.
+    for share in [0.1, 0.9] {
+        let colour = Colour::of_surface("sand").unwrap().mix(STEEP, share);
+        assert!((0..12).any(|step| is(
+            &image,
+            frame.place(Cell::new(0, 1)).shifted(f64::from(step), 0.0),
+            colour
+        )));
+    }
 }
 
 #[test]
@@ -174,17 +186,27 @@ fn the_legend_lists_only_what_is_shown() {
 }
 
 #[test]
-fn a_stop_is_an_upright_jump_in_the_stamina_profile() {
-    let terrain = level(7, 1).with_resource(Resource::charger(Cell::new(3, 0), None)).unwrap();
-    let svg = svg(&picture(&terrain, &rover(40.0), &along(6)));
-    let document = roxmltree::Document::parse(&svg).unwrap();
-    let casing = document.descendants().rfind(|node| node.attribute("stroke-width") == Some("6.1")).unwrap();
-    let numbers: Vec<f64> =
-        casing.attribute("points").unwrap().trim().split([' ', ',']).map(|n| n.parse().unwrap()).collect();
-    let points: Vec<Xy> = numbers.chunks(2).map(|pair| xy(pair[0], pair[1])).collect();
-    assert_eq!(points.len(), 8);
-    assert!(points[3].y > points[0].y + 50.0);
-    assert!(points[4].distance(xy(points[3].x, points[0].y)) < 0.02);
+fn a_charge_is_upright_by_distance_and_has_a_width_in_time() {
+    // 30 s of driving, 30 Wh at 3600 W, and 30 s more.
+    let terrain = level(7, 1).with_resource(Resource::charger(Cell::new(3, 0), Some(3600.0))).unwrap();
+    for (axis, share) in [(ProfileAxis::Distance, 0.0), (ProfileAxis::Time, 1.0 / 3.0)] {
+        let svg = svg(&picture(&terrain, &rover(40.0), &along(6)).profile_axis(axis));
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let casing =
+            document.descendants().rfind(|node| node.attribute("stroke-width") == Some("6.1")).unwrap();
+        let numbers: Vec<f64> = casing
+            .attribute("points")
+            .unwrap()
+            .trim()
+            .split([' ', ','])
+            .map(|n| n.parse().unwrap())
+            .collect();
+        let points: Vec<Xy> = numbers.chunks(2).map(|pair| xy(pair[0], pair[1])).collect();
+        assert_eq!(points.len(), 8);
+        assert!(points[3].y > points[0].y + 50.0);
+        let charged = xy(points[3].x + share * (points[7].x - points[0].x), points[0].y);
+        assert!(points[4].distance(charged) < 0.05, "{axis:?}");
+    }
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! A route as it is drawn: on the map, and as profiles of height and stamina against distance.
+//! A route as it is drawn: on the map, and as profiles of height, side slope and stamina.
 
 use std::collections::HashSet;
 
 use super::canvas::{Canvas, Paint};
 use super::chart::{Axis, Chart, thinned};
-use super::colour::{EARTH, FAILURE, Scale, VIRIDIS};
+use super::colour::{CHARGER, EARTH, FAILURE, MUTED, Scale, VIRIDIS};
 use super::frame::Frame;
 use super::geometry::{Rect, Xy, range_of, xy};
 use super::legend::Entry;
@@ -12,16 +12,33 @@ use super::page::Page;
 use super::symbol::{Symbol, draw_ribbon};
 use super::text::Style;
 use super::{chart, lane};
+use crate::base::names::named;
 use crate::base::units::{Unit, energy};
 use crate::robot::Battery;
 use crate::terrain::GridPoint;
 use crate::{NavMesh, Route};
 
+/// What the profiles of a [`Picture`](crate::Picture) run against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ProfileAxis {
+    /// The distance along the route.
+    #[default]
+    Distance,
+    /// The time since the start, in which a charge or some work has a width.
+    Time,
+}
+
+named!(ProfileAxis, "axis", { Distance => "distance", Time => "time" });
+
 #[derive(Clone, Copy)]
 struct Sample {
     grid_point: GridPoint,
-    distance_m: f64,
+    /// By [`ProfileAxis`].
+    along: [f64; 2],
     height_m: f64,
+    /// On leaving, and its limit there.
+    side_deg: [f64; 2],
     stamina_wh: f64,
 }
 
@@ -37,6 +54,7 @@ pub(super) struct Track {
     doubles_back: bool,
     /// A typed map has none to show.
     has_heights: bool,
+    max_side_deg: f64,
 }
 
 impl Track {
@@ -47,11 +65,13 @@ impl Track {
             let levels = route
                 .stops_at(index)
                 .iter()
-                .map(|stop| stop.stamina_wh - stop.gained_wh)
-                .chain([point.stamina_wh]);
-            samples.extend(levels.map(|stamina_wh| Sample {
+                .map(|stop| (stop.start_s, stop.stamina_wh - stop.gained_wh))
+                .chain([(point.time_s, point.stamina_wh)]);
+            let limit_deg = mesh.surface_model(terrain.grid.node(point.cell)).incline.degrees[2];
+            samples.extend(levels.map(|(time_s, stamina_wh)| Sample {
                 grid_point: terrain.grid.grid_point([point.point.x, point.point.y]),
-                distance_m: point.distance_m,
+                along: [point.distance_m, time_s],
+                side_deg: [point.pose().roll_deg.abs(), limit_deg],
                 height_m: point.point.z,
                 stamina_wh,
             }));
@@ -86,6 +106,7 @@ impl Track {
             scale: Scale { ramp: VIRIDIS, range: [0.0, most] },
             doubles_back,
             has_heights: !terrain.is_symbolic(),
+            max_side_deg: route.max_side_deg,
         }
     }
 
@@ -134,29 +155,35 @@ impl Track {
     }
 
     /// Adds the profiles to a page, with a symbol at each of the route's points that `events` lists.
-    pub fn draw_profiles(&self, page: &mut Page, events: &[(usize, Symbol)]) {
-        let distance_m = self.distance_m();
-        let across = Axis {
-            title: "Distance along the route",
-            unit: Unit::of_length(distance_m),
-            range: [0.0, distance_m],
+    pub fn draw_profiles(&self, page: &mut Page, events: &[(usize, Symbol)], axis: ProfileAxis) {
+        let end = self.samples[self.samples.len() - 1].along[axis as usize];
+        let (title, unit) = match axis {
+            ProfileAxis::Distance => ("Distance along the route", Unit::of_length(end)),
+            ProfileAxis::Time => ("Time since the start", Unit::of_time(end)),
         };
+        let across = (Axis { title, unit, range: [0.0, end] }, axis as usize);
         let heights = self.has_heights.then(|| self.draw_heights(page, across, events));
+        let sides = (self.max_side_deg >= 0.05).then(|| self.draw_side_slopes(page, across));
         let stamina = self.battery.as_ref().map(|battery| self.draw_stamina(page, across, battery, events));
-        if let Some(lowest) = stamina.or(heights) {
+        if let Some(lowest) = stamina.or(sides).or(heights) {
             lowest.draw_axis(&mut page.canvas);
             page.skip(chart::BELOW);
         }
     }
 
-    fn draw_heights(&self, page: &mut Page, across: Axis, events: &[(usize, Symbol)]) -> Chart {
+    fn draw_heights(
+        &self,
+        page: &mut Page,
+        (across, axis): (Axis, usize),
+        events: &[(usize, Symbol)],
+    ) -> Chart {
         let [low_m, high_m] = range_of(self.samples.iter().map(|sample| sample.height_m));
         let margin_m = if high_m - low_m > 1e-6 { 0.12 * (high_m - low_m) } else { 1.0 };
         let up = Axis { title: "Height", unit: Unit::METRE, range: [low_m - margin_m, high_m + margin_m] };
         let chart = Chart { plot: page.plot(), across, up };
         let canvas = &mut page.canvas;
         chart.draw_grid(canvas, &format!("{} from lowest to highest", Unit::METRE.show(high_m - low_m)));
-        let place = |sample: &Sample| chart.place(sample.distance_m, sample.height_m);
+        let place = |sample: &Sample| chart.place(sample.along[axis], sample.height_m);
         let line: Vec<Xy> = self.profile(place).into_iter().map(|(at, _)| at).collect();
         let foot = [xy(chart.plot.right(), chart.plot.bottom()), xy(chart.plot.left, chart.plot.bottom())];
         canvas.polygon(&[&line[..], &foot].concat(), Paint::fill(EARTH).faded(0.18));
@@ -165,10 +192,34 @@ impl Track {
         chart
     }
 
+    fn draw_side_slopes(&self, page: &mut Page, (across, axis): (Axis, usize)) -> Chart {
+        let limits = self.samples.iter().map(|sample| sample.side_deg[1]).filter(|&deg| deg < 90.0);
+        let has_limit = limits.clone().next().is_some();
+        let most_deg = limits.fold(self.max_side_deg, f64::max);
+        let up =
+            Axis { title: "Side slope", unit: Unit { name: "°", size: 1.0 }, range: [0.0, 1.15 * most_deg] };
+        let (chart, limit) =
+            (Chart { plot: page.plot(), across, up }, if has_limit { "; the limit is dashed" } else { "" });
+        chart.draw_grid(
+            &mut page.canvas,
+            &format!("At most {:.1}°, turns included{limit}", self.max_side_deg),
+        );
+        let pens = [Paint::stroke(CHARGER, 2.2), Paint::stroke(MUTED, 1.8).dashed(7.0, 6.0)];
+        for (which, pen) in pens.into_iter().enumerate().take(1 + usize::from(has_limit)) {
+            let steps = self.samples.windows(2).flat_map(|pair| {
+                let deg = pair[0].side_deg[which].min(up.range[1]);
+                [0, 1].map(|end| (chart.place(pair[end].along[axis], deg), 0.0))
+            });
+            let line: Vec<Xy> = thinned(&steps.collect::<Vec<_>>()).into_iter().map(|(at, _)| at).collect();
+            page.canvas.line(&line, pen);
+        }
+        chart
+    }
+
     fn draw_stamina(
         &self,
         page: &mut Page,
-        across: Axis,
+        (across, axis): (Axis, usize),
         battery: &Battery,
         events: &[(usize, Symbol)],
     ) -> Chart {
@@ -183,7 +234,7 @@ impl Track {
             "no reserve".to_owned()
         };
         chart.draw_grid(canvas, &format!("Battery {}, {reserve}", energy(battery.capacity_wh)));
-        let place = |sample: &Sample| chart.place(sample.distance_m, sample.stamina_wh);
+        let place = |sample: &Sample| chart.place(sample.along[axis], sample.stamina_wh);
         let line = self.profile(place);
         if has_reserve {
             let y = chart.place(0.0, battery.reserve_wh).y;
@@ -221,10 +272,10 @@ impl Track {
     }
 
     fn value(&self, sample: &Sample) -> f64 {
-        if self.battery.is_some() { sample.stamina_wh } else { sample.distance_m }
+        if self.battery.is_some() { sample.stamina_wh } else { sample.along[0] }
     }
 
     fn distance_m(&self) -> f64 {
-        self.samples[self.samples.len() - 1].distance_m
+        self.samples[self.samples.len() - 1].along[0]
     }
 }

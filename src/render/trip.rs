@@ -11,7 +11,7 @@ use super::page::Page;
 use super::relief;
 use super::shade::Shade;
 use super::symbol::{Symbol, draw_hint};
-use super::track::Track;
+use super::track::{ProfileAxis, Track};
 use super::turns::Turns;
 use crate::base::units::{Unit, apart, distance, duration, energy, percent, round, weighted};
 use crate::{Algorithm, Cause, Cell, Error, Failure, NavMesh, Outcome, Report, Result, Waypoint};
@@ -19,10 +19,15 @@ use crate::{Algorithm, Cause, Cell, Error, Failure, NavMesh, Outcome, Report, Re
 /// With more waypoints than this, their names would hide the map.
 const MOST_NAMED: usize = 15;
 
-pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Result<Canvas> {
+pub(super) fn draw(
+    mesh: &NavMesh,
+    report: &Report,
+    title: Option<&str>,
+    axis: ProfileAxis,
+) -> Result<Canvas> {
     check(mesh, report)?;
     let grid = &mesh.terrain().grid;
-    let mut page = Page::new(title.unwrap_or(&plain_title(mesh, report)));
+    let mut page = Page::new(title, &plain_title(mesh, report));
     page.outcome(report.outcome, &report.reason);
     let remedies: Vec<_> = report.needs.remedies().map(|remedy| remedy.to_string()).collect();
     // The reason names the first, so one alone needs no list.
@@ -42,7 +47,7 @@ pub(super) fn draw(mesh: &NavMesh, report: &Report, title: Option<&str>) -> Resu
         .concat()
     });
     if track.moves() {
-        track.draw_profiles(&mut page, &events(report));
+        track.draw_profiles(&mut page, &events(report), axis);
     }
     Ok(page.finish())
 }

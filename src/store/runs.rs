@@ -34,9 +34,12 @@ const TERRAINS: Table = Table {
         "run", "terrain", "name", "grid_cols", "grid_rows", "corner_col", "corner_row", "resample",
         "cell_east_m", "cell_north_m", "trips",
         "longest_span_m", "relief_cols", "relief_rows", "relief_low_m", "relief_high_m", "relief",
+        "relief_surfaces", "axes",
     ],
     key: "terrain",
 };
+const TERRAINS_1: Table =
+    Table { columns: TERRAINS.columns.split_at(TERRAINS.columns.len() - 2).0, ..TERRAINS };
 const SWEEPS: Table = Table { name: "sweeps", columns: &["run", "sweep", "name"], key: "sweep" };
 const PARTIES: Table = Table {
     name: "parties",
@@ -193,8 +196,10 @@ fn terrain_row(terrain: &TerrainNote) -> Vec<Value> {
         trips,
         longest_span_m,
         ref relief,
+        ref axes,
     } = terrain;
-    let &Relief { cols: across, rows: down, range_m: [low, high], ref levels } = relief;
+    let &Relief { cols: across, rows: down, range_m: [low, high], ref levels, ref surfaces } = relief;
+    let axes = axes.as_ref().and_then(|axes| serde_json::to_string(axes).ok());
     row![
         &**name,
         cols,
@@ -210,7 +215,9 @@ fn terrain_row(terrain: &TerrainNote) -> Vec<Value> {
         down,
         low,
         high,
-        &**levels
+        &**levels,
+        &**surfaces,
+        axes.as_deref()
     ]
 }
 
@@ -228,6 +235,7 @@ pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Atte
     let listed = settings.iter().find(|(name, _)| name == Manifest::PLANNERS_KEY);
     let planners: Vec<String> =
         listed.and_then(|(_, names)| serde_json::from_str(names).ok()).unwrap_or_default();
+    let is_first = super::schema::version(connection)? == 1;
     let mut manifest = Manifest {
         name: run.name.clone(),
         version: run.version.clone(),
@@ -241,7 +249,9 @@ pub(super) fn manifest(connection: &mut dyn Connection, run: &StoredRun) -> Atte
         inputs: items(connection, &INPUTS, run, |row| {
             Ok(Input { role: row.take()?, name: row.take()?, sha256: row.take()? })
         })?,
-        terrains: items(connection, &TERRAINS, run, read_terrain)?,
+        terrains: items(connection, if is_first { &TERRAINS_1 } else { &TERRAINS }, run, |row| {
+            read_terrain(row, is_first)
+        })?,
         sweeps: items(connection, &SWEEPS, run, Fields::take)?,
         parties: items(connection, &PARTIES, run, |row| {
             let (robot, method): (_, String) = (row.take()?, row.take()?);
@@ -284,8 +294,9 @@ fn items<T>(
     Ok(rows.into_iter().map(|row| read(&mut row.skip(2))).collect::<Result<_>>()?)
 }
 
-fn read_terrain(row: &mut Fields) -> Result<TerrainNote> {
-    let terrain = TerrainNote {
+/// `is_first` says that the schema is version 1.
+fn read_terrain(row: &mut Fields, is_first: bool) -> Result<TerrainNote> {
+    let mut terrain = TerrainNote {
         name: row.take()?,
         cols: row.take()?,
         rows: row.take()?,
@@ -299,12 +310,18 @@ fn read_terrain(row: &mut Fields) -> Result<TerrainNote> {
             rows: row.take()?,
             range_m: [row.take()?, row.take()?],
             levels: row.take()?,
+            surfaces: Vec::new(),
         },
+        axes: None,
     };
     let Relief { cols, rows, levels, .. } = &terrain.relief;
-    if levels.len() as u64 == u64::from(*cols) * u64::from(*rows) {
-        Ok(terrain)
-    } else {
-        Err(row.unreadable())
+    if levels.len() as u64 != u64::from(*cols) * u64::from(*rows) {
+        return Err(row.unreadable());
     }
+    if !is_first {
+        terrain.relief.surfaces = row.take::<Option<_>>()?.unwrap_or_default();
+        let axes = row.take::<Option<String>>()?.map(|text| serde_json::from_str(&text));
+        terrain.axes = axes.transpose().map_err(|_| row.unreadable())?;
+    }
+    Ok(terrain)
 }

@@ -6,9 +6,11 @@ use crate::Error;
 const VERSION: i64 = 2;
 const TABLES: &str = include_str!("schema.sql");
 const RESULTS: &str = include_str!("results.sql");
-/// Version 1 had no relative margins and no penalties.
+/// Version 1 had no relative margins and no penalties, and kept no water and no coordinates for its maps.
 const FROM_VERSION_1: &str = "ALTER TABLE trials ADD COLUMN energy_upper_wh DOUBLE PRECISION; \
                               ALTER TABLE trials ADD COLUMN penalty DOUBLE PRECISION; \
+                              ALTER TABLE terrains ADD COLUMN relief_surfaces BYTEA; \
+                              ALTER TABLE terrains ADD COLUMN axes TEXT; \
                               UPDATE trials SET energy_upper_wh = energy_wh, penalty = 0 WHERE energy_wh IS NOT NULL; \
                               UPDATE hillwise_schema SET version = 2";
 

@@ -53,6 +53,8 @@ CREATE TABLE terrains (
     relief_low_m DOUBLE PRECISION NOT NULL,
     relief_high_m DOUBLE PRECISION NOT NULL,
     relief BYTEA NOT NULL,
+    relief_surfaces BYTEA,
+    axes TEXT,
     PRIMARY KEY (run, terrain)
 );
 

@@ -80,7 +80,8 @@ fn assert_refused<T: fmt::Debug>(result: Result<T>, words: &str) {
 
 /// The manifest in the stored file, with this many trips.
 fn manifest(trips: u64) -> Manifest {
-    let relief = Relief { cols: 2, rows: 1, range_m: [-3.5, 12.0], levels: vec![1, 65534] };
+    let relief =
+        Relief { cols: 2, rows: 1, range_m: [-3.5, 12.0], levels: vec![1, 65534], surfaces: vec![0, 1] };
     let name = "ridge".to_owned();
     Manifest {
         warnings: vec!["on hill: Left out: the place `a`.".to_owned()],
@@ -101,6 +102,9 @@ fn manifest(trips: u64) -> Manifest {
             trips,
             longest_span_m: 99.5,
             relief,
+            axes: Some(crate::terrain::axes::Axes::of(
+                &crate::terrain::Grid::new(7, 5, [30.0, 20.0]).unwrap(),
+            )),
         }],
         sweeps: vec!["mass_kg".into()],
         parties: vec![

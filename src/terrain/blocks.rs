@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{GridCell, GridPoint, ON_THE_LINE, Terrain};
+use crate::base::names::folded;
 use crate::{Error, Result};
 
 /// The most places and resources that a warning names.
@@ -38,6 +39,9 @@ impl Terrain {
 
     fn drop_groundless_sites(&mut self) {
         let (mut sites, mut lost) = (super::Sites::clone(&self.sites), Vec::new());
+        let resources = self.resources().iter().filter_map(|it| Some((it.name.as_deref()?, it.cell)));
+        let covered = resources.chain(self.places()).filter(|&(_, cell)| !self.is_ground(cell));
+        sites.covered.extend(covered.map(|(name, cell)| (folded(name), cell)));
         let mut keeps = |title: String, cell| {
             lost.extend((!self.is_ground(cell)).then(|| format!("{title} at {cell}")));
             self.is_ground(cell)

@@ -150,6 +150,9 @@ impl Terrain {
                 Err(Error::input(format!("{role} is `{name}`, the name of several resources or places"))
                     .fix("Give its position as COL,ROW, or its name in its own letter case."))
             }
+            _ if self.sites.covered.contains_key(&wanted) => {
+                Ok(self.grid.centre(self.sites.covered[&wanted]))
+            }
             _ if matches!(name, "A" | "B") && self.is_symbolic() => {
                 let [first, last] = self.symbol_lines.unwrap_or_default();
                 let error = Error::input(format!(

@@ -2,6 +2,8 @@
 //!
 //! A `Terrain` is checked as it is built, so code that holds one trusts it.
 
+#[cfg(any(feature = "batch", feature = "render"))]
+pub(crate) mod axes;
 mod belief;
 mod blocks;
 mod body;
@@ -126,6 +128,8 @@ struct Sites {
     /// The exact points of the places, and of the resources, that were given in coordinates.
     place_points: BTreeMap<String, GridPoint>,
     resource_points: BTreeMap<Cell, GridPoint>,
+    /// The names that an obstacle has covered, so that a trip to one is told so.
+    covered: BTreeMap<String, Cell>,
 }
 
 impl Terrain {
@@ -270,6 +274,19 @@ impl Terrain {
         sites.resource_points.remove(&cell);
         sites.resource_at.insert(cell, sites.resources.len());
         sites.resources.push(Resource { cell, ..resource });
+        Ok(self)
+    }
+
+    /// Takes the resource off a cell.
+    pub(crate) fn without_resource(mut self, cell: Cell) -> Result<Self> {
+        let sites = Arc::make_mut(&mut self.sites);
+        let index = sites.resource_at.get(&cell).copied().ok_or_else(|| {
+            Error::input(format!("cell {cell} holds no resource to take away"))
+                .fix("Give the position of one.")
+        })?;
+        sites.resources.remove(index);
+        sites.resource_points.remove(&cell);
+        sites.resource_at = sites.resources.iter().map(|resource| resource.cell).zip(0..).collect();
         Ok(self)
     }
 

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply, cell_keys};
 use super::app_state::AppState;
-use super::export::PICTURE;
+
 use super::{Map, Profile};
 use crate::embed::{TILE_CELLS, cell_slope_deg, layer_keys, layer_values};
-use crate::{Algorithm, Cell, Objective, Report, Resource, Terrain};
+use crate::{Algorithm, Cell, Objective, Picture, Report, Resource, Terrain};
 
 pub(super) fn index(app: &AppState) -> Answer {
     Answer::json(&json!({
@@ -24,12 +24,12 @@ fn option_keys((spec, usual): (&crate::OptionSpec, Option<crate::OptionValue>)) 
     json!({ "key": spec.key, "group": spec.group, "help": spec.help.trim(), "kind": spec.kind, "default": usual })
 }
 
-fn profile_keys(Profile { id, robot, is_given, .. }: &Profile) -> Value {
+fn profile_keys(Profile { id, name, robot, is_given, .. }: &Profile) -> Value {
     let limited = |number: f64| (!robot.is_unlimited()).then_some(number);
     let [climb_deg, descent_deg, side_deg] = robot.incline_deg().map(limited);
     json!({
         "id": id,
-        "name": robot.name(),
+        "name": name,
         "is_given": is_given,
         "capacity_wh": limited(robot.capacity_wh()),
         "start_wh": limited(robot.start_wh()),
@@ -40,14 +40,14 @@ fn profile_keys(Profile { id, robot, is_given, .. }: &Profile) -> Value {
     })
 }
 
-pub(super) fn map(map: &Map) -> Answer {
-    let terrain = &map.terrain;
+/// `terrain` is the map's own, or its belief.
+pub(super) fn map(map: &Map, terrain: &Terrain) -> Answer {
     let surfaces = terrain.surface_names().into_iter().zip(crate::embed::surface_colours(terrain));
     let surface = |(name, colour)| json!({ "name": name, "colour": colour, "weight": terrain.weight(name) });
     let place = |(name, cell): (&str, Cell)| json!({ "name": name, "col": cell.col, "row": cell.row });
     let refusals =
         Report::extensions().map(|format| (format, Report::check_extension(format, terrain).err()));
-    let formats = refusals.chain([(PICTURE, None)]).map(
+    let formats = refusals.chain(Picture::EXTENSIONS.map(|format| (format, None))).map(
         |(format, refusal)| json!({ "format": format, "refusal": refusal.map(|error| error.to_string()) }),
     );
     Answer::json(&json!({

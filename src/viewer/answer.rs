@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use crate::{Cell, Error, Robot};
+use crate::{Cell, Error};
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const BYTES: &str = "application/octet-stream";
@@ -127,12 +127,6 @@ pub(super) fn check_count(what: &str, count: usize, most: usize) -> Reply<()> {
 
 pub(super) fn cell_keys(cell: Cell) -> Value {
     json!({ "col": cell.col, "row": cell.row })
-}
-
-/// What a stamina gauge needs to know.
-pub(super) fn robot_keys(robot: &Robot) -> Value {
-    let metered = |wh: f64| (!robot.is_unlimited()).then_some(wh);
-    json!({ "name": robot.name(), "capacity_wh": metered(robot.capacity_wh()), "reserve_wh": metered(robot.reserve_wh()) })
 }
 
 /// JSON with no space between its tokens.

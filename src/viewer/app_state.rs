@@ -9,7 +9,7 @@ use super::scene::Scene;
 use super::work_lock::WorkLock;
 use super::{Map, Profile};
 use crate::courier::playback::Playback;
-use crate::{Agent, Error, Moves, NavMesh, Result, Robot, Setting, Terrain};
+use crate::{Agent, Cell, Error, Moves, NavMesh, Result, Robot, Setting, Terrain};
 
 /// No move depends on these.
 const BATTERY_KEYS: [&str; 3] = ["stamina.capacity_wh", "stamina.start_wh", "stamina.reserve_wh"];
@@ -19,8 +19,7 @@ pub(super) struct AppState {
     pub maps: Vec<Map>,
     pub profiles: Vec<Profile>,
     pub fields: Fields,
-    /// By map and number of robots: a courier's figures as JSON, and its log.
-    pub days: Cache<(String, Option<u32>), Result<Arc<Day>>>,
+    pub days: Cache<Dispatch, Result<Arc<Day>>>,
     terrains: Cache<Ground, Result<Terrain>>,
     meshes: Cache<Shape, Result<NavMesh>>,
     /// A build uses all cores and cannot be stopped, so a slider must not start one for each value that it passes.
@@ -31,10 +30,16 @@ pub(super) struct AppState {
     idle_agents: Mutex<Vec<(Ground, Agent)>>,
 }
 
+/// All that a day depends on: the map, the number of robots, and the orders that are added.
+type Dispatch = (String, Option<u32>, Vec<(u32, [Cell; 2])>);
+
 /// A dispatched day.
 pub(super) struct Day {
     pub json: String,
+    pub log: String,
     pub playback: Playback,
+    /// The number of each order that was added.
+    pub added: Vec<usize>,
 }
 
 /// All that a terrain depends on.

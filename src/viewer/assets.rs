@@ -10,8 +10,10 @@ const FILES: &[(&str, &str)] = embed![
     "api.js",
     "controls.css",
     "dom.js",
+    "history.js",
     "icon.svg",
     "index.html",
+    "items.js",
     "layout.css",
     "main.js",
     "map.js",
@@ -36,6 +38,7 @@ const FILES: &[(&str, &str)] = embed![
     "shows/drive.js",
     "shows/fleet.js",
     "shows/route.js",
+    "shows/search.js",
     "shows/track.js",
     "shows/trip.js",
     "stage.css",
@@ -52,6 +55,7 @@ const FILES: &[(&str, &str)] = embed![
     "stage/tiles.js",
     "state.js",
     "waypoint.js",
+    "words.js",
 ];
 
 /// The path, the media type and the text of each of the page's files.

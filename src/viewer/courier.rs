@@ -5,13 +5,17 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Refusal, Reply, cell_keys};
+use super::answer::{Answer, Refusal, Reply, cell_keys, check_count};
 use super::app_state::{AppState, Day};
+use super::command::Line;
+use super::files::File;
+use crate::Position;
 use crate::courier::playback::{OrderTimes, Playback, Shift};
 
 const HOUR_S: u64 = 3600;
 const LONGEST_PART_S: u64 = 6 * HOUR_S;
 const MOST_ORDERS: usize = 10_000;
+const MOST_ADDED: usize = 1000;
 /// What a day counts for in the cache, since its size is not known before it is dispatched.
 const DAY_BYTES: usize = 64 << 20;
 
@@ -22,6 +26,17 @@ pub(super) struct Request {
     robots: Option<u32>,
     from_s: Option<f64>,
     order: Option<usize>,
+    orders: Option<Vec<Order>>,
+    format: Option<String>,
+}
+
+/// One that is added to the city's own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Order {
+    minute: u32,
+    from: Position,
+    to: Position,
 }
 
 pub(super) fn answer(app: &AppState, request: &Request) -> Reply {
@@ -32,10 +47,25 @@ pub(super) fn answer(app: &AppState, request: &Request) -> Reply {
             map.id
         ))
     })?;
-    let day = app.days.get_or_make((map.id.clone(), request.robots), DAY_BYTES, || {
+    let file = request
+        .format
+        .as_deref()
+        .map(|format| File::new(map, "courier", format, ["json", "log"]))
+        .transpose()?;
+    let orders = request.orders.as_deref().unwrap_or_default();
+    check_count("orders", orders.len(), MOST_ADDED)?;
+    let placed = |Order { minute, from, to }: &Order| {
+        Ok((*minute, [map.terrain.locate(from)?, map.terrain.locate(to)?]))
+    };
+    let added = orders.iter().map(placed).collect::<crate::Result<Vec<_>>>()?;
+    let day = app.days.get_or_make((map.id.clone(), request.robots, added.clone()), DAY_BYTES, || {
+        let (city, added) = city.with_orders(&added)?;
         let day = city.dispatch(request.robots)?;
-        Ok(Arc::new(Day { json: day.to_json(), playback: city.play_back(&day.log)? }))
+        Ok(Arc::new(Day { json: day.to_json(), playback: city.play_back(&day.log)?, log: day.log, added }))
     })?;
+    if let Some(file) = file {
+        return Ok(file.holding(if file.is("log") { &day.log } else { &day.json }.as_str()));
+    }
     let playback = &day.playback;
     let [from_s, to_s] = part(playback, request)?;
     let robot = |shift: &Shift| {
@@ -60,8 +90,9 @@ pub(super) fn answer(app: &AppState, request: &Request) -> Reply {
         "robots": playback.robots.iter().map(robot).collect::<Value>(),
         "orders": orders.into_iter().map(order_keys).collect::<Value>(),
         "orders_left_out": left_out,
+        "added": day.added,
     });
-    Ok(Answer::report("day", &day.json, &rest))
+    Ok(Answer::report("day", &day.json, &Line::courier(map, request.robots, &added).beside(rest)))
 }
 
 /// The start and the end of the part that is asked for.

@@ -3,11 +3,13 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Reply, robot_keys};
+use super::answer::{Answer, Reply};
 use super::app_state::AppState;
+use super::command::Line;
+use super::files::{Axis, File};
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::{Cancel, Cell, Drive};
+use crate::{Cancel, Cell, Drive, Picture};
 
 /// The bends of all intentions together. Past this, intentions are left out evenly.
 const MOST_BENDS: usize = 100_000;
@@ -20,20 +22,35 @@ pub(super) struct Request {
     trip: TripKeys,
     sense_m: Option<f64>,
     turn_back: Option<bool>,
+    format: Option<String>,
+    profile_axis: Option<Axis>,
 }
 
 pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let scene = request.scene.check(app, cancel)?;
+    let file = request.format.as_deref().map(|format| {
+        File::new(scene.map, "drive", format, File::route_formats())?.of_route(request.profile_axis.as_ref())
+    });
+    let (file, turns_back) = (file.transpose()?, request.turn_back == Some(true));
     let drive = Drive::new(request.trip.unsmoothed(cancel)?.watched());
     let drive = request
         .sense_m
         .into_iter()
         .fold(scene.map.belief.iter().fold(drive, Drive::believing), Drive::sense_m);
-    let drive = if request.turn_back == Some(true) { drive.turning_back() } else { drive };
-    let driven = app.with_agent(&scene, |agent| agent.drive(&drive))?;
+    let drive = if turns_back { drive.turning_back() } else { drive };
+    let (driven, mesh) = app.with_agent(&scene, |agent| Ok((agent.drive(&drive)?, agent.mesh().clone())))?;
+    match file {
+        Some(file) if file.is_picture() => {
+            return file.picture(Picture::of_drive(&mesh, &driven).title(request.trip.title(scene.map)?));
+        }
+        Some(file) if file.is("json") => return Ok(file.holding(driven.to_json())),
+        Some(file) => return file.route(&mesh, driven.report),
+        None => {}
+    }
     let intentions: Vec<_> = driven.intentions.iter().map(|it| (it.index, &it.cells[..])).collect();
-    let rest = json!({ "robot": robot_keys(&scene.robot), "intentions": thinned(&intentions, MOST_BENDS) });
-    Ok(Answer::report("report", &driven.to_json(), &rest))
+    let rest = json!({ "robot": scene.robot_keys(), "intentions": thinned(&intentions, MOST_BENDS) });
+    let line = Line::drive(&scene, &request.trip, request.sense_m, turns_back)?;
+    Ok(Answer::report("report", &driven.to_json(), &line.beside(rest)))
 }
 
 /// The first intention, and as many of the others as fit, evenly spaced.

@@ -1,18 +1,16 @@
-//! `POST /export`: a route, its schedule, a mission, a robot or a terrain as a file.
+//! `POST /export`: a route, its schedule, its searches, a mission, a robot or a terrain as a file.
 
 use serde::Deserialize;
 
-use super::answer::{Answer, JSON, Refusal, Reply};
+use super::answer::{Answer, Refusal, Reply, check_count};
 use super::app_state::AppState;
+use super::files::{Axis, File};
 use super::maps::file_stem;
 use super::scene::Scene;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::{Cancel, Error, Handoff, Picture, Report};
+use crate::{Algorithm, Cancel, Picture};
 
-pub(super) const PICTURE: &str = "png";
-const SCHEDULE: &str = "schedule";
-const CSV: &str = "text/csv; charset=utf-8";
 const TOML: &str = "application/toml";
 
 #[derive(Deserialize)]
@@ -22,40 +20,41 @@ pub(super) struct Request {
     scene: SceneKeys,
     trip: Option<TripKeys>,
     format: String,
+    profile_axis: Option<Axis>,
+    algorithms: Option<Vec<String>>,
 }
 
 pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
     let scene = request.scene.check(app, cancel)?;
     let no_trip = TripKeys::default();
-    let (trip, stem) = (request.trip.as_ref().unwrap_or(&no_trip), file_stem(&scene.map.id));
-    match request.format.as_str() {
-        "mission" => {
-            Ok(Answer::new(TOML, trip.mission()?.to_string()).named(&format!("{stem}-mission.toml")))
+    let (keys, stem) = (request.trip.as_ref().unwrap_or(&no_trip), file_stem(&scene.map.id));
+    match (request.format.as_str(), &request.algorithms) {
+        (format, Some(algorithms)) => searches(app, &scene, keys, format, algorithms),
+        ("mission", _) => {
+            Ok(Answer::new(TOML, keys.mission()?.to_string()).named(&format!("{stem}-mission.toml")))
         }
-        SCHEDULE => {
-            let trip = trip.to_plan(cancel)?;
-            let report = app.with_agent(&scene, |agent| agent.plan(&trip))?;
-            Ok(Answer::new(CSV, report.schedule_csv()).named(&format!("{stem}-schedule.csv")))
-        }
-        "robot" => robot(&scene),
-        "terrain" => {
+        ("robot", _) => robot(&scene),
+        ("terrain", _) => {
             // A file that could not be read back is refused.
             app.terrain(&scene)?;
             let text = format!("{}{}", scene.map.source.head, scene.edits);
             Ok(Answer::new(TOML, text).named(&scene.map.edited_file()))
         }
-        format if format == PICTURE || Report::extensions().any(|known| known == format) => {
-            route(app, &scene, trip, format, cancel)
-        }
-        format if crate::World::extensions().any(|known| known == format) => Err(Refusal::bad(
+        (format, _) if crate::World::extensions().any(|known| known == format) => Err(Refusal::bad(
             "a simulator's world is several files, so the viewer cannot export it. Add `--out` to the command.",
         )),
-        format => {
-            let (format, known) = (
-                format!("{format:.40}"),
-                Report::extensions().chain([PICTURE, SCHEDULE, "mission", "robot", "terrain"]),
-            );
-            Err(Error::input(format!("there is no format `{format}`")).suggest(&format, known).into())
+        (format, _) => {
+            let known = File::route_formats().chain(["mission", "robot", "terrain"]);
+            let file =
+                File::new(scene.map, "route", format, known)?.of_route(request.profile_axis.as_ref())?;
+            let trip = keys.to_plan(cancel)?;
+            let (report, mesh) =
+                app.with_agent(&scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
+            if file.is_picture() {
+                file.picture(Picture::of_trip(&mesh, &report).title(keys.title(scene.map)?))
+            } else {
+                file.route(&mesh, report)
+            }
         }
     }
 }
@@ -68,26 +67,15 @@ fn robot(scene: &Scene) -> Reply {
     Ok(Answer::new(TOML, text).named(&format!("{}-robot.toml", file_stem(&scene.profile.id))))
 }
 
-fn route(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, cancel: &Cancel) -> Reply {
-    if format != PICTURE {
-        Report::check_extension(format, &scene.map.terrain)?;
-    }
-    let trip = keys.to_plan(cancel)?;
-    let (report, mesh) = app.with_agent(scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
-    let answer = if format == PICTURE {
-        let [from, to] = keys.ends()?;
-        let picture = Picture::of_trip(&mesh, &report).title(format!("{}: {from} to {to}", scene.map.id));
-        Answer::new("image/png", picture.to_png()?)
+fn searches(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, names: &[String]) -> Reply {
+    check_count("algorithms", names.len(), Algorithm::ALL.len())?;
+    let file = File::new(scene.map, "searches", format, Picture::EXTENSIONS.into_iter().chain(["json"]))?;
+    let algorithms = names.iter().map(|name| name.parse()).collect::<crate::Result<Vec<Algorithm>>>()?;
+    let trip = keys.to_plan(scene.cancel)?.watched();
+    let comparison = app.with_agent(scene, |agent| agent.compare(&trip, &algorithms))?;
+    if file.is_picture() {
+        file.picture(Picture::of_comparison(&comparison).title(keys.title(scene.map)?))
     } else {
-        let media_type = match format {
-            "csv" => CSV,
-            "geojson" => "application/geo+json",
-            "gpx" => "application/gpx+xml",
-            "kml" => "application/vnd.google-earth.kml+xml",
-            _ => JSON,
-        };
-        let report = if format == "plan" { report.thinned(&mesh, Handoff::default())? } else { report };
-        Answer::new(media_type, report.to_text(format)?)
-    };
-    Ok(answer.named(&format!("{}-route.{format}", file_stem(&scene.map.id))))
+        Ok(file.holding(comparison.to_json()))
+    }
 }

@@ -5,10 +5,12 @@ use serde_json::{Value, json};
 
 use super::answer::{Answer, Refusal, Reply};
 use super::app_state::AppState;
+use super::command::Line;
+use super::files::File;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
-use crate::fleet::Fleet;
-use crate::{Cancel, Moves};
+use crate::fleet::{Fleet, FleetReport};
+use crate::{Cancel, Moves, Picture};
 
 const MOST_ROBOTS: usize = 200;
 
@@ -20,6 +22,7 @@ pub(super) struct Request {
     trip: Option<TripKeys>,
     count: Option<usize>,
     seed: Option<u64>,
+    format: Option<String>,
 }
 
 pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
@@ -28,6 +31,9 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
         scene.moves = Moves::Eight;
     }
     let (trip, seed) = (request.trip.as_ref().unwrap_or(&no_trip), request.seed.unwrap_or(0));
+    let known = || FleetReport::extensions().chain(Picture::EXTENSIONS);
+    let file =
+        request.format.as_deref().map(|format| File::new(scene.map, "fleet", format, known())).transpose()?;
     let (limits, began) = (trip.limits(cancel)?, std::time::Instant::now());
     let fleet = match (request.count, &scene.map.fleet) {
         (Some(count @ 1..=MOST_ROBOTS), _) => {
@@ -54,6 +60,20 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     };
     let capacities_wh: Value =
         fleet.trips().map(|(robot, _)| (!robot.is_unlimited()).then(|| robot.capacity_wh())).collect();
-    let report = fleet.limits(limits.after(began.elapsed())).plan()?;
-    Ok(Answer::report("report", &report.to_json(), &json!({ "capacities_wh": capacities_wh })))
+    let fleet = fleet.limits(limits.after(began.elapsed()));
+    let report = fleet.plan()?;
+    match file {
+        Some(file) if file.is_picture() => {
+            file.picture(Picture::of_fleet(&fleet, &report).title(&scene.map.id))
+        }
+        Some(file) => Ok(file.holding(if file.is("csv") { report.to_csv() } else { report.to_json() })),
+        None => {
+            let line = Line::fleet(&scene, trip, request.count, seed)?;
+            Ok(Answer::report(
+                "report",
+                &report.to_json(),
+                &line.beside(json!({ "capacities_wh": capacities_wh })),
+            ))
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Profile;
 use super::suggestion::Suggestion;
 use crate::courier::City;
-use crate::embed::edits;
+use crate::embed::{edits, shell};
 use crate::fleet::Fleet;
 use crate::{Terrain, TerrainOptions};
 
@@ -21,9 +21,16 @@ pub(crate) struct Map {
 }
 
 /// Where a map came from.
+#[derive(Default)]
 pub(crate) struct Source {
-    /// The map's files and flags, as they are typed in a command.
-    pub(super) typed: String,
+    /// The map's files, as they are typed in a command.
+    pub(super) files: Vec<String>,
+    /// The flags that open them.
+    pub(super) flags: Vec<String>,
+    /// The file of its belief, typed alike.
+    pub belief: Option<String>,
+    /// The flags that give its fleet.
+    pub scenario: Vec<String>,
     /// The start of a terrain file that builds on it.
     pub(super) head: String,
     /// Whether its file is there only after `hillwise init`.
@@ -54,8 +61,9 @@ impl Map {
 }
 
 impl Source {
-    pub fn of_files(paths: &[PathBuf], options: TerrainOptions, typed: String) -> Self {
-        Self { typed, head: edits::head_anywhere(paths, options), is_sample: false }
+    pub fn of_files(paths: &[PathBuf], options: TerrainOptions, flags: Vec<String>) -> Self {
+        let files = paths.iter().map(|path| shell::path(path)).collect();
+        Self { files, flags, head: edits::head_anywhere(paths, options), ..Self::default() }
     }
 
     pub(super) fn of_sample(path: &str) -> Self {
@@ -63,7 +71,7 @@ impl Source {
             "# This builds on a sample. Run `hillwise init` in the folder of this file to write it.\n{}",
             edits::head(&[path.into()], &TerrainOptions::new())
         );
-        Self { typed: path.to_owned(), head, is_sample: true }
+        Self { files: vec![path.to_owned()], head, is_sample: true, ..Self::default() }
     }
 }
 

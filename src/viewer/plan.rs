@@ -5,9 +5,9 @@ use std::time::Instant;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Reply, robot_keys};
+use super::answer::{Answer, Reply};
 use super::app_state::AppState;
-use super::command;
+use super::command::Line;
 use super::scene::Scene;
 use super::scene_keys::SceneKeys;
 use super::trip::TripKeys;
@@ -35,10 +35,9 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     let of_edits = mesh.terrain().warnings().iter().skip(scene.map.terrain.warnings().len()).cloned();
     let mut rest = json!({
         "plan_ms": taken.as_secs_f64() * 1000.0,
-        "robot": robot_keys(&scene.robot),
+        "robot": scene.robot_keys(),
         "warnings": of_edits.chain(mesh.warnings()).collect::<Value>(),
-        "command": command::line(&scene, &request.trip)?,
-        "terrain_file": (!scene.edits.is_empty()).then(|| scene.map.edited_file()),
+
         "remedies": report.needs.remedies().map(|remedy| remedy_keys(remedy, &scene, &request.scene)).collect::<Value>(),
     });
     if is_watched {
@@ -46,16 +45,18 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
         let cells = report.explored.iter().enumerate();
         let shares =
             cells.filter_map(|(turn, &cell)| Some((mesh.terrain().index(cell)?, turn as f64 / last)));
+        rest["explored"] = report.explored.len().into();
+        rest["compare_command"] = Line::compare(&scene, &request.trip)?.text().into();
         rest["field"] = app.fields.keep(scene.map, shares, cancel).into();
     }
-    Ok(Answer::report("report", &report.to_json(), &rest))
+    Ok(Answer::report("report", &report.to_json(), &Line::plan(&scene, &request.trip)?.beside(rest)))
 }
 
 fn remedy_keys(remedy: Remedy, scene: &Scene, given: &SceneKeys) -> Value {
     let Change { moves, set, extra_incline_deg, charger } =
         remedy.change(&scene.robot, scene.extra_incline_deg);
     let with_charger = |cell: Cell| {
-        let new = Edit::Charger { at: cell.to_string(), power_w: None };
+        let new = Edit::Charger { at: cell.to_string(), power_w: None, name: None };
         json!(given.edits.iter().flatten().chain([&new]).collect::<Vec<_>>())
     };
     let keys = [

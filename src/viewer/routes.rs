@@ -13,15 +13,20 @@ use super::answer::{Answer, Refusal, Reply};
 use super::app_state::AppState;
 use super::guard::Hosts;
 use super::work::{Lane, Workers};
-use super::{Map, about, assets, courier, drive, export, fleet, guard, plan, reach, tiles, work};
-use crate::{Cancel, Cell};
+use super::{Map, about, assets, courier, drive, export, fleet, guard, in_force, plan, reach, tiles, work};
+use crate::{Cancel, Cell, Terrain};
 
 type Route = MethodRouter<Arc<Workers>>;
 
 pub(super) fn router(app: AppState, hosts: Hosts) -> Router {
     let search = |answer| post(Lane::Searches, answer);
     let api = Router::new()
-        .route("/maps/{map}", get(|app, path| Ok(about::map(map(app, path)?))))
+        .route("/maps/{map}", get(|app, path| map(app, path).map(|map| about::map(map, &map.terrain))))
+        .route("/maps/{map}/belief", get(|app, path| Ok(about::map(map(app, path)?, belief(app, path)?))))
+        .route(
+            "/maps/{map}/belief/tiles/{level}/{x}/{y}",
+            get(|app, path| tiles::ground(belief(app, path)?, counts(path)?)),
+        )
         .route(
             "/maps/{map}/cells/{col}/{row}",
             get(|app, path| {
@@ -37,6 +42,7 @@ pub(super) fn router(app: AppState, hosts: Hosts) -> Router {
             }),
         )
         .route("/layers", post(Lane::Layers, |app, body, cancel| tiles::layers(app, &parse(body)?, cancel)))
+        .route("/scene", post(Lane::Layers, |app, body, cancel| in_force::answer(app, &parse(body)?, cancel)))
         .route("/plan", search(|app, body, cancel| plan::answer(app, &parse(body)?, cancel)))
         .route("/reach", search(|app, body, cancel| reach::answer(app, &parse(body)?, cancel)))
         .route("/drive", search(|app, body, cancel| drive::answer(app, &parse(body)?, cancel)))
@@ -98,7 +104,13 @@ fn map<'a>(app: &'a AppState, path: &[String]) -> Reply<&'a Map> {
     app.map(Some(&path[0])).map_err(Refusal::not_found)
 }
 
-/// The parameters after that one.
+/// What a driving robot believes of that map.
+fn belief<'a>(app: &'a AppState, path: &[String]) -> Reply<&'a Terrain> {
+    let missing = || Refusal::not_found("this map has no belief. Start the viewer with --believe.");
+    map(app, path)?.belief.as_ref().ok_or_else(missing)
+}
+
+/// The parameters after the map.
 fn counts<const N: usize>(path: &[String]) -> Reply<[u32; N]> {
     let mut counts = [0; N];
     for (count, text) in counts.iter_mut().zip(&path[1..]) {

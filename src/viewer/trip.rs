@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::Map;
 use super::answer::{Refusal, Reply, check_count};
 use crate::{Cancel, Limits, Mission, OptionValue, Position, Trip, TripOptions};
 
@@ -54,11 +55,21 @@ impl TripKeys {
         Ok(Trip::new(from, to).options(options).limits(self.limits(cancel)?))
     }
 
-    /// The trip from cell to cell.
-    pub fn unsmoothed(&self, cancel: &Cancel) -> Reply<Trip> {
+    pub fn unsmoothed_options(&self) -> Reply<TripOptions> {
         let mut options = self.options()?;
         (options.smooth, options.tension, options.spacing_m, options.clearance_m) = (false, None, None, None);
-        self.with(options, cancel)
+        Ok(options)
+    }
+
+    /// The trip from cell to cell.
+    pub fn unsmoothed(&self, cancel: &Cancel) -> Reply<Trip> {
+        self.with(self.unsmoothed_options()?, cancel)
+    }
+
+    /// What a picture of it is called.
+    pub fn title(&self, map: &Map) -> Reply<String> {
+        let ([from, to], back) = (self.ends()?, if self.options()?.returns { " and back" } else { "" });
+        Ok(format!("{}: {from} to {to}{back}", map.id))
     }
 
     /// The trip as `hillwise plan` asks it.

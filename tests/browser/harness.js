@@ -1,4 +1,4 @@
-// Runs the real program and a real browser. HILLWISE names the program, and CHROMIUM the browser.
+// Runs the real program and a real browser. HILLWISE names the program, and CHROMIUM and FIREFOX the browsers.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 
 const program = resolve(process.env.HILLWISE ?? new URL("../../target/debug/hillwise", import.meta.url).pathname);
@@ -24,6 +24,19 @@ export async function launch(...flags) {
   const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   assert.ok(executablePath, "there is no chromium on PATH: install it, or set CHROMIUM");
   const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", ...flags] });
+  after(() => browser.close());
+  return browser;
+}
+
+/**
+ * Firefox has WebGL only in a window, so it needs a display: `.ci/browser` gives it one. From 1.65, Playwright sends a
+ * command that Debian's Firefox lacks.
+ */
+export async function launchFirefox() {
+  const executablePath = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
+  assert.ok(executablePath, "there is no firefox on PATH: install it, or set FIREFOX");
+  const firefoxUserPrefs = { "webgl.force-enabled": true, "ui.prefersReducedMotion": 1 };
+  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, headless: false, firefoxUserPrefs });
   after(() => browser.close());
   return browser;
 }
@@ -47,11 +60,13 @@ export async function serve(...flags) {
 }
 
 /** Opens a page for one test, which fails if the console shows an error or a request leaves the server. */
-export async function open(t, browser, url, { expected = /$^/, before } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1200, height: 780 }, reducedMotion: "reduce" });
+export async function open(t, browser, url, { expected = /$^/, before, viewport = { width: 1200, height: 780 } } = {}) {
+  // Firefox has this from its preferences.
+  const reducedMotion = browser.browserType() === chromium ? "reduce" : null;
+  const context = await browser.newContext({ viewport, reducedMotion });
   const page = await context.newPage();
   const errors = [];
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => request.url().includes(new URL(url).origin) || errors.push(request.url()));
@@ -108,7 +123,7 @@ export async function pixels(page, canvas, passes) {
   };
   const clip = await page.locator("#stage").boundingBox();
   await page.evaluate(show, canvas);
-  const { data, width } = PNG.sync.read(await page.screenshot({ clip }));
+  const { data, width } = PNG.sync.read(await page.screenshot({ clip, caret: "initial" }));
   await page.evaluate(show, "");
   const found = [];
   for (let at = 0; at < data.length / 4; at++) {

@@ -40,7 +40,7 @@ fn each_row_is_what_plan_gives() {
     assert_eq!(column(&blocked["attempts"], "excess"), json!(vec![Value::Null; 7]));
     folder.refuses("compare site.toml --from 0,0 --to 9,9", &["the goal"]);
     folder.refuses(&format!("compare {trip} --algorithm jps"), &["not level"]);
-    folder.refuses(&format!("compare {trip} --out a.csv"), &[".png or .gif"]);
+    folder.refuses(&format!("compare {trip} --out a.csv"), &[".png or .svg or .gif"]);
 }
 
 #[test]

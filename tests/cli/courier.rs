@@ -44,3 +44,20 @@ fn a_wrong_header_is_a_warning_and_wrong_flags_are_refused() {
     folder.refuses("courier city.txt --algorithm bfs", &["--routes"]);
     folder.refuses("courier site.toml", &["site.toml:1", "N MaxTips Cost"]);
 }
+
+#[test]
+fn an_order_is_added_unless_it_cannot_be_delivered() {
+    let folder = Folder::new();
+    folder.write("town.txt", "3 20 5\n.#.\n.#.\n.#.\n2 1\n0\n1\n1 1 3 1\n");
+    let day = folder.json(0, "courier town.txt --robots 2 --order 0,0,1,0,2");
+    assert_eq!((&day["orders"], &day["delivered"]), (&2.into(), &2.into()));
+    for (order, cause) in [
+        ("0,0,0,2,0", "cut off"),
+        ("0,1,0,0,0", "inside a wall"),
+        ("0,0,0,0,3", "outside the map"),
+        ("2,0,0,0,1", "after the end"),
+        ("0,0,0", "five whole numbers"),
+    ] {
+        folder.refuses(&format!("courier town.txt --order {order}"), &[cause]);
+    }
+}

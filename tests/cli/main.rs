@@ -10,6 +10,7 @@ mod courier;
 mod database;
 mod drive;
 mod experiments;
+mod figures;
 mod fit;
 mod fleet;
 mod folder;

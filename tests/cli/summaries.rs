@@ -70,7 +70,7 @@ fn tables_and_report_are_the_same_on_any_number_of_threads() {
     assert_eq!(one, two);
     let (tables, report) = one;
     assert!(
-        ["95% interval", "Costs over the", "Battery needed"].iter().all(|it| tables.contains(it)),
+        ["95% interval", "Costs in pairs", "Battery needed"].iter().all(|it| tables.contains(it)),
         "{tables}"
     );
     assert!(

@@ -72,3 +72,22 @@ fn the_seed_decides_the_terrain() {
     assert_eq!(height(1), height(1));
     assert_ne!(height(1), height(2));
 }
+
+#[test]
+fn a_file_takes_away_a_resource_and_a_covered_place_is_said_to_be() {
+    let folder = Folder::new();
+    let dock = "[[resources]]\nkind = 'charger'\nname = 'dock'\nat = '2,0'";
+    folder
+        .write("yard.toml", format!("cell_size_m = 1\nheights = '0 0 0 0'\n[places]\nbase = '0,0'\n{dock}"));
+    let edits = "heightmap = 'yard.toml'\n[[blocks]]\nat = 'base'\n[[resources]]\nkind = 'none'\nat = ";
+    folder.write("edited.toml", format!("{edits}'dock'"));
+    assert_eq!(folder.json(0, "info edited.toml")["resources"], serde_json::json!([]));
+    assert!(
+        folder
+            .exits(2, "plan edited.toml --from base --to 3,0")
+            .err
+            .contains("start at base is under an obstacle")
+    );
+    folder.write("edited.toml", format!("{edits}'1,0'"));
+    folder.refuses("info edited.toml", &["edited.toml", "holds no resource"]);
+}

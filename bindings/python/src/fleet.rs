@@ -81,7 +81,9 @@ impl FleetReport {
         run(py, move |_| {
             embed::check_spared(&path, planned.0.terrain().files())?;
             match &*planned {
-                (fleet, report) if is_named(&path, "png") => Picture::of_fleet(fleet, report).save(path),
+                (fleet, report) if Picture::is_format_of(&path) => {
+                    Picture::of_fleet(fleet, report).save(path)
+                }
                 (fleet, report) if is_named(&path, "gif") => Animation::of_fleet(fleet, report).save(path),
                 (_, report) => report.save(path),
             }

@@ -51,12 +51,12 @@ impl Report {
         run(py, move |_| Picture::of_trip(&mesh, &report).to_png())
     }
 
-    fn save(&self, py: Python, agent: &Agent, path: PathBuf) -> PyResult<()> {
-        let (report, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
+    fn save(&self, py: Python, agent: &Agent, path: PathBuf, profile_axis: &str) -> PyResult<()> {
+        let (report, mesh, axis) = (Arc::clone(&self.0), agent.mesh.clone(), parse(profile_axis)?);
         run(py, move |_| {
             embed::check_spared(&path, mesh.terrain().files())?;
-            if is_named(&path, "png") {
-                Picture::of_trip(&mesh, &report).save(path)
+            if Picture::is_format_of(&path) {
+                Picture::of_trip(&mesh, &report).profile_axis(axis).save(path)
             } else if World::is_format_of(&path) {
                 World::of(mesh.terrain()).with_route(&report).save(path).map(drop)
             } else if is_named(&path, "plan") && !report.is_thinned() {
@@ -133,7 +133,7 @@ impl Reach {
         let (reach, mesh) = (Arc::clone(&self.0), agent.mesh.clone());
         run(py, move |_| {
             embed::check_spared(&path, mesh.terrain().files())?;
-            if is_named(&path, "png") {
+            if Picture::is_format_of(&path) {
                 Picture::of_reach(&mesh, &reach).save(path)
             } else {
                 reach.save(path)

@@ -75,8 +75,8 @@ impl SitingReport {
             embed::check_spared(&path, sited.mesh.terrain().files())?;
             let (cause, fix) = match Picture::of_siting(&sited) {
                 _ if is_named(&path, "json") => return sited.save_json(path),
-                Some(picture) if is_named(&path, "png") => return picture.save(path),
-                None if is_named(&path, "png") => ("nothing was planned", "See the report's reason."),
+                Some(picture) if Picture::is_format_of(&path) => return picture.save(path),
+                None if Picture::is_format_of(&path) => ("nothing was planned", "See the report's reason."),
                 _ => (
                     "the extension names no format",
                     "End the name with .json or .png. For a terrain's file, add to_toml() to it.",

@@ -20,6 +20,8 @@ pub(crate) struct FailureMap {
     clusters: BTreeMap<(u8, [u32; 2]), Cluster>,
     /// How many failures have no place.
     pub unplaced: u64,
+    /// The first and the last of the terrain's own columns, and of its rows, in which a valid trial starts, ends or stops.
+    pub bounds: Option<[[u32; 2]; 2]>,
 }
 
 /// The failures with one outcome in one patch.
@@ -42,16 +44,29 @@ impl FailureMap {
             resample: terrain.resample.max(1),
             clusters: BTreeMap::new(),
             unplaced: 0,
+            bounds: None,
         }
     }
 
     pub(super) fn add(&mut self, trial: &Trial) {
-        if matches!(trial.outcome, Outcome::Reached | Outcome::Invalid) {
+        if trial.outcome == Outcome::Invalid {
             return;
         }
-        let Some(cell) = trial.stopped_at else { return self.unplaced += 1 };
-        let [col, row] = [cell.col.saturating_sub(self.corner.col), cell.row.saturating_sub(self.corner.row)]
-            .map(|count| count / self.resample);
+        let (corner, resample) = (self.corner, self.resample);
+        let own = |cell: Cell| {
+            [cell.col.saturating_sub(corner.col), cell.row.saturating_sub(corner.row)]
+                .map(|count| count / resample)
+        };
+        let ends = trial.from.into_iter().chain(trial.to).map(|[col, row]| Cell::new(col as u32, row as u32));
+        for at in ends.chain(trial.stopped_at).map(own) {
+            let bounds = self.bounds.unwrap_or(at.map(|count| [count; 2]));
+            self.bounds =
+                Some([0, 1].map(|axis| [bounds[axis][0].min(at[axis]), bounds[axis][1].max(at[axis])]));
+        }
+        if trial.outcome == Outcome::Reached {
+            return;
+        }
+        let Some([col, row]) = trial.stopped_at.map(own) else { return self.unplaced += 1 };
         let cluster = self
             .clusters
             .entry((trial.outcome as u8, [col / self.patch[0], row / self.patch[1]]))

@@ -55,6 +55,7 @@ struct PartyKeys<'a> {
     uncertainty: Option<UncertaintyKeys>,
     drive: Option<DriveKeys>,
     paired: Option<PairedKeys<'a>>,
+    costs_in_pair: Option<CostPairKeys>,
     by_length: Vec<BandKeys>,
     by_terrain: Vec<TerrainKeys<'a>>,
 }
@@ -147,6 +148,16 @@ struct PairedKeys<'a> {
     plan_ms: Option<SpreadKeys>,
     hillwise_plan_ms: Option<SpreadKeys>,
     time_ratio: Option<SpreadKeys>,
+}
+
+#[derive(Serialize)]
+struct CostPairKeys {
+    reference: usize,
+    trips: u64,
+    energy_wh: Option<[f64; 2]>,
+    time_s: Option<[f64; 2]>,
+    distance_m: Option<[f64; 2]>,
+    cost: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -246,6 +257,11 @@ impl<'a> PartyKeys<'a> {
                 .iter()
                 .find(|pairs| pairs.party == index)
                 .map(|pairs| PairedKeys::of(summary, pairs)),
+            costs_in_pair: summary.cost_pairs.best().map(|(reference, pairs)| {
+                let [energy_wh, time_s, distance_m, cost] =
+                    super::costs::MEASURES.map(|it| pairs[index].means(it));
+                CostPairKeys { reference, trips: pairs[index].trips, energy_wh, time_s, distance_m, cost }
+            }),
             by_length: (summary.by_length[index].iter().enumerate())
                 .filter(|_| !manifest.has_edge_lists())
                 .map(|(at, &score)| BandKeys {

@@ -4,6 +4,7 @@
 //! so a study read back from a database sums up as it did live.
 
 mod battery;
+mod cost_pairs;
 mod costs;
 mod distribution;
 pub(crate) mod failures;
@@ -29,6 +30,7 @@ pub use rate::Rate;
 pub use tally::Tally;
 
 use self::battery::Batteries;
+use self::cost_pairs::CostPairs;
 use self::costs::Costs;
 use self::failures::FailureMap;
 use self::lengths::Lengths;
@@ -63,6 +65,7 @@ pub struct Summary {
     /// The width of a band of trip length.
     pub(crate) band_m: f64,
     pub(crate) costs: Costs,
+    cost_pairs: CostPairs,
     /// By terrain.
     pub(crate) failures: Vec<FailureMap>,
     /// For each party that has a planner under test.
@@ -90,6 +93,7 @@ impl Summary {
             by_terrain: vec![vec![Score::default(); terrains.len()]; parties],
             band_m,
             costs: Costs::new(parties, most_exact),
+            cost_pairs: CostPairs::new(parties),
             failures: terrains.iter().map(|terrain| FailureMap::new(terrain, terrains.len())).collect(),
             pairs: Pairs::of(manifest, most_exact),
             first_invalid: None,
@@ -124,6 +128,7 @@ impl Summary {
             self.survivals[party].add(drives);
         }
         self.costs.add(trial);
+        self.cost_pairs.add(trial, self.manifest.parties[party].capacity_wh.is_some());
         self.pairs.iter_mut().for_each(|pairs| pairs.add(trial));
         self.failures[trial.terrain].add(trial);
     }

@@ -31,7 +31,14 @@ pub(crate) fn manifest(robots: &[&str], capacities_wh: &[f64], terrains: usize, 
         cell_size_m: [30.0, 20.0],
         trips,
         longest_span_m: 3000.0,
-        relief: Relief { cols: 50, rows: 40, range_m: [100.0, 400.0], levels: levels.clone() },
+        relief: Relief {
+            cols: 50,
+            rows: 40,
+            range_m: [100.0, 400.0],
+            levels: levels.clone(),
+            surfaces: Vec::new(),
+        },
+        axes: None,
     };
     Manifest {
         warnings: Vec::new(),

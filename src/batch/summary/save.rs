@@ -12,6 +12,8 @@ const WRITERS: &[(&str, Writer)] = &[
     ("json", Summary::to_json),
     #[cfg(feature = "report")]
     ("html", Summary::to_html),
+    #[cfg(feature = "report")]
+    ("svg", Summary::to_svg),
 ];
 
 impl Summary {
@@ -24,7 +26,7 @@ impl Summary {
     /// The file is written whole or not at all.
     ///
     /// # Errors
-    /// If the extension is not `json` or `html`, or the file cannot be written.
+    /// If the extension is not `json`, `html` or `svg`, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = file::writer_for(path, WRITERS, "a summary")?(self);

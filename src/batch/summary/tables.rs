@@ -98,30 +98,51 @@ impl Summary {
         self.manifest.has_scenarios().then(|| self.table("Published lengths", groups, notes))
     }
 
-    /// `None` if no trip was finished.
+    /// `None` unless some trip that the reference finished is not common to all.
+    pub(crate) fn cost_pair_table(&self) -> Option<Table> {
+        let (reference, pairs) =
+            self.cost_pairs.best().filter(|(at, pairs)| pairs[*at].trips > self.costs.trips)?;
+        let groups = MEASURES.into_iter().filter_map(|measure| {
+            let most =
+                pairs.iter().filter_map(|pair| Some(pair.means(measure)?[0].abs())).reduce(f64::max)?;
+            let unit = unit_of(measure, most);
+            let mean =
+                self.column("mean", |party| Some(words::figure(pairs[party].means(measure)?[0], unit)));
+            let more = self.column("difference", |party| {
+                let [own, other] = pairs[party].means(measure)?;
+                let share = Some((own - other) / other.abs()).filter(|share| share.is_finite())?;
+                Some(if party == reference {
+                    "reference".to_owned()
+                } else {
+                    format!("{:+.1}%", 100.0 * share + 0.0)
+                })
+            });
+            Some(Group::new(format!("{measure}, {}", unit.name).trim_end_matches(", "), [mean, more]))
+        });
+        let trips = Group::new("", [self.column("trips", |party| Some(count(pairs[party].trips)))]);
+        let note = "Each row has the trips that both it and the reference finished, so compare differences, not means.";
+        Some(self.table("Costs in pairs", [trips].into_iter().chain(groups), [note.to_owned()]))
+    }
+
+    /// `None` if no trip was finished, or if the common ones are too few to stand for the study.
     pub(crate) fn cost_table(&self) -> Option<Table> {
+        if self.cost_pairs.best().is_some_and(|(at, pairs)| pairs[at].trips > 2 * self.costs.trips) {
+            return None;
+        }
         let parties = 0..self.tallies.len();
         let compared = parties.clone().filter(|&party| self.costs.is_compared(party)).count();
         let trips = counted(self.costs.trips, "trip", "trips");
         let title = match (compared, self.costs.trips) {
-            (0, _) => return None,
+            (0, _) | (_, 0) => return None,
             (1, _) => format!("Costs over the {trips} finished"),
-            (_, 0) => {
-                let note = "No trip was finished by every party that finished any, so none can be compared.";
-                return Some(self.table("Costs", [], [note.to_owned()]));
-            }
+
             (2, _) => format!("Costs over the {trips} that both compared parties finished"),
             _ => format!("Costs over the {trips} that all {compared} compared parties finished"),
         };
         let groups = MEASURES.into_iter().filter_map(|measure| {
             let at = |party, percent| self.cost(party, measure)?.percentile(percent);
             let most = parties.clone().filter_map(|party| at(party, 99)).map(f64::abs).reduce(f64::max)?;
-            let unit = match measure {
-                Objective::Energy => Unit::of_energy(most),
-                Objective::Time => time_unit(most),
-                Objective::Distance => Unit::of_length(most),
-                Objective::Cost => Unit { name: "", size: 1.0 },
-            };
+            let unit = unit_of(measure, most);
             let columns = [("median", 50), ("p90", 90), ("p99", 99)].map(|(heading, percent)| {
                 self.column(heading, |party| Some(words::figure(at(party, percent)?, unit)))
             });
@@ -275,11 +296,11 @@ fn chosen<'a>(notes: &'a [(bool, &str)]) -> impl Iterator<Item = String> + 'a {
     notes.iter().filter(|(applies, _)| *applies).map(|&(_, note)| note.to_owned())
 }
 
-/// The unit for durations up to this one.
-fn time_unit(most_s: f64) -> Unit {
-    match most_s {
-        ..600.0 => Unit { name: "s", size: 1.0 },
-        ..36_000.0 => Unit { name: "min", size: 60.0 },
-        _ => Unit { name: "h", size: 3600.0 },
+fn unit_of(measure: Objective, most: f64) -> Unit {
+    match measure {
+        Objective::Energy => Unit::of_energy(most),
+        Objective::Time => Unit::of_time(most),
+        Objective::Distance => Unit::of_length(most),
+        Objective::Cost => Unit { name: "", size: 1.0 },
     }
 }

@@ -23,6 +23,7 @@ impl fmt::Display for Summary {
             self.published_table(),
             self.drive_table(),
             self.cost_table(),
+            self.cost_pair_table(),
             self.battery_table(),
             self.survival_table(),
         ];

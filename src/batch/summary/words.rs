@@ -20,7 +20,11 @@ impl Summary {
         let algorithm = manifest.parties.first().filter(|_| !has_many_algorithms(manifest));
         format!(
             "{} on {ground} × {} = {}; least {}{}; seed {}",
-            counted(self.trips(), "trip", "trips"),
+            if manifest.returns() {
+                counted(self.trips(), "round trip", "round trips")
+            } else {
+                counted(self.trips(), "trip", "trips")
+            },
             counted(manifest.parties.len() as u64, "party", "parties"),
             counted(manifest.trials(), "trial", "trials"),
             manifest.objective,

@@ -47,8 +47,12 @@ pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>)
         terrain = tally.add(terrain, place(&value)?).map_err(|error| value.place(error))?;
     }
     for table in get("resources").map(|resources| resources.tables()).transpose()?.iter().flatten() {
-        terrain =
-            resource(table).and_then(|site| tally.add(terrain, site)).map_err(|error| table.place(error))?;
+        let changed = if is_removal(table) {
+            remove(terrain, table)
+        } else {
+            resource(table).and_then(|site| tally.add(terrain, site))
+        };
+        terrain = changed.map_err(|error| table.place(error))?;
     }
     tally.warn(&mut terrain);
     Ok(terrain)
@@ -61,6 +65,23 @@ fn place(value: &Value) -> Result<Site> {
             .fix("Move it above the first [table]."));
     }
     Ok(Site { at: Some(value.position()?), role: Use::Place(value.name.to_owned()) })
+}
+
+fn is_removal(table: &Table) -> bool {
+    table
+        .get("kind")
+        .is_some_and(|kind| kind.as_text().is_some_and(|kind| kind.trim().eq_ignore_ascii_case("none")))
+}
+
+/// Takes away a resource of the terrain that the file builds on.
+fn remove(terrain: Terrain, table: &Table) -> Result<Terrain> {
+    table.allow_only(&["kind", "at"], &keys())?;
+    let at = table.require("at", "\"120,85\"")?.position()?;
+    if terrain.is_cut_off(&at) {
+        return Ok(terrain);
+    }
+    let cell = terrain.locate_named("the resource to take away", &at)?;
+    terrain.without_resource(cell)
 }
 
 fn resource(table: &Table) -> Result<Site> {

@@ -1,17 +1,21 @@
 //! The charts of a fit, in a picture of 520 by 300.
 
+use askama::Template;
+
 use crate::base::units::{Unit, energy};
 use crate::fit::FitReport;
 use crate::fit::report::{Comparison, WindowReport};
 use crate::fit::words::signed;
 use crate::render::geometry::{Xy, range_of, share_of, xy};
+use crate::render::sheet::Figure;
 
 /// The plot's left and right, and its bottom and top.
 const ACROSS: [f64; 2] = [60.0, 504.0];
 const UP: [f64; 2] = [236.0, 10.0];
 const PLAIN: Unit = Unit { name: "", size: 1.0 };
 
-#[derive(Default)]
+#[derive(Default, Template)]
+#[template(path = "plot.svg", escape = "html", config = "src/render/fit/askama.toml")]
 pub(super) struct Chart {
     pub title: &'static str,
     pub note: String,
@@ -25,6 +29,17 @@ pub(super) struct Chart {
     pub marks: Vec<(String, String)>,
 }
 
+impl Chart {
+    pub fn figure(&self) -> Figure {
+        let (title, note) = (self.title.to_owned(), self.note.clone());
+        Figure { title, size: [520.0, 300.0], body: self.to_string(), legend: Vec::new(), note }
+    }
+}
+
+pub(super) fn all(report: &FitReport) -> [Chart; 4] {
+    [energies, by_slope, by_turning, by_surface].map(|chart| chart(report))
+}
+
 fn place([across, up]: [[f64; 2]; 2], x: f64, y: f64) -> Xy {
     let within = |[from, to]: [f64; 2], share: f64| (10.0 * (from + (to - from) * share)).round() / 10.0;
     xy(within(ACROSS, share_of(across, x)), within(UP, share_of(up, y)))
@@ -34,7 +49,7 @@ fn line(from: Xy, to: Xy) -> String {
     format!("M{} {} {} {}", from.x, from.y, to.x, to.y)
 }
 
-pub(super) fn energies(report: &FitReport) -> Chart {
+fn energies(report: &FitReport) -> Chart {
     let [low, high] =
         range_of(report.trials.iter().flat_map(|it| [it.measured_wh, it.predicted_wh]).chain([0.0]));
     let range @ [low, high] = [1.05 * low, 1.05 * high];
@@ -62,21 +77,21 @@ pub(super) fn energies(report: &FitReport) -> Chart {
     }
 }
 
-pub(super) fn by_slope(report: &FitReport) -> Chart {
+fn by_slope(report: &FitReport) -> Chart {
     const EDGES: [f64; 6] = [-12.0, -6.0, -2.0, 2.0, 6.0, 12.0];
     let names = ["< −12", "−12…−6", "−6…−2", "−2…2", "2…6", "6…12", "> 12"];
     let class = |window: &WindowReport| window.slope_deg.map(|deg| EDGES.partition_point(|&edge| edge < deg));
     residuals(report, ("Residual by slope", "Slope, degrees uphill"), &names, class)
 }
 
-pub(super) fn by_turning(report: &FitReport) -> Chart {
+fn by_turning(report: &FitReport) -> Chart {
     const EDGES: [f64; 5] = [0.0, 2.0, 5.0, 10.0, 20.0];
     let names = ["none", "up to 2", "2 to 5", "5 to 10", "10 to 20", "over 20"];
     let class = |window: &WindowReport| Some(EDGES.partition_point(|&edge| edge < window.turning_dps));
     residuals(report, ("Residual by turning", "Turning, degrees a second"), &names, class)
 }
 
-pub(super) fn by_surface(report: &FitReport) -> Chart {
+fn by_surface(report: &FitReport) -> Chart {
     let names: Vec<&str> = report.surfaces.iter().map(String::as_str).collect();
     residuals(report, ("Residual by surface", "Surface"), &names, |window| Some(window.surface))
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use askama::Template;
 
+use super::sheet;
 use crate::Result;
 use crate::base::units::{distance, duration, energy, excess};
 use crate::fit::FitReport;
@@ -24,10 +25,20 @@ struct Page<'a> {
     logs: Vec<[String; 8]>,
 }
 
+impl Page<'_> {
+    fn address(&self, chart: &Chart) -> String {
+        sheet::address(&self.report.heading(), chart.figure())
+    }
+}
+
 type Writer = fn(&FitReport) -> String;
 
-const WRITERS: [(&str, Writer); 3] =
-    [("toml", FitReport::to_toml), ("json", FitReport::to_json), ("html", FitReport::to_html)];
+const WRITERS: [(&str, Writer); 4] = [
+    ("toml", FitReport::to_toml),
+    ("json", FitReport::to_json),
+    ("html", FitReport::to_html),
+    ("svg", FitReport::to_svg),
+];
 
 impl FitReport {
     /// The report as one HTML page, which uses no network and no script.
@@ -69,19 +80,23 @@ impl FitReport {
                     format!("{} of {} were within it", errors.within_margin, errors.trials),
                 ),
             ],
-            charts: [
-                charts::energies(self),
-                charts::by_slope(self),
-                charts::by_turning(self),
-                charts::by_surface(self),
-            ],
+            charts: charts::all(self),
             values: values.collect(),
             logs: logs.collect(),
         };
         page.render().expect("formatting a figure cannot fail")
     }
 
-    /// Writes the profile as `.toml`, or the report as `.json` or `.html`, whole or not at all.
+    /// The report's charts as one SVG file.
+    pub fn to_svg(&self) -> String {
+        sheet::to_svg(&self.heading(), &charts::all(self).each_ref().map(Chart::figure))
+    }
+
+    fn heading(&self) -> String {
+        format!("{}: {}", self.robot.name(), self.verdict())
+    }
+
+    /// Writes the profile as `.toml`, the report as `.json` or `.html`, or its charts as `.svg`, whole or not at all.
     ///
     /// # Errors
     /// If the extension is another, or the file cannot be written.

@@ -1,7 +1,6 @@
 //! What a robot of a fleet does when.
 
 use crate::Cell;
-use crate::base::units::Unit;
 use crate::fleet::Journey;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,12 +22,4 @@ pub(crate) fn spells(journey: &Journey) -> impl Iterator<Item = (Doing, Cell, [f
         };
         (doing, pair[0].cell, [pair[0].time_s, pair[1].time_s])
     })
-}
-
-pub(crate) fn time_unit(most_s: f64) -> Unit {
-    match most_s {
-        ..600.0 => Unit { name: "s", size: 1.0 },
-        ..18_000.0 => Unit { name: "min", size: 60.0 },
-        _ => Unit { name: "h", size: 3600.0 },
-    }
 }

@@ -16,10 +16,10 @@ use super::marks::Marks;
 use super::page::Page;
 use super::relief;
 use super::symbol::{Symbol, draw_hint};
-use crate::base::units::duration;
+use crate::base::units::{Unit, duration};
 use crate::fleet::{Fleet, FleetReport, Journey};
 use crate::{Cell, Error, NavMesh, Outcome, Result, Robot};
-use activity::{Doing, spells, time_unit};
+use activity::{Doing, spells};
 
 pub(super) use film::Film;
 
@@ -32,6 +32,8 @@ struct Scene<'a> {
     report: &'a FleetReport,
     /// Of the robots' one profile; if they have several, of a robot that no ground stops.
     mesh: NavMesh,
+    /// The names of their profiles, to follow the word "fleet".
+    profiles: String,
 }
 
 pub(super) fn draw(fleet: &Fleet, report: &FleetReport, title: Option<&str>) -> Result<Canvas> {
@@ -65,7 +67,9 @@ impl<'a> Scene<'a> {
         }
         let unlimited = Robot::unlimited();
         let robot = fleet.profiles().next().filter(|_| fleet.profiles().count() == 1).unwrap_or(&unlimited);
-        Ok(Self { report, mesh: NavMesh::builder(terrain, robot).moves(report.moves).build()? })
+        let names: Vec<_> = fleet.profiles().filter(|it| !it.is_unlimited()).map(Robot::name).collect();
+        let profiles = if names.is_empty() { String::new() } else { format!(": {}", names.join(", ")) };
+        Ok(Self { report, mesh: NavMesh::builder(terrain, robot).moves(report.moves).build()?, profiles })
     }
 
     fn is_few(&self) -> bool {
@@ -74,7 +78,7 @@ impl<'a> Scene<'a> {
 
     fn heading(&self, title: Option<&str>) -> Page {
         let (report, count) = (self.report, self.report.robots.len());
-        let mut page = Page::new(title.unwrap_or(&format!("A fleet of {count}")));
+        let mut page = Page::new(title, &format!("A fleet of {count}{}", self.profiles));
         page.outcome(report.outcome, &report.reason);
         let mut figures = vec![("Reached", format!("{} of {count}", self.reached().count()))];
         if self.reached().next().is_some() {
@@ -120,7 +124,7 @@ impl<'a> Scene<'a> {
             let entry = |(journey, &colour): (&Journey, _)| Entry::line(colour, BOLD, &journey.name);
             return self.report.robots.iter().zip(ROBOTS).map(entry).collect();
         }
-        let bar = Entry::bar("Time of arrival", self.arrivals(), time_unit(self.report.makespan_s));
+        let bar = Entry::bar("Time of arrival", self.arrivals(), Unit::of_time(self.report.makespan_s));
         Vec::from_iter((self.report.makespan_s > 0.0).then_some(bar))
     }
 
@@ -211,6 +215,8 @@ impl<'a> Scene<'a> {
                 *waits.entry((cell, if self.is_few() { index } else { 0 })).or_insert(0.0) += to_s - from_s;
             }
         }
+        // A turn on the spot stands still too, and a mark for each would bury the real waits.
+        waits.retain(|_, time_s| *time_s >= self.report.makespan_s / 500.0);
         for ((cell, symbol), mut names) in stops {
             names.dedup();
             let users = if names.len() > 3 { format!("{} robots", names.len()) } else { names.join(", ") };

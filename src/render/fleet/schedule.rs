@@ -1,7 +1,8 @@
 //! What each of a few robots does when, as a bar along a time axis.
 
-use super::activity::{Doing, spells, time_unit};
+use super::activity::{Doing, spells};
 use crate::Outcome;
+use crate::base::units::Unit;
 use crate::fleet::FleetReport;
 use crate::render::canvas::Paint;
 use crate::render::colour::{FAILURE, INK, MUTED, PAPER, ROBOTS, RULE};
@@ -15,7 +16,7 @@ const NAME: Style = Style::new(17.0);
 const NOTE: Style = Style::new(15.0).coloured(MUTED).anchored(Anchor::Middle);
 
 pub(super) fn draw(page: &mut Page, report: &FleetReport) {
-    let (unit, height) = (time_unit(report.makespan_s), PITCH * report.robots.len() as f64);
+    let (unit, height) = (Unit::of_time(report.makespan_s), PITCH * report.robots.len() as f64);
     let (corner, canvas) = (page.room(height + 84.0), &mut page.canvas);
     let indent = report.robots.iter().map(|it| NAME.width(&it.name)).fold(56.0, f64::max).min(240.0) + 20.0;
     let plot = Rect::new(corner.shifted(indent, 52.0), INNER_WIDTH - indent - 12.0, height);

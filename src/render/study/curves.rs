@@ -1,19 +1,25 @@
 //! Charts of a rate, with its interval, against a swept value or the length of a trip.
 
+use askama::Template;
+
 use super::shape;
 use super::shape::SHAPES;
 use crate::base::units::Unit;
-use crate::batch::summary::words::{has_many_algorithms, interval, percent, sweep_name};
+use crate::batch::summary::words::{has_many_algorithms, interval, percent};
 use crate::batch::{Manifest, Rate, Summary};
 use crate::render::geometry::{Xy, range_of, share_of, xy};
+use crate::render::sheet::Figure;
 
 /// The plot's left and right, and its bottom and top, in a picture of 520 by 300.
 const ACROSS: [f64; 2] = [48.0, 504.0];
 const UP: [f64; 2] = [252.0, 10.0];
 const PLAIN: Unit = Unit { name: "", size: 1.0 };
 
+#[derive(Template)]
+#[template(path = "chart.svg", escape = "html", config = "src/render/study/askama.toml")]
 pub(super) struct Chart {
     pub title: String,
+    pub measure: String,
     pub axis: String,
     pub x_ticks: Vec<(f64, String)>,
     pub y_ticks: Vec<(f64, String)>,
@@ -66,7 +72,7 @@ pub(super) fn by_length(summary: &Summary) -> Vec<Chart> {
     });
     let unit = Unit::of_length(most_m);
     let axis = Axis {
-        title: format!("From start to goal, {}", unit.name),
+        title: format!("Distance from start to goal ({})", unit.name),
         unit,
         range: [0.0, most_m],
         stagger: 4.0,
@@ -81,8 +87,12 @@ pub(super) fn by_sweep(summary: &Summary) -> Vec<Chart> {
         let values = manifest.parties.iter().filter_map(|party| party.swept.get(sweep).copied());
         let [low, high] = range_of(values.filter(|value| value.is_finite()));
         let margin = 0.04 * (high - low);
-        let axis =
-            Axis { title: key.clone(), unit: PLAIN, range: [low - margin, high + margin], stagger: 0.0 };
+        let axis = Axis {
+            title: key_in_words(key).0,
+            unit: PLAIN,
+            range: [low - margin, high + margin],
+            stagger: 0.0,
+        };
         all.extend(charts(
             "Success",
             &axis,
@@ -125,6 +135,7 @@ fn charts(title: &str, axis: &Axis, mut series: Vec<Series<'_>>) -> Vec<Chart> {
         let is_one_robot = set.iter().all(|series| series.robot == set[0].robot);
         Chart {
             title: if is_one_robot { format!("{title} of {}", set[0].robot) } else { title.to_owned() },
+            measure: format!("{title}, of valid trips"),
             axis: axis.title.clone(),
             x_ticks: x_ticks.map(|(x, text)| (axis.place(x, 0.0).x.round(), text)).collect(),
             y_ticks: [0.0, 25.0, 50.0, 75.0, 100.0]
@@ -138,6 +149,55 @@ fn charts(title: &str, axis: &Axis, mut series: Vec<Series<'_>>) -> Vec<Chart> {
         }
     });
     charts.collect()
+}
+
+impl Chart {
+    pub fn figure(&self) -> Figure {
+        let key =
+            |(style, curve): (usize, &Curve)| (format!("s{style}"), curve.key.clone(), curve.label.clone());
+        let (legend, note) =
+            (self.curves.iter().enumerate().map(key).collect(), "Bars are 95% intervals.".to_owned());
+        Figure { title: self.title.clone(), size: [520.0, 300.0], body: self.to_string(), legend, note }
+    }
+}
+
+/// A key of a profile as the title of an axis; and as a name, with its unit as that follows a number.
+fn key_in_words(key: &str) -> (String, String, &'static str) {
+    const UNITS: [(&str, &str); 9] = [
+        ("_mps2", " m/s²"),
+        ("_mps", " m/s"),
+        ("_dps", "°/s"),
+        ("_deg", "°"),
+        ("_wh", " Wh"),
+        ("_kg", " kg"),
+        ("_w", " W"),
+        ("_m", " m"),
+        ("_percent", "%"),
+    ];
+    let (table, last) = key.rsplit_once('.').unwrap_or(("", key));
+    let unit = UNITS
+        .iter()
+        .filter(|_| !last.contains("_per_"))
+        .find_map(|&(end, unit)| Some((last.strip_suffix(end)?, unit)));
+    let (stem, unit) = unit.unwrap_or((last, ""));
+    let name = match (table, stem) {
+        ("margin", _) => format!("{stem} margin"),
+        (_, "capacity") => "battery".to_owned(),
+        (_, "start") => "charge at the start".to_owned(),
+        (_, "idle" | "slip") => format!("{stem} power"),
+        (_, "max_drive") => "most drive power".to_owned(),
+        (_, "regen_efficiency") => "regeneration efficiency".to_owned(),
+        (_, "wh_per_kg") => "watt-hours per kilogram of battery".to_owned(),
+        (_, "force_loss_per_kn") => "drive loss per kilonewton".to_owned(),
+        (_, "climb" | "descent" | "turn") if unit == "°" => format!("{stem} limit"),
+        (_, "side") => "side slope limit".to_owned(),
+        _ => stem.replace('_', " "),
+    };
+    let name = table.strip_prefix("surfaces.").map_or(name.clone(), |surface| format!("{name} on {surface}"));
+    let mut title: String =
+        name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
+    title.extend((!unit.is_empty()).then(|| format!(" ({})", unit.trim())));
+    (title, name, unit)
 }
 
 impl Axis {
@@ -172,12 +232,15 @@ impl Curve {
     }
 }
 
-/// What to call a party, such as `husky, astar, capacity_wh = 120`, perhaps leaving out one of the sweeps.
+/// What to call a party, such as `husky, astar, battery 120 Wh`, perhaps leaving out one of the sweeps.
 pub(crate) fn label(manifest: &Manifest, party: usize, left_out: Option<usize>) -> String {
     let party = &manifest.parties[party];
     let mut words = vec![party.robot.clone()];
     words.extend(has_many_algorithms(manifest).then(|| party.method().to_owned()));
     let swept = (0..manifest.sweeps.len()).zip(&party.swept).filter(|&(sweep, _)| Some(sweep) != left_out);
-    words.extend(swept.map(|(sweep, value)| format!("{} = {value}", sweep_name(manifest, sweep))));
+    words.extend(swept.map(|(sweep, value)| {
+        let (_, name, unit) = key_in_words(&manifest.sweeps[sweep]);
+        format!("{name} {value}{unit}")
+    }));
     words.join(", ")
 }

@@ -1,11 +1,7 @@
 //! A terrain's shaded relief, as an image that a page can hold.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
-
 use crate::batch::{Relief, TerrainNote};
+use crate::render::canvas::{Bitmap, png_address};
 use crate::render::colour::{Colour, HEIGHTS, NO_GROUND, OPEN, Scale};
 use crate::render::relief::{exaggeration, lit};
 
@@ -21,15 +17,16 @@ pub(super) fn image(terrain: &TerrainNote, most_pixels: u32) -> Option<String> {
         f64::from(terrain.cols) * terrain.cell_size_m[0] / f64::from(width),
         f64::from(terrain.rows) * terrain.cell_size_m[1] / f64::from(height),
     ];
-    let height_m = |col: i64, row: i64| {
+    let point = |col: i64, row: i64| {
         let nearest = |at: i64, pixels: u32, cells: u32| {
             let is_inside = (0..i64::from(pixels)).contains(&at);
             is_inside.then(|| (2 * at as usize + 1) * cells as usize / (2 * pixels as usize))
         };
-        height_m(relief, nearest(col, width, relief.cols)?, nearest(row, height, relief.rows)?)
+        Some(nearest(row, height, relief.rows)? * relief.cols as usize + nearest(col, width, relief.cols)?)
     };
+    let height_m = |col, row| height_m(relief, point(col, row)?);
     let pixels = (0..i64::from(height)).flat_map(|row| (0..i64::from(width)).map(move |col| (col, row)));
-    let ground = pixels.map(|(col, row)| {
+    let ground = pixels.clone().map(|(col, row)| {
         let here_m = height_m(col, row)?;
         let slope = |right: i64, down: i64, pixel_m: f64| {
             let ends = [height_m(col + right, row + down), height_m(col - right, row - down)];
@@ -42,19 +39,32 @@ pub(super) fn image(terrain: &TerrainNote, most_pixels: u32) -> Option<String> {
     let slopes = ground.iter().flatten().map(|(_, [east, north])| east.hypot(*north));
     let exaggeration = exaggeration(slopes.clone().sum::<f64>() / slopes.count().max(1) as f64);
     let tints = Scale { ramp: HEIGHTS, range: relief.range_m };
-    let colours = ground.iter().map(|pixel| {
+    let colours = ground.iter().zip(pixels).map(|(pixel, (col, row))| {
+        let own = match point(col, row).and_then(|index| relief.surfaces.get(index)) {
+            Some(&Relief::WATER) => Colour::of_surface("water"),
+            Some(&Relief::CLOSED) => Colour::of_surface("building"),
+            _ => None,
+        };
         // Softer light than in a picture, so that the marks stand out.
         pixel.map_or(NO_GROUND, |(m, gradient)| {
             if is_level(relief) {
-                OPEN
+                own.unwrap_or(OPEN)
             } else {
-                lit(tints.colour(m), gradient.map(|it| it * exaggeration), 0.6)
+                lit(own.unwrap_or_else(|| tints.colour(m)), gradient.map(|it| it * exaggeration), 0.6)
             }
         })
     });
-    let (bytes, mut png) = (colours.flat_map(Colour::bytes).collect::<Vec<u8>>(), Vec::new());
-    PngEncoder::new(&mut png).write_image(&bytes, width, height, ExtendedColorType::Rgb8).ok()?;
-    Some(format!("data:image/png;base64,{}", STANDARD.encode(png)))
+    png_address(&Bitmap { size: [width, height], pixels: colours.map(Colour::bytes).collect() }).ok()
+}
+
+/// The kinds of ground in it that have a colour of their own: each with its class in the style sheet, and its meaning.
+pub(super) fn surfaces(relief: &Relief) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let kinds =
+        [(Relief::WATER, "water", "water"), (Relief::CLOSED, "closed", "a surface that no robot may use")];
+    kinds
+        .into_iter()
+        .filter(|(kind, ..)| relief.surfaces.contains(kind))
+        .map(|(_, class, meaning)| (class, meaning))
 }
 
 /// Such ground, as that of a typed map, is drawn in flat tiles.
@@ -62,8 +72,8 @@ pub(super) fn is_level(relief: &Relief) -> bool {
     relief.range_m[0] >= relief.range_m[1]
 }
 
-fn height_m(relief: &Relief, col: usize, row: usize) -> Option<f64> {
+fn height_m(relief: &Relief, index: usize) -> Option<f64> {
     let [low_m, high_m] = relief.range_m;
-    let level = relief.levels[row * relief.cols as usize + col].checked_sub(1)?;
+    let level = relief.levels[index].checked_sub(1)?;
     Some(low_m + (high_m - low_m) * f64::from(level) / f64::from(u16::MAX - 1))
 }

@@ -13,6 +13,7 @@ use askama::Template;
 
 use self::map::Map;
 use super::colour::{Colour, PAPER, STAMINA, Scale};
+use super::sheet::{self, Figure};
 use crate::Outcome;
 use crate::batch::summary::tables::{FAILURES, Table};
 use crate::batch::summary::words::{NONE, count, counted, interval, percent};
@@ -77,7 +78,26 @@ impl Summary {
     }
 }
 
+impl Summary {
+    /// The report's charts and maps as one SVG file.
+    pub fn to_svg(&self) -> String {
+        let page = Page::of(self);
+        let charts = page.sweeps.iter().chain(&page.lengths).map(Chart::figure);
+        let figures: Vec<_> =
+            charts.chain(page.maps.iter().chain(&page.more_maps).map(Map::figure)).collect();
+        sheet::to_svg(&page.heading(), &figures)
+    }
+}
+
 impl<'a> Page<'a> {
+    fn heading(&self) -> String {
+        format!("{}: {}. {}", self.manifest.name, self.scope, self.shortfall.as_deref().unwrap_or_default())
+    }
+
+    fn address(&self, figure: Figure) -> String {
+        sheet::address(&self.heading(), figure)
+    }
+
     fn of(summary: &'a Summary) -> Self {
         let (manifest, tallies) = (summary.manifest(), summary.tallies());
         let outcomes = [Outcome::Reached].into_iter().chain(FAILURES);
@@ -91,6 +111,7 @@ impl<'a> Page<'a> {
             ("published", "Published lengths", summary.published_table()),
             ("driving", "Driving", summary.drive_table()),
             ("costs", "Costs", summary.cost_table()),
+            ("pairs", "Costs in pairs", summary.cost_pair_table()),
             ("battery", "Battery", summary.battery_table()),
             ("uncertainty", "Uncertainty", summary.survival_table()),
         ];
@@ -132,7 +153,9 @@ fn headlines(summary: &Summary) -> Vec<Headline> {
         }
     };
     let [undecided, invalid] = [Outcome::Undecided, Outcome::Invalid].map(|it| count(total(summary, it)));
-    let detail = format!("{undecided} undecided, {invalid} invalid");
+    let way =
+        if summary.manifest().returns() { "Each trip returns to its start" } else { "Each trip is one way" };
+    let detail = format!("{way}\n{undecided} undecided, {invalid} invalid");
     let mut headlines = vec![Headline { label: "Trials", figure: count(summary.trials()), detail }];
     match *rates.as_slice() {
         [] => {}
@@ -147,7 +170,12 @@ fn headlines(summary: &Summary) -> Vec<Headline> {
     headlines.extend(commonest.map(|(most, outcome)| Headline {
         label: "Commonest failure",
         figure: outcome.to_string(),
-        detail: format!("{} of {} not reached", count(most), counted(all, "trial", "trials")),
+        detail: format!(
+            "{} of all {}\n{} not reached in all",
+            count(most),
+            counted(summary.trials(), "trial", "trials"),
+            count(all)
+        ),
     }));
     headlines
 }

@@ -92,6 +92,25 @@ fn a_failure_is_marked_on_its_cell() {
 }
 
 #[test]
+fn a_weak_party_narrows_only_its_own_pair() {
+    let manifest = manifest(&["strong", "fair", "weak"], &[100.0], 1, 10);
+    let trials: Vec<_> = (0..30)
+        .map(|number| {
+            let (trip, party) = (number / 3, number % 3);
+            let outcome = if trip < [10, 8, 1][party as usize] { Outcome::Reached } else { Outcome::Blocked };
+            trial(&manifest, number, outcome, (trip + party) as f64)
+        })
+        .collect();
+    let document: serde_json::Value = serde_json::from_str(&summary(&manifest, &trials).to_json()).unwrap();
+    assert_eq!(document["common_trips"], 1);
+    for (party, trips, means) in [(1, 8, [4.5, 3.5]), (2, 1, [2.0, 0.0])] {
+        let pair = &document["parties"][party]["costs_in_pair"];
+        assert_eq!((&pair["reference"], &pair["trips"]), (&0.into(), &trips.into()));
+        assert_eq!(pair["energy_wh"], serde_json::json!(means));
+    }
+}
+
+#[test]
 fn a_relief_that_does_not_match_its_size_is_not_drawn() {
     let mut terrain = manifest(&["rover"], &[100.0], 1, 1).terrains.remove(0);
     assert!(ground::image(&terrain, 32).is_some());

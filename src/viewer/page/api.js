@@ -1,5 +1,7 @@
 // Requests to the server, which does all the planning.
 
+import { inWords } from "./words.js";
+
 const ROOT = "api/v1";
 /** A request younger than this may finish, so that a quick planner keeps up with a drag. */
 const GRACE_MS = 150;
@@ -25,7 +27,7 @@ export async function send(route, body, signal) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
-  throw new ApiError(refusal.error, response.status);
+  throw new ApiError(inWords(refusal.error), response.status);
 }
 
 /**

@@ -22,6 +22,7 @@ import { Director } from "./shows/director.js";
 import { listenToGestures } from "./stage/gestures.js";
 import { Stage } from "./stage/stage.js";
 import { inUrl, Store, sceneOf } from "./state.js";
+import { labelOf } from "./words.js";
 
 /** @typedef {{served: Served, chart: Chart, store: Store, stage: Stage, director: Director, player: Player}} App */
 
@@ -48,7 +49,7 @@ async function start() {
   const chart = await Chart.open((map ?? served.maps[0]).id);
   const store = new Store(chart);
   if (store.unread.length > 0)
-    toast(`These parts of the link cannot be read, and are left out: ${store.unread.join(", ")}.`);
+    toast(`These parts of the link cannot be read, and are left out: ${store.unread.map(labelOf).join(", ")}.`);
   document.title = `${chart.info.name} – Hillwise`;
 
   const onError = (/** @type {unknown} */ error) => {
@@ -64,6 +65,7 @@ async function start() {
   const app = { served, chart, store, stage, director, player };
   director.watch(() => {
     stage.tiles.want(sceneOf(store.state), director.field);
+    stage.besideTiles.want(sceneOf(store.state), director.show?.beside?.field);
     part("result").classList.toggle("working", director.isBusy);
     stage.redraw();
     onSettle();
@@ -110,7 +112,12 @@ function listenToShortcuts({ store, player }, tools) {
     const isTyping =
       target instanceof Element &&
       target.closest("dialog, select, input:not([type=radio], [type=checkbox], [type=range])");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isTyping || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (!/^[yz]$/i.test(key)) return;
+      event.preventDefault();
+      return store.step(key.toLowerCase() === "y" || event.shiftKey ? "redo" : "undo");
+    }
     if (key === " " && (target === document.body || target === part("surface"))) {
       event.preventDefault();
       player.toggle();

@@ -11,6 +11,11 @@ export const textOf = ({ col, row }) => `${col},${row}`;
 export class Chart {
   /** The cells of names and coordinates, as far as they are known. @type {Map<string, Cell>} */
   known = new Map();
+  /** What a driving robot sets out with. @type {Chart | undefined} */
+  belief;
+  /** How far its lowest ground is above that of the map that it is drawn with. */
+  lift_m = 0;
+  #hasLonLat = false;
   /** The first cell's coordinates, and the steps in them to the next column and the next row. */
   #frame = { x: 0, y: 0, across: [0, 0], down: [0, 0] };
 
@@ -27,6 +32,12 @@ export class Chart {
     const step = (/** @type {CellInfo} */ to, /** @type {number} */ cells) =>
       [to.x - first.x, to.y - first.y].map((length) => length / cells);
     chart.#frame = { x: first.x, y: first.y, across: step(east, u), down: step(south, v) };
+    chart.#hasLonLat = first.lon !== null;
+    if (chart.info.has_belief) {
+      const route = `${chart.route}/belief`;
+      const belief = new Chart(await ask(route));
+      chart.belief = Object.assign(belief, { route, lift_m: belief.info.min_height_m - chart.info.min_height_m });
+    }
     return chart;
   }
 
@@ -67,6 +78,24 @@ export class Chart {
     const cell = numbers ? { col: Number(numbers[1]), row: Number(numbers[2]) } : this.known.get(text);
     const gridPoint = cell && this.gridPointOf(cell);
     return gridPoint && this.holds(gridPoint) ? gridPoint : undefined;
+  }
+
+  /** A cell's coordinates as a position, with digits enough to tell it from the next. @param {CellInfo} cell @returns {string} */
+  coordinatesOf({ x, y, lon, lat }) {
+    const more = Math.max(0, Math.ceil(-Math.log10(this.cell_m / 5)));
+    const pair = (/** @type {number[]} */ values, /** @type {number} */ digits) =>
+      values.map((it) => Number(it.toFixed(digits + more))).join(",");
+    return lon === null || lat === null ? `map:${pair([x, y], 2)}` : `lonlat:${pair([lon, lat], 5)}`;
+  }
+
+  /** What was typed, as a position: a bare pair that is no cell gets the kind that the readout shows. @param {string} typed @returns {string} */
+  positionOf(typed) {
+    const text = typed.trim();
+    const pair = /^([-+−]?\d+(?:\.\d+)?)\s*,\s*([-+−]?\d+(?:\.\d+)?)$/.exec(text);
+    if (!pair || !/[-−.]/.test(text)) return text;
+    const [x, y] = pair.slice(1).map((it) => it.replace("−", "-"));
+    const isInDegrees = this.#hasLonLat && Math.abs(Number(x)) <= 360 && Math.abs(Number(y)) <= 90;
+    return `${isInDegrees ? "lonlat" : "map"}:${x},${y}`;
   }
 
   /** @param {GridPoint} gridPoint @returns {boolean} */
@@ -111,6 +140,8 @@ export class Chart {
   /** @returns {Point[]} */
   get corners() {
     const { cols, rows } = this.info;
-    return [-0.5, cols - 0.5].flatMap((u) => [-0.5, rows - 0.5].map((v) => ({ u, v, h: this.relief_m / 3 })));
+    return [-0.5, cols - 0.5].flatMap((u) =>
+      [-0.5, rows - 0.5].flatMap((v) => [0, this.relief_m].map((h) => ({ u, v, h }))),
+    );
   }
 }

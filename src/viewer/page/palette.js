@@ -17,6 +17,8 @@ export const NO_GROUND = "#394150";
 export const NO_VALUE = "#c5d0c4";
 export const OBSTACLE = "#6b4226";
 export const OPEN = "#f6f4ee";
+export const UNSEEN = "#808a9c";
+export const REPLAN = "#7a1fa2";
 export const EARTH = "#7a6a4f";
 
 /** Okabe and Ito's colours, less their pale yellow. */

@@ -1,8 +1,10 @@
-// All that the user has chosen. It lives in the URL, so a link or a reload gives the same view.
+// All that the user has chosen: one scene, with a history, and how it is viewed. Every tab, link and export reads it.
+// It lives in the URL, so a link or a reload gives the same view.
 
 /** @import {Chart} from "./map.js" */
-/** @import {Edit, Scene, SuggestedEnd} from "./types.js" */
+/** @import {AddedOrder, Edit, Scene, SuggestedEnd} from "./types.js" */
 
+import { History } from "./history.js";
 import { textOf } from "./map.js";
 import { clamp, roundUp } from "./numbers.js";
 import { asToml, changed, isMission, isWaypoint } from "./waypoint.js";
@@ -10,18 +12,39 @@ import { asToml, changed, isMission, isWaypoint } from "./waypoint.js";
 /** @typedef {ReturnType<typeof defaults>} State */
 
 const URL_DELAY_MS = 250;
+/** The keys that only say how the scene is viewed, which undo leaves alone. */
+const VIEW =
+  "base contours steep edges resources reach view exaggeration follow followed camera show order since axis".split(" ");
+/** Whether a tab uses a key of the trip. One that is not listed uses them all. @type {Record<string, (key: string) => boolean>} */
+const USES = {
+  search: (key) => key !== "rivals",
+  drive: (key) => !["rivals", "smooth", "tension", "spacing_m", "clearance_m"].includes(key),
+  fleet: (key) => key === "from_heading_deg" || key === "to_heading_deg",
+};
+/** The keys of the trip that a tab may leave unused, beside its `options`. */
+export const TRIP_KEYS = /** @type {const} */ ([
+  "return",
+  "via",
+  "anyOrder",
+  "smooth",
+  "algorithm",
+  "objective",
+  "rivals",
+]);
 /** The keys that may hold only these values. @param {Chart} chart @returns {Record<string, string[]>} */
 export const choicesOf = ({ info }) => ({
   base: ["height", "slope", "surfaces", ...info.layers.map(({ kind }) => kind)],
   reach: ["", "one-way", "return"],
   show: ["trip", "search", "drive", "fleet", "courier"],
   view: ["3d", "top"],
+  axis: ["distance", "time"],
 });
 /** What each item of a list must be. @type {Record<string, (item: any) => boolean>} */
 const ITEMS = {
   via: isWaypoint,
   rivals: (item) => typeof item === "string",
   camera: Number.isFinite,
+  orders: (item) => Number.isInteger(item?.minute) && typeof item.from === "string" && typeof item.to === "string",
   edits: (item) => typeof item?.kind === "string" && typeof item.at === "string",
 };
 
@@ -41,7 +64,7 @@ function defaults(chart) {
     anyOrder: suggested.any_order,
     return: suggested.return,
     robot: suggested.robot,
-    set: suggested.set,
+    set: /** @type {Record<string, number>} */ (suggested.set),
     extraIncline: 0,
     algorithm: suggested.algorithm ?? "auto",
     objective: "",
@@ -61,8 +84,13 @@ function defaults(chart) {
     view: is_grid ? "top" : "3d",
     exaggeration: clamp(Math.round((0.1 * chart.side_m) / (chart.relief_m || Infinity)) / 2, 1, 2),
     follow: false,
+    /** The name of the fleet's robot that the gauge and the camera follow; by default, the first. */
+    followed: "",
+    axis: "distance",
     camera: /** @type {number[]} */ ([]),
     show: /** @type {string} */ (show),
+    /** The algorithm whose search plays beside the trip's own. */
+    versus: "",
     sense: roundUp(5 * chart.cell_m),
     turnBack: false,
     /** 0 is the scenario's own. */
@@ -70,6 +98,7 @@ function defaults(chart) {
     seed: 0,
     /** 0 is as many as pay. */
     couriers: 0,
+    orders: /** @type {AddedOrder[]} */ ([]),
     /** 0 is none. */
     order: 0,
     since: 0,
@@ -100,6 +129,8 @@ export class Store {
   /** @type {(() => void)[]} */
   #listeners = [];
   #timer = 0;
+  /** @type {History<Partial<State>>} */
+  history = new History();
 
   /** @param {Chart} chart */
   constructor(chart) {
@@ -121,7 +152,28 @@ export class Store {
 
   /** @param {Partial<State>} changes */
   change(changes) {
+    const before = this.#scene();
+    this.#take(changes, () => {
+      if (JSON.stringify(before) !== JSON.stringify(this.#scene())) this.history.record(before, Object.keys(changes));
+    });
+  }
+
+  /** @param {"undo" | "redo"} way */
+  step(way) {
+    const scene = this.history.step(this.#scene(), way);
+    // An order's number may be another's in that scene.
+    if (scene) this.#take({ ...scene, ...(scene.orders !== this.state.orders && { order: 0 }) });
+  }
+
+  /** @returns {Partial<State>} */
+  #scene() {
+    return Object.fromEntries(Object.entries(this.state).filter(([key]) => !VIEW.includes(key)));
+  }
+
+  /** @param {Partial<State>} changes @param {() => void} [beforeTelling] */
+  #take(changes, beforeTelling) {
     this.state = { ...this.state, ...changes };
+    beforeTelling?.();
     for (const listener of this.#listeners) listener();
     // Browsers limit how often the URL may change.
     this.#timer ||= setTimeout(() => this.save(), URL_DELAY_MS);
@@ -146,13 +198,25 @@ export function sceneOf({ map, robot, set, extraIncline, moves, edits }) {
 /** Whether what is shown depends on the start and the goal. @param {State} state @returns {boolean} */
 export const showsTrip = ({ show, fleet }) => show !== "courier" && !(show === "fleet" && fleet === 0);
 
-/** The trip as the API takes it, if it has its ends. A round needs no goal. @param {State} state */
+/** Whether the tab uses a key of the trip or of its options. @param {State} state @param {string} key @returns {boolean} */
+export const uses = ({ show }, key) => USES[show]?.(key) ?? true;
+
+/** The trip as the API takes it, with no more than the tab uses, if it has its ends. A round needs no goal. @param {State} state */
 export function tripOf(state) {
-  const { from, via, algorithm, smooth } = state;
-  const isRound = !state.to && state.return && via.length > 0;
+  /** @type {<Key extends keyof State>(key: Key) => State[Key] | undefined} */
+  const used = (key) => (uses(state, key) ? state[key] : undefined);
+  const [{ from }, via, returns] = [state, used("via") ?? [], used("return") ?? false];
+  const isRound = !state.to && returns && via.length > 0;
   if (!from || !(state.to || isRound)) return undefined;
-  const [to, any_order] = [state.to || from, state.anyOrder && via.length > 0];
-  const objective = state.objective || undefined;
-  const calls = { from, to, ...(isMission(via) ? { waypoints: via.map(asToml) } : { via }) };
-  return { ...state.options, ...calls, any_order, return: state.return && !isRound, algorithm, objective, smooth };
+  return {
+    ...Object.fromEntries(Object.entries(state.options).filter(([key]) => uses(state, key))),
+    from,
+    to: state.to || from,
+    ...(isMission(via) ? { waypoints: via.map(asToml) } : { via }),
+    any_order: used("anyOrder") && via.length > 0,
+    return: returns && !isRound,
+    algorithm: used("algorithm"),
+    objective: used("objective") || undefined,
+    smooth: used("smooth"),
+  };
 }

@@ -1,4 +1,7 @@
-// The shapes of the API's answers, and of what the page's parts hand each other. Only the type checker reads this.
+// The shapes of what the page's parts hand each other, and names for those of the API's answers. Only the type checker
+// reads this.
+
+/** @import * as Api from "./answers.js" */
 
 /**
  * @typedef {{col: number, row: number}} Cell
@@ -8,139 +11,42 @@
  */
 
 /**
- * @typedef {object} RobotInfo
- * @property {string} id
- * @property {string} name
- * @property {boolean} is_given
- * @property {number | null} capacity_wh
- * @property {number | null} start_wh
- * @property {number | null} reserve_wh
- * @property {number | null} climb_deg
- * @property {number | null} descent_deg
- * @property {number | null} side_deg
+ * @typedef {Api.Served} Served
+ * @typedef {Served["robots"][number]} RobotInfo
+ * @typedef {Served["trip_options"][number]} TripOption
+ * @typedef {Api.MapInfo} MapInfo
+ * @typedef {MapInfo["resources"][number]} Resource
+ * @typedef {Api.CellInfo} CellInfo
+ * @typedef {Api.SceneInfo} SceneInfo
+ * @typedef {Api.Plan} PlanAnswer
+ * @typedef {PlanAnswer["robot"]} Battery
+ * @typedef {PlanAnswer["remedies"][number]} Remedy
+ * @typedef {Api.Reach} ReachAnswer
+ * @typedef {Api.Drive} DriveAnswer
+ * @typedef {Api.Fleet} FleetAnswer
+ * @typedef {Api.Courier} CourierAnswer
+ * @typedef {CourierAnswer["orders"][number]} Order
+ * @typedef {PlanAnswer["report"] | DriveAnswer["report"]} Report
+ * @typedef {Report["stops"][number]} Stop
+ * @typedef {Report["schedule"][number]} Entry Of a schedule.
+ * @typedef {FleetAnswer["report"]["robots"][number]["path"][number]} Visit
+ * @typedef {Pick<Visit, "col" | "row" | "x" | "y" | "z" | "time_s" | "stamina_wh"> & Partial<PlanAnswer["report"]["path"][number]>} PathPoint
  */
 
 /**
- * @typedef {object} Served
- * @property {string} version
- * @property {{id: string, name: string}[]} maps
- * @property {string[]} algorithms
- * @property {string[]} objectives
- * @property {TripOption[]} trip_options
- * @property {RobotInfo[]} robots
- */
-
-/**
- * @typedef {object} TripOption
- * @property {string} key
- * @property {string} help
- * @property {{type: "flag" | "number" | "choice" | "positions" | "sites", names?: string[]}} kind
- * @property {string | number | boolean | string[] | null} default
- */
-
-/**
- * @typedef {Cell & {kind: string, name: string | null}} Resource
  * @typedef {Cell | string | null} SuggestedEnd
- * @typedef {{at: string, name?: string, dwell_s?: number, work_w?: number, payload_kg?: number, heading_deg?: number}} Site
+ * @typedef {{at: string, name?: string | null, dwell_s?: number, work_w?: number, payload_kg?: number, heading_deg?: number | null}} Site
  * @typedef {Site | string} Waypoint
- * @typedef {object} MapInfo
- * @property {string} id
- * @property {string} name
- * @property {number} cols
- * @property {number} rows
- * @property {Cell} first_cell
- * @property {number} resample
- * @property {[number, number]} cell_size_m
- * @property {number} min_height_m
- * @property {number} max_height_m
- * @property {string | null} crs
- * @property {boolean} is_grid
- * @property {boolean} is_weighted
- * @property {boolean} is_city
- * @property {boolean} has_belief
- * @property {number | null} scenario_robots
- * @property {number} tile_cells
- * @property {{name: string, colour: string | null, weight: number}[]} surfaces
- * @property {{kind: string, min: number, max: number}[]} layers
- * @property {(Cell & {name: string})[]} places
- * @property {Resource[]} resources
- * @property {{format: string, refusal: string | null}[]} formats
- * @property {string[]} warnings
- * @property {{robot: string, from: SuggestedEnd, to: SuggestedEnd, via: (Cell & Partial<Site>)[], any_order: boolean,
- *   return: boolean, algorithm: string | null, set: Record<string, number>}} suggested
- */
-
-/**
- * @typedef {Cell & {x: number, y: number, lon: number | null, lat: number | null, z: number | null,
- *   slope_deg: number | null, surface: string | null, layers: Record<string, number | null>}} CellInfo
- * @typedef {{kind: string, at: string, power_w?: number, energy_wh?: number, radius_m?: number}} Edit
+ * @typedef {{kind: string, at: string, name?: string, power_w?: number | null, energy_wh?: number | null, radius_m?: number}} Edit
+ * @typedef {{minute: number, from: string, to: string}} AddedOrder
  * @typedef {{map: string, robot: string, set: Record<string, number>, extra_incline_deg: number, moves: number,
  *   edits: Edit[]}} Scene
  */
 
 /**
- * @typedef {Cell & {x: number, y: number, z: number, time_s: number, stamina_wh: number | null, distance_m?: number,
- *   pitch_deg?: number, roll_deg?: number, turn_energy_wh?: number | null, turns_on_spot?: boolean,
- *   reversing?: boolean, cusp?: boolean}} PathPoint
- * @typedef {{index: number, kind: string, name: string | null, gained_wh: number | null, time_s: number}} Stop
- * @typedef {{sortie: number, kind: string, name: string, start_s: number, end_s: number, start_wh: number | null,
- *   end_wh: number | null}} Entry Of a schedule.
- * @typedef {object} Report
- * @property {string} outcome
- * @property {string} reason
- * @property {boolean} proved
- * @property {string} algorithm
- * @property {string} objective
- * @property {Cell} start
- * @property {Cell} goal
- * @property {(Cell & {given: number, index: number | null})[]} waypoints
- * @property {{cause: string, index: number, value: number | null, limit: number | null} | null} failure
- * @property {number} distance_m
- * @property {number} time_s
- * @property {number | null} energy_wh
- * @property {number | null} energy_upper_wh
- * @property {number} penalty
- * @property {number | null} cost
- * @property {number} ascent_m
- * @property {number} max_climb_deg
- * @property {number} turned_deg
- * @property {number | null} turn_energy_wh
- * @property {{position_m: number, heading_deg: number} | null} resolution
- * @property {number | null} final_stamina_wh
- * @property {number | null} optimality_gap
- * @property {number} expanded
- * @property {number | null} work_energy_wh
- * @property {{binds_at: Cell | null, charger: Cell | null}} needs
- * @property {(Cell & {given: number, name: string, reason: string})[]} unserved
- * @property {Entry[]} schedule
- * @property {Stop[]} stops
- * @property {PathPoint[]} path
- */
-
-/**
- * @typedef {{name: string, capacity_wh: number | null, reserve_wh: number | null}} Battery
- * @typedef {{text: string, scene: Partial<Scene>}} Remedy
- * @typedef {{report: Report, plan_ms: number, robot: Battery, warnings: string[], command: string,
- *   terrain_file: string | null, remedies: Remedy[], field?: string | null}} PlanAnswer
- * @typedef {{reach: {reachable_cells: number, area_m2: number, proved: boolean, returns: boolean}, field: string,
- *   most_wh: number | null}} ReachAnswer
- * @typedef {{report: Report & {replans: number, sense_m: number, excess: number | null, turned_back_at: number | null},
- *   robot: Battery, intentions: {index: number, cells: [number, number][]}[]}} DriveAnswer
- * @typedef {{name: string, outcome: string, reason: string | null, goal: Cell, arrival_s: number | null,
- *   waited_s: number, distance_m: number, stops: Stop[], path: PathPoint[]}} Journey
- * @typedef {{report: {outcome: string, reason: string, makespan_s: number, sum_of_costs_s: number,
- *   lower_bound_s: number, robots: Journey[]}, capacities_wh: (number | null)[]}} FleetAnswer
- * @typedef {{order: number, from: Cell, to: Cell, appears_s: number, taken_s: number | null,
- *   delivered_s: number | null, robot: number | null, tip: number | null}} Order
- * @typedef {{day: {score: number, robots: number, delivered: number, orders: number, baseline_score: number,
- *   warnings: string[]}, duration_s: number, from_s: number, to_s: number, robots: (Cell & {actions: string})[],
- *   orders: Order[], orders_left_out: number}} CourierAnswer
- */
-
-/**
- * @typedef {{id: string, kind: "reach" | "search"}} Field
+ * @typedef {{id: number, kind: "reach" | "search"}} Field
  * @typedef {{low: GridPoint, high: GridPoint, side: number, seen: Uint8Array}} UnseenMask When each part of a box is first seen.
- * @typedef {{colour: string, cells: string[], choose?: Partial<import("./state.js").State>}} Row
+ * @typedef {{colour: string, cells: string[], best?: number[], choose?: Partial<import("./state.js").State>}} Row
  * @typedef {object} Summary
  * @property {string} outcome
  * @property {string} reason
@@ -149,6 +55,24 @@
  * @property {string[]} [notes]
  * @property {{head: string[], rows: Row[]}} [table]
  * @typedef {{track: import("./shows/track.js").Track, colour?: string, battery: Battery}} Profile
+ */
+
+/**
+ * How to take a show away.
+ * @typedef {object} Export
+ * @property {string} subject What its files hold.
+ * @property {string} route The one that answers with a file, given `body` and a format.
+ * @property {object} body
+ * @property {string[]} [formats] In place of those of one robot's route.
+ * @property {{command: string, terrain_file: string | null}[]} lines The commands that give what is shown.
+ */
+
+/**
+ * A second view of the map, to the right of the first.
+ * @typedef {object} Pane
+ * @property {Field} [field]
+ * @property {(time_s: number) => number} progress
+ * @property {Show["draw"]} draw
  */
 
 /**
@@ -163,11 +87,17 @@
  * @property {(time_s: number) => string} [clock] In place of the time.
  * @property {boolean} [restsAtEnd] Whether it is shown finished until it is played.
  * @property {number} [speed] In place of the one that plays it in some twenty seconds.
+ * @property {Export} export
  * @property {Field} [field]
+ * @property {(time_s: number) => number} [progress] How much of the field, or of the unseen mask, has been played.
+ * @property {Pane} [beside]
+ * @property {(name: string) => void} [follow] Makes one of its robots the first.
+ * @property {(time_s: number) => (Point & {name: string})[]} [robots] Those that can be followed.
+ * @property {[string, string][]} [keys] What its own marks mean, each with a CSS background.
  * @property {UnseenMask} [unseenMask]
  * @property {PlanAnswer} [plan]
  * @property {Entry[]} [schedule]
- * @property {{from_s: number, to_s: number, duration_s: number}} [part] Of a longer run.
+ * @property {{from_s: number, duration_s: number}} [part] When it begins in a longer run, and how long that is.
  */
 
 export {};

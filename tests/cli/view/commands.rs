@@ -65,7 +65,7 @@ fn each_sample_suggests_the_trip_of_its_comment() {
             answer["command"]
                 .as_str()
                 .unwrap()
-                .starts_with(&format!("hillwise init && hillwise plan terrain/{id}."))
+                .starts_with(&format!("hillwise init --keep && hillwise plan terrain/{id}."))
         );
     }
     let scene = json!({ "map": "maze", "edits": [{ "kind": "obstacle", "at": "1,2" }] });
@@ -153,6 +153,8 @@ fn an_exported_heightmap_keeps_its_flags_in_any_folder() {
             viewer.export(&folder, &json!({ "scene": scene, "trip": trip, "format": format["format"] }));
         if format["format"] == "png" {
             assert_eq!(image::open(folder.path(&name)).unwrap().width(), 1600);
+        } else if format["format"] == "svg" {
+            assert!(String::from_utf8(folder.read(&name)).unwrap().contains(">peak: "));
         } else {
             elsewhere.exits(0, &format!("{arguments} --out {name}"));
             assert!(folder.read(&name) == elsewhere.read(&name), "{name}");

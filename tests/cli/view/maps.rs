@@ -46,8 +46,8 @@ fn given_robots_come_first_with_ids_of_their_own() {
         ["husky-2", "spot", "husky-3", "husky", "jackal", "anymal", "lunar_rover", "none"]
     );
     let expected = json!({
-        "id": "husky-2", "name": "husky", "is_given": true, "capacity_wh": 100.0, "start_wh": 100.0, "reserve_wh": 0.0,
-        "climb_deg": 25.0, "descent_deg": 25.0, "side_deg": 90.0,
+        "id": "husky-2", "name": "husky (husky.toml)", "is_given": true, "capacity_wh": 100.0, "start_wh": 100.0,
+        "reserve_wh": 0.0, "climb_deg": 25.0, "descent_deg": 25.0, "side_deg": 90.0,
     });
     assert_eq!(robots[0], expected);
     assert_eq!([&robots[3]["is_given"], &robots[7]["capacity_wh"]], [&json!(false), &Value::Null]);
@@ -74,7 +74,7 @@ fn a_map_and_its_cells_are_described() {
     }
     let formats = map["formats"].as_array().unwrap();
     let open: Vec<_> = formats.iter().filter(|it| it["refusal"].is_null()).map(|it| &it["format"]).collect();
-    assert_eq!(open, ["json", "csv", "png"]);
+    assert_eq!(open, ["json", "csv", "png", "svg"]);
     let gpx = json!({ "trip": { "from": "0,0", "to": "1,0" }, "format": "gpx" });
     viewer.post("export", &gpx).refuses(400, formats[3]["refusal"].as_str().unwrap());
 

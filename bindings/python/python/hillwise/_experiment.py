@@ -59,7 +59,7 @@ class Results:
         return list(self.summary["warnings"])
 
     def save(self, file: Path) -> None:
-        """Write the rows as .csv or .jsonl, or the summary as .json or .html."""
+        """Write the rows as .csv or .jsonl, the summary as .json or .html, or its figures as .svg."""
         self._native.save(path("file", file))
 
     def __len__(self) -> int:

@@ -38,7 +38,7 @@ class FitReport:
         return dict(json.loads(self._native.json()))
 
     def save(self, file: Path) -> None:
-        """Write the profile as .toml, or the report as .html or .json."""
+        """Write the profile as .toml, the report as .html or .json, or its charts as .svg."""
         self._native.save(path("file", file))
 
     def __str__(self) -> str:

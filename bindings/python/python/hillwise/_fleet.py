@@ -41,7 +41,7 @@ class FleetReport:
         return dict(json.loads(self._native.json()))
 
     def save(self, file: Path) -> None:
-        """Write a .png, .gif, .json or .csv file."""
+        """Write a .png, .svg, .gif, .json or .csv file."""
         self._native.save(path("file", file))
 
     def _repr_png_(self) -> bytes:

@@ -87,12 +87,13 @@ class Report:
         """All of ``hillwise plan --json``, as plain lists and dicts."""
         return dict(json.loads(self._native.json()))
 
-    def save(self, file: Path) -> None:
-        """Write a .png, .json, .csv, .geojson, .gpx, .kml or .plan file. The last is `thinned` first.
+    def save(self, file: Path, *, profile_axis: str = "distance") -> None:
+        """Write a .png, .svg, .json, .csv, .geojson, .gpx, .kml or .plan file. The last is `thinned` first.
 
-        A .world for Gazebo or an .xml for MuJoCo holds the terrain too.
+        A .world for Gazebo or an .xml for MuJoCo holds the terrain too. With ``profile_axis="time"``, a
+        picture's profiles run against time.
         """
-        self._native.save(self._agent(), self._output(file))
+        self._native.save(self._agent(), self._output(file), text("profile_axis", profile_axis))
 
     def save_schedule(self, file: Path) -> None:
         """Write `schedule` as a .csv file."""
@@ -174,7 +175,7 @@ class Reach:
         return dict(json.loads(self._native.json()))
 
     def save(self, file: Path) -> None:
-        """Write a .png or .json file, or a raster as .tif, .asc, .csv or .npy."""
+        """Write a .png, .svg or .json file, or a raster as .tif, .asc, .csv or .npy."""
         self._native.save(self._agent, path("file", file))
 
     def _repr_png_(self) -> bytes:

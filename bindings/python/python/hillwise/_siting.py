@@ -40,7 +40,7 @@ class SitingReport:
         return self._native.toml()
 
     def save(self, file: Path) -> None:
-        """Write a .json or .png file."""
+        """Write a .json, .png or .svg file."""
         self._native.save(path("file", file))
 
     def _repr_png_(self) -> bytes | None:

@@ -3,10 +3,11 @@
 /** @import {App} from "../main.js" */
 /** @import {State} from "../state.js" */
 
-import { byId, fill, make, onPick, part, remover, swatch } from "../dom.js";
+import { byId, fill, make, onPick, part, remover, swatch, toast } from "../dom.js";
 import { count, distance } from "../numbers.js";
 import { seriesColour } from "../palette.js";
-import { showsTrip } from "../state.js";
+import { showsTrip, TRIP_KEYS, uses } from "../state.js";
+import { labelOf } from "../words.js";
 import { setUpOptions } from "./options.js";
 
 const MOST_RIVALS = 6;
@@ -45,7 +46,18 @@ export function setUpControls(app) {
     served.algorithms.map((name) => new Option(name, `algorithm:${name}`)),
   );
 
+  offer(
+    "versus",
+    served.algorithms.map((name) => new Option(name)),
+  );
+
   setUpOptions(app);
+  // A value that cannot be used stays in its box, which is marked.
+  document.addEventListener(
+    "invalid",
+    ({ target }) => target instanceof HTMLInputElement && toast(`That value is not used. ${target.validationMessage}`),
+    { capture: true },
+  );
 
   const map = byId("map", HTMLSelectElement);
   map.disabled = served.maps.length === 1;
@@ -70,7 +82,8 @@ export function setUpControls(app) {
   const on = (/** @type {string} */ id, /** @type {(state: State) => Partial<State>} */ changes) =>
     part(id).addEventListener("click", () => store.change(changes(store.state)));
   on("swap", ({ from, to, via }) => ({ ...(to && { from: to, to: from }), via: via.toReversed() }));
-  on("undo", ({ edits }) => ({ edits: edits.slice(0, -1) }));
+  part("undo").onclick = () => store.step("undo");
+  part("redo").onclick = () => store.step("redo");
   on("shuffle", ({ seed }) => ({ seed: seed + 1 }));
   on("all-orders", () => ({ order: 0 }));
   on("earlier", ({ since }) => ({ order: 0, since: Math.max(0, since - 3600) }));
@@ -81,7 +94,10 @@ export function setUpControls(app) {
     store.change({ show: "trip", rivals: [...new Set([...store.state.rivals, rival.value])] });
     rival.value = "";
   });
-  store.watch(() => showLists(app));
+  store.watch(() => {
+    showLists(app);
+    showUnused(app);
+  });
   app.director.watch(() => {
     const run = app.director.show?.part;
     byId("earlier", HTMLButtonElement).disabled = store.state.since <= 0;
@@ -90,7 +106,7 @@ export function setUpControls(app) {
 }
 
 /** @param {App} app @param {HTMLInputElement | HTMLSelectElement} control */
-function bind({ store }, control) {
+function bind({ chart, store }, control) {
   const key = /** @type {keyof State} */ (control.name);
   if (!(key in store.state)) return;
   const box = control instanceof HTMLInputElement && ["checkbox", "radio"].includes(control.type) ? control : undefined;
@@ -98,6 +114,7 @@ function bind({ store }, control) {
   const text = () => (control.type === "number" && !store.state[key] ? "" : String(store.state[key]));
   control.addEventListener(control.type === "range" ? "input" : "change", () => {
     if (!control.reportValidity()) return;
+    if (key === "from" || key === "to") control.value = chart.positionOf(control.value);
     const typed = typeof store.usual[key] === "number" ? Number(control.value) : control.value.trim();
     // One robot's changes would make no sense for another.
     const reset = key === "robot" && { set: {}, extraIncline: 0 };
@@ -113,26 +130,39 @@ function bind({ store }, control) {
 }
 
 /** @param {App} app */
-function showLists({ store, chart }) {
+function showLists({ served, store, chart }) {
   const { state } = store;
   fill(part("rivals"), state.rivals, () =>
     state.rivals.map((rival, index) => {
-      const name = rival.slice(rival.indexOf(":") + 1);
+      const name = served.robots.find(({ id }) => rival === `robot:${id}`)?.name ?? rival.slice(rival.indexOf(":") + 1);
       const remove = remover(name, () => store.change({ rivals: store.state.rivals.toSpliced(index, 1) }));
       return make("span", { className: "chip" }, swatch(seriesColour(index + 1)), name, remove);
     }),
   );
-  byId("rival", HTMLSelectElement).disabled = state.rivals.length >= MOST_RIVALS;
+  byId("rival", HTMLSelectElement).disabled = state.rivals.length >= MOST_RIVALS || !uses(state, "rivals");
   const isFeatureless = chart.relief_m === 0 && state.robot === "none";
   part("profiles").hidden = isFeatureless || state.show === "fleet" || state.show === "courier";
   for (const section of document.querySelectorAll(".of-trip")) section.toggleAttribute("hidden", !showsTrip(state));
   // The table's height does not wait for its rows, or the map would shift under a drag.
   const rows = { trip: state.rivals.length && state.rivals.length + 1, fleet: 4, courier: 4 }[state.show] ?? 0;
   part("table").hidden = rows === 0;
-  part("table").style.height = `${26 * (rows + 1)}px`;
-  part("undo").hidden = state.edits.length === 0;
+  part("table").style.height = `${26 * (rows + 1) + 2}px`;
+  byId("undo", HTMLButtonElement).disabled = !store.history.canUndo;
+  byId("redo", HTMLButtonElement).disabled = !store.history.canRedo;
   part("exaggerated").textContent = `${state.exaggeration}×`;
   for (const element of document.querySelectorAll("[data-shows]")) {
     element.toggleAttribute("hidden", !element.getAttribute("data-shows")?.split(" ").includes(state.show));
   }
+}
+
+/** Turns off the controls that the tab does not use, and names those of them that are set. @param {App} app */
+function showUnused({ store: { state } }) {
+  for (const element of document.querySelectorAll("[data-trip]")) {
+    element.toggleAttribute("disabled", !uses(state, element.getAttribute("data-trip") ?? ""));
+  }
+  const isSet = (/** @type {unknown} */ value) => [value].flat().some((it) => it && it !== "auto");
+  const set = [...TRIP_KEYS.filter((key) => isSet(state[key])), ...Object.keys(state.options)];
+  const unused = showsTrip(state) ? set.filter((key) => !uses(state, key)).map((key) => `“${labelOf(key)}”`) : [];
+  const trip = state.show === "fleet" ? " Each robot goes one way, straight to its goal." : "";
+  part("unused").textContent = unused.length > 0 ? `This tab does not use ${unused.join(", ")}.${trip}` : "";
 }

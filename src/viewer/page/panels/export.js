@@ -1,25 +1,24 @@
-// Files and commands that take the result out of the page.
+// Files, commands and a link that take what is shown out of the page.
 
 /** @import {App} from "../main.js" */
-/** @import {PlanAnswer} from "../types.js" */
 
-import { ask, Channel, messageOf, send } from "../api.js";
-import { byId, make, part } from "../dom.js";
-import { sceneOf, tripOf } from "../state.js";
+import { messageOf, send } from "../api.js";
+import { byId, fill, make, part } from "../dom.js";
+import { sceneOf, showsTrip, tripOf } from "../state.js";
 
 /** @type {Record<string, string>} */
-const TITLES = { geojson: "GeoJSON", plan: "QGroundControl", png: "Picture" };
+const TITLES = { geojson: "GeoJSON", plan: "QGroundControl", png: "Picture", log: "Action log", schedule: "Schedule" };
 
 /** @param {App} app */
-export function setUpExport({ chart, store }) {
+export function setUpExport({ chart, store, director }) {
   const [dialog, command] = [byId("export", HTMLDialogElement), byId("command", HTMLTextAreaElement)];
   const say = (/** @type {string} */ text) => part("export-status").replaceChildren(text);
   const complain = (/** @type {unknown} */ error) => say(messageOf(error));
 
-  /** @param {string} format */
-  async function download(format) {
+  /** @param {string} route @param {object} body @param {string} format */
+  async function download(route, body, format) {
     say("Preparing the file…");
-    const response = await send("/export", { scene: sceneOf(store.state), trip: tripOf(store.state), format });
+    const response = await send(route, { ...body, format });
     const disposition = response.headers.get("Content-Disposition") ?? "";
     const [encoded, plain] = [/filename\*=UTF-8''([^;]+)/i, /filename="([^"]+)"/].map(
       (it) => it.exec(disposition)?.[1],
@@ -31,15 +30,20 @@ export function setUpExport({ chart, store }) {
     say(`Downloaded ${name}.`);
   }
 
-  const routes = chart.info.formats.map(({ format, refusal }) => {
-    const title = TITLES[format] ?? format.toUpperCase();
-    const onclick = () => (refusal ? complain(refusal) : download(format).catch(complain));
-    return make("button", { onclick, ariaDisabled: refusal && "true" }, title);
-  });
-  routes.push(make("button", { onclick: () => download("schedule").catch(complain) }, "Schedule"));
-  part("formats").append(...routes);
-  for (const format of ["robot", "terrain", "mission"])
-    part(`save-${format}`).onclick = () => download(format).catch(complain);
+  /** @param {string} format @param {string | null} refusal */
+  function offer(format, refusal) {
+    const onclick = () => {
+      const { route = "", body = {}, formats } = director.show?.export ?? {};
+      if (refusal) complain(refusal);
+      else download(route, formats ? body : { ...body, profile_axis: store.state.axis }, format).catch(complain);
+    };
+    return make("button", { onclick, ariaDisabled: refusal && "true" }, TITLES[format] ?? format.toUpperCase());
+  }
+
+  for (const format of ["robot", "terrain", "mission"]) {
+    part(`save-${format}`).onclick = () =>
+      download("/export", { scene: sceneOf(store.state), trip: tripOf(store.state) }, format).catch(complain);
+  }
   for (const [id, field] of /** @type {const} */ ([
     ["copy-command", command],
     ["copy-link", byId("link", HTMLInputElement)],
@@ -55,28 +59,28 @@ export function setUpExport({ chart, store }) {
     };
   }
 
-  const channel = new Channel(complain);
-  dialog.addEventListener("close", () => channel.stop());
+  director.watch(() => {
+    // Until the answer comes, the show is of an earlier scene.
+    const shown = director.isBusy ? undefined : director.show?.export;
+    const ofRoute = [...chart.info.formats, { format: "schedule", refusal: null }];
+    const formats = shown ? (shown.formats?.map((format) => ({ format, refusal: null })) ?? ofRoute) : [];
+    fill(part("formats"), formats, () => formats.map(({ format, refusal }) => offer(format, refusal)));
+    part("export-subject").textContent =
+      shown?.subject ??
+      (director.isBusy ? "Planning…" : director.refusal || "Set a start and a goal to export a route.");
+    command.value = shown?.lines.map((line) => line.command).join("\n") ?? "";
+    const file = shown?.lines[0].terrain_file;
+    part("needs-terrain").textContent = file
+      ? `It reads your edits from ${file}: download the terrain into the same folder.`
+      : "";
+  });
   part("open-export").onclick = () => {
-    // What is exported is the planned trip, so that is what the page shows.
-    store.change({ show: "trip" });
-    const [scene, trip] = [sceneOf(store.state), tripOf(store.state)];
+    const { state } = store;
     store.save();
     byId("link", HTMLInputElement).value = location.href;
-    byId("save-robot", HTMLButtonElement).disabled = scene.robot === "none";
-    for (const button of [...routes, byId("save-mission", HTMLButtonElement)]) button.disabled = !trip;
-    command.value = "";
-    part("needs-terrain").textContent = "";
-    say(trip ? "" : "Set a start and a goal to export a route.");
+    byId("save-robot", HTMLButtonElement).disabled = state.robot === "none" || !showsTrip(state);
+    byId("save-mission", HTMLButtonElement).disabled = !tripOf(state) || !showsTrip(state);
+    say("");
     dialog.showModal();
-    if (!trip) return;
-    channel.run(async (signal) => {
-      /** @type {PlanAnswer} */
-      const plan = await ask("/plan", { scene, trip }, signal);
-      command.value = plan.command;
-      if (plan.terrain_file)
-        part("needs-terrain").textContent =
-          `It reads your edits from ${plan.terrain_file}: download the terrain into the same folder.`;
-    });
   };
 }

@@ -36,7 +36,7 @@ export function setUpLegend({ chart, store, director, stage }) {
       ramps.push(["Searched", RAMPS.search, "first", "last"]);
     } else if (reach) {
       const extent = `${reach.reach.proved ? "" : "at least "}${area(reach.reach.area_m2)}`;
-      const what = reach.reach.returns ? ["Out and back", "to spare"] : ["Reach", "on arrival"];
+      const what = reach.reach.return ? ["Out and back", "to spare"] : ["Reach", "on arrival"];
       ramps.push([
         `${what[0]}: ${extent}`,
         RAMPS.stamina,
@@ -65,9 +65,10 @@ export function setUpLegend({ chart, store, director, stage }) {
     }
     if (state.steep && state.robot !== "none") {
       if (chart.relief_m > 0)
-        keys.push(["too steep", `repeating-linear-gradient(-45deg, ${STEEP} 0 2px, ${STEEP}88 2px 4px)`]);
+        keys.push(["too steep", `repeating-linear-gradient(-45deg, ${STEEP} 0 2px, ${OPEN} 2px 4px)`]);
       keys.push(["impassable", `repeating-linear-gradient(45deg, ${CLOSED} 0 1px, ${OPEN} 1px 4px)`]);
     }
+    keys.push(...(show?.keys ?? []));
     const path = show?.plan?.report.path ?? [];
     if (path.some((at) => at.turns_on_spot && at.turn_energy_wh))
       keys.push(["turn, by its energy", `radial-gradient(${PAPER} 30%, ${INK} 35% 60%, transparent 65%)`]);

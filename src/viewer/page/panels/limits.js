@@ -1,11 +1,11 @@
-// The sliders for a robot's battery and inclines.
+// The sliders for a robot's battery and inclines, and the limits that are then in force on each surface.
 
 /** @import {App} from "../main.js" */
 /** @import {State} from "../state.js" */
-/** @import {RobotInfo} from "../types.js" */
+/** @import {RobotInfo, SceneInfo} from "../types.js" */
 
-import { make, part } from "../dom.js";
-import { roundUp } from "../numbers.js";
+import { fill, make, part, toast } from "../dom.js";
+import { energy, round, roundUp } from "../numbers.js";
 
 /** @typedef {ReturnType<typeof limitsOf>} Limits */
 
@@ -48,7 +48,7 @@ const SLIDERS = {
 };
 
 /** @param {App} app */
-export function setUpLimits({ served, store }) {
+export function setUpLimits({ served, store, director }) {
   const robotNow = () => served.robots.find(({ id }) => id === store.state.robot);
   for (const name of /** @type {(keyof Limits)[]} */ (Object.keys(SLIDERS))) {
     const [label, unit, keysOf] = SLIDERS[name];
@@ -66,6 +66,9 @@ export function setUpLimits({ served, store }) {
       const [robot, { state }, value] = [robotNow(), store, input.valueAsNumber];
       if (!robot || !input.reportValidity()) return;
       before ??= limitsOf(robot, state);
+      if (name === "capacity" && before.start < before.capacity && value < before.start) {
+        toast(`It now sets out with ${energy(value)}, not ${energy(before.start)}, as the battery holds no more.`);
+      }
       store.change(name === "extra" ? { extraIncline: value } : { set: { ...state.set, ...keysOf(value, before) } });
     };
     slider.oninput = () => change(slider);
@@ -99,9 +102,22 @@ export function setUpLimits({ served, store }) {
       shown = String(now[name]);
     });
   }
+  director.watch(() => {
+    part("surface-limits").hidden = !robotNow()?.capacity_wh;
+    fill(part("surface-rows"), director.surfaces, () => director.surfaces.map(surfaceRow));
+  });
   part("reset").addEventListener("click", () => store.change({ set: {}, extraIncline: 0 }));
   store.watch(() => {
     part("limits").hidden = !robotNow()?.capacity_wh;
     part("reset").hidden = Object.keys(store.state.set).length === 0 && store.state.extraIncline === 0;
   });
+}
+
+/** @param {SceneInfo["surfaces"][number]} surface @returns {HTMLElement} */
+function surfaceRow({ name, is_known, climb_deg, descent_deg, side_deg }) {
+  const limits = [climb_deg, descent_deg, side_deg].flatMap((deg) =>
+    deg === null ? [] : make("td", {}, `${round(deg)}°`),
+  );
+  const none = make("td", { colSpan: 3 }, is_known ? "impassable" : "not in its profile");
+  return make("tr", {}, make("th", { scope: "row" }, name), ...(limits.length > 0 ? limits : [none]));
 }

@@ -4,23 +4,23 @@
 /** @import {TripOption} from "../types.js" */
 
 import { make, part } from "../dom.js";
+import { inWords, labelOf } from "../words.js";
 
 const OWN_CONTROLS = ["algorithm", "objective", "return", "via", "waypoints", "any_order", "smooth"];
 
 /** @param {App} app */
-export function setUpOptions({ served, store }) {
+export function setUpOptions({ served, chart, store }) {
   for (const option of served.trip_options.filter(({ key }) => !OWN_CONTROLS.includes(key))) {
     const { key, kind, help } = option;
     const control = controlFor(option);
     control.id = `option-${key}`;
+    control.dataset.trip = key;
     control.addEventListener("change", () => {
       if (!control.reportValidity()) return;
       const { [key]: _, ...others } = store.state.options;
       const text = control.value.trim();
-      const positions = text.split(";").map((position) => position.trim());
-      const value = { number: Number(text), flag: text === "true", choice: text, positions, sites: positions }[
-        kind.type
-      ];
+      const positions = text.split(";").map((position) => chart.positionOf(position));
+      const value = { number: Number(text), flag: text === "true", choice: text }[kind.type] ?? positions;
       store.change({ options: text ? { ...others, [key]: value } : others });
     });
     /** @type {string | undefined} */
@@ -30,8 +30,8 @@ export function setUpOptions({ served, store }) {
       if (text !== shown) control.value = text;
       shown = text;
     });
-    const name = key.replace(/_m$/, " (m)").replace(/_deg$/, " (°)").replaceAll("_", " ");
-    part("trip-options").append(make("label", { title: help }, `${name[0].toUpperCase()}${name.slice(1)} `, control));
+    const unit = { m: " (m)", deg: " (°)" }[key.split("_").at(-1) ?? ""] ?? "";
+    part("trip-options").append(make("label", { title: inWords(help) }, `${labelOf(key)}${unit} `, control));
   }
 }
 
@@ -39,6 +39,6 @@ export function setUpOptions({ served, store }) {
 function controlFor({ kind, default: usual }) {
   if (kind.type === "number") return make("input", { type: "number", step: "any", placeholder: String(usual ?? "") });
   if (kind.type === "positions") return make("input", { placeholder: "a; b", spellcheck: false });
-  const names = kind.names ?? ["true", "false"];
-  return make("select", {}, new Option("default", ""), ...names.map((name) => new Option(name)));
+  const choices = kind.names?.map((name) => new Option(name)) ?? [new Option("yes", "true"), new Option("no", "false")];
+  return make("select", {}, new Option("default", ""), ...choices);
 }

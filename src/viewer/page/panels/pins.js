@@ -7,7 +7,7 @@
 import { fill, make, part } from "../dom.js";
 import { textOf } from "../map.js";
 import { bringIntoView, stepped } from "../stage/gestures.js";
-import { showsTrip } from "../state.js";
+import { showsTrip, uses } from "../state.js";
 import { changed, positionOf, siteOf } from "../waypoint.js";
 
 /** The start, the goal, and then the waypoints. @param {State} state @returns {string[]} */
@@ -25,13 +25,14 @@ export function setUpPins(app) {
     const { state } = store;
     for (const [index, text] of callsOf(state).entries()) {
       const [element, gridPoint] = [/** @type {HTMLElement} */ (holder.children[index]), chart.locate(text)];
-      const at = showsTrip(state) && gridPoint ? painter.camera.project(painter.onGround(gridPoint)) : undefined;
+      const isUsed = showsTrip(state) && (index < 2 || uses(state, "via"));
+      const at = isUsed && gridPoint ? painter.camera.project(painter.onGround(gridPoint)) : undefined;
       element.hidden = !at;
       if (!at) continue;
       const atEnds = [state.options.from_heading_deg, state.options.to_heading_deg];
       const heading_deg = index > 1 ? siteOf(state.via[index - 2]).heading_deg : atEnds[index];
       // A trip that returns has its last heading at the start.
-      const foot = index === 1 && state.return ? chart.locate(state.from) : gridPoint;
+      const foot = index === 1 && state.return && uses(state, "return") ? chart.locate(state.from) : gridPoint;
       if (foot && typeof heading_deg === "number") painter.arrow(foot, heading_deg);
       element.style.translate = `${at.x}px ${at.y}px`;
       painter.keepClear(at);

@@ -49,8 +49,12 @@ export class Player {
     stage.beforeFrame.push((now_ms) => {
       this.#advance(now_ms);
       const show = this.#show;
-      const isOnGround = show?.duration_s && (show.field || show.unseenMask);
-      stage.play = { progress: isOnGround ? this.time_s / show.duration_s : 1, unseenMask: show?.unseenMask };
+      const [{ time_s }, pane] = [this, show?.beside];
+      stage.play = {
+        progress: show?.progress?.(time_s) ?? 1,
+        unseenMask: show?.unseenMask,
+        beside: pane && { progress: pane.progress(time_s), draw: (painter) => pane.draw(painter, time_s) },
+      };
       const focus = store.state.follow && show?.focus(this.time_s);
       if (focus) stage.follow(focus);
       this.#display();

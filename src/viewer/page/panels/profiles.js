@@ -1,23 +1,29 @@
-// Height and stamina along the route. The pointer on either one, or on the route itself, marks its place on all three.
+// Height, side slope and stamina along the route, by distance or by time. The pointer on any of them, or on the route
+// itself, marks its place on all.
 
 /** @import {App} from "../main.js" */
 /** @import {Frame, Moment} from "../shows/track.js" */
 /** @import {Profile, GridPoint} from "../types.js" */
 
 import { blank, byId, part } from "../dom.js";
-import { clamp, distance, energy, rangeOf, round, roundUp } from "../numbers.js";
+import { clamp, distance, duration, energy, rangeOf, round, roundUp } from "../numbers.js";
 import { EARTH, FAILURE, INK, MUTED, PAPER, RULE } from "../palette.js";
 import { colourOf } from "../shows/route.js";
 import { FONT } from "../stage/painter.js";
 
 const PAD = { left: 44, right: 14, top: 6, bottom: 18 };
 const NEAR_PX = 16;
+/** @type {[number, string][]} */
+const TIME_UNITS = [
+  [3600, "h"],
+  [60, "min"],
+];
 
 /** @typedef {{name: string, value: (frame: Frame) => number, text: (value: number) => string}} Quantity */
 
 export class Profiles {
-  /** The distance along the route that is pointed at. @type {number | undefined} */
-  #pointed_m;
+  /** The place along the axis that is pointed at. @type {number | undefined} */
+  #pointed;
   #app;
 
   /** @param {App} app */
@@ -26,23 +32,22 @@ export class Profiles {
     /** @type {Quantity[]} */
     const quantities = [
       { name: "height", value: ({ h }) => h + chart.info.min_height_m, text: (value) => `${round(value)} m` },
+      { name: "side", value: ({ roll_deg }) => Math.abs(roll_deg), text: (value) => `${round(value)}°` },
       { name: "stamina", value: ({ stamina_wh }) => stamina_wh, text: energy },
     ];
     this.#app = app;
     for (const { name } of quantities) {
       const canvas = part(`${name}-profile`);
       const under = (/** @type {MouseEvent} */ { offsetX }) =>
-        clamp((offsetX - PAD.left) / (canvas.clientWidth - PAD.left - PAD.right), 0, 1) * this.#longest_m();
+        clamp((offsetX - PAD.left) / (canvas.clientWidth - PAD.left - PAD.right), 0, 1) * this.#longest();
       canvas.onpointermove = (event) => this.#point(under(event));
       canvas.onpointerleave = () => this.#point(undefined);
-      canvas.onclick = (event) =>
-        player.moment && player.seek(this.#all()[0].track.at("distance_m", under(event)).time_s);
+      canvas.onclick = (event) => player.moment && player.seek(this.#all()[0].track.at(this.#key, under(event)).time_s);
       new ResizeObserver(() => stage.redraw()).observe(canvas);
     }
     stage.overlays.push((painter) => {
-      const pointed =
-        this.#pointed_m === undefined ? undefined : this.#all()[0]?.track.at("distance_m", this.#pointed_m);
-      if (pointed) painter.mark(pointed, "dot", { label: distance(pointed.distance_m), size: 1.2 });
+      const pointed = this.#pointed === undefined ? undefined : this.#all()[0]?.track.at(this.#key, this.#pointed);
+      if (pointed) painter.mark(pointed, "dot", { label: this.#along(pointed[this.#key]), size: 1.2 });
       for (const quantity of quantities)
         this.#draw(quantity, pointed ?? (player.time_s > 0 ? player.moment : undefined));
     });
@@ -60,13 +65,23 @@ export class Profiles {
       const run_m = chart.run_m(frame, gridPoint ?? frame);
       if (run_m < nearest_m) [nearest_m, found] = [run_m, frame];
     }
-    this.#point(found?.distance_m);
+    this.#point(found?.[this.#key]);
   }
 
-  /** @param {number | undefined} distance_m */
-  #point(distance_m) {
-    if (distance_m !== this.#pointed_m) this.#app.stage.redraw();
-    this.#pointed_m = distance_m;
+  /** @param {number | undefined} along */
+  #point(along) {
+    if (along !== this.#pointed) this.#app.stage.redraw();
+    this.#pointed = along;
+  }
+
+  /** @returns {"time_s" | "distance_m"} */
+  get #key() {
+    return this.#app.store.state.axis === "time" ? "time_s" : "distance_m";
+  }
+
+  /** @param {number} value @returns {string} */
+  #along(value) {
+    return this.#key === "time_s" ? duration(value) : distance(value);
   }
 
   /** @returns {Profile[]} */
@@ -74,21 +89,19 @@ export class Profiles {
     return this.#app.director.show?.profiles ?? [];
   }
 
-  #longest_m() {
-    return Math.max(0, ...this.#all().map(({ track }) => track.end.distance_m)) || 1;
+  #longest() {
+    return Math.max(0, ...this.#all().map(({ track }) => track.end[this.#key])) || 1;
   }
 
   /** @param {Quantity} quantity @param {Moment | undefined} moment */
   #draw({ name, value, text }, moment) {
     const canvas = byId(`${name}-profile`, HTMLCanvasElement);
-    const [context, isHeight] = [blank(canvas), name === "height"];
+    const [context, isStamina, key] = [blank(canvas), name === "stamina", this.#key];
     const profiles = this.#all().filter(({ track }) => Number.isFinite(value(track.end)));
     const [least, most] = rangeOf(profiles.flatMap(({ track }) => rangeOf(track.frames.map(value))));
     const isPointed = moment && Number.isFinite(value(moment));
     const range = profiles.length > 0 ? `${text(least)} to ${text(most)}` : "";
-    part(`${name}-reading`).textContent = isPointed
-      ? `${text(value(moment))} at ${distance(moment.distance_m)}`
-      : range;
+    part(`${name}-reading`).textContent = isPointed ? `${text(value(moment))} at ${this.#along(moment[key])}` : range;
     Object.assign(context, { font: `11px ${FONT}`, textBaseline: "middle", fillStyle: MUTED, textAlign: "center" });
     const [right, bottom] = [canvas.clientWidth - PAD.right, canvas.clientHeight - PAD.bottom];
     if (profiles.length === 0) {
@@ -97,12 +110,12 @@ export class Profiles {
     }
     const margin = 0.08 * (most - least) || 1;
     const fullest = Math.max(...profiles.map(({ battery }) => battery.capacity_wh ?? 0));
-    const [low, high, longest_m] = [
-      isHeight ? least - margin : 0,
-      isHeight ? most + margin : fullest,
-      this.#longest_m(),
+    const [low, high, longest] = [
+      name === "height" ? least - margin : 0,
+      isStamina ? fullest : most + margin,
+      this.#longest(),
     ];
-    const x = (/** @type {number} */ along_m) => PAD.left + (along_m / longest_m) * (right - PAD.left);
+    const x = (/** @type {number} */ along) => PAD.left + (along / longest) * (right - PAD.left);
     const y = (/** @type {number} */ at) => bottom - ((at - low) / (high - low)) * (bottom - PAD.top);
     /** @param {number[][]} points @param {string} strokeStyle @param {number} lineWidth */
     const stroke = (points, strokeStyle, lineWidth) => {
@@ -112,7 +125,9 @@ export class Profiles {
       context.stroke();
     };
 
-    for (const at of ticks(0, longest_m, (right - PAD.left) / 75)) context.fillText(distance(at), x(at), bottom + 11);
+    const [size, unit] = key === "time_s" ? (TIME_UNITS.find(([size]) => longest >= 3 * size) ?? [1, "s"]) : [1, ""];
+    for (const at of ticks(0, longest / size, (right - PAD.left) / 60))
+      context.fillText(unit ? `${at} ${unit}` : distance(at), x(at * size), bottom + 11);
     context.textAlign = "right";
     for (const at of ticks(low, high, (bottom - PAD.top) / 18)) {
       context.fillText(String(at), PAD.left - 6, y(at));
@@ -126,7 +141,7 @@ export class Profiles {
       );
     }
     const { reserve_wh } = profiles[0].battery;
-    if (!isHeight && reserve_wh) {
+    if (isStamina && reserve_wh) {
       context.fillStyle = `${FAILURE}22`;
       context.fillRect(PAD.left, y(reserve_wh), right - PAD.left, bottom - y(reserve_wh));
     }
@@ -134,11 +149,11 @@ export class Profiles {
       const { frames, end } = profile.track;
       const every = Math.ceil(frames.length / 2000);
       const shown = [...frames.keys()].filter((index) => index % every === 0 || index + 1 === frames.length);
-      const points = shown.map((index) => [x(frames[index].distance_m), y(value(frames[index]))]);
-      stroke(points, profile.colour ?? (isHeight ? EARTH : INK), isHeight || profile.colour ? 1.8 : 4.5);
+      const points = shown.map((index) => [x(frames[index][key]), y(value(frames[index]))]);
+      stroke(points, profile.colour ?? (isStamina ? INK : EARTH), !isStamina || profile.colour ? 1.8 : 4.5);
       if (profile.colour) continue;
-      if (isHeight) {
-        context.lineTo(x(end.distance_m), bottom);
+      if (!isStamina) {
+        context.lineTo(x(end[key]), bottom);
         context.lineTo(PAD.left, bottom);
         context.fillStyle = `${EARTH}2a`;
         context.fill();
@@ -150,15 +165,15 @@ export class Profiles {
     if (!isPointed) return;
     stroke(
       [
-        [x(moment.distance_m), PAD.top],
-        [x(moment.distance_m), bottom],
+        [x(moment[key]), PAD.top],
+        [x(moment[key]), bottom],
       ],
       MUTED,
       1,
     );
     Object.assign(context, { fillStyle: INK, strokeStyle: PAPER, lineWidth: 2 });
     context.beginPath();
-    context.arc(x(moment.distance_m), y(value(moment)), 4.5, 0, 2 * Math.PI);
+    context.arc(x(moment[key]), y(value(moment)), 4.5, 0, 2 * Math.PI);
     context.fill();
     context.stroke();
   }

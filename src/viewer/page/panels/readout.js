@@ -1,6 +1,7 @@
 // The cell under the pointer: its outline on the map, and what the server says of it.
 
 /** @import {App} from "../main.js" */
+/** @import {Chart} from "../map.js" */
 /** @import {CellInfo, GridPoint} from "../types.js" */
 /** @import {Tools} from "./tools.js" */
 
@@ -48,7 +49,7 @@ export function setUpReadout({ chart, stage }, tools) {
       return element.replaceChildren();
     }
     channel.run(async (signal) => {
-      const facts = factsOf(await chart.describe(cell, signal));
+      const facts = factsOf(chart, await chart.describe(cell, signal));
       element.replaceChildren(
         ...facts.map(([name, text]) => make("div", {}, make("dt", {}, name), make("dd", {}, text))),
       );
@@ -56,17 +57,15 @@ export function setUpReadout({ chart, stage }, tools) {
   };
 }
 
-/** @param {CellInfo} cell @returns {string[][]} */
-function factsOf(cell) {
-  const { x, y, lon, lat, z, slope_deg, surface, layers } = cell;
-  const pair = (/** @type {number[]} */ values, /** @type {number} */ digits) =>
-    values.map((it) => Number(it.toFixed(digits))).join(", ");
-  const place = lon === null || lat === null ? ["Map", pair([x, y], 2)] : ["Lon, lat", pair([lon, lat], 5)];
+/** @param {Chart} chart @param {CellInfo} cell @returns {string[][]} */
+function factsOf(chart, cell) {
+  const { z, slope_deg, surface, layers } = cell;
+  const place = ["Position", chart.coordinatesOf(cell)];
   if (z === null) return [["Cell", textOf(cell)], place, ["Surface", "no ground"]];
   return [
     ["Cell", textOf(cell)],
     place,
-    ["Height", `${pair([z], 2)} m`],
+    ["Height", `${Number(z.toFixed(2))} m`],
     ["Slope", `${slope_deg?.toFixed(1)}°`],
     ["Surface", `${surface}`],
     ...Object.entries(layers).map(([kind, value]) => [LAYERS[kind].title, value === null ? "none" : round(value)]),

@@ -7,14 +7,14 @@ import { distance, roundUp } from "../numbers.js";
 
 /** @param {App} app */
 export function setUpViews({ chart, store, stage, director }) {
-  const fitted = () => stage.camera.fitted(director.show?.extent ?? chart.corners, chart.info.is_grid ? 0.82 : 0.55);
+  const [share, extent] = [chart.info.is_grid ? 0.95 : 0.75, () => director.show?.extent ?? chart.corners];
   const go = (/** @type {string} */ id, /** @type {() => typeof stage.camera} */ view) =>
     part(id).addEventListener("click", () => {
       store.change({ follow: false });
       stage.glide(view());
     });
-  go("fit", fitted);
-  go("whole", () => stage.camera.fitted(chart.corners, 0.9));
+  go("fit", () => stage.camera.fitted(extent(), share));
+  go("whole", () => stage.camera.fitted(chart.corners, 1));
   part("zoom-in").onclick = () => stage.glide(stage.camera.zoomed(0.6));
   part("zoom-out").onclick = () => stage.glide(stage.camera.zoomed(1 / 0.6));
   part("compass").onclick = () => {
@@ -25,7 +25,7 @@ export function setUpViews({ chart, store, stage, director }) {
   // A small map is best seen whole. On a large one, the trip that it opens with would be a speck.
   let isOpening = !stage.isAimed && Math.max(chart.info.cols, chart.info.rows) > 100;
   director.watch(() => {
-    if (isOpening && director.show && !stage.isAimed) stage.camera = fitted();
+    if (isOpening && director.show) stage.frame({ points: extent(), share });
     isOpening &&= director.isBusy;
   });
 

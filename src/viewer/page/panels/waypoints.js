@@ -1,7 +1,6 @@
 // The list of waypoints, and the table of their work.
 
 /** @import {App} from "../main.js" */
-/** @import {Store} from "../state.js" */
 /** @import {Site} from "../types.js" */
 
 import { byId, fill, make, part, remover } from "../dom.js";
@@ -11,20 +10,21 @@ import { changed, isMission, positionOf, siteOf, WORK } from "../waypoint.js";
 const ALL = -1;
 
 /** @param {App} app */
-export function setUpWaypoints({ store }) {
+export function setUpWaypoints(app) {
+  const { store } = app;
   byId("work", HTMLDetailsElement).open = isMission(store.state.via);
   store.watch(() => {
     const { via } = store.state;
     part("any-order").hidden = via.length < 2;
     part("work").hidden = via.length === 0;
-    fill(part("waypoints"), via.length, () => via.map((_, index) => listed(store, index)));
+    fill(part("waypoints"), via.length, () => via.map((_, index) => listed(app, index)));
     fill(part("work-table"), via.length, () => [
       make("span", {}),
       ...["Name", ...WORK.map(([, title, unit]) => `${title}\n${unit}`)].map((text) =>
         make("span", { className: "small" }, text),
       ),
-      ...(via.length > 1 ? row(store, ALL) : []),
-      ...via.flatMap((_, index) => row(store, index)),
+      ...(via.length > 1 ? row(app, ALL) : []),
+      ...via.flatMap((_, index) => row(app, index)),
     ]);
     for (const input of document.querySelectorAll("input[data-waypoint]")) {
       if (!(input instanceof HTMLInputElement)) continue;
@@ -39,31 +39,33 @@ export function setUpWaypoints({ store }) {
 /** @param {number} index */
 const badge = (index) => make("span", { className: "pin via" }, String(index + 1));
 
-/** @param {Store} store @param {number} index */
-function listed(store, index) {
+/** @param {App} app @param {number} index */
+function listed(app, index) {
+  const { store } = app;
   const remove = remover(`waypoint ${index + 1}`, () => store.change({ via: store.state.via.toSpliced(index, 1) }));
-  return make("div", { className: "call" }, badge(index), field(store, index, "at", `Waypoint ${index + 1}`), remove);
+  return make("div", { className: "call" }, badge(index), field(app, index, "at", `Waypoint ${index + 1}`), remove);
 }
 
-/** @param {Store} store @param {number} index */
-function row(store, index) {
+/** @param {App} app @param {number} index */
+function row(app, index) {
   const whose = index === ALL ? "every waypoint" : `waypoint ${index + 1}`;
   const head =
     index === ALL
       ? [make("span", {}), make("span", { className: "small" }, "All")]
-      : [badge(index), field(store, index, "name", `Name of ${whose}`)];
-  return [...head, ...WORK.map(([key, title, unit]) => field(store, index, key, `${title} at ${whose} (${unit})`))];
+      : [badge(index), field(app, index, "name", `Name of ${whose}`)];
+  return [...head, ...WORK.map(([key, title, unit]) => field(app, index, key, `${title} at ${whose} (${unit})`))];
 }
 
-/** @param {Store} store @param {number} index @param {keyof Site} key @param {string} ariaLabel */
-function field(store, index, key, ariaLabel) {
+/** @param {App} app @param {number} index @param {keyof Site} key @param {string} ariaLabel */
+function field({ chart, store }, index, key, ariaLabel) {
   const isText = key === "at" || key === "name";
   const min = key === "dwell_s" || key === "work_w" ? "0" : "";
   const input = make("input", { ariaLabel, spellcheck: false, ...(!isText && { type: "number", step: "any", min }) });
   Object.assign(input.dataset, { waypoint: index, key });
   input.onchange = () => {
     if (!input.reportValidity()) return;
-    const value = isText ? input.value.trim() : input.value ? input.valueAsNumber : undefined;
+    const text = key === "at" ? chart.positionOf(input.value) : input.value.trim();
+    const value = isText ? text : input.value ? input.valueAsNumber : undefined;
     const via = store.state.via.map((it, at) => (index === ALL || at === index ? changed(it, { [key]: value }) : it));
     store.change({ via: via.filter(positionOf) });
   };

@@ -20,8 +20,9 @@ const MOVES = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
 /** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
 export async function* courier(chart, state, signal) {
   const part = state.order ? { order: state.order } : { from_s: state.since };
+  const body = { map: state.map, robots: state.couriers || undefined, orders: state.orders };
   /** @type {CourierAnswer} */
-  const run = await ask("/courier", { map: state.map, robots: state.couriers || undefined, ...part }, signal);
+  const run = await ask("/courier", { ...body, ...part }, signal);
   const { day, orders } = run;
   const tracks = run.robots.map((robot) => trackOf(chart, robot, run.from_s));
   const chosen = orders.find(({ order }) => order === state.order);
@@ -30,15 +31,19 @@ export async function* courier(chart, state, signal) {
   const when = (/** @type {number | null} */ time_s) => (time_s === null ? "–" : clock(time_s));
   // Orders that nobody ever takes wait for good, and would fill every later table.
   const current = orders.filter((it) => it.appears_s >= run.from_s || it.robot !== null);
+  const isAdded = (/** @type {Order} */ it) => run.added.includes(it.order);
+  current.sort((a, b) => Number(isAdded(b)) - Number(isAdded(a)));
   const listed = chosen ? [chosen] : current.slice(0, MOST_LISTED);
   const notes = [...day.warnings];
   if (!chosen && listed.length < current.length)
     notes.unshift(`The table has the first ${MOST_LISTED} orders of this hour. Type the number of any other.`);
   if (run.orders_left_out > 0) notes.unshift(`${count(run.orders_left_out)} waiting orders are not drawn.`);
+  const newest = orders.find(({ order }) => order === run.added.at(-1));
+  if (newest && !chosen) notes.unshift(`Your order is number ${newest.order}. ${storyOf(newest)}`);
   const rows = listed.map((it) => ({
     colour: it.robot === null ? MUTED : seriesColour(it.robot),
     cells: [
-      `${it.order}`,
+      `${it.order}${isAdded(it) ? " (yours)" : ""}`,
       textOf(it.from),
       textOf(it.to),
       ...[it.appears_s, it.taken_s, it.delivered_s].map(when),
@@ -50,7 +55,7 @@ export async function* courier(chart, state, signal) {
   const all = `${count(day.delivered)} of ${count(day.orders)} orders are delivered. Choose one in the table to follow it.`;
   yield {
     summary: {
-      outcome: chosen && chosen.delivered_s === null ? "not delivered" : "delivered",
+      outcome: chosen ? outcomeOf(Number(chosen.delivered_s !== null), 1) : outcomeOf(day.delivered, day.orders),
       reason: chosen ? storyOf(chosen) : all,
       figures: [
         ["Score", count(day.score)],
@@ -63,7 +68,8 @@ export async function* courier(chart, state, signal) {
     },
     duration_s: to_s - from_s,
     speed: chosen ? undefined : 10,
-    part: run,
+    part: { from_s, duration_s: run.duration_s },
+    export: { subject: "The whole run", route: "/courier", body, formats: ["json", "log"], lines: [run] },
     clock: (time_s) => `${clock(from_s + time_s)} / ${clock(to_s)}`,
     focus: (time_s) => (carrier ?? tracks[0]).at("time_s", from_s + time_s),
     extent: chart.corners,
@@ -85,6 +91,12 @@ export async function* courier(chart, state, signal) {
       }
     },
   };
+}
+
+/** @param {number} delivered @param {number} orders @returns {string} */
+function outcomeOf(delivered, orders) {
+  if (delivered === 0) return "not delivered";
+  return delivered < orders ? "partly delivered" : "delivered";
 }
 
 /** A frame for each second. @param {Chart} chart @param {Cell & {actions: string}} robot @param {number} from_s */

@@ -1,15 +1,17 @@
-// Keeps the show and the reach in step with what the user has chosen.
+// Keeps the show, the reach and the limits in force in step with what the user has chosen.
 
 /** @import {Chart} from "../map.js" */
 /** @import {State, Store} from "../state.js" */
-/** @import {Field, ReachAnswer, Show} from "../types.js" */
+/** @import {Field, ReachAnswer, SceneInfo, Show} from "../types.js" */
 
 import { ask, Channel, messageOf } from "../api.js";
 import { sceneOf, tripOf } from "../state.js";
+import { positionOf } from "../waypoint.js";
 import { courier } from "./courier.js";
 import { drive } from "./drive.js";
 import { fleet } from "./fleet.js";
-import { search, trip } from "./trip.js";
+import { search } from "./search.js";
+import { trip } from "./trip.js";
 
 /** @param {State} state */
 const tripIn = (state) => tripOf(state) && [sceneOf(state), tripOf(state)];
@@ -20,14 +22,14 @@ const tripIn = (state) => tripOf(state) && [sceneOf(state), tripOf(state)];
  */
 const SHOWS = {
   trip: { make: trip, inputs: (state) => tripIn(state) && [tripIn(state), state.rivals] },
-  search: { make: search, inputs: tripIn },
+  search: { make: search, inputs: (state) => tripIn(state) && [tripIn(state), state.versus] },
   drive: { make: drive, inputs: (state) => tripIn(state) && [tripIn(state), state.sense, state.turnBack] },
   fleet: {
     make: fleet,
     inputs: (state) =>
       state.fleet > 0 ? tripIn(state) && [tripIn(state), state.fleet, state.seed] : [sceneOf(state), state.seed],
   },
-  courier: { make: courier, inputs: (state) => [state.couriers, state.order, state.since] },
+  courier: { make: courier, inputs: (state) => [state.couriers, state.orders, state.order, state.since] },
 };
 
 export class Director {
@@ -37,9 +39,18 @@ export class Director {
   refusal = "";
   /** @type {ReachAnswer | undefined} */
   reach;
+  /** The limits in force on each surface. @type {SceneInfo["surfaces"]} */
+  surfaces = [];
   /** @type {(() => void)[]} */
   #listeners = [];
-  #keys = { show: "", reach: "" };
+  #keys = { show: "", reach: "", scene: "" };
+  /** What is wrong with a scene is told by its show. */
+  #scenes = new Channel(
+    () => {
+      this.surfaces = [];
+    },
+    () => this.#tell(),
+  );
   #shows = new Channel(
     (error) => this.#present(undefined, messageOf(error)),
     () => this.#tell(),
@@ -61,12 +72,12 @@ export class Director {
   }
 
   get isBusy() {
-    return this.#shows.isBusy || this.#reaches.isBusy;
+    return this.#shows.isBusy || this.#reaches.isBusy || this.#scenes.isBusy;
   }
 
   /** What the ground is coloured by. @returns {Field | undefined} */
   get field() {
-    return this.show?.field ?? (this.reach && { id: this.reach.field, kind: "reach" });
+    return this.show?.field ?? (this.reach?.field ? { id: this.reach.field, kind: "reach" } : undefined);
   }
 
   /** Calls the listener now, and whenever an answer comes or is awaited. @param {() => void} listener */
@@ -77,7 +88,7 @@ export class Director {
 
   /** Asks for everything anew. */
   refresh() {
-    this.#keys = { show: "", reach: "" };
+    this.#keys = { show: "", reach: "", scene: "" };
     this.#update();
   }
 
@@ -92,11 +103,26 @@ export class Director {
         from_heading_deg: options.from_heading_deg,
         return: state.reach === "return",
       };
-    const [before, keys] = [
-      this.#keys,
-      { show: JSON.stringify([state.show, inputs(state)]), reach: JSON.stringify(reach) },
-    ];
+    const positions = [from, state.to, ...state.via.map(positionOf)].filter((text) => !/^[\d,]*$/.test(text));
+    const scene = { scene: sceneOf(state), positions };
+    const before = this.#keys;
+    const keys = {
+      show: JSON.stringify([state.show, inputs(state)]),
+      reach: JSON.stringify(reach),
+      scene: JSON.stringify(scene),
+    };
     this.#keys = keys;
+    if (keys.scene !== before.scene) {
+      this.#scenes.run(async (signal) => {
+        /** @type {SceneInfo} */
+        const { surfaces, cells } = await ask("/scene", scene, signal);
+        this.surfaces = surfaces;
+        for (const [index, cell] of cells.entries()) {
+          if (cell) this.#chart.known.set(positions[index], cell);
+          else this.#chart.known.delete(positions[index]);
+        }
+      });
+    }
     if (keys.show !== before.show && inputs(state)) {
       this.#shows.run(async (signal) => {
         for await (const show of make(this.#chart, state, signal)) this.#present(show, "");
@@ -125,6 +151,7 @@ export class Director {
   }
 
   #tell() {
+    this.show?.follow?.(this.#store.state.followed);
     for (const listener of this.#listeners) listener();
   }
 }

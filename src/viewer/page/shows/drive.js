@@ -5,42 +5,48 @@
 /** @import {DriveAnswer, Show, UnseenMask} from "../types.js" */
 
 import { ask } from "../api.js";
-import { mix, rangeOf, round } from "../numbers.js";
-import { CHARGER, INK, PAPER } from "../palette.js";
+import { distance, mix, rangeOf, round } from "../numbers.js";
+import { CHARGER, INK, PAPER, REPLAN, UNSEEN } from "../palette.js";
 import { sceneOf, tripOf } from "../state.js";
-import { drawEvents, drawRobot, drawRoute, figuresOf, framing, learnCalls } from "./route.js";
+import { drawEvents, drawRobot, drawRoute, figuresOf, framing, turnedBackAt } from "./route.js";
 import { Track } from "./track.js";
 
 const UNSEEN_SIDE = 384;
 
 /** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
 export async function* drive(chart, state, signal) {
-  const trip = { ...tripOf(state), smooth: false };
+  const body = { scene: sceneOf(state), trip: tripOf(state), sense_m: state.sense, turn_back: state.turnBack };
   /** @type {DriveAnswer} */
-  const answer = await ask(
-    "/drive",
-    { scene: sceneOf(state), trip, sense_m: state.sense, turn_back: state.turnBack },
-    signal,
-  );
+  const answer = await ask("/drive", body, signal);
   const { report, robot } = answer;
-  learnCalls(chart, state, report);
   const track = Track.of(chart, report.path, report.stops);
   const profile = { track, battery: robot };
   const intentions = answer.intentions.map(({ index, cells }) => ({
     time_s: index > 0 ? report.path[index].time_s : 0,
+    replanned: index > 0 ? chart.pointOf(report.path[index]) : undefined,
     bends: cells.map(([col, row]) => chart.gridPointOf({ col, row })),
   }));
   const figures = figuresOf(report).slice(0, 4);
   figures.push(["Replans", String(report.replans)]);
   if (report.excess !== null) figures.push(["Over the best", `${round(Math.round(1000 * report.excess) / 10)}%`]);
-  const knows = chart.info.has_belief ? "believes an older map" : "knows nothing of the ground";
-  const notes = [
-    `The robot ${knows}. Grey is what it has not seen, and the dashed line is the way that it means to go.`,
-  ];
+  const notes = [];
+  if (report.sense_m > state.sense) {
+    notes.push(
+      `It sees ${distance(report.sense_m)}, not ${distance(state.sense)}: the least that shows whether its next move is safe.`,
+    );
+  }
+  const outcome = turnedBackAt(report) === null ? report.outcome : "turned back";
   yield {
     ...framing(chart, report, [profile]),
-    summary: { outcome: report.outcome, reason: report.reason, figures, notes },
+    summary: { outcome, reason: report.reason, figures, notes },
+    export: { subject: "The driven route", route: "/drive", body, lines: [answer] },
+    keys: [
+      [chart.belief ? "unseen: as its own map has it" : "unseen: it knows nothing", UNSEEN],
+      ["where it means to go", `repeating-linear-gradient(90deg, ${CHARGER} 0 4px, ${PAPER} 4px 6px)`],
+      ["replanned", `radial-gradient(${PAPER} 30%, ${REPLAN} 35% 60%, transparent 65%)`],
+    ],
     unseenMask: unseenMaskOf(chart, track, report.sense_m),
+    progress: (time_s) => (track.end.time_s ? time_s / track.end.time_s : 1),
     draw(painter, time_s) {
       const moment = track.at("time_s", time_s);
       const intention = intentions.findLast((it) => it.time_s <= time_s);
@@ -48,8 +54,10 @@ export async function* drive(chart, state, signal) {
         painter.line(painter.draped(intention.bends), { colour: CHARGER, casing: PAPER, width: 2.5, dash: [6, 8] });
       }
       drawRoute(painter, profile, { to: moment.index });
-      painter.ring(moment, report.sense_m, INK);
       if (time_s >= track.end.time_s) drawEvents(painter, report);
+      const replans = intentions.flatMap((it) => (it.replanned && it.time_s <= time_s ? [it.replanned] : []));
+      for (const point of painter.apart(replans)) painter.mark(point, "replan", { size: 1.5 });
+      painter.ring(moment, report.sense_m, INK);
       drawRobot(painter, profile, time_s);
     },
   };

@@ -9,7 +9,7 @@ import { clamp, distance, duration, energy, round } from "../numbers.js";
 import { PAPER, seriesColour } from "../palette.js";
 import { drawRover } from "../stage/rover.js";
 import { sceneOf, tripOf } from "../state.js";
-import { learnCalls } from "./route.js";
+
 import { Track } from "./track.js";
 
 /** A larger fleet is drawn as dots, with no routes. */
@@ -19,9 +19,10 @@ const HEAD = ["Robot", "Outcome", "Arrival", "Waited", "Distance", "Stops", "Lef
 /** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
 export async function* fleet(chart, state, signal) {
   const seeded = state.fleet > 0 && { trip: tripOf(state), count: state.fleet };
+  const body = { scene: sceneOf(state), seed: state.seed, ...seeded };
   /** @type {FleetAnswer} */
-  const { report, capacities_wh } = await ask("/fleet", { scene: sceneOf(state), seed: state.seed, ...seeded }, signal);
-  if (seeded) learnCalls(chart, state, { start: report.robots[0].path[0], goal: report.robots[0].goal, waypoints: [] });
+  const answer = await ask("/fleet", body, signal);
+  const { report, capacities_wh } = answer;
   const members = report.robots.map((journey, index) => ({
     journey,
     track: Track.of(chart, journey.path),
@@ -30,10 +31,12 @@ export async function* fleet(chart, state, signal) {
   }));
   const rows = members.map(({ journey, colour }) => {
     const { name, outcome, reason, arrival_s, waited_s, distance_m, stops, path } = journey;
-    if (arrival_s === null) return { colour, cells: [name, outcome, reason ?? ""] };
+    const choose = { followed: name, follow: true };
+    if (arrival_s === null) return { colour, choose, cells: [name, outcome, reason ?? ""] };
     const left = energy(path[path.length - 1].stamina_wh);
     return {
       colour,
+      choose,
       cells: [name, outcome, duration(arrival_s), duration(waited_s), distance(distance_m), String(stops.length), left],
     };
   });
@@ -49,15 +52,30 @@ export async function* fleet(chart, state, signal) {
       figures.push(["Of its bound", `${round(report.sum_of_costs_s / report.lower_bound_s)}×`]);
   }
   const isSmall = members.length <= MOST_IN_FULL;
+  const notes = state.moves > 8 ? [`A fleet has at most 8 moves, so it uses those in place of ${state.moves}.`] : [];
+  let [lead] = members;
   yield {
-    summary: { outcome: report.outcome, reason: report.reason, figures, table: { head: HEAD, rows } },
+    summary: { outcome: report.outcome, reason: report.reason, figures, notes, table: { head: HEAD, rows } },
+    export: {
+      subject: "The fleet's plan",
+      route: "/fleet",
+      body,
+      formats: ["json", "csv", "png", "svg"],
+      lines: [answer],
+    },
+    follow(name) {
+      lead = members.find(({ journey }) => journey.name === name) ?? members[0];
+    },
+    robots: (time_s) => members.map(({ track, journey }) => ({ ...track.at("time_s", time_s), name: journey.name })),
     duration_s: Math.max(...members.map(({ track }) => track.end.time_s)),
-    focus: (time_s) => members[0].track.at("time_s", time_s),
+    focus: (time_s) => lead.track.at("time_s", time_s),
     extent: members.flatMap(({ track, journey }) => [
       ...track.frames,
       { ...chart.gridPointOf(journey.goal), h: track.end.h },
     ]),
-    profiles: members.slice(0, 1),
+    get profiles() {
+      return [lead];
+    },
     draw(painter, time_s) {
       const cell_px = painter.camera.zoomAt(painter.camera.pose.distance_m) * chart.cell_m;
       const moments = members.map(({ track }) => track.at("time_s", time_s));
@@ -70,8 +88,9 @@ export async function* fleet(chart, state, signal) {
         if (isSmall)
           drawRover(painter, moments[index], moments[index].heading, { colour, size_px: clamp(cell_px, 20, 34) });
         else painter.mark(moments[index], "dot", { colour, size: clamp(cell_px / 14, 0.6, 2) });
-        if (members.length <= 8) painter.label(moments[index], journey.name);
+        if (journey !== lead.journey) painter.label(moments[index], journey.name);
       }
+      painter.label(moments[members.indexOf(lead)], lead.journey.name, lead.colour);
     },
   };
 }

@@ -2,14 +2,13 @@
 
 /** @import {Chart} from "../map.js" */
 /** @import {Painter} from "../stage/painter.js" */
-/** @import {State} from "../state.js" */
-/** @import {PathPoint, Pixel, Point, Profile, Report, Show} from "../types.js" */
+
+/** @import {PathPoint, Pixel, PlanAnswer, Point, Profile, Report, Show, Summary} from "../types.js" */
 
 import { textOf } from "../map.js";
 import { distance, duration, energy, round } from "../numbers.js";
 import { CAUTION, FAILURE, INK, PAPER, seriesColour, staminaColour } from "../palette.js";
 import { drawRover } from "../stage/rover.js";
-import { positionOf } from "../waypoint.js";
 
 /** Turns that are nearer than this on the screen share one circle. */
 const TURN_GAP_PX = 16;
@@ -49,18 +48,6 @@ export function figuresOf(report) {
     ["Stops", refills.length > 0 && String(refills.length)],
   ];
   return figures.flatMap(([name, text]) => (text ? [[name, text]] : []));
-}
-
-/**
- * Notes the cells of positions that were typed as coordinates, so that they get their pins.
- * @param {Chart} chart @param {State} state @param {Pick<Report, "start" | "goal" | "waypoints"> & Partial<Report>} answer
- */
-export function learnCalls(chart, { from, to, via }, { start, goal, waypoints, unserved = [] }) {
-  const sites = [...waypoints, ...unserved];
-  const cells = [start, to ? goal : undefined, ...via.map((_, at) => sites.find((it) => it.given === at))];
-  for (const [at, text] of [from, to, ...via.map(positionOf)].entries()) {
-    if (cells[at] && !chart.locate(text)) chart.known.set(text, cells[at]);
-  }
 }
 
 /** The colour of each frame. @param {Profile} profile @returns {(index: number) => string} */
@@ -104,8 +91,12 @@ function drawTurns(painter, path) {
   for (const at of path.filter(({ cusp }) => cusp)) painter.mark(chart.pointOf(at), "cusp");
 }
 
+/** The point of its path at which a drive turned back, if it did. @param {Report} report @returns {number | null} */
+export const turnedBackAt = (report) => ("turned_back_at" in report ? report.turned_back_at : null);
+
 /** Marks the turns, the stops, and where and why the trip fails. @param {Painter} painter @param {Report} report */
-export function drawEvents(painter, { stops, path, failure, needs, goal, waypoints, unserved, outcome }) {
+export function drawEvents(painter, report) {
+  const { stops, path, failure, needs, goal, waypoints, unserved, outcome } = report;
   const { chart } = painter.camera;
   drawTurns(painter, path);
   for (const { index, kind, name, gained_wh } of stops) {
@@ -114,7 +105,8 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
   }
   for (const site of unserved) painter.mark(chart.gridPointOf(site), "failure", { label: `Cannot serve ${site.name}` });
   if (!failure) return;
-  const end = chart.pointOf(path[failure.index]);
+  const turned = turnedBackAt(report);
+  const end = chart.pointOf(path[turned ?? failure.index]);
   const hasBeenThere = path.some((at) => textOf(at) === textOf(goal));
   const missed = waypoints.find(({ index }) => index === null) ?? (hasBeenThere ? path[0] : goal);
   painter.line(painter.draped([end, chart.gridPointOf(missed)]), { colour: FAILURE, width: 2, dash: [1, 6] });
@@ -127,7 +119,17 @@ export function drawEvents(painter, { stops, path, failure, needs, goal, waypoin
   const { cause, value, limit } = failure;
   const isSlope = ["climb", "descent", "side", "turn"].includes(cause) && value !== null && limit !== null;
   const label = `${CAUSES[cause] ?? "The search stopped"}${isSlope ? `: ${round(value)}°, limit ${round(limit)}°` : ""}`;
-  painter.mark(end, "failure", { label, size: 1.15 });
+  painter.mark(end, "failure", { label: turned === null ? label : "Turned back", size: 1.15 });
+}
+
+/** @param {PlanAnswer} plan @returns {Summary} */
+export function summaryOf({ report, remedies, warnings }) {
+  const gap = report.outcome === "reached" && report.optimality_gap;
+  const best = report.resolution ? "the best with turns on the spot" : "the best";
+  const notes = gap ? [`This route is proved to be within ${round(100 * gap)}% of ${best}.`, ...warnings] : warnings;
+  const unserved = report.unserved.map(({ name, reason }) => `Cannot serve ${name}. ${reason}`);
+  const { outcome, reason } = report;
+  return { outcome, reason, figures: figuresOf(report), remedies, notes: [...unserved, ...notes] };
 }
 
 /**

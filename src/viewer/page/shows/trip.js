@@ -1,18 +1,23 @@
-// A planned trip, beside those of other robots or algorithms; and its search, as that spreads.
+// A planned trip, beside those of other robots or algorithms.
 
 /** @import {Chart} from "../map.js" */
 /** @import {State} from "../state.js" */
-/** @import {PlanAnswer, Row, Show} from "../types.js" */
+/** @import {PlanAnswer, Report, Row, Show} from "../types.js" */
 
 import { ApiError, ask, messageOf } from "../api.js";
 import { count, distance, duration, energy, round } from "../numbers.js";
 import { seriesColour } from "../palette.js";
 import { sceneOf, tripOf } from "../state.js";
-import { drawEvents, drawRobot, drawRoute, figuresOf, framing, learnCalls } from "./route.js";
+import { drawEvents, drawRobot, drawRoute, framing, summaryOf } from "./route.js";
 import { Track } from "./track.js";
 
-const SEARCH_S = 6;
 const HEAD = ["Robot", "Algorithm", "Outcome", "Distance", "Time", "Energy", "Left", "Expanded", "Planned in"];
+/** The columns whose least is marked. */
+const RANKED = /** @type {const} */ ([
+  ["Distance", "distance_m"],
+  ["Time", "time_s"],
+  ["Energy", "energy_wh"],
+]);
 
 /**
  * Gives the trip as soon as it is planned, and again with each rival.
@@ -20,7 +25,7 @@ const HEAD = ["Robot", "Algorithm", "Outcome", "Distance", "Time", "Energy", "Le
  * @returns {AsyncGenerator<Show>}
  */
 export async function* trip(chart, state, signal) {
-  const plan = await planned(chart, state, signal, false);
+  const plan = await planned(state, signal);
   /** @type {(PlanAnswer | string[])[]} */
   const rivals = [];
   yield tripShow(chart, state, plan, rivals);
@@ -31,57 +36,13 @@ export async function* trip(chart, state, signal) {
       if (!(error instanceof ApiError) || error.status === 429) throw error;
       return [own.robot ?? plan.robot.name, own.algorithm ?? state.algorithm, messageOf(error)];
     };
-    rivals.push(await planned(chart, { ...state, ...own }, signal, false).catch(refused));
+    rivals.push(await planned({ ...state, ...own }, signal).catch(refused));
     yield tripShow(chart, state, plan, [...rivals]);
   }
 }
 
-/** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
-export async function* search(chart, state, signal) {
-  const plan = await planned(chart, state, signal, true);
-  const { report } = plan;
-  const profile = { track: Track.of(chart, report.path, report.stops), battery: plan.robot };
-  /** @type {[string, string][]} */
-  const figures = [
-    ["Algorithm", report.algorithm],
-    ["Expanded", count(report.expanded)],
-    ["Planned in", `${round(plan.plan_ms)} ms`],
-  ];
-  yield {
-    ...framing(chart, report, [profile]),
-    summary: { ...summaryOf(plan), figures: [...figures, ...figuresOf(report).slice(0, 3)] },
-    duration_s: SEARCH_S,
-    speed: 1,
-    restsAtEnd: true,
-    clock: (time_s) => `${Math.round((100 * time_s) / SEARCH_S)}% of the search`,
-    focus: () => undefined,
-    field: plan.field ? { id: plan.field, kind: "search" } : undefined,
-    plan,
-    draw(painter, time_s) {
-      if (time_s < SEARCH_S) return;
-      drawRoute(painter, profile);
-      drawEvents(painter, report);
-    },
-  };
-}
-
-/** @param {Chart} chart @param {State} state @param {AbortSignal} signal @param {boolean} watch @returns {Promise<PlanAnswer>} */
-async function planned(chart, state, signal, watch) {
-  /** @type {PlanAnswer} */
-  const plan = await ask("/plan", { scene: sceneOf(state), trip: tripOf(state), watch }, signal);
-  learnCalls(chart, state, plan.report);
-  return plan;
-}
-
-/** @param {PlanAnswer} plan */
-function summaryOf({ report, remedies, warnings }) {
-  const gap = report.outcome === "reached" && report.optimality_gap;
-  const best = report.resolution ? "the best with turns on the spot" : "the best";
-  const notes = gap ? [`This route is proved to be within ${round(100 * gap)}% of ${best}.`, ...warnings] : warnings;
-  const unserved = report.unserved.map(({ name, reason }) => `Cannot serve ${name}. ${reason}`);
-  const { outcome, reason } = report;
-  return { outcome, reason, figures: figuresOf(report), remedies, notes: [...unserved, ...notes] };
-}
+/** @param {State} state @param {AbortSignal} signal @returns {Promise<PlanAnswer>} */
+const planned = (state, signal) => ask("/plan", { scene: sceneOf(state), trip: tripOf(state) }, signal);
 
 /**
  * @param {Chart} chart @param {State} state @param {PlanAnswer} plan
@@ -102,10 +63,28 @@ function tripShow(chart, state, plan, rivals) {
     };
   });
   /** @type {Row[]} */
-  const rows = all.map(({ answer, colour }) => ({ colour, cells: Array.isArray(answer) ? answer : cellsOf(answer) }));
+  const rows = all.map(({ answer, colour }) =>
+    Array.isArray(answer)
+      ? { colour, cells: answer }
+      : {
+          colour,
+          cells: cellsOf(answer),
+          best: bestOf(
+            answer.report,
+            routes.map((it) => it.report),
+          ),
+        },
+  );
+  const lines = [plan, ...rivals].flatMap((answer) => (Array.isArray(answer) ? [] : [answer]));
   return {
     ...framing(chart, plan.report, routes),
     summary: { ...summaryOf(plan), table: isAlone ? undefined : { head: HEAD, rows } },
+    export: {
+      subject: isAlone ? "The planned route" : `The first route, of ${plan.robot.name}`,
+      route: "/export",
+      body: { scene: sceneOf(state), trip: tripOf(state) },
+      lines,
+    },
     plan,
     draw(painter, time_s) {
       // The first is the widest, so that all show where they share a way.
@@ -121,8 +100,19 @@ function tripShow(chart, state, plan, rivals) {
   };
 }
 
-/** @param {PlanAnswer} plan @returns {string[]} */
+/** The columns in which no trip that gets there does better. @param {Report} own @param {Report[]} all @returns {number[]} */
+function bestOf(own, all) {
+  const reached = all.filter(({ outcome }) => outcome === "reached");
+  if (!reached.includes(own)) return [];
+  return RANKED.flatMap(([column, key]) => {
+    const [value, least] = [own[key], Math.min(...reached.map((report) => report[key] ?? Infinity))];
+    return value !== null && value <= least + 1e-9 * Math.abs(least) ? [HEAD.indexOf(column)] : [];
+  });
+}
+
+/** A trip that fails has its reason, since the totals of a part would look the best. @param {PlanAnswer} plan @returns {string[]} */
 function cellsOf({ robot, report, plan_ms }) {
+  if (report.outcome !== "reached") return [robot.name, report.algorithm, report.outcome, report.reason];
   const totals = [
     distance(report.distance_m),
     duration(report.time_s),

@@ -8,6 +8,8 @@ import { clamp, rangeOf } from "../numbers.js";
 /** The tangent of half the field of view. */
 const SPREAD = 0.3;
 const LEAST_PITCH = 0.12;
+/** The room in pixels that the tools, the legend and the buttons take at the sides of a view that is large enough. */
+const INSETS = { top: 112, bottom: 16, left: 212, right: 60 };
 
 /** @typedef {Point & {distance_m: number, yaw: number, pitch: number}} Pose Its target, and the way to it. */
 
@@ -127,7 +129,7 @@ export class Camera {
     return this.moved({ u: toward("u"), v: toward("v"), h: toward("h"), distance_m });
   }
 
-  /** Faces the same way, and shows all of the points. @param {Point[]} points @param {number} share Of the view. */
+  /** Faces the same way, and shows all of the points. @param {Point[]} points @param {number} share Of the view that nothing covers. */
   fitted(points, share) {
     const [u, v, h] = /** @type {const} */ (["u", "v", "h"]).map((axis) => rangeOf(points.map((it) => it[axis])));
     const span_m = this.chart.run_m({ u: u[0], v: v[0] }, { u: u[1], v: v[1] }) + (h[1] - h[0]) * this.scale[2];
@@ -135,12 +137,15 @@ export class Camera {
     const middle = { u: (u[0] + u[1]) / 2, v: (v[0] + v[1]) / 2, h: (h[0] + h[1]) / 2 };
     let camera = this.moved({ ...middle, distance_m: Math.max(3 * span_m, least_m) });
     const { width, height } = this.lens;
-    for (let round = 0; round < 6; round++) {
+    const [left, right] = width > 700 ? [INSETS.left, INSETS.right] : [16, 16];
+    const [top, bottom] = height > 300 ? [INSETS.top, INSETS.bottom] : [40, 8];
+    const [wide, tall] = [Math.max(1, width - left - right), Math.max(1, height - top - bottom)];
+    for (let round = 0; round < 10; round++) {
       const pixels = points.flatMap((point) => camera.project(point) ?? []);
       if (pixels.length === 0) break;
       const [x, y] = [rangeOf(pixels.map((it) => it.x)), rangeOf(pixels.map((it) => it.y))];
-      const filled = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height) / share;
-      camera = camera.panned({ x: (x[0] + x[1]) / 2, y: (y[0] + y[1]) / 2 }, { x: width / 2, y: height / 2 });
+      const filled = Math.max((x[1] - x[0]) / wide, (y[1] - y[0]) / tall) / share;
+      camera = camera.panned({ x: (x[0] + x[1]) / 2, y: (y[0] + y[1]) / 2 }, { x: left + wide / 2, y: top + tall / 2 });
       camera = camera.moved({ distance_m: Math.max(camera.pose.distance_m * filled ** 0.8, least_m) });
     }
     return camera;

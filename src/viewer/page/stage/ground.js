@@ -15,6 +15,11 @@ import { FRAGMENT, VERTEX } from "./shaders.js";
 /** The height between contours. @param {Chart} chart @returns {number} */
 export const contour_m = (chart) => (chart.relief_m > 0 ? roundUp(chart.relief_m / 24) : 0);
 
+/**
+ * Tiles to draw in one of the stage's views: all of them, or what a driving robot has seen or has not.
+ * @typedef {{tiles: Tiles, view: number, progress: number, keeps: "all" | "seen" | "unseen"}} Pass
+ */
+
 export class Ground {
   /** The triangles of a tile, by stride. @type {Map<number, {buffer: WebGLBuffer, count: number}>} */
   #meshes = new Map();
@@ -37,15 +42,14 @@ export class Ground {
     gl.enable(gl.DEPTH_TEST);
   }
 
-  /**
-   * @param {Camera} camera @param {Tiles} tiles @param {State} state
-   * @param {{progress: number, unseenMask?: UnseenMask}} play
-   */
-  draw(camera, tiles, state, { progress, unseenMask }) {
+  /** @param {Camera} camera @param {Pass[]} passes @param {State} state @param {UnseenMask} [unseenMask] */
+  draw(camera, passes, state, unseenMask) {
     const [gl, { chart, lens, pose }] = [this.#gl, camera];
-    const [width, height] = [lens.width, lens.height].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
+    const views = 1 + Math.max(...passes.map(({ view }) => view));
+    const [width, height] = [views * lens.width, lens.height].map((side) =>
+      Math.round(side * Math.min(devicePixelRatio, 2)),
+    );
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
-    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     if (unseenMask && unseenMask !== this.#unseenMask) {
       gl.deleteTexture(this.#unseenTexture);
@@ -61,20 +65,36 @@ export class Ground {
       base_m: (0.015 * chart.side_m) / lens.exaggeration,
       haze_m: [1.1 * pose.distance_m, 4 * pose.distance_m],
       // Gentle ground is shaded as if it were steeper, so that it still shows its shape.
-      shading: clamp(0.25 / (tiles.root?.meanSlope || 1), 1, 4) * Math.sqrt(lens.exaggeration),
-      base: choicesOf(chart).base.indexOf(state.base),
+      shading: clamp(0.25 / (passes[0].tiles.root?.meanSlope || 1), 1, 4) * Math.sqrt(lens.exaggeration),
+
       is_dear_when_low: LAYERS[state.base]?.isDearWhenLow ?? false,
       contour_m: state.contours ? contour_m(chart) : 0,
       is_grid: chart.info.is_grid,
       shows_steep: state.steep,
       shows_edges: state.edges,
       ramps: this.#ramps,
-      progress,
       unseenMask: this.#unseenTexture,
       has_unseen: unseenMask !== undefined,
       unseen_box: unseenMask
         ? [unseenMask.low.u, unseenMask.low.v, unseenMask.high.u, unseenMask.high.v]
         : [0, 0, 1, 1],
+    });
+    for (const pass of passes) {
+      const wide = Math.floor(gl.drawingBufferWidth / views);
+      gl.viewport(pass.view * wide, 0, wide, gl.drawingBufferHeight);
+      this.#drawPass(chart, pass, state);
+    }
+  }
+
+  /** @param {Chart} chart @param {Pass} pass @param {State} state */
+  #drawPass(chart, { tiles, progress, keeps }, state) {
+    const gl = this.#gl;
+    // A believed map's layers have ranges of their own, which the legend does not give.
+    const base = keeps === "unseen" && state.base in LAYERS ? "surfaces" : state.base;
+    this.#program.set({
+      progress,
+      keeps: ["all", "seen", "unseen"].indexOf(keeps),
+      base: choicesOf(chart).base.indexOf(base),
     });
     for (const tile of tiles.drawn) {
       this.#program.set({

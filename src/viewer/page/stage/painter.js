@@ -5,7 +5,7 @@
 /** @import {Tiles} from "./tiles.js" */
 
 import { clamp, mix } from "../numbers.js";
-import { CAUTION, CHARGER, FAILURE, INK, PAPER, PICKUP, WORK } from "../palette.js";
+import { CAUTION, CHARGER, FAILURE, INK, PAPER, PICKUP, REPLAN, WORK } from "../palette.js";
 import { isHidden } from "./sight.js";
 
 export const FONT = getComputedStyle(document.documentElement).fontFamily;
@@ -13,6 +13,9 @@ const MOST_LABELS = 60;
 /** Points of a line that are nearer than this on the screen are drawn as one. */
 const LEAST_PX = 2;
 const ARROW_PX = 52;
+const APART_PX = 9;
+/** Below the tools. */
+const CAPTION_PX = 100;
 const MOST_SIGHT_LINES = 240;
 
 const DISC = "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0";
@@ -25,6 +28,7 @@ const MARKS = {
   binds: [CAUTION, "M0-11 11 8h-22z", "M-1.2-4h2.4v6h-2.4zM-1.2 3.5h2.4v2.4h-2.4z"],
   place: [INK, "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", ""],
   turn: [INK, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"],
+  replan: [REPLAN, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0"],
   cusp: [CAUTION, "M0-7 7 0 0 7-7 0z", "M0-3 3 0 0 3-3 0z"],
   dot: [INK, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", ""],
   parcel: [PICKUP, "M-5-5h10v10h-10z", ""],
@@ -182,8 +186,41 @@ export class Painter {
     this.#taken.push(at);
   }
 
-  /** Draws the labels, leaving out those for which there is no room. */
-  finish() {
+  /** The points that are not all but on the one before, on the screen. @param {Point[]} points @returns {Point[]} */
+  apart(points) {
+    /** @type {Pixel | undefined} */
+    let last;
+    return points.filter((point) => {
+      const at = this.camera.project(point);
+      if (!at || (last && Math.hypot(at.x - last.x, at.y - last.y) < APART_PX)) return false;
+      last = at;
+      return true;
+    });
+  }
+
+  /** Says what the view shows. @param {string} text */
+  caption(text) {
+    const [{ context }, x] = [this, this.camera.lens.width / 2];
+    Object.assign(context, { font: `700 15px ${FONT}`, textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { lineWidth: 5, strokeStyle: PAPER, fillStyle: INK });
+    context.strokeText(text, x, CAPTION_PX);
+    context.fillText(text, x, CAPTION_PX);
+  }
+
+  /** Draws within one of the stage's views, counted from the left. @param {number} view @param {((painter: Painter) => void)[]} steps */
+  paint(view, steps) {
+    const [{ context }, { width, height }] = [this, this.camera.lens];
+    context.save();
+    context.translate(view * width, 0);
+    context.clip(new Path2D(`M0 0H${width}V${height}H0z`));
+    if (view > 0) Object.assign(context, { fillStyle: PAPER }).fillRect(0, 0, 2, height);
+    for (const step of steps) step(this);
+    this.#drawLabels();
+    context.restore();
+  }
+
+  /** Those for which there is no room are left out. */
+  #drawLabels() {
     const [{ context }, { width, height }] = [this, this.camera.lens];
     const boxes = this.#taken.splice(0).map(({ x, y }) => ({ x: x - 11, y: y - 11, wide: 22 }));
     const lines = this.#lines.splice(0).flat();

@@ -1,6 +1,17 @@
 // The ground's shaders. A tile's vertices have no attributes: each finds its sample from its number.
 
-import { CLOSED, channels, NO_GROUND, NO_VALUE, OBSTACLE, OPEN, RAMPS, STEEP, STEEPEST_DEG } from "../palette.js";
+import {
+  CLOSED,
+  channels,
+  NO_GROUND,
+  NO_VALUE,
+  OBSTACLE,
+  OPEN,
+  RAMPS,
+  STEEP,
+  STEEPEST_DEG,
+  UNSEEN,
+} from "../palette.js";
 
 /** @param {string} colour @returns {string} */
 const vec3 = (colour) => `vec3(${channels(colour).map((channel) => (channel / 255).toFixed(4))})`;
@@ -46,7 +57,7 @@ uniform sampler2D ramps, shape, cover, levels, unseenMask;
 uniform highp usampler2D layers;
 uniform vec4 unseen_box;
 uniform vec2 haze_m;
-uniform float base, is_dear_when_low, field, progress, has_unseen, is_grid, shows_steep, shows_edges;
+uniform float base, is_dear_when_low, field, progress, keeps, has_unseen, is_grid, shows_steep, shows_edges;
 uniform float relief_m, lowest_m, contour_m, shading;
 in vec3 at;
 in float below_m;
@@ -111,7 +122,7 @@ void main() {
   // Hatching tells these apart without their colours.
   float rising = step(0.55, fract((gl_FragCoord.x - gl_FragCoord.y) / 7.0));
   float falling = step(0.65, fract((gl_FragCoord.x + gl_FragCoord.y) / 7.0));
-  if (layer.r == 1u) colour = mix(colour, ${vec3(STEEP)}, shows_steep * (0.42 + 0.28 * rising));
+  if (layer.r == 1u) colour = mix(colour, ${vec3(STEEP)}, shows_steep * (0.08 + 0.72 * rising));
   if (layer.r == 2u) colour = mix(colour, ${vec3(CLOSED)}, shows_steep * 0.32 * falling);
   if (layer.r == 4u) colour = ${vec3(OBSTACLE)} * (1.0 + 0.35 * max(rising, falling));
   bool is_hole = texelFetch(shape, nearest, 0).a == 0.0;
@@ -139,7 +150,8 @@ void main() {
   if (has_unseen > 0.0) {
     vec2 share = (gridPoint - unseen_box.xy) / (unseen_box.zw - unseen_box.xy);
     bool is_seen = share == clamp(share, 0.0, 1.0) && textureLod(unseenMask, share, 0.0).r <= progress * 0.997;
-    if (!is_seen) colour = mix(colour, vec3(0.5, 0.54, 0.61), 0.62);
+    if (keeps == (is_seen ? 2.0 : 1.0)) discard;
+    if (!is_seen) colour = mix(colour, ${vec3(UNSEEN)}, keeps == 2.0 ? 0.4 : 0.62);
   }
   if (below_m > 0.0) {
     bool faces_east = change.x < change.y;

@@ -4,6 +4,7 @@
 /** @import {Store} from "../state.js" */
 /** @import {Pixel, Point, UnseenMask} from "../types.js" */
 /** @import {Pose} from "./camera.js" */
+/** @import {Pass} from "./ground.js" */
 
 import { blank, byId, part } from "../dom.js";
 import { clamp, mix } from "../numbers.js";
@@ -22,15 +23,21 @@ export class Stage {
   beforeFrame = [];
   /** Functions that draw over the ground, in this order. @type {((painter: Painter) => void)[]} */
   overlays = [];
-  /** What the show adds to the ground. @type {{progress: number, unseenMask?: UnseenMask}} */
+  /**
+   * What the show adds to the ground, and its second view, which takes the right half of the stage.
+   * @type {{progress: number, unseenMask?: UnseenMask, beside?: {progress: number, draw: (painter: Painter) => void}}}
+   */
   play = { progress: 1 };
   element = part("stage");
   /** @type {{from: Pose, to: Pose, began_ms: number} | undefined} */
   #glide;
   /** All that the ground was last drawn from. @type {unknown[]} */
   #drawn = [];
-  /** @type {Painter | undefined} */
-  #painter;
+  /** One for each view. @type {Painter[]} */
+  #painters = [];
+  /** What is kept in view until the user aims the camera. @type {{points: Point[], share: number}} */
+  #framed;
+  #beliefTiles;
   #request = 0;
   #store;
   #ground;
@@ -46,26 +53,37 @@ export class Stage {
     this.#store = store;
     this.#ground = new Ground(gl);
     this.#onSettle = onSettle;
-    this.tiles = new Tiles(gl, chart, { onChange: () => this.redraw(), onError });
+    const events = { onChange: () => this.redraw(), onError };
+    this.tiles = new Tiles(gl, chart, events);
+    this.besideTiles = new Tiles(gl, chart, events);
+    this.#beliefTiles = chart.belief && new Tiles(gl, chart.belief, events);
     this.camera = new Camera(chart, { u, v, h, distance_m, yaw, pitch }, this.#lens());
     /** Whether the view is one that the user chose. */
     this.isAimed = saved.length === POSE_KEYS.length;
-    if (!this.isAimed) this.camera = this.camera.fitted(chart.corners, 0.9);
+    this.#framed = { points: chart.corners, share: 1 };
+    this.frame(this.#framed);
     new ResizeObserver(() => this.#frame(performance.now())).observe(this.element);
     store.watch(() => this.redraw());
   }
 
   get isBusy() {
-    return this.#request !== 0 || this.tiles.isBusy;
+    return this.#request !== 0 || [this.tiles, this.besideTiles, this.#beliefTiles].some((it) => it?.isBusy);
   }
 
   redraw() {
     this.#request ||= requestAnimationFrame((now_ms) => this.#frame(now_ms));
   }
 
-  /** @param {Pixel} pixel @returns {Point | undefined} */
-  pick(pixel) {
-    return pick(this.camera, this.tiles, pixel);
+  /** Keeps these points in view, whatever the stage's size, until the user aims the camera. @param {{points: Point[], share: number}} framed */
+  frame(framed) {
+    this.#framed = framed;
+    if (!this.isAimed) this.camera = this.camera.fitted(framed.points, framed.share);
+  }
+
+  /** In either view. @param {Pixel} pixel @returns {Point | undefined} */
+  pick({ x, y }) {
+    const { width } = this.camera.lens;
+    return pick(this.camera, this.tiles, { x: this.play.beside && x > width ? x - width : x, y });
   }
 
   /** @param {MouseEvent} event @returns {Pixel} */
@@ -121,7 +139,10 @@ export class Stage {
 
   #lens() {
     const { view, exaggeration } = this.#store.state;
-    const [width, height] = [this.element.clientWidth || 1, this.element.clientHeight || 1];
+    const [width, height] = [
+      Math.floor(this.element.clientWidth / (this.play.beside ? 2 : 1)) || 1,
+      this.element.clientHeight || 1,
+    ];
     return { width, height, isTop: view === "top", exaggeration: clamp(exaggeration, 0.5, 10) };
   }
 
@@ -129,26 +150,31 @@ export class Stage {
   #frame(now_ms) {
     cancelAnimationFrame(this.#request);
     this.#request = 0;
+    for (const step of this.beforeFrame) step(now_ms);
     const lens = this.#lens();
     if (JSON.stringify(lens) !== JSON.stringify(this.camera.lens)) {
       this.#place(new Camera(this.camera.chart, this.camera.pose, lens));
+      if (!this.#store.state.follow) this.frame(this.#framed);
     }
-    for (const step of this.beforeFrame) step(now_ms);
     this.#glideOn(now_ms);
 
-    const { state } = this.#store;
+    const [{ state }, { camera }, { progress, unseenMask, beside }] = [this.#store, this, this.play];
     const context = blank(byId("marks", HTMLCanvasElement));
-    const { base, contours, steep, edges } = state;
-    this.tiles.choose(this.camera);
-    const tiles = this.tiles.drawn.map((tile) => tile.textures.layers);
-    const drawn = [this.camera, base, contours, steep, edges, this.play.progress, this.play.unseenMask, ...tiles];
-    if (!this.#painter || drawn.length !== this.#drawn.length || drawn.some((input, at) => input !== this.#drawn[at])) {
+    const belief = unseenMask && this.#beliefTiles;
+    /** @type {Pass[]} */
+    const passes = [{ tiles: this.tiles, view: 0, progress, keeps: belief ? "seen" : "all" }];
+    if (belief) passes.push({ tiles: belief, view: 0, progress, keeps: "unseen" });
+    if (beside) passes.push({ tiles: this.besideTiles, view: 1, progress: beside.progress, keeps: "all" });
+    for (const { tiles } of passes) tiles.choose(camera);
+    const layers = passes.flatMap((pass) => [pass.progress, ...pass.tiles.drawn.map((tile) => tile.textures.layers)]);
+    const drawn = [camera, state.base, state.contours, state.steep, state.edges, unseenMask, ...layers];
+    if (drawn.length !== this.#drawn.length || drawn.some((input, at) => input !== this.#drawn[at])) {
       this.#drawn = drawn;
-      this.#ground.draw(this.camera, this.tiles, state, this.play);
-      this.#painter = new Painter(this.camera, this.tiles, context);
+      this.#ground.draw(camera, passes, state, unseenMask);
+      this.#painters = [this.tiles, this.besideTiles].map((tiles) => new Painter(camera, tiles, context));
     }
-    for (const overlay of this.overlays) overlay(this.#painter);
-    this.#painter.finish();
+    this.#painters[0].paint(0, this.overlays);
+    if (beside) this.#painters[1].paint(1, [beside.draw]);
     this.#onSettle();
   }
 

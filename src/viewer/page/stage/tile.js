@@ -33,7 +33,7 @@ export class Tile {
     this.first = { u: address[1] * tile_cells * this.step, v: address[2] * tile_cells * this.step };
     const given = new Float32Array(bytes, 0, samples);
     const [slopes, ids] = [4, 5].map((plane) => new Uint8Array(bytes, plane * samples, samples));
-    this.heights = withoutHoles(given, side);
+    this.heights = withoutHoles(given, side).map((h) => h + chart.lift_m);
     this.range = rangeOf(this.heights);
 
     const [shape, cover] = [new Float32Array(4 * samples), new Uint8Array(4 * samples)];
