@@ -148,6 +148,9 @@ impl FleetArgs {
         if let CrowdArgs { count: Some(count), from: Some(from), to: Some(to), from_heading, to_heading } =
             &self.crowd
         {
+            if !self.robot.is_given() && self.robot.extra_incline_deg() > 0.0 {
+                return Err("--extra-incline changes a profile, but none is given. Add --robot.".into());
+            }
             let robot = self.robot.change(self.robot.unchanged()?)?;
             let mut agent = Agent::new(&NavMesh::builder(terrain, &robot).moves(self.moves).build()?);
             let trip = (&[from.clone(), to.clone()], [*from_heading, *to_heading]);

@@ -26,14 +26,14 @@ impl<'a> Ruler<'a> {
     /// The edge is so many `letters` long.
     fn along(axes: &'a Axes, ends: [[f64; 2]; 2], letters: f64) -> Self {
         let [from, to] = ends.map(|end| axes.placement.xy(end));
-        let axis = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
-        let range = range_of([from[axis], to[axis]]);
+        let index = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
+        let range = range_of([from[index], to[index]]);
         let ticks = |most: usize| Unit { name: "", size: 1.0 }.ticks(range, most.clamp(1, 10));
         let widest = ticks(10).iter().map(|(_, text)| text.chars().count()).max().unwrap_or(1);
         let placed = ticks((letters / (widest + 4) as f64) as usize).into_iter().map(|(value, text)| {
             let share = share_of(range, value);
-            (if to[axis] < from[axis] { 1.0 - share } else { share }, text)
+            (if to[index] < from[index] { 1.0 - share } else { share }, text)
         });
-        Self { title: &axes.titles[axis], ticks: placed.collect() }
+        Self { title: &axes.titles[index], ticks: placed.collect() }
     }
 }

@@ -92,11 +92,10 @@ impl Symbol {
         match self {
             Self::Place => 5.0,
             Self::Turn => 8.0,
-            Self::Replan => 11.0,
             Self::Pickup | Self::Charger | Self::Wait => 10.0,
             Self::Cusp => 6.0,
 
-            Self::Start | Self::StartOf(_) | Self::Robot => 11.0,
+            Self::Start | Self::StartOf(_) | Self::Robot | Self::Replan => 11.0,
             Self::UsedPickup
             | Self::UsedCharger
             | Self::NewCharger

@@ -187,7 +187,11 @@ fn version_1_is_still_read(database: &Database) {
     execute(database, &VERSION_1.replace(" X'", if database.path().is_some() { " X'" } else { r" '\x" }));
     let (mut store, run) = started(database, 2);
     assert_eq!((run.id, run.trials, &*run.started_utc), (1, 4, "2026-01-02 03:04:05"));
-    assert_eq!(store.manifest(&run).unwrap(), Manifest { warnings: Vec::new(), ..manifest(2) });
+    let mut stored = Manifest { warnings: Vec::new(), ..manifest(2) };
+    for terrain in &mut stored.terrains {
+        (terrain.axes, terrain.relief.surfaces) = (None, Vec::new());
+    }
+    assert_eq!(store.manifest(&run).unwrap(), stored);
     let failed = Trial { proved: false, optimality_gap: None, drives: None, driven: None, ..trial(1) };
     let exhausted = Trial {
         outcome: Outcome::Exhausted,

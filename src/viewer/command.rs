@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::Map;
 use super::answer::Reply;
+use super::maps::SAMPLES;
 use super::scene::Scene;
 use super::trip::TripKeys;
 use crate::embed::shell;
-use crate::{Algorithm, Cell, Moves, OptionValue, Setting, TripOptions};
+use crate::{Cell, Moves, OptionValue, Setting, TripOptions};
 
 /// The words of a command so far.
 pub(super) struct Line {
@@ -25,7 +26,7 @@ impl Line {
     /// `hillwise compare`, of the trip's own algorithm. More may be added.
     pub fn compare(scene: &Scene, trip: &TripKeys) -> Reply<Self> {
         let mut options = trip.options()?;
-        let algorithm = std::mem::replace(&mut options.algorithm, Algorithm::default());
+        let algorithm = std::mem::take(&mut options.algorithm);
         Ok(Self::on(scene, "compare")
             .robot(scene)
             .trip(trip, &options)?
@@ -74,18 +75,23 @@ impl Line {
     }
 
     fn new(map: &Map, command: &str) -> Self {
-        let init = if map.source.is_sample { "hillwise init --keep && " } else { "" };
-        Self { words: vec![format!("{init}hillwise {command}")], terrain_file: None }
+        let init = map.source.is_sample.then(|| format!("hillwise init --keep {SAMPLES} &&"));
+        Self { words: init.into_iter().chain([format!("hillwise {command}")]).collect(), terrain_file: None }
     }
 
     /// With the scene's terrain and moves.
     fn on(scene: &Scene, command: &str) -> Self {
         let (source, mut line) = (&scene.map.source, Self::new(scene.map, command));
         line.terrain_file = (!scene.edits.is_empty()).then(|| scene.map.edited_file());
-        let terrain = line
-            .terrain_file
-            .clone()
-            .map_or_else(|| [&source.files[..], &source.flags].concat(), |it| vec![it]);
+        let terrain = match &line.terrain_file {
+            None => [&source.files[..], &source.flags].concat(),
+            // It names the sample by a path from its own folder.
+            Some(file) if source.is_sample => {
+                line.words.insert(1, format!("cp {file} {SAMPLES} &&"));
+                vec![format!("{SAMPLES}/{file}")]
+            }
+            Some(file) => vec![file.clone()],
+        };
         line.with(terrain).with((scene.moves != Moves::default()).then(|| flag("moves", scene.moves.name())))
     }
 

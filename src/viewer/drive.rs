@@ -41,7 +41,7 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
     let (driven, mesh) = app.with_agent(&scene, |agent| Ok((agent.drive(&drive)?, agent.mesh().clone())))?;
     match file {
         Some(file) if file.is_picture() => {
-            return file.picture(Picture::of_drive(&mesh, &driven).title(request.trip.title(scene.map)?));
+            return file.picture(Picture::of_drive(&mesh, &driven).title(request.trip.title(&scene)?));
         }
         Some(file) if file.is("json") => return Ok(file.holding(driven.to_json())),
         Some(file) => return file.route(&mesh, driven.report),

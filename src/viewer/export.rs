@@ -51,7 +51,7 @@ pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Repl
             let (report, mesh) =
                 app.with_agent(&scene, |agent| Ok((agent.plan(&trip)?, agent.mesh().clone())))?;
             if file.is_picture() {
-                file.picture(Picture::of_trip(&mesh, &report).title(keys.title(scene.map)?))
+                file.picture(Picture::of_trip(&mesh, &report).title(keys.title(&scene)?))
             } else {
                 file.route(&mesh, report)
             }
@@ -74,7 +74,7 @@ fn searches(app: &AppState, scene: &Scene, keys: &TripKeys, format: &str, names:
     let trip = keys.to_plan(scene.cancel)?.watched();
     let comparison = app.with_agent(scene, |agent| agent.compare(&trip, &algorithms))?;
     if file.is_picture() {
-        file.picture(Picture::of_comparison(&comparison).title(keys.title(scene.map)?))
+        file.picture(Picture::of_comparison(&comparison).title(keys.title(scene)?))
     } else {
         Ok(file.holding(comparison.to_json()))
     }

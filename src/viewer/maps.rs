@@ -9,6 +9,9 @@ use crate::embed::{edits, shell};
 use crate::fleet::Fleet;
 use crate::{Terrain, TerrainOptions};
 
+/// Where a command writes the samples that it reads, since those in the folder itself may have been edited.
+pub(super) const SAMPLES: &str = ".hillwise-samples";
+
 pub(crate) struct Map {
     pub id: String,
     pub terrain: Terrain,
@@ -71,7 +74,7 @@ impl Source {
             "# This builds on a sample. Run `hillwise init` in the folder of this file to write it.\n{}",
             edits::head(&[path.into()], &TerrainOptions::new())
         );
-        Self { files: vec![path.to_owned()], head, is_sample: true, ..Self::default() }
+        Self { files: vec![format!("{SAMPLES}/{path}")], head, is_sample: true, ..Self::default() }
     }
 }
 

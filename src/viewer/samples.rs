@@ -1,5 +1,6 @@
 //! The sample terrains as maps, each with the trip of the command in its comment.
 
+use super::maps::SAMPLES;
 use super::{Map, Profile, Source};
 use crate::Result;
 use crate::courier::City;
@@ -38,8 +39,8 @@ fn sample(samples: &Samples, name: &str, profiles: &[Profile]) -> Result<Map> {
     let id = name.split('.').next().unwrap_or(name);
     let mut map = Map::new(id, terrain, Source::of_sample(&named), fleet, profiles);
     map.belief = values("--believe").next().map(|file| samples.terrain(file)).transpose()?;
-    map.source.belief = values("--believe").next().map(str::to_owned);
-    map.source.scenario.extend(values("--scenario").map(|file| format!("--scenario {file}")));
+    map.source.belief = values("--believe").next().map(|file| format!("{SAMPLES}/{file}"));
+    map.source.scenario.extend(values("--scenario").map(|file| format!("--scenario {SAMPLES}/{file}")));
     map.city = map.terrain.is_symbolic().then(|| text.parse::<City>().ok()).flatten();
 
     let cells =

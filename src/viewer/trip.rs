@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::Map;
 use super::answer::{Refusal, Reply, check_count};
+use super::scene::Scene;
 use crate::{Cancel, Limits, Mission, OptionValue, Position, Trip, TripOptions};
 
 const MOST_WAYPOINTS: usize = 500;
@@ -67,9 +67,21 @@ impl TripKeys {
     }
 
     /// What a picture of it is called.
-    pub fn title(&self, map: &Map) -> Reply<String> {
-        let ([from, to], back) = (self.ends()?, if self.options()?.returns { " and back" } else { "" });
-        Ok(format!("{}: {from} to {to}{back}", map.id))
+    pub fn title(&self, Scene { map, profile, .. }: &Scene) -> Reply<String> {
+        let ([from, to], options) = (self.ends()?, self.options()?);
+        let via = match options.waypoint_count() {
+            0 => String::new(),
+            1 => " via a waypoint".to_owned(),
+            count => format!(" via {count} waypoints"),
+        };
+        let back = if options.returns { " and back" } else { "" };
+        // The picture itself gives the robot's own name.
+        let robot = if profile.name == profile.robot.name() {
+            String::new()
+        } else {
+            format!(", by {}", profile.name)
+        };
+        Ok(format!("{}: {from} to {to}{via}{back}{robot}", map.id))
     }
 
     /// The trip as `hillwise plan` asks it.

@@ -66,7 +66,7 @@ export async function open(t, browser, url, { expected = /$^/, before, viewport 
   const context = await browser.newContext({ viewport, reducedMotion });
   const page = await context.newPage();
   const errors = [];
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
+  page.setDefaultTimeout(90_000);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => request.url().includes(new URL(url).origin) || errors.push(request.url()));

@@ -245,7 +245,7 @@ test("a battery dragged down and up again keeps its charge", async (t) => {
 
 test("a damaged link loses only what is damaged", async (t) => {
   const page = await h.open(t, browser, `${withTrip}&via=[7]&show=film&camera=[1,2`);
-  assert.match(await page.textContent("#toast"), /via, show, camera/);
+  assert.match(await page.textContent("#toast"), /Waypoints, Tab, Camera/);
   assert.equal(await page.textContent("#outcome"), "reached");
 });
 

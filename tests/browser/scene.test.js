@@ -1,7 +1,7 @@
 // One scene, which every tab, link and export reads. These run in Firefox as well as in Chromium.
 
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as h from "./harness.js";
@@ -12,8 +12,9 @@ const husky = readFileSync(inFolder("configs/robots/husky.toml"), "utf8");
 writeFileSync(inFolder("mine.toml"), husky.replace(/^mass_kg = .*/m, "mass_kg = 99"));
 // The street on the right is cut off, and so is the only order.
 writeFileSync(inFolder("town.txt"), "3 20 5\n.#.\n.#.\n.#.\n1 1\n1\n1 1 3 3\n");
-// Every exported command must still run.
-appendFileSync(inFolder("terrain/dunes.toml"), "# Edited.\n");
+// Every exported command must still give what is shown.
+const sample = inFolder("terrain/marsh.toml");
+writeFileSync(sample, readFileSync(sample, "utf8").replace("cell_size_m = 20", "cell_size_m = 40"));
 const [url, town] = [await h.serve("--robot", "husky", "--robot", "mine.toml"), await h.serve("town.txt")];
 
 const placed = await h.serve("terrain/marsh.toml", "--crs", "EPSG:32616", "--origin", "600000,4000000");
@@ -49,8 +50,10 @@ async function press(page, selector) {
   await h.settled(page);
 }
 async function type(page, selector, text) {
-  await page.fill(selector, text);
-  await page.press(selector, "Tab");
+  await page.click(selector);
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type(text);
+  await page.keyboard.press("Tab");
   await h.settled(page);
 }
 /** The dialog's command, with what it prints as JSON, and its link. */
@@ -114,7 +117,7 @@ for (const [name, browser] of Object.entries({ Chromium: await h.launch(), Firef
 
   it(
     "each tab exports a command and a link for what it shows",
-    `${marsh}&seed=2&fleet=3&versus=dijkstra&sense=30`,
+    `${marsh}&seed=2&fleet=3&versus=dijkstra&sense=30&options={"weight":2}`,
     async (page) => {
       const shown = {
         search: ({ attempts }) => ["Expanded", attempts.map((run) => run.expanded.toLocaleString("en-US")).join(" | ")],

@@ -16,7 +16,7 @@ fn without_images(page: &str) -> String {
 fn a_full_study_has_every_section_and_fetches_nothing() {
     let page = page(&Manifest { drives: 20, ..manifest(&["husky", "spot"], &[100.0, 200.0, 400.0], 2, 300) });
     for id in
-        ["success", "sweeps", "length", "terrain", "map", "costs", "battery", "uncertainty", "reproduce"]
+        ["success", "sweeps", "length", "terrain", "map", "pairs", "battery", "uncertainty", "reproduce"]
     {
         assert!(
             page.contains(&format!("<section id=\"{id}\"")) && page.contains(&format!("href=\"#{id}\"")),

@@ -220,3 +220,9 @@ export function tripOf(state) {
     smooth: used("smooth"),
   };
 }
+
+/** The scene with another algorithm. Only A* takes a heuristic or a weight. @param {State} state @param {string} algorithm @returns {State} */
+export function withAlgorithm(state, algorithm) {
+  const { weight: _, heuristic: __, ...others } = state.options;
+  return { ...state, algorithm, options: algorithm === "astar" || algorithm === "auto" ? state.options : others };
+}

@@ -53,7 +53,7 @@ const LABELS = {
 };
 /** A key as the server writes it: with an underscore and perhaps its table, or else a trip's option in backticks. */
 const KEYS =
-  /`?\b(?:(?:stamina|incline)\.)?([a-z]+(?:_[a-z]+)+)\b`?|`(smooth|tension|heuristic|weight|gap|charge|via|waypoints|return|algorithm|objective|moves)`/g;
+  /`?\b(?:(?:stamina|incline)\.)?([a-z]+(?:_[a-z]+)+)\b`?|`(smooth|tension|heuristic|weight|gap|charge|via|waypoints|return|algorithm|objective|moves)(?: = true)?`/g;
 
 /** @param {string} key @returns {string} */
 export const labelOf = (key) =>

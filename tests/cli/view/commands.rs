@@ -61,12 +61,9 @@ fn each_sample_suggests_the_trip_of_its_comment() {
         let scene = json!({ "map": id, "robot": it["robot"], "set": it["set"] });
         let answer = plan_both_ways(&viewer, &folder, &json!({ "scene": scene, "trip": trip }));
         assert_eq!(answer["report"]["outcome"], outcome, "{id}");
-        assert!(
-            answer["command"]
-                .as_str()
-                .unwrap()
-                .starts_with(&format!("hillwise init --keep && hillwise plan terrain/{id}."))
-        );
+        assert!(answer["command"].as_str().unwrap().starts_with(&format!(
+            "hillwise init --keep .hillwise-samples && hillwise plan .hillwise-samples/terrain/{id}."
+        )));
     }
     let scene = json!({ "map": "maze", "edits": [{ "kind": "obstacle", "at": "1,2" }] });
     let answer =

@@ -68,7 +68,8 @@ export function setUpExport({ chart, store, director }) {
     part("export-subject").textContent =
       shown?.subject ??
       (director.isBusy ? "Planning…" : director.refusal || "Set a start and a goal to export a route.");
-    command.value = shown?.lines.map((line) => line.command).join("\n") ?? "";
+    const axis = store.state.axis === "time" && !shown?.formats ? " --profile-axis time" : "";
+    command.value = shown?.lines.map((line) => line.command + axis).join("\n") ?? "";
     const file = shown?.lines[0].terrain_file;
     part("needs-terrain").textContent = file
       ? `It reads your edits from ${file}: download the terrain into the same folder.`

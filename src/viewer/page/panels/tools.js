@@ -115,7 +115,7 @@ export class Tools {
    * @param {GridPoint} from @param {GridPoint} to @returns {boolean} Whether it is taken.
    */
   aim(from, to) {
-    const { chart, store } = this.#app;
+    const { chart, store, stage } = this.#app;
     if (store.state.show === "courier") return false;
     if (this.#tool in POSES) {
       if (chart.run_m(from, to) > 0) this.#pose(from, Math.round(chart.headingOf(from, to)) % 360);
@@ -125,10 +125,11 @@ export class Tools {
     const { item, edits } = this.#drag;
     const centre = item && chart.locate(item.at);
     if (!item || !centre) return false;
-    const at = textOf(chart.cellAt({ u: centre.u + to.u - from.u, v: centre.v + to.v - from.v }));
+    const cell = chart.cellAt({ u: centre.u + to.u - from.u, v: centre.v + to.v - from.v });
+    const [at, target] = [textOf(cell), chart.gridPointOf(cell)];
+    const isFree = !stage.tiles.at(target)?.isHole(target) && !isTaken(itemsOf(chart, edits), at);
     if (at === item.at) store.change({ edits });
-    else if (item.kind === "obstacle" || !isTaken(itemsOf(chart, edits), at))
-      store.change({ edits: moved(edits, item, at) });
+    else if (item.kind === "obstacle" || isFree) store.change({ edits: moved(edits, item, at) });
     return true;
   }
 
@@ -206,7 +207,11 @@ export class Tools {
     const { chart, store } = this.#app;
     const { edits, via } = store.state;
     const item = this.#itemAt(gridPoint);
-    const waypoint = this.#nearest(gridPoint, [...via.keys()], (index) => [chart.locate(positionOf(via[index]))]);
+    const waypoint = this.#nearest(
+      gridPoint,
+      showsTrip(store.state) && uses(store.state, "via") ? [...via.keys()] : [],
+      (index) => [chart.locate(positionOf(via[index]))],
+    );
     if (item) store.change({ edits: without(edits, item) });
     else if (waypoint !== undefined) store.change({ via: via.toSpliced(waypoint, 1) });
     else toast("There is no charger, pickup, waypoint or obstacle of yours there.");

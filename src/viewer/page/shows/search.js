@@ -6,7 +6,7 @@
 
 import { ask } from "../api.js";
 import { count, round } from "../numbers.js";
-import { sceneOf, tripOf } from "../state.js";
+import { sceneOf, tripOf, withAlgorithm } from "../state.js";
 import { drawEvents, drawRoute, figuresOf, framing, summaryOf } from "./route.js";
 import { Track } from "./track.js";
 
@@ -16,11 +16,16 @@ const SEARCH_S = 6;
 /** @param {Chart} chart @param {State} state @param {AbortSignal} signal @returns {AsyncGenerator<Show>} */
 export async function* search(chart, state, signal) {
   const [scene, trip] = [sceneOf(state), tripOf(state)];
-  const algorithms = [...new Set([state.algorithm, state.versus || state.algorithm])];
+  // A comparison gives a heuristic or a weight only to A* by name, which is what `auto` then is.
+  const isGuided = "weight" in state.options || "heuristic" in state.options;
+  const named = (/** @type {string} */ algorithm) => (isGuided && algorithm === "auto" ? "astar" : algorithm);
+  const algorithms = [...new Set([state.algorithm, state.versus || state.algorithm].map(named))];
+  const trips = algorithms.map((algorithm, index) =>
+    index ? tripOf(withAlgorithm(state, algorithm)) : { ...trip, algorithm },
+  );
   /** @type {PlanAnswer[]} */
   const plans = [];
-  for (const algorithm of algorithms)
-    plans.push(await ask("/plan", { scene, trip: { ...trip, algorithm }, watch: true }, signal));
+  for (const trip of trips) plans.push(await ask("/plan", { scene, trip, watch: true }, signal));
   const [plan, other] = plans;
   const most = Math.max(1, ...plans.map(({ explored = 0 }) => explored));
   const takenBy = (/** @type {number} */ time_s) => Math.round((most * time_s) / SEARCH_S);
@@ -56,12 +61,17 @@ export async function* search(chart, state, signal) {
   );
   for (const [index, [name]] of totals[0].slice(0, 3).entries())
     figures.push([name, totals.map((own) => own[index]?.[1] ?? "–").join(" | ")]);
+  const verdicts = other &&
+    other.report.outcome !== plan.report.outcome && {
+      outcome: each(({ report }) => report.outcome),
+      reason: each(({ report }) => report.reason),
+    };
   const command = [plan.compare_command, ...algorithms.slice(1)].join(" --algorithm ");
   yield {
     ...framing(chart, plan.report, profiles.slice(0, 1)),
     ...first,
     beside,
-    summary: { ...summaryOf(plan), figures },
+    summary: { ...summaryOf(plan), ...verdicts, figures },
     export: {
       subject: other ? "The searches" : "The search",
       route: "/export",
@@ -72,7 +82,7 @@ export async function* search(chart, state, signal) {
     duration_s: SEARCH_S,
     speed: 1,
     restsAtEnd: true,
-    clock: (time_s) => `${count(takenBy(time_s))} of ${count(most)} cells`,
+    clock: (time_s) => `${count(takenBy(time_s))} of ${count(most)} distinct cells`,
     focus: () => undefined,
     plan,
   };

@@ -7,7 +7,7 @@
 import { ApiError, ask, messageOf } from "../api.js";
 import { count, distance, duration, energy, round } from "../numbers.js";
 import { seriesColour } from "../palette.js";
-import { sceneOf, tripOf } from "../state.js";
+import { sceneOf, tripOf, withAlgorithm } from "../state.js";
 import { drawEvents, drawRobot, drawRoute, framing, summaryOf } from "./route.js";
 import { Track } from "./track.js";
 
@@ -31,12 +31,12 @@ export async function* trip(chart, state, signal) {
   yield tripShow(chart, state, plan, rivals);
   for (const rival of state.rivals) {
     const [, kind, name] = /^(\w*):?(.*)$/s.exec(rival) ?? [];
-    const own = kind === "robot" ? { robot: name, set: {}, extraIncline: 0 } : { algorithm: name };
+    const own = kind === "robot" ? { ...state, robot: name, set: {}, extraIncline: 0 } : withAlgorithm(state, name);
     const refused = (/** @type {unknown} */ error) => {
       if (!(error instanceof ApiError) || error.status === 429) throw error;
-      return [own.robot ?? plan.robot.name, own.algorithm ?? state.algorithm, messageOf(error)];
+      return [kind === "robot" ? name : plan.robot.name, own.algorithm, messageOf(error)];
     };
-    rivals.push(await planned({ ...state, ...own }, signal).catch(refused));
+    rivals.push(await planned(own, signal).catch(refused));
     yield tripShow(chart, state, plan, [...rivals]);
   }
 }

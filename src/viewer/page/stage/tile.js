@@ -33,6 +33,7 @@ export class Tile {
     this.first = { u: address[1] * tile_cells * this.step, v: address[2] * tile_cells * this.step };
     const given = new Float32Array(bytes, 0, samples);
     const [slopes, ids] = [4, 5].map((plane) => new Uint8Array(bytes, plane * samples, samples));
+    this.given = given;
     this.heights = withoutHoles(given, side).map((h) => h + chart.lift_m);
     this.range = rangeOf(this.heights);
 
@@ -81,6 +82,11 @@ export class Tile {
 
   dispose() {
     for (const each of Object.values(this.textures)) this.gl.deleteTexture(each);
+  }
+
+  /** Whether a cell is known to have no ground. @param {GridPoint} gridPoint @returns {boolean} */
+  isHole({ u, v }) {
+    return this.step === 1 && Number.isNaN(this.given[(v - this.first.v + 1) * this.side + u - this.first.u + 1]);
   }
 
   /** The height of the very triangles that are drawn. @param {GridPoint} gridPoint @returns {number} */
