@@ -12,6 +12,8 @@ import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 
 const program = resolve(process.env.HILLWISE ?? new URL("../../target/debug/hillwise", import.meta.url).pathname);
+/** The hash of `body {}`, a style that Playwright adds for a screenshot in Firefox, and that the page's policy refuses. */
+const SCREENSHOT_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
 const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
@@ -73,7 +75,7 @@ export async function open(t, browser, url, { expected = /$^/, before, viewport 
   t.after(async () => {
     await context.close();
     assert.deepEqual(
-      errors.filter((error) => !expected.test(error)),
+      errors.filter((error) => !expected.test(error) && !error.includes(SCREENSHOT_STYLE)),
       [],
     );
   });
@@ -123,7 +125,7 @@ export async function pixels(page, canvas, passes) {
   };
   const clip = await page.locator("#stage").boundingBox();
   await page.evaluate(show, canvas);
-  const { data, width } = PNG.sync.read(await page.screenshot({ clip, caret: "initial" }));
+  const { data, width } = PNG.sync.read(await page.screenshot({ clip }));
   await page.evaluate(show, "");
   const found = [];
   for (let at = 0; at < data.length / 4; at++) {

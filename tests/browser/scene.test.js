@@ -22,11 +22,11 @@ const placed = await h.serve("terrain/marsh.toml", "--crs", "EPSG:32616", "--ori
 const outcome = (page) => page.textContent("#outcome");
 const rowsOf = (page, table) =>
   page.$$eval(`${table} tr`, (rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+/** The link follows the state after a delay, on the page's own timer. */
+const hashOf = (page) =>
+  page.evaluate(() => new Promise((done) => setTimeout(() => done(location.hash.slice(1)), 300)));
 /** A key of the state, as the link has it. */
-const linked = async (page, key) => {
-  await page.waitForTimeout(300);
-  return JSON.parse(new URLSearchParams((await page.evaluate(() => location.hash)).slice(1)).get(key) ?? "[]");
-};
+const linked = async (page, key) => JSON.parse(new URLSearchParams(await hashOf(page)).get(key) ?? "[]");
 /** Where a pin's foot is. */
 const foot = async (page, pin) => {
   const { x, y } = await h.middle(page, `#pins .${pin}`);
@@ -40,9 +40,28 @@ async function pixelsOf(page, from, to) {
 }
 async function use(page, tool, { x, y }) {
   if (tool) await h.choose(page, "tool", tool);
+  // A click may first ask what is there.
+  await page.evaluate(() => {
+    if (window.asked) return;
+    const { json } = Response.prototype;
+    const { fetch } = window;
+    const noted = (promise) => {
+      window.asked.push(promise.catch(() => {}));
+      return promise;
+    };
+    window.asked = [];
+    window.fetch = (...all) => noted(fetch(...all));
+    Response.prototype.json = function () {
+      return noted(json.call(this));
+    };
+  });
   await page.mouse.click(x, y);
-  // A click first asks what is there.
-  await page.waitForTimeout(250);
+  await page.evaluate(async () => {
+    while (window.asked.length > 0) {
+      await Promise.all(window.asked.splice(0));
+      await new Promise(requestAnimationFrame);
+    }
+  });
   await h.settled(page);
 }
 async function press(page, selector) {
@@ -265,8 +284,7 @@ for (const [name, browser] of Object.entries({ Chromium: await h.launch(), Firef
   it("a click follows a robot of a fleet", `${url}#map=causeway&view=top&follow=true`, async (page) => {
     const names = await page.locator("#table tbody th").allTextContents();
     const isFollowed = async (name) => {
-      await page.waitForTimeout(300);
-      assert.match(await page.evaluate(() => location.hash), new RegExp(`follow=true&followed=${name}`));
+      assert.match(await hashOf(page), new RegExp(`follow=true&followed=${name}`));
     };
     // The first is now in the middle.
     await page.uncheck("[name=follow]");

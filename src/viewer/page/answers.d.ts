@@ -34,7 +34,7 @@ export type Served = {
 export type MapInfo = {
   cell_size_m: Array<number>;
   cols: number;
-  crs: null;
+  crs: null | string;
   first_cell: {
     col: number;
     row: number;
@@ -107,9 +107,9 @@ export type MapInfo = {
 
 export type CellInfo = {
   col: number;
-  lat: null;
+  lat: null | number;
   layers: Record<string, null | number>;
-  lon: null;
+  lon: null | number;
   row: number;
   slope_deg: null | number;
   surface: null | string;
