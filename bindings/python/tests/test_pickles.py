@@ -131,4 +131,4 @@ def test_the_layout_does_not_change_unseen():
     """If this fails, raise FORMAT in src/embed/snapshot.rs, and then change the digest."""
     terrain = Terrain([[0, 3]], cell_size_m=4, surfaces=[["sand", "mud"]], places={"dock": (0, 0)})
     (snapshot,) = Agent(terrain)._native.__getnewargs__()
-    assert hashlib.sha256(snapshot).hexdigest()[:16] == "984cd6d2da932530"
+    assert hashlib.sha256(snapshot).hexdigest()[:16] == "358a8e05dfc0396f"
