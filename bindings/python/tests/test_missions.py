@@ -76,3 +76,11 @@ def test_a_plan_file_is_thinned(far, tmp_path):
         items = json.loads((tmp_path / "a.plan").read_text())["mission"]["items"]
         assert len(items) < 10 < 500 < len(report.path)
         assert items[0]["params"][1] == radius_m
+
+
+def test_a_charge_is_drawn_against_time_as_svg(far, tmp_path):
+    report = far.site((0, 1), waypoints=[(119, 1)], charger_power_w=200).plan
+    report.save(tmp_path / "a.svg", profile_axis="time")
+    assert "Time since the start" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    with pytest.raises(hillwise.InputError, match="distance"):
+        report.save(tmp_path / "a.svg", profile_axis="height")
