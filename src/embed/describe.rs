@@ -74,7 +74,7 @@ pub fn surface_limits(terrain: &Terrain, robot: &Robot) -> Value {
         let degrees = model.filter(|model| model.passable).map(|model| model.incline.degrees);
         let [climb_deg, descent_deg, side_deg] = [0, 1, 2].map(|index| Some(degrees?[index]));
         json!({
-            "name": name, "is_known": name == "plain" || robot.is_unlimited() || robot.knows(name),
+            "name": name, "is_known": robot.check_knows([name]).is_ok(),
             "climb_deg": climb_deg, "descent_deg": descent_deg, "side_deg": side_deg,
         })
     };

@@ -51,7 +51,7 @@ impl Terrain {
         if lost.is_empty() {
             return;
         }
-        sites.resource_at = sites.resources.iter().map(|resource| resource.cell).zip(0..).collect();
+        sites.index_resources();
         self.sites = Arc::new(sites);
         let rest = lost.len().saturating_sub(MOST_LISTED);
         lost.truncate(MOST_LISTED);

@@ -132,6 +132,13 @@ struct Sites {
     covered: BTreeMap<String, Cell>,
 }
 
+impl Sites {
+    /// Brings `resource_at` up to date with `resources`.
+    fn index_resources(&mut self) {
+        self.resource_at = self.resources.iter().map(|resource| resource.cell).zip(0..).collect();
+    }
+}
+
 impl Terrain {
     /// A terrain from heights in metres, row by row from the north-west. NaN is not ground.
     /// `cell_size_m` is `[east, north]`.
@@ -286,7 +293,7 @@ impl Terrain {
         })?;
         sites.resources.remove(index);
         sites.resource_points.remove(&cell);
-        sites.resource_at = sites.resources.iter().map(|resource| resource.cell).zip(0..).collect();
+        sites.index_resources();
         Ok(self)
     }
 

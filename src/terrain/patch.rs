@@ -241,7 +241,7 @@ impl Terrain {
         sites.resources.retain(|other| other.cell != cell);
         sites.resource_points.remove(&cell);
         sites.resources.extend(resource);
-        sites.resource_at = sites.resources.iter().map(|resource| resource.cell).zip(0..).collect();
+        sites.index_resources();
         true
     }
 }

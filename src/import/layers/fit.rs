@@ -74,18 +74,22 @@ impl<'a> Fit<'a> {
         Ok((fit, doubt))
     }
 
+    /// The grid in squares of so many cells on a side, row by row.
+    pub(super) fn squares(&self, side: u32) -> Vec<Block> {
+        let spans =
+            |count: u32| (0..count).step_by(side as usize).map(move |first| first..count.min(first + side));
+        spans(self.grid.rows)
+            .flat_map(|rows| spans(self.grid.cols).map(move |cols| Block { cols, rows: rows.clone() }))
+            .collect()
+    }
+
     /// Calls `take(cell, pixel, sample)` for each cell. Off the raster there is no pixel; NaN has no data.
     pub fn sample(
         &self,
         path: &Path,
         mut take: impl FnMut(GridCell, Option<GridCell>, f64) -> Result<()>,
     ) -> Result<()> {
-        let spans =
-            |count: u32| (0..count).step_by(SIDE as usize).map(move |first| first..count.min(first + SIDE));
-        let squares: Vec<Block> = spans(self.grid.rows)
-            .flat_map(|rows| spans(self.grid.cols).map(move |cols| Block { cols, rows: rows.clone() }))
-            .collect();
-        for squares in squares.chunks(SQUARES) {
+        for squares in self.squares(SIDE).chunks(SQUARES) {
             let read = parallel::map(squares.len(), |(): &mut (), index| self.read(&squares[index]));
             for (Block { cols, rows }, found) in squares.iter().zip(read) {
                 let cells = rows.clone().flat_map(|row| cols.clone().map(move |col| GridCell { col, row }));

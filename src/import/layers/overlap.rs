@@ -34,12 +34,7 @@ impl Fit<'_> {
         path: &Path,
         mut take: impl FnMut(GridCell, GridCell, f64) -> Result<()>,
     ) -> Result<()> {
-        let spans =
-            |count: u32| (0..count).step_by(SIDE as usize).map(move |first| first..count.min(first + SIDE));
-        let squares: Vec<Block> = spans(self.grid.rows)
-            .flat_map(|rows| spans(self.grid.cols).map(move |cols| Block { cols, rows: rows.clone() }))
-            .collect();
-        for squares in squares.chunks(SQUARES) {
+        for squares in self.squares(SIDE).chunks(SQUARES) {
             for found in parallel::map(squares.len(), |(): &mut (), index| self.overlaps_in(&squares[index]))
             {
                 let found = found.map_err(|error| error.in_file(path))?;

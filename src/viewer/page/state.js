@@ -123,6 +123,9 @@ function parse(key, text, usual, choices) {
   }
 }
 
+/** @param {State} state @returns {Partial<State>} */
+const withoutView = (state) => Object.fromEntries(Object.entries(state).filter(([key]) => !VIEW.includes(key)));
+
 export class Store {
   /** The keys of the URL that could not be read. @type {string[]} */
   unread = [];
@@ -152,28 +155,21 @@ export class Store {
 
   /** @param {Partial<State>} changes */
   change(changes) {
-    const before = this.#scene();
-    this.#take(changes, () => {
-      if (JSON.stringify(before) !== JSON.stringify(this.#scene())) this.history.record(before, Object.keys(changes));
-    });
+    const [before, after] = [this.state, { ...this.state, ...changes }].map(withoutView);
+    if (JSON.stringify(before) !== JSON.stringify(after)) this.history.record(before, Object.keys(changes));
+    this.#take(changes);
   }
 
   /** @param {"undo" | "redo"} way */
   step(way) {
-    const scene = this.history.step(this.#scene(), way);
+    const scene = this.history.step(withoutView(this.state), way);
     // An order's number may be another's in that scene.
     if (scene) this.#take({ ...scene, ...(scene.orders !== this.state.orders && { order: 0 }) });
   }
 
-  /** @returns {Partial<State>} */
-  #scene() {
-    return Object.fromEntries(Object.entries(this.state).filter(([key]) => !VIEW.includes(key)));
-  }
-
-  /** @param {Partial<State>} changes @param {() => void} [beforeTelling] */
-  #take(changes, beforeTelling) {
+  /** @param {Partial<State>} changes */
+  #take(changes) {
     this.state = { ...this.state, ...changes };
-    beforeTelling?.();
     for (const listener of this.#listeners) listener();
     // Browsers limit how often the URL may change.
     this.#timer ||= setTimeout(() => this.save(), URL_DELAY_MS);
