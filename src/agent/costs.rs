@@ -3,8 +3,7 @@
 use super::Agent;
 use crate::base::Budget;
 use crate::model::Heading;
-use crate::search::grid::flood::Field;
-use crate::search::{Arrival, Query, Target};
+use crate::search::{Arrival, Field, Query, Target};
 use crate::terrain::Grid;
 use crate::{Cell, Error, ErrorKind, Objective, Position, Result};
 

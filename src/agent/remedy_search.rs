@@ -200,7 +200,7 @@ impl RemedySearch<'_> {
         self.search.forget();
         let robot = self.mesh.robot().with_extra_incline(extra_deg);
         // The same surfaces built a navmesh before, so only memory can be lacking.
-        NavMesh::builder(self.mesh.terrain(), &robot).moves(moves).build().map_err(|_| Cause::MemoryLimit)
+        self.mesh.builder_for(&robot).moves(moves).build().map_err(|_| Cause::MemoryLimit)
     }
 
     /// The least amount from `low_wh` to `high_wh` with which the battery that it makes gets there.

@@ -159,6 +159,10 @@ impl Budget {
         self.trace = Some(Box::default());
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.trace.is_some()
+    }
+
     /// Ends the watch, and gives those nodes in order, each once.
     pub fn watched(&mut self) -> Vec<u32> {
         self.trace.take().map(|trace| trace.nodes).unwrap_or_default()

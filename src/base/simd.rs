@@ -1,9 +1,18 @@
 //! Runs vector code with the processor's instructions.
 
 /// As `fearless_simd::dispatch!`, but on x86-64 only for AVX2 and for SSE2, which every such processor has. Each level
-/// compiles every kernel once more, and the kernels are half of the crate's build. Their vectors have eight lanes, which
-/// AVX2 holds whole.
+/// compiles every kernel once more, and AVX2 holds eight lanes whole. With `wide`, for kernels of sixteen, also for AVX-512.
 macro_rules! dispatch {
+    (wide $level:expr, $simd:pat => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let done = match $level.as_avx512() {
+            Some(avx512) => $crate::base::dispatch!(@with avx512, $simd => $work),
+            None => $crate::base::dispatch!($level, $simd => $work),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let done = $crate::base::dispatch!($level, $simd => $work);
+        done
+    }};
     ($level:expr, $simd:pat => $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
         let done = match ($level.as_avx2(), $level.as_sse2()) {

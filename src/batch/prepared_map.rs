@@ -10,7 +10,7 @@ use super::trips::{Placed, TripList, sentence};
 use super::under_test::UnderTest;
 use super::{Driven, Drives, Map, Study, Totals, Trial};
 use crate::base::available_bytes;
-use crate::search::grid::headed::HeadedSearch;
+use crate::search::grid::flood::GridSearch;
 use crate::search::index::SearchIndex;
 use crate::{Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Outcome, Position, Report, Result, Terrain};
 
@@ -74,7 +74,7 @@ impl Ground {
 fn preparation_bytes(study: &Study, meshes: &[NavMesh]) -> Result<usize> {
     let (grid, threads) = (&meshes[0].terrain().grid, rayon::current_num_threads() as u64);
     let own = |mesh: &NavMesh| {
-        HeadedSearch::bytes_per_cell(mesh) as u64
+        GridSearch::heading_bytes_per_cell(mesh) as u64
             + study.driver.as_ref().map_or(0, |_| Drive::bytes_per_cell(mesh, true))
     };
     let own = SEARCH_BYTES_A_CELL + meshes.iter().map(own).max().unwrap_or(0);

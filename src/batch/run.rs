@@ -162,6 +162,7 @@ impl<'a> Run<'a> {
 impl Shared<'_> {
     fn work(&self, sender: &Sender<Done>) {
         let _brake = StopOnPanic { shared: self, always: false };
+        crate::base::parallel::work_alone();
         let (mut worker, mut wanted) = (None, 1);
         while let Some(chunk) = self.queue.take(wanted) {
             // The last terrain goes before the next comes.

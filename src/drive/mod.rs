@@ -6,7 +6,7 @@ mod simulation;
 mod tests;
 
 use super::{Outcome, Report, Trip};
-use crate::search::grid::headed::HeadedSearch;
+use crate::search::grid::flood::GridSearch;
 use crate::{Cell, Error, NavMesh, Result, Terrain};
 
 /// A trip for a robot that does not know the true ground. [`Agent::drive`](crate::Agent::drive) checks its values.
@@ -88,7 +88,7 @@ impl Drive {
 
     /// The most memory that a drive takes beside the true map: the robot's own maps, and its searches on them.
     pub(crate) fn bytes_per_cell(mesh: &NavMesh, turns_back: bool) -> u64 {
-        let for_headings = HeadedSearch::bytes_per_cell(mesh) as u64;
+        let for_headings = GridSearch::heading_bytes_per_cell(mesh) as u64;
         if turns_back { 64 + 2 * for_headings } else { 40 + for_headings }
     }
 

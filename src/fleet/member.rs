@@ -165,8 +165,7 @@ impl Member {
         let query = Query { flow: SearchDirection::Backward, ..query };
         let query = query.headed(&self.mesh, &[(self.headings[1].reversed(), 0.0)], Arrival::EVERY_WAY);
         let field = search.run(query, budget)?;
-        let nodes = (0..self.mesh.terrain().grid.plane_len() as u32).map(Node);
-        Ok(nodes.map(|node| field.least_shifted(node) as f32).collect())
+        Ok(field.plane(|shifted| field.at_least(shifted) as f32).into())
     }
 }
 

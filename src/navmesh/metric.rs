@@ -227,13 +227,18 @@ fn cheapest_run_m(cost: impl Fn(f64) -> f64) -> f64 {
     low.exp()
 }
 
-/// For each two neighbouring moves of a quadrant, the linear function that gives the least run of both.
-fn facets(mesh: &NavMesh) -> [[f64; 2]; 4] {
-    let fan: &[[f64; 2]] = match mesh.moves() {
+/// The columns and rows of the moves of a quadrant, in order.
+pub(super) fn fan(moves: Moves) -> &'static [[f64; 2]] {
+    match moves {
         Moves::Four => &[[1.0, 0.0], [0.0, 1.0]],
         Moves::Eight => &[[1.0, 0.0], [1.0, 1.0], [0.0, 1.0]],
         Moves::Sixteen => &[[1.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 1.0]],
-    };
+    }
+}
+
+/// For each two neighbouring moves of a quadrant, the linear function that gives the least run of both.
+fn facets(mesh: &NavMesh) -> [[f64; 2]; 4] {
+    let fan = fan(mesh.moves());
     let run_m = |shift| mesh.terrain().grid.run_bounds_m(shift)[0];
     std::array::from_fn(|index| {
         let index = index % (fan.len() - 1);

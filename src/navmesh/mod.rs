@@ -39,6 +39,9 @@ pub use metric::Objective;
 pub(crate) use runs::Runs;
 pub(crate) use update::Update;
 
+/// A map is large if it has this many cells, and a tile of a search fits across it.
+const LARGE: (u64, u32) = (128 * 128, 16);
+
 /// The moves that one robot may make on one terrain.
 ///
 /// It takes one byte a cell beside the terrain, or two if some ground is too steep to turn on freely. That doubles
@@ -60,6 +63,7 @@ pub(crate) struct Mesh {
     offsets: [i32; 16],
     runs: Runs,
     level: Level,
+    is_large: bool,
     derived: derived::Derived,
     warnings: Vec<String>,
 }
@@ -72,6 +76,7 @@ pub struct NavMeshBuilder {
     robot: Robot,
     moves: Moves,
     level: Level,
+    is_large: bool,
 }
 
 impl NavMeshBuilder {
@@ -86,6 +91,12 @@ impl NavMeshBuilder {
     pub(crate) fn baseline(mut self) -> Self {
         self.level = Level::baseline();
         self
+    }
+
+    /// Has it searched as a large map would be.
+    #[cfg(test)]
+    pub(crate) fn large(self, is_large: bool) -> Self {
+        Self { is_large, ..self }
     }
 
     /// Decides every move. With the `parallel` feature it uses the current rayon thread pool.
@@ -103,7 +114,7 @@ impl NavMeshBuilder {
 
     /// Decides every move on the terrain as it stands.
     fn decide(self) -> Result<Mesh> {
-        let Self { terrain, robot, moves, level } = self;
+        let Self { terrain, robot, moves, level, is_large } = self;
         let (rules, grid) = (Rules::new(&terrain, &robot)?, &terrain.grid);
         let knights =
             if moves == Moves::Sixteen { build::exits(&rules, moves, 1, level)? } else { Vec::new() };
@@ -119,6 +130,7 @@ impl NavMeshBuilder {
             rules,
             moves,
             level,
+            is_large,
         })
     }
 }
@@ -131,7 +143,15 @@ impl NavMesh {
             robot: robot.clone(),
             moves: Moves::default(),
             level: Level::new(),
+            is_large: u64::from(terrain.cols()) * u64::from(terrain.rows()) >= LARGE.0
+                && terrain.cols().min(terrain.rows()) >= LARGE.1,
         }
+    }
+
+    /// Starts a navmesh like this one for another robot.
+    pub(crate) fn builder_for(&self, robot: &Robot) -> NavMeshBuilder {
+        let Mesh { moves, level, is_large, .. } = *self.0;
+        NavMeshBuilder { terrain: self.terrain().clone(), robot: robot.clone(), moves, level, is_large }
     }
 
     /// The terrain that it was built on, as its robot meets it: stairs that only rounding made are smoothed, and a
@@ -179,6 +199,11 @@ impl NavMesh {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.0.rules
+    }
+
+    /// Whether it is searched by tiles.
+    pub(crate) fn is_large(&self) -> bool {
+        self.0.is_large
     }
 
     pub(crate) fn level(&self) -> Level {

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use super::NavMesh;
 use super::cones::turns_from;
+use super::metric::fan;
 use crate::model::{Direction, Effort, Heading};
 use crate::terrain::Node;
 
@@ -46,6 +47,16 @@ impl NavMesh {
         let bearings = self.runs().bearings_rad(node);
         let apart = (bearings[from.index()] - bearings[to.index()]).abs();
         apart.min(TAU - apart)
+    }
+
+    /// No two moves are at a smaller angle anywhere. It is least where cells are most oblong.
+    pub(crate) fn least_turn_rad(&self) -> f64 {
+        let [least_m, most_m] = self.terrain().grid.size_bounds_m();
+        let gaps = [least_m[1] / most_m[0], most_m[1] / least_m[0]].into_iter().flat_map(|aspect| {
+            let bearing = move |[cols, rows]: [f64; 2]| (rows * aspect).atan2(cols);
+            fan(self.moves()).windows(2).map(move |pair| bearing(pair[1]) - bearing(pair[0]))
+        });
+        gaps.fold(TAU, f64::min)
     }
 
     /// What a turn at a cell's centre takes, if it is allowed: a shortcut to [`Rules::turn`].

@@ -172,7 +172,8 @@ impl Mesh {
     fn rebuild(&mut self, block: &Block) -> Result<()> {
         let window = block.grown(self.reach(), &self.rules.terrain.grid);
         let (terrain, robot) = (self.rules.terrain.part(&window)?, self.rules.robot.clone());
-        let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level }.decide()?;
+        let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level, is_large: false }
+            .decide()?;
         let (grid, own_grid) = (self.rules.terrain.grid.clone(), &part.rules.terrain.grid);
         let pairs = || {
             let in_part =

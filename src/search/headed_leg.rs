@@ -126,8 +126,7 @@ impl Search {
             let field = self.run(query, budget)?;
             routes = leg.routes(&field);
             if routes.is_empty() && on_spot.is_none() {
-                let grid = &mesh.terrain().grid;
-                let last = field.nodes().min_by_key(|&node| grid.remoteness(node, goal)).unwrap_or(start);
+                let last = field.nearest(goal);
                 return Ok(HeadedResult::Blocked(found(&field, last.into(), 0.0).expect("it was reached")));
             }
         }

@@ -28,7 +28,7 @@ use found::Found;
 use grid::flood::GridSearch;
 use index::SearchIndex;
 
-pub(crate) use grid::flood::Field;
+pub(crate) use grid::field::Field;
 pub(crate) use grid::layout::Layout;
 pub(crate) use grid::query::{Arrival, Query, SearchDirection, Target};
 pub(crate) use leg::LegResult;
@@ -72,7 +72,7 @@ impl Search {
 
     /// Lets go of its memory until the next search.
     pub fn forget(&mut self) {
-        (self.grid.fast, self.grid.headed, self.grid.tree) = Default::default();
+        self.grid = GridSearch::new(&self.grid.mesh);
     }
 
     pub fn run(&mut self, query: Query, budget: &mut Budget) -> Result<Field<'_>, Cause> {

@@ -109,7 +109,7 @@ impl Search {
         }
         let (query, before) = (Query::new(metric, goal, Target::Until(vec![start])), budget.expanded);
         let field = self.run(Query { flow: SearchDirection::Backward, ..query }, budget)?;
-        let Some(scale) = field.scale else { return Ok(None) };
+        let Some((scale, labels)) = field.scale.zip(field.labels()) else { return Ok(None) };
         let (radius, mut tail) = (field.radius / scale.unit, UnchangedTail::default());
         let route: Vec<Node> = field.path(start).unwrap_or(vec![goal]).into_iter().rev().collect();
         tail.graft(&self.grid.mesh, metric, 0, &route);
@@ -117,7 +117,7 @@ impl Search {
             goal,
             metric: metric.clone(),
             scale,
-            labels: std::mem::take(&mut self.grid.fast.labels),
+            labels,
             radius,
             changed: Vec::new(),
             lowered: Vec::new(),

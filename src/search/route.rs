@@ -44,14 +44,8 @@ impl Search {
         let aim = weight
             .map_or_else(|| Target::Until(vec![target]), |weight| Target::Towards { goal: target, weight });
         let field = self.run(Query { flow, ..Query::new(metric, source, aim) }, budget)?;
-        let grid = &field.search.mesh.terrain().grid;
-        let last = if field.shifted(target).is_some() {
-            Some(target)
-        } else {
-            field.nodes().min_by_key(|&node| grid.remoteness(node, target))
-        };
-        let (mut nodes, shifted) =
-            last.and_then(|last| field.path(last).zip(field.shifted(last))).expect("the source is reached");
+        let last = if field.shifted(target).is_some() { target } else { field.nearest(target) };
+        let (mut nodes, shifted) = field.path(last).zip(field.shifted(last)).expect("it is reached");
         if flow == SearchDirection::Backward {
             nodes.reverse();
         }

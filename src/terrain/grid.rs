@@ -146,6 +146,14 @@ impl Grid {
         GridCell { col: node.0 % stride - PAD as u32, row: node.0 / stride - PAD as u32 }
     }
 
+    /// `None` for padding.
+    #[inline]
+    pub fn grid_cell_on_map(&self, node: Node) -> Option<GridCell> {
+        let [col, row] =
+            [node.0 % self.stride as u32, node.0 / self.stride as u32].map(|at| at.wrapping_sub(PAD as u32));
+        (col < self.cols && row < self.rows).then_some(GridCell { col, row })
+    }
+
     /// A cell's place among all, row by row.
     #[inline]
     pub fn index(&self, cell: impl AnyCell) -> usize {

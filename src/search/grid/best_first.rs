@@ -13,32 +13,22 @@ use fearless_simd::{Simd, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
 use super::buckets::{Buckets, Entry};
+use super::halt::Halt;
 use super::kernel::{Group, Kernel, is_varied, units};
 use super::labels::{CLOSED, Labels, SOURCE};
 use super::order::QueueOrder;
 use super::scale::Scale;
 use crate::base::{Budget, dispatch};
-use crate::model::Direction;
+
 use crate::search::index::landmarks::Landmarks;
 use crate::search::{Query, SearchDirection};
 use crate::terrain::Node;
-use crate::{Cause, Moves, NavMesh};
+use crate::{Moves, NavMesh};
 
 /// Cells expanded in one go: few enough that their surroundings stay in the first-level cache.
 pub(super) const BATCH: usize = 64;
 /// Room for every move from a batch, and for a whole vector written at the end. A power of two.
 pub(super) const OFFERS: usize = 32 * BATCH;
-
-/// Why a search was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Halt {
-    /// A cost grew too large for a label.
-    Overflow,
-    /// The search expanded as many cells as its [`QueueOrder`] allows.
-    Impatient,
-    /// The search's budget ran out.
-    Stopped(Cause),
-}
 
 #[derive(Default)]
 pub(crate) struct BestFirst {
@@ -95,22 +85,6 @@ impl BestFirst {
             }
         }
         outcome
-    }
-
-    /// The cells from `node` back to the source. No parents are stored: the best neighbour is one.
-    pub fn trace_back(&self, mesh: &NavMesh, query: &Query, scale: &Scale, node: Node) -> Vec<Node> {
-        let parent = |&node: &Node| {
-            let cost = self.labels.cost(node)?;
-            let parents = Direction::each(mesh.moves().bits()).filter_map(|direction| {
-                let (parent, way) = (mesh.neighbour(node, direction), direction.opposite());
-                let before = self.labels.cost(parent).filter(|&before| before < cost)?;
-                (query.ways(mesh, parent) & way.bit() != 0
-                    && query.is_under_ceiling(mesh, parent, scale.least(before)))
-                .then(|| (f64::from(before) * scale.unit + query.cost(mesh, parent, way), parent))
-            });
-            parents.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, parent)| parent)
-        };
-        std::iter::successors(Some(node), parent).collect()
     }
 
     /// Copies to `live` the entries of a batch that still stand for their cells, each with its cell's

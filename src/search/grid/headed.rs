@@ -9,8 +9,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, i32x8, mask32x8, u32x8};
 use fearless_simd_macros::simd;
 
-use super::best_first::{BATCH, BestFirst, Halt, line_up};
+use super::best_first::{BATCH, BestFirst, line_up};
 use super::buckets::Entry;
+use super::halt::Halt;
 use super::kernel::{Group, Kernel, is_varied, units};
 use super::labels::{SOURCE, SPAN};
 use super::order::QueueOrder;
@@ -18,7 +19,7 @@ use super::scale::Scale;
 use super::turn_kernel::TurnKernel;
 use crate::base::pages::{prefer_huge, prefetch};
 use crate::base::{Budget, dispatch};
-use crate::model::{Direction, Heading};
+use crate::model::Direction;
 use crate::search::index::landmarks::Landmarks;
 use crate::search::{Query, SearchDirection};
 use crate::terrain::Node;
@@ -34,11 +35,6 @@ pub(crate) struct HeadedSearch {
 }
 
 impl HeadedSearch {
-    /// The memory that it takes for each cell; none on a navmesh that needs no headings.
-    pub fn bytes_per_cell(mesh: &NavMesh) -> usize {
-        if mesh.needs_headings() { 4 + 32 * mesh.moves().groups() } else { 0 }
-    }
-
     /// Returns the shifted cost up to which Dijkstra's labels are final.
     pub fn run(
         &mut self,
@@ -70,8 +66,7 @@ impl HeadedSearch {
             }
         } else {
             *self = Self::default();
-            grid.check_room(Self::bytes_per_cell(mesh) as u64)
-                .map_err(|_| Halt::Stopped(Cause::MemoryLimit))?;
+            grid.check_room(4 + 32 * groups as u64).map_err(|_| Halt::Stopped(Cause::MemoryLimit))?;
             (self.lanes, self.groups) =
                 (vec![[0; 8]; grid.plane_len().next_multiple_of(SPAN) * groups], groups);
             prefer_huge(&mut self.lanes);
@@ -83,10 +78,7 @@ impl HeadedSearch {
             .iter_mut()
             .zip(departures)
         {
-            if cost.is_finite() {
-                let units = Some((cost / scale.unit).ceil()).filter(|&units| units < f64::from(SOURCE / 2));
-                *label = SOURCE as i32 - units.ok_or(Halt::Overflow)? as i32;
-            }
+            *label = scale.departure(cost)?.map_or(0, |units| (SOURCE - units) as i32);
         }
         Ok(())
     }
@@ -103,50 +95,15 @@ impl HeadedSearch {
         (best > 0).then(|| SOURCE - best as u32)
     }
 
-    /// The shifted cost of coming to a cell by one move.
+    /// The least cost of getting to a cell and facing along a move there.
     #[inline]
-    pub fn arrival(
-        &self,
-        mesh: &NavMesh,
-        query: &Query,
-        scale: &Scale,
-        (node, way): (Node, Direction),
-    ) -> Option<f64> {
-        let before = mesh.neighbour(node, way.opposite());
-        let label = self.labels(before)[way.index()];
-        (label > 0 && query.ways(mesh, before) & way.bit() != 0)
-            .then(|| f64::from(SOURCE - label as u32) * scale.unit + query.cost(mesh, before, way))
+    pub fn facing(&self, node: Node, way: Direction) -> Option<u32> {
+        Some(self.labels(node)[way.index()]).filter(|&label| label > 0).map(|label| SOURCE - label as u32)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         let touched = self.waiting.labels.touched().flatten().map(|index| Node(index as u32));
         touched.filter(|&node| self.cost(node).is_some())
-    }
-
-    /// The cells from `node`, which is come to by `way`, back to the source. No parents are stored.
-    pub fn trace_back(
-        &self,
-        mesh: &NavMesh,
-        query: &Query,
-        scale: &Scale,
-        last: (Node, Direction),
-    ) -> Vec<Node> {
-        let (mut nodes, mut pose) = (vec![last.0], Some(last));
-        while let Some((node, way)) = pose {
-            let before = mesh.neighbour(node, way.opposite());
-            let own = self.labels(before)[way.index()];
-            let earlier = query.best_arrival(mesh, (before, Heading::Along(way)), |by| {
-                let is_earlier = self.labels(mesh.neighbour(before, by.opposite()))[by.index()] > own;
-                is_earlier.then(|| self.arrival(mesh, query, scale, (before, by)))?
-            });
-            let departure =
-                query.ends.as_ref().filter(|_| before == query.source).map(|it| it.departures[way.index()]);
-            pose = earlier
-                .filter(|&(_, cost)| departure.is_none_or(|own| cost < own))
-                .map(|(by, _)| (before, by));
-            nodes.push(before);
-        }
-        nodes
     }
 }
 
@@ -235,7 +192,9 @@ fn is_settled(
     (goal, floor): (Node, f64),
 ) -> bool {
     (goal == query.source || state.cost(goal).is_some())
-        && query.is_settled(mesh, goal, floor, |way| state.arrival(mesh, query, scale, (goal, way)))
+        && query.is_settled(mesh, goal, floor, |way| {
+            query.arrival(mesh, scale, (goal, way), |node| state.facing(node, way))
+        })
 }
 
 /// Copies to `live` the entries of a batch whose cells still wait, and ends their wait; returns how many.

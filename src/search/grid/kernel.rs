@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
-use super::vector_losses::VectorLosses;
 use super::vector_rates::{Lanes, VectorRates};
+use super::vector_steps::{VectorSteps, length};
 use crate::model::Direction;
 use crate::navmesh::{Metric, Runs};
 use crate::search::SearchDirection;
@@ -57,9 +57,7 @@ pub(crate) struct Kernel<'a, S: Simd> {
     middles: [[i32; 8]; 2],
     /// The cost per metre, the rolling resistance and the pace on a map that is not varied.
     rates: [f32x8<S>; 3],
-    losses: Option<VectorLosses>,
-    lift: f32x8<S>,
-    waste: f32x8<S>,
+    steps: VectorSteps,
     /// Turns the rise to a neighbour into the fall of the move: −1 for moves out of a cell, 1 for those into it.
     to_fall: f32x8<S>,
 }
@@ -73,7 +71,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
         let varied_rates = VectorRates::new(mesh, metric, scale.unit);
         Self {
             simd,
-            losses: metric.losses.map(|losses| VectorLosses::new(losses, scale.unit)),
+            steps: VectorSteps::new(metric, scale.unit),
             dearest: scale.dearest as f32,
             stride: terrain.grid.stride,
             heights: Rows::new(
@@ -90,8 +88,6 @@ impl<'a, S: Simd> Kernel<'a, S> {
                 .map(|end| std::array::from_fn(|lane| offset(direction(1, lane).knight_middles()[end]))),
             rates: varied_rates.uniform().map(|rate| f32x8::splat(simd, rate)),
             varied_rates,
-            lift: f32x8::splat(simd, (metric.lift.per_metre / scale.unit) as f32),
-            waste: f32x8::splat(simd, (metric.lift.waste / scale.unit) as f32),
             to_fall: f32x8::splat(simd, if flow == SearchDirection::Forward { -1.0 } else { 1.0 }),
         }
     }
@@ -180,7 +176,12 @@ impl<'a, S: Simd> Kernel<'a, S> {
 
     /// The mean cost per metre, rolling resistance and pace of two cells in each lane.
     #[inline(always)]
-    fn rates<const VARIED: bool>(&self, node: Node, a: impl Lanes<S>, b: impl Lanes<S>) -> [f32x8<S>; 3] {
+    fn rates<const VARIED: bool>(
+        &self,
+        node: Node,
+        a: impl Lanes<S, Values = f32x8<S>>,
+        b: impl Lanes<S, Values = f32x8<S>>,
+    ) -> [f32x8<S>; 3] {
         if !VARIED {
             return self.rates;
         }
@@ -189,17 +190,9 @@ impl<'a, S: Simd> Kernel<'a, S> {
         [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
     }
 
-    /// [`Metric::cost`] and any losses, for eight steps.
     #[inline(always)]
-    fn step(&self, run: f32x8<S>, [per_metre, rolling, pace]: [f32x8<S>; 3], rise: f32x8<S>) -> f32x8<S> {
-        let rolling = rolling * run;
-        let (spare, length) = (rise * self.to_fall - rolling, (run * run + rise * rise).sqrt());
-        let braking = spare.max(0.0);
-        let cost = per_metre * length + (rolling * self.lift + braking * self.waste);
-        match &self.losses {
-            None => cost,
-            Some(losses) => cost + losses.cost([braking - spare, braking], run, pace * length),
-        }
+    fn step(&self, run: f32x8<S>, rates: [f32x8<S>; 3], rise: f32x8<S>) -> f32x8<S> {
+        self.steps.cost([run, length(run, rise), rise * self.to_fall], rates)
     }
 }
 
@@ -216,9 +209,11 @@ struct Ends<'k, 'a, S: Simd>(&'k Kernel<'a, S>, Group);
 struct Apart<'k, S>(S, &'k [i32; 8]);
 
 impl<S: Simd> Lanes<S> for Own<S> {
+    type Values = f32x8<S>;
+
     #[inline(always)]
-    fn offsets(&self) -> &[i32; 8] {
-        &[0; 8]
+    fn by_surface(self, ids: &[u8], table: &[[f32; 2]; 256], node: Node) -> [f32x8<S>; 2] {
+        Apart(self.0, &[0; 8]).by_surface(ids, table, node)
     }
 
     #[inline(always)]
@@ -228,9 +223,11 @@ impl<S: Simd> Lanes<S> for Own<S> {
 }
 
 impl<S: Simd> Lanes<S> for Ends<'_, '_, S> {
+    type Values = f32x8<S>;
+
     #[inline(always)]
-    fn offsets(&self) -> &[i32; 8] {
-        &self.0.offsets[self.1 as usize]
+    fn by_surface(self, ids: &[u8], table: &[[f32; 2]; 256], node: Node) -> [f32x8<S>; 2] {
+        Apart(self.0.simd, &self.0.offsets[self.1 as usize]).by_surface(ids, table, node)
     }
 
     #[inline(always)]
@@ -240,9 +237,16 @@ impl<S: Simd> Lanes<S> for Ends<'_, '_, S> {
 }
 
 impl<S: Simd> Lanes<S> for Apart<'_, S> {
+    type Values = f32x8<S>;
+
     #[inline(always)]
-    fn offsets(&self) -> &[i32; 8] {
-        self.1
+    fn by_surface(self, ids: &[u8], table: &[[f32; 2]; 256], node: Node) -> [f32x8<S>; 2] {
+        let mut pairs = [[0.0; 2]; 8];
+        for (pair, &offset) in pairs.iter_mut().zip(self.1) {
+            *pair = table[usize::from(ids[node.offset(offset).index()])];
+        }
+        let (first, second) = pairs.as_flattened().split_at(8);
+        f32x8::from_slice(self.0, first).deinterleave(f32x8::from_slice(self.0, second)).into()
     }
 
     #[inline(always)]

@@ -23,6 +23,11 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
+    pub fn of(plane: Vec<u32>) -> Self {
+        let spans = plane.len().div_ceil(SPAN);
+        Self { plane, spans: vec![true; spans], extent: 0..spans }
+    }
+
     /// Makes every one of `len` cells "not reached", but for the source.
     pub fn start(&mut self, len: usize, source: Node) {
         if self.plane.is_empty() {

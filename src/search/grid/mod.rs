@@ -1,9 +1,11 @@
 //! Searches between cells of a navmesh, with no stamina.
 
-pub(crate) mod best_first;
+mod best_first;
 mod buckets;
+pub(crate) mod field;
 pub(crate) mod flood;
-pub(crate) mod headed;
+mod halt;
+mod headed;
 pub(crate) mod jump;
 pub(crate) mod kernel;
 pub(crate) mod labels;
@@ -14,7 +16,8 @@ pub(crate) mod poses;
 pub(crate) mod priced;
 pub(crate) mod query;
 pub(crate) mod scale;
+mod tiles;
 mod turn_kernel;
 mod vector_heuristic;
-mod vector_losses;
 mod vector_rates;
+mod vector_steps;

@@ -1,5 +1,6 @@
 //! What one search is asked to do.
 
+use super::scale::Scale;
 use crate::NavMesh;
 use crate::model::{Direction, Heading};
 use crate::navmesh::Metric;
@@ -38,7 +39,7 @@ pub(crate) struct Query {
     pub source: Node,
     pub aim: Target,
     pub flow: SearchDirection,
-    /// No route goes on from a cell whose true cost is surely above this.
+    /// Routes need not go on from a cell whose true cost is surely above this.
     pub ceiling: f64,
     /// `None` for a search in which turns are free and always allowed.
     pub ends: Option<Box<HeadedEnds>>,
@@ -128,8 +129,7 @@ impl Query {
         let Some(ends) = &self.ends else { return true };
         let floor = if let Arrival::EveryWay { slack } = ends.arrival { floor - slack } else { floor };
         let faces = |to| self.best_arrival(mesh, (goal, to), &arrival).is_some_and(|(_, cost)| cost <= floor);
-        let has_move =
-            |way: &Direction| self.ways(mesh, mesh.neighbour(goal, way.opposite())) & way.bit() != 0;
+        let has_move = |way: &Direction| self.comes(mesh, goal, *way);
         match ends.arrival {
             Arrival::Facing(to) => ends.known <= floor || faces(to),
             Arrival::By(way) => !has_move(&way) || arrival(way).is_some_and(|cost| cost <= floor),
@@ -168,6 +168,33 @@ impl Query {
     #[inline]
     pub(super) fn is_under_ceiling(&self, mesh: &NavMesh, node: Node, shifted: f64) -> bool {
         shifted + self.shift(mesh, node) <= self.ceiling
+    }
+
+    /// Whether A* cannot get to its goal under the ceiling, once no route is left whose shifted cost is below this.
+    pub(super) fn is_out_of_range(&self, mesh: &NavMesh, shifted: f64) -> bool {
+        matches!(self.aim, Target::Towards { goal, weight } if !self.is_under_ceiling(mesh, goal, shifted / weight))
+    }
+
+    /// Whether the search may spread to a cell in one direction.
+    #[inline]
+    fn comes(&self, mesh: &NavMesh, node: Node, way: Direction) -> bool {
+        match self.flow {
+            SearchDirection::Forward => mesh.exits(mesh.neighbour(node, way.opposite())) & way.bit() != 0,
+            SearchDirection::Backward => mesh.exits(node) & way.opposite().bit() != 0,
+        }
+    }
+
+    /// The shifted cost of spreading to a cell in one direction. `units` gives the label of the cell before.
+    #[inline]
+    pub(super) fn arrival(
+        &self,
+        mesh: &NavMesh,
+        scale: &Scale,
+        (node, way): (Node, Direction),
+        units: impl FnOnce(Node) -> Option<u32>,
+    ) -> Option<f64> {
+        let before = self.comes(mesh, node, way).then(|| mesh.neighbour(node, way.opposite()))?;
+        Some(f64::from(units(before)?) * scale.unit + self.cost(mesh, before, way))
     }
 
     /// A bit for each direction in which the search may spread from a cell.

@@ -1,8 +1,9 @@
 //! The unit in which the fast search counts costs.
 //!
 //! Whole numbers add exactly, so equal routes tie exactly, no cell is reopened over rounding noise, and
-//! the only error is half a unit a move, and one a turn. The cheapest move is a power of two units, and at least 2¹³.
+//! the only error is half a unit a move, and one and a half a turn. The cheapest move is a power of two units, and at least 2¹³.
 
+use super::halt::Halt;
 use super::labels::SOURCE;
 use crate::NavMesh;
 use crate::model::{Direction, Rate};
@@ -92,6 +93,15 @@ impl Scale {
             .then(|| Self { unit, fineness, dearest: CAP, limit: CAP, error: error(metric) })
     }
 
+    /// The units for facing one way at the source; `None` if the cost is infinite.
+    pub fn departure(&self, cost: f64) -> Result<Option<u32>, Halt> {
+        let units = Some((cost / self.unit).ceil()).filter(|units| units.is_finite());
+        if units.is_some_and(|units| units >= f64::from(SOURCE / 2)) {
+            return Err(Halt::Overflow);
+        }
+        Ok(units.map(|units| units as u32))
+    }
+
     /// A sure lower bound on the shifted cost that a sum of units stands for.
     #[inline]
     pub fn least(&self, units: u32) -> f64 {
@@ -117,5 +127,5 @@ fn fineness(units: f64) -> u32 {
 }
 
 fn error(metric: &Metric) -> f64 {
-    if metric.prices_turns() { 1.5 } else { 0.5 }
+    if metric.prices_turns() { 2.0 } else { 0.5 }
 }

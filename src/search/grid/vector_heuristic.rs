@@ -5,11 +5,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u32x8};
 
 use super::scale::Scale;
-use super::vector_losses::VectorLosses;
-use crate::NavMesh;
+use super::vector_steps::{VectorSteps, length};
 use crate::search::index::landmarks::LandmarkBounds;
 use crate::search::{Query, SearchDirection};
 use crate::terrain::Node;
+use crate::{Moves, NavMesh};
 
 /// An estimate of the cost to one goal, in the units of a [`Scale`].
 pub(super) struct VectorHeuristic<'a> {
@@ -24,22 +24,22 @@ pub(super) struct VectorHeuristic<'a> {
     rolling: f32,
     /// The metric's prices, times the weight.
     per_metre: f32,
-    lift: f32,
-    waste: f32,
-    losses: Option<VectorLosses>,
+    steps: VectorSteps,
     /// The pace and the rolling resistance that make a delay and braking least.
     pace: f32,
     most_rolling: f32,
     /// −1 for a backward search, whose goal is where routes start.
     sign: f32,
     landmark_bounds: Vec<LandmarkBounds<'a>>,
+    /// The cheapest turn, and the moves whose lines lead to the goal with none.
+    turn: Option<(u32, Moves)>,
 }
 
 impl<'a> VectorHeuristic<'a> {
     pub fn new(mesh: &'a NavMesh, query: &Query, scale: &Scale, goal: Node, weight: f64) -> Self {
         let metric = &query.metric;
         let (heights, stride) = (&mesh.rules().heights().offsets_m, mesh.terrain().grid.stride as i32);
-        let units = |price: f64| (price * weight / scale.unit) as f32;
+
         Self {
             heights,
             stride,
@@ -49,19 +49,28 @@ impl<'a> VectorHeuristic<'a> {
             facets: metric.facets.map(|facet| facet.map(|run_m| run_m as f32)),
             run_per_rise: metric.best_run_per_rise.map(|ratio| ratio as f32),
             rolling: metric.least.rolling_resistance as f32,
-            per_metre: units(metric.least.per_metre),
-            lift: units(metric.lift.per_metre),
-            waste: units(metric.lift.waste),
-            losses: metric.losses.map(|losses| VectorLosses::new(losses, scale.unit / weight)),
+            per_metre: (metric.least.per_metre * weight / scale.unit) as f32,
+            steps: VectorSteps::new(metric, scale.unit / weight),
             pace: metric.bounding.pace_spm as f32,
             most_rolling: metric.greatest.rolling_resistance as f32,
             sign: if query.flow == SearchDirection::Forward { 1.0 } else { -1.0 },
             landmark_bounds: Vec::new(),
+            turn: None,
         }
     }
 
     pub fn with(self, landmark_bounds: Vec<LandmarkBounds<'a>>) -> Self {
         Self { landmark_bounds, ..self }
+    }
+
+    /// Also counts a turn from each cell that is not in line with the goal. On level ground, that rules out nearly all
+    /// the cells whose routes would otherwise tie.
+    pub fn with_a_turn(self, mesh: &NavMesh, query: &Query, scale: &Scale) -> Self {
+        let units = query.metric.per_radian_range[0] * mesh.least_turn_rad() / scale.unit - 2.0;
+        Self {
+            turn: (query.ends.is_some() && units > 0.0).then(|| (units.min(4e7) as u32, mesh.moves())),
+            ..self
+        }
     }
 
     /// The estimates, which stop a little short of 2³¹.
@@ -77,9 +86,9 @@ impl<'a> VectorHeuristic<'a> {
         }
         let rolling = run * self.rolling;
         let braking = (-rise - rolling).max(0.0);
-        let length = (run * run + rise * rise).sqrt();
-        let mut cost = length * self.per_metre + (rolling * self.lift + braking * self.waste);
-        if let Some(losses) = &self.losses {
+        let length = length(run, rise);
+        let mut cost = length * self.per_metre + (rolling * self.steps.lift + braking * self.steps.waste);
+        if let Some(losses) = &self.steps.losses {
             let work = [(rolling + rise).max(0.0), (-rise - run * self.most_rolling).max(0.0)];
             cost += losses.cost(work, run.max(f32::MIN_POSITIVE), length * self.pace);
         }
@@ -87,7 +96,13 @@ impl<'a> VectorHeuristic<'a> {
         for bounds in &self.landmark_bounds {
             most = most.max(bounds.estimates(simd, nodes));
         }
-        most
+        let Some((turn, moves)) = self.turn else { return most };
+        let (more, fewer) = (cols.max(rows), cols.min(rows));
+        let mut is_in_line = fewer.simd_eq(0.0);
+        for ratio in [1.0, 2.0].into_iter().take(moves.count() as usize / 8) {
+            is_in_line |= more.simd_eq(fewer * ratio);
+        }
+        is_in_line.select(most, most.min(2_100_000_000) + turn)
     }
 
     /// How many columns and rows each cell is from the goal.

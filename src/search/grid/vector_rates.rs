@@ -1,6 +1,5 @@
-//! The rates of eight cells at once. Their plain twin is [`Rate::new`] of [`Rules::ground`](crate::model::Rules::ground).
+//! The rates of many cells at once. Their plain twin is [`Rate::new`] of [`Rules::ground`](crate::model::Rules::ground).
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use crate::model::Rate;
@@ -8,12 +7,14 @@ use crate::navmesh::Metric;
 use crate::terrain::Node;
 use crate::{LayerKind, NavMesh};
 
-/// A way to read eight cells of a plane.
+/// A way to read some cells around one, each in a lane.
 pub(super) trait Lanes<S: Simd>: Copy {
-    /// From the cell that is being expanded.
-    fn offsets(&self) -> &[i32; 8];
+    type Values: SimdFloat<S, Element = f32>;
 
-    fn values(self, plane: &[f32], node: Node) -> f32x8<S>;
+    fn values(self, plane: &[f32], node: Node) -> Self::Values;
+
+    /// The two values in a table for each cell's surface id.
+    fn by_surface(self, ids: &[u8], table: &[[f32; 2]; 256], node: Node) -> [Self::Values; 2];
 }
 
 /// Half of each rate, since a step has the mean of two cells.
@@ -71,14 +72,14 @@ impl<'a> VectorRates<'a> {
 
     /// Half of the cost per metre, of the rolling resistance and of the pace.
     #[inline(always)]
-    pub fn halves<S: Simd>(&self, simd: S, node: Node, lanes: impl Lanes<S>) -> [f32x8<S>; 3] {
-        let [mut per_metre, mut rolling] = self.by_surface(simd, &self.fixed, node, lanes.offsets());
-        let mut pace = f32x8::splat(simd, self.pace);
+    pub fn halves<S: Simd, L: Lanes<S>>(&self, simd: S, node: Node, lanes: L) -> [L::Values; 3] {
+        let [mut per_metre, mut rolling] = self.by_surface(simd, &self.fixed, node, lanes);
+        let mut pace = L::Values::splat(simd, self.pace);
         if let Some(table) = &self.by_pace {
             let paced;
-            [paced, pace] = self.by_surface(simd, table, node, lanes.offsets());
+            [paced, pace] = self.by_surface(simd, table, node, lanes);
             if !self.speeds.is_empty() {
-                let slowness = f32x8::splat(simd, 1.0) / lanes.values(self.speeds, node);
+                let slowness = L::Values::splat(simd, 1.0) / lanes.values(self.speeds, node);
                 (per_metre, pace) = (per_metre + paced * slowness, pace * slowness);
             }
         }
@@ -93,21 +94,16 @@ impl<'a> VectorRates<'a> {
     }
 
     #[inline(always)]
-    fn by_surface<S: Simd>(
+    pub fn by_surface<S: Simd, L: Lanes<S>>(
         &self,
         simd: S,
         table: &[[f32; 2]; 256],
         node: Node,
-        offsets: &[i32; 8],
-    ) -> [f32x8<S>; 2] {
+        lanes: L,
+    ) -> [L::Values; 2] {
         if self.surfaces.is_empty() {
-            return [f32x8::splat(simd, table[0][0]), f32x8::splat(simd, table[0][1])];
+            return [L::Values::splat(simd, table[0][0]), L::Values::splat(simd, table[0][1])];
         }
-        let mut pairs = [[0.0; 2]; 8];
-        for (pair, &offset) in pairs.iter_mut().zip(offsets) {
-            *pair = table[usize::from(self.surfaces[node.offset(offset).index()])];
-        }
-        let (first, second) = pairs.as_flattened().split_at(8);
-        f32x8::from_slice(simd, first).deinterleave(f32x8::from_slice(simd, second)).into()
+        lanes.by_surface(self.surfaces, table, node)
     }
 }

@@ -6,9 +6,9 @@ use fearless_simd_macros::simd;
 
 use crate::base::{Budget, dispatch};
 use crate::model::{Direction, Heading};
-use crate::search::grid::best_first::BestFirst;
+
 use crate::search::grid::flood::GridSearch;
-use crate::search::grid::headed::HeadedSearch;
+
 use crate::search::grid::kernel::{Group, Kernel, units};
 use crate::search::grid::scale::Scale;
 use crate::search::{Arrival, Field, Found, Query, SearchDirection};
@@ -29,14 +29,14 @@ pub(super) struct CachedFlood {
 
 impl CachedFlood {
     pub fn bytes_per_cell(mesh: &NavMesh) -> usize {
-        1 + HeadedSearch::bytes_per_cell(mesh)
+        1 + GridSearch::heading_bytes_per_cell(mesh)
     }
 
     pub fn new(mesh: &NavMesh, query: Query, budget: &mut Budget) -> Result<Self, Cause> {
         let mut search = GridSearch::new(mesh);
         let field = search.run(query.clone(), budget)?;
         let ways = if let Some((scale, labels)) = field.scale.zip(field.labels()) {
-            dispatch!(mesh.level(), simd => ways(simd, mesh, &query, &scale, labels))
+            dispatch!(mesh.level(), simd => ways(simd, mesh, &query, &scale, &labels.plane))
         } else {
             let mut ways = vec![NO_WAY; mesh.terrain().grid.plane_len()];
             for node in field.nodes() {
@@ -46,7 +46,7 @@ impl CachedFlood {
             ways
         };
         let rounding = field.rounding();
-        search.fast = BestFirst::default();
+
         let mut headed = None;
         if mesh.needs_headings() {
             let query = query.clone().headed(mesh, &[(Heading::Free, 0.0)], Arrival::EVERY_WAY);

@@ -56,11 +56,9 @@ impl Components {
                 continue;
             }
             let flood = |search: &mut GridSearch, flow| {
+                let is_reached = search.run(query(flow), &mut Budget::new(limits))?.plane(f64::is_finite);
                 let mut cells = FixedBitSet::with_capacity(grid.plane_len());
-                search
-                    .run(query(flow), &mut Budget::new(limits))?
-                    .nodes()
-                    .for_each(|node| cells.insert(node.index()));
+                cells.extend((0..is_reached.len()).filter(|&node| is_reached[node]));
                 Ok::<_, Cause>(cells)
             };
             let [first, second] = &mut searches;

@@ -18,7 +18,7 @@ impl Landmarks {
             let query = Query { flow, ..Query::new(metric, nodes[index], Target::Everywhere) };
             let field =
                 search.get_or_insert_with(|| GridSearch::new(mesh)).run(query, &mut Budget::new(limits))?;
-            Ok(field.labels().map(|labels| Landmark::new(flow, labels)))
+            Ok(field.labels().map(|labels| Landmark::new(flow, &labels.plane)))
         };
         let floods: Result<Vec<_>, Cause> =
             crate::base::parallel::map(nodes.len(), flood).into_iter().collect();

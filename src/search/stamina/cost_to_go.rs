@@ -81,10 +81,9 @@ impl ForLoad {
             }
             let bounds = problem.search_on(mesh, query, |field| {
                 let Some(sources) = sources else {
-                    let nodes = (0..mesh.terrain().grid.plane_len() as u32).map(Node);
-                    *bytes += nodes.len() * size_of::<f32>();
+                    *bytes += mesh.terrain().grid.plane_len() * size_of::<f32>();
                     return Known::Everywhere(
-                        nodes.map(|node| (field.least_shifted(node) * (1.0 - 1e-7)) as f32).collect(),
+                        field.plane(|shifted| (field.at_least(shifted) * (1.0 - 1e-7)) as f32),
                     );
                 };
                 let bounds: HashMap<_, _> =
