@@ -68,8 +68,8 @@ pub use drive::{Drive, DriveReport, Intention};
 #[cfg(feature = "images")]
 pub use export::world::World;
 pub use import::{
-    ByteOrder, FirstRow, HeightEncoding, HeightUnit, SurfacePreset, TerrainOptions, UnknownCells, UpAxis,
-    Window,
+    ByteOrder, FirstRow, HeightEncoding, HeightUnit, LargeMap, SurfacePreset, TerrainOptions, UnknownCells,
+    UpAxis, Window,
 };
 pub use model::{Charge, Moves};
 pub use navmesh::{NavMesh, NavMeshBuilder, Objective, graph};

@@ -193,6 +193,12 @@ impl Dice {
     pub fn turning_mesh(&mut self, most_side: u32) -> NavMeshBuilder {
         NavMesh::builder(&self.terrain(most_side), &self.turning_robot().build().unwrap())
             .moves(self.pick(Moves::ALL))
+            .large(self.is_large())
+    }
+
+    /// Whether a navmesh is to be searched by tiles. It leaves the other dice as they fall.
+    fn is_large(&self) -> bool {
+        self.0.clone().next_u32() >> 7 & 1 == 1
     }
 
     /// A navmesh whose graph of cells is all that there is to it.
@@ -205,6 +211,7 @@ impl Dice {
     pub fn mesh(&mut self, most_side: u32) -> NavMeshBuilder {
         NavMesh::builder(&self.terrain(most_side), &self.robot().build().unwrap())
             .moves(self.pick(Moves::ALL))
+            .large(self.is_large())
     }
 
     /// A random navmesh, often for a robot that is larger than a cell.
@@ -213,7 +220,9 @@ impl Dice {
         if self.chance(0.5) {
             robot = robot.set("step_m", self.pick(&[0.3, 0.8]));
         }
-        NavMesh::builder(&self.terrain(most_side), &robot.build().unwrap()).moves(self.pick(Moves::ALL))
+        NavMesh::builder(&self.terrain(most_side), &robot.build().unwrap())
+            .moves(self.pick(Moves::ALL))
+            .large(self.is_large())
     }
 
     /// A few changes of every kind around a cell. It leaves that cell's own ground.

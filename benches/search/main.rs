@@ -8,6 +8,7 @@ mod batches;
 mod classic;
 mod courier;
 mod fleets;
+mod growth;
 mod layers;
 mod losses;
 mod missions;
@@ -90,6 +91,9 @@ fn main() -> hillwise::Result<()> {
     }
     if wants("courier") {
         courier::report()?;
+    }
+    if wants("growth") {
+        growth::report(&one_thread)?;
     }
     if wants("scaling") {
         scaling::report(&robot)?;

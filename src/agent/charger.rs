@@ -1,9 +1,11 @@
 //! Where one more charger would get an exhausted robot there.
 
+use std::collections::BTreeSet;
+
 use super::verdict::Verdict;
-use crate::search::stamina::Problem;
 use crate::search::stamina::charger_cells::ChargerCells;
 use crate::search::stamina::mission::MissionStop;
+use crate::search::stamina::{Candidate, Problem};
 use crate::terrain::{Block, Node};
 use crate::{Cause, Cell, NavMesh, Resource};
 
@@ -18,11 +20,15 @@ pub(super) struct Charger {
     pub others: Vec<Cell>,
 }
 
-/// Whether a job's mission can be done on another navmesh with the same moves.
-pub(super) fn gets_there(problem: &mut Problem, mesh: &NavMesh) -> Result<bool, Cause> {
-    problem
-        .search
-        .on(mesh, |search| Problem::new(mesh, search, problem.budget, problem.mission.clone()).gets_there())
+/// Whether a job's mission can be done on another navmesh with the same moves: by `route`, or else by any.
+pub(super) fn gets_there(problem: &mut Problem, mesh: &NavMesh, route: &Candidate) -> Result<bool, Cause> {
+    problem.search.on(mesh, |search| {
+        let mut other = Problem::new(mesh, search, problem.budget, problem.mission.clone());
+        if other.mission.is_done_by(route) {
+            other.consider(route.clone());
+        }
+        Ok(other.best.is_some() || other.gets_there()?)
+    })
 }
 
 /// `verdict` is exhausted, and `confirm` plans on a navmesh that has the charger. It is an error if cells are left
@@ -42,40 +48,53 @@ pub(super) fn find(
     let is_all = !mission.has_too_many() || verdict.unserved.is_empty();
     let order: Vec<_> = order.filter(|site| is_all || is_telling(site.given)).collect();
     let ChargerCells { mut likely, possible, side } = problem.charger_cells(&order)?;
-    let tries =
-        [in_turn(mesh, &likely, &verdict.route.nodes), in_turn(mesh, &possible, &verdict.route.nodes)]
-            .concat();
-    let before = problem.budget.expanded;
-    for (tried, &node) in tries.iter().enumerate() {
-        if tried >= LEAST_TRIES && problem.budget.expanded - before > MOST_WORK {
+    let (before, mut tried) = (problem.budget.expanded, BTreeSet::new());
+    let mut tries =
+        [&likely, &possible].into_iter().flat_map(|cells| in_turn(mesh, cells, &verdict.route.nodes));
+    let found = loop {
+        let Some(node) = tries.next() else {
+            return if side > 1 { Err(Cause::MemoryLimit) } else { Ok(None) };
+        };
+        if tried.len() >= LEAST_TRIES && problem.budget.expanded - before > MOST_WORK {
             return Err(Cause::WorkLimit);
         }
-        let cell = grid.cell(node);
-        if confirm(problem, &mesh.with_charger(Resource::charger(cell, None)))? {
-            likely.retain(|other| !tries[..=tried].contains(other));
-            let squares = likely
-                .into_iter()
-                .chain([node])
-                .map(|node| Block::of(grid.grid_cell(node)).grown([side / 2; 2], grid));
-            let others = squares
-                .flat_map(|square| square.grid_cells().map(|cell| grid.cell(cell)).collect::<Vec<_>>());
-            return Ok(Some(Charger {
-                cell,
-                others: others.filter(|&cell| mesh.is_passable(cell)).collect(),
-            }));
+        tried.insert(node);
+        if confirm(problem, &mesh.with_charger(Resource::charger(grid.cell(node), None)))? {
+            break node;
         }
-    }
-    if side > 1 { Err(Cause::MemoryLimit) } else { Ok(None) }
+    };
+    drop(tries);
+    likely.retain(|other| !tried.contains(other));
+    likely.push(found);
+    let square = |&node: &Node| Block::of(grid.grid_cell(node)).grown([side / 2; 2], grid).grid_cells();
+    let others = if side == 1 {
+        likely.iter().map(|&node| grid.cell(node)).collect()
+    } else {
+        likely
+            .iter()
+            .flat_map(square)
+            .map(|cell| grid.cell(cell))
+            .filter(|&cell| mesh.is_passable(cell))
+            .collect()
+    };
+    Ok(Some(Charger { cell: grid.cell(found), others }))
 }
 
 /// Sorted cells in the order to try them. First comes the middle of those on the route, which need no detour. The
 /// others follow from their own middle, in steps that spread the tries.
-fn in_turn(mesh: &NavMesh, cells: &[Node], route: &[Node]) -> Vec<Node> {
-    let grid = &mesh.terrain().grid;
+fn in_turn(mesh: &NavMesh, cells: &[Node], route: &[Node]) -> impl Iterator<Item = Node> {
     let is_among = |node: &Node| cells.binary_search(node).is_ok();
     let stretches = route.split(|node| !is_among(node));
     let on_route =
         stretches.max_by_key(|stretch| stretch.len()).and_then(|stretch| stretch.get(stretch.len() / 2));
+    on_route
+        .copied()
+        .into_iter()
+        .chain(std::iter::once_with(move || spread_out(mesh, cells, on_route)).flatten())
+}
+
+fn spread_out(mesh: &NavMesh, cells: &[Node], tried: Option<&Node>) -> Vec<Node> {
+    let grid = &mesh.terrain().grid;
     let [col, row] = cells
         .iter()
         .map(|&node| grid.centre(node))
@@ -84,9 +103,8 @@ fn in_turn(mesh: &NavMesh, cells: &[Node], route: &[Node]) -> Vec<Node> {
         let (at, count) = (grid.centre(node), cells.len() as f64);
         (at.col - col / count).hypot(at.row - row / count).to_bits()
     };
-    let mut others: Vec<Node> = cells.iter().copied().filter(|node| Some(node) != on_route).collect();
+    let mut others: Vec<Node> = cells.iter().copied().filter(|node| Some(node) != tried).collect();
     others.sort_by_cached_key(|&node| apart(node));
     let step = others.len().isqrt().max(1);
-    let spread = (0..step).flat_map(|first| others.iter().skip(first).step_by(step));
-    on_route.into_iter().chain(spread).copied().collect()
+    (0..step).flat_map(|first| others.iter().skip(first).step_by(step)).copied().collect()
 }

@@ -33,13 +33,15 @@ pub(super) fn explain(problem: &mut Problem, trip: &Trip, verdict: &Verdict) -> 
             capacity_wh: search.capacity_wh(&verdict.route, problem.least_wh, verdict.dip_wh),
             ..Needs::default()
         },
-        (Outcome::Exhausted, true) => search.exhausted(&verdict.route),
+        (Outcome::Exhausted, true) => search.exhausted(&verdict.route, problem.least_wh),
         (Outcome::Blocked, true) => search.blocked(),
         _ => Needs::default(),
     };
     let (mut stopped, mut charger_cells) = (search.stopped, Vec::new());
     if verdict.outcome == Outcome::Exhausted && trip.is_explained() {
-        match charger::find(problem, verdict, charger::gets_there) {
+        match charger::find(problem, verdict, |problem, mesh| {
+            charger::gets_there(problem, mesh, &verdict.route)
+        }) {
             Ok(Some(Charger { cell, others })) => (needs.charger, charger_cells) = (Some(cell), others),
             Ok(None) => {}
             Err(cause) => stopped = stopped.or(Some(cause)),

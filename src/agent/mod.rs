@@ -17,6 +17,7 @@ mod duties;
 mod energy_tests;
 mod explain;
 mod handoff;
+mod incline_remedy;
 #[cfg(test)]
 mod margin_tests;
 mod navigator;
@@ -27,6 +28,7 @@ mod option_spec;
 pub(crate) mod options;
 #[cfg(test)]
 pub(crate) mod oracle;
+mod part;
 pub(crate) mod plan;
 mod reach;
 mod remedy;

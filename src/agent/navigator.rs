@@ -11,7 +11,7 @@ use crate::route::PlannedStop;
 use crate::search::stamina::Candidate;
 use crate::search::stamina::mission::{GridMission, GridSite};
 use crate::terrain::{GridPoint, Node};
-use crate::{Error, NavMesh, Patch, Position, Result, Site};
+use crate::{Error, Limits, NavMesh, Patch, Position, Result, Site};
 
 /// Guides a robot along one [`Trip`] while its map changes.
 ///
@@ -256,6 +256,12 @@ impl Navigator {
             None => self.replan()?,
         };
         Ok(self.report.insert(report))
+    }
+
+    /// As [`Navigator::route`], with these limits from now on.
+    pub(crate) fn route_within(&mut self, limits: Limits) -> Result<&Report> {
+        self.trip.limits = limits;
+        self.route()
     }
 
     /// Whether the robot is at the end of its trip, with every waypoint visited and at most a turn on the spot left.

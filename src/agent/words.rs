@@ -155,6 +155,9 @@ pub(crate) fn gave_up(route: &Route, outcome: Outcome, failure: &Failure, goes_h
     }
 }
 
+pub(super) const NO_REMEDY_IN_A_PART: &str =
+    " To find what would open a route, take a part of the map with a window.";
+
 pub(super) fn call(call: MissionStop, at: Cell) -> String {
     match call {
         MissionStop::Waypoint(_) => format!("the waypoint at {at}"),

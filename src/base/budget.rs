@@ -133,6 +133,15 @@ impl Budget {
         self.limits.clone().time(left.unwrap_or(self.limits.time))
     }
 
+    pub fn work_left(&self) -> u64 {
+        self.limits.work.saturating_sub(self.expanded)
+    }
+
+    /// A budget for a part of the work that runs beside others: it has all that is left. Spend here what it expands.
+    pub fn fork(&self) -> Self {
+        Self { deadline: self.deadline, ..Self::new(&self.limits.clone().work(self.work_left())) }
+    }
+
     /// Counts cells or labels, and now and then looks at the limits. Once it fails, it always does.
     #[inline]
     pub fn spend(&mut self, count: usize) -> Result<(), Cause> {

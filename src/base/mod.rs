@@ -22,4 +22,6 @@ pub(crate) use feature::with_feature;
 pub(crate) use memory::available_bytes;
 pub use position::{Cell, Point, Pose, Position};
 pub(crate) use simd::dispatch;
+#[cfg(test)]
+pub(crate) use simd::levels;
 pub(crate) use weight::check_weight;

@@ -31,3 +31,20 @@ macro_rules! dispatch {
 }
 
 pub(crate) use dispatch;
+
+/// Each level that kernels are compiled for, and that this processor has.
+#[cfg(test)]
+pub(crate) fn levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+    #[cfg(target_arch = "x86_64")]
+    return [
+        Some(Level::baseline()),
+        Level::new().as_avx2().map(Level::Avx2),
+        Level::new().as_avx512().map(Level::Avx512),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    #[cfg(not(target_arch = "x86_64"))]
+    vec![Level::new()]
+}

@@ -65,6 +65,7 @@ pub struct Experiment {
     pub(crate) moves: Moves,
     pub(crate) work_limit: Option<u64>,
     pub(crate) memory_limit_bytes: Option<usize>,
+    pub(crate) cache: Option<PathBuf>,
     pub(crate) needs: bool,
     pub(crate) uncertainty: Option<Uncertainty>,
     pub(crate) driving: Option<Driving>,
@@ -115,6 +116,7 @@ impl Default for Experiment {
             moves: Moves::default(),
             work_limit: None,
             memory_limit_bytes: None,
+            cache: None,
             needs: true,
             uncertainty: None,
             driving: None,
@@ -348,6 +350,11 @@ impl Experiment {
     /// Each trial's [`Limits::memory_bytes`](crate::Limits::memory_bytes).
     pub fn memory_limit_bytes(self, bytes: usize) -> Self {
         Self { memory_limit_bytes: Some(bytes), ..self }
+    }
+
+    /// Keeps what is prepared for each terrain and robot in this folder, and takes it from there the next time. No row changes.
+    pub fn cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(folder.into()), ..self }
     }
 
     /// Whether each trial that is proved exhausted finds the battery that it needs; by default it does.

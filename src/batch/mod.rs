@@ -3,6 +3,7 @@
 //! A *party* is one robot with one algorithm or planner under test, and one value of each sweep. A *trial* is one party
 //! on one trip. Trials are numbered by terrain, then by trip, then by party, and always come in that order.
 
+mod cache;
 pub(crate) mod columns;
 mod digest;
 mod driver;

@@ -3,13 +3,15 @@
 //! A report may depend on the party, the trip and the whole experiment, but never on the thread, the
 //! shard or the trials that came before.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::cache;
 use super::driver::Driver;
 use super::trial_options::TrialOptions;
 use super::trips::TripList;
 use crate::navmesh::Metric;
-use crate::search::index::{Demand, SearchIndex, Uses};
+use crate::search::index::{Demand, SearchIndex, Tables, Uses};
 use crate::{Agent, Algorithm, Cell, DriveReport, Error, Limits, NavMesh, Report, Result, Trip};
 
 /// A party on one terrain.
@@ -51,6 +53,7 @@ impl PlannerPool {
         limits: Limits,
         trips: &TripList,
         mut bytes: usize,
+        cache: Option<&Path>,
     ) -> Result<Self> {
         let mut groups = Vec::new();
         let group_of: Vec<Option<usize>> =
@@ -72,8 +75,14 @@ impl PlannerPool {
             let kept =
                 waiting * (bytes / (waiting + 1)).min(SearchIndex::MODEST_BYTES_PER_CELL * grid.plane_len());
             let recipe = demand.recipe(&group.mesh, &group.metric, group.uses, bytes - kept);
-            let done = SearchIndex::new(&group.mesh, group.metric, &recipe, &unlimited)
-                .map_err(|_| Error::input("the run was cancelled"))?;
+            let cancelled = |_| Error::input("the run was cancelled");
+            let make = || Tables::new(&group.mesh, &group.metric, &recipe, &unlimited).map_err(cancelled);
+            let tables = match cache.filter(|_| recipe.components) {
+                Some(folder) => cache::tables(folder, (&group.mesh, &group.metric, &recipe), make)?,
+                None => make()?,
+            };
+            let done = SearchIndex::with(tables, &group.mesh, group.metric, &recipe, &unlimited)
+                .map_err(cancelled)?;
             bytes = bytes.saturating_sub(done.bytes());
             prepared.push(Arc::new(done));
         }
@@ -166,6 +175,7 @@ mod tests {
             Limits::new(),
             &trips,
             SearchIndex::BYTES,
+            None,
         )
         .unwrap();
         pool.members[0].1.as_ref().map(|prepared| prepared.bytes() / 1600)

@@ -65,6 +65,7 @@ impl Ground {
             limits,
             &trips,
             preparation_bytes(study, &meshes)?,
+            experiment.cache.as_deref(),
         )?);
         Ok(Self { trips, meshes, pool })
     }

@@ -17,7 +17,7 @@ use crate::{Agent, Animation, Drive, DriveReport, NavMesh, Picture, Report};
 
 const EXAMPLES: &str = "\
 TERRAIN is the true ground. The robot senses around it, replans, and makes one move at a time. The flags for a
-terrain apply to the believed map too, and the limits hold for each plan afresh.
+terrain apply to the believed map too, and the time limit is for the whole drive.
 
 Examples:
   hillwise drive terrain/crossing.toml --believe terrain/crossing_old.toml --robot husky --from farm --to mill

@@ -134,6 +134,10 @@ struct SearchArgs {
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes, allow_hyphen_values = true)]
     memory_limit: Option<usize>,
 
+    /// Keep what is prepared for each terrain and robot in this folder, for the next run
+    #[arg(long, value_name = "FOLDER", help_heading = "Run")]
+    cache: Option<PathBuf>,
+
     /// Find the battery that each exhausted trial needs; this is the default
     #[arg(long, overrides_with = "no_needs")]
     needs: bool,
@@ -249,6 +253,7 @@ impl SearchArgs {
         experiment = given(experiment, self.moves, Experiment::moves);
         experiment = given(experiment, self.work_limit, Experiment::work_limit);
         experiment = given(experiment, self.memory_limit, Experiment::memory_limit_bytes);
+        experiment = given(experiment, self.cache.clone(), Experiment::cache);
         given(experiment, (self.needs || self.no_needs).then_some(self.needs), Experiment::needs)
     }
 }

@@ -1,5 +1,8 @@
 //! `hillwise plan`: the best route to a goal, through any waypoints.
 
+use std::io::IsTerminal;
+use std::time::Instant;
+
 use clap::Args;
 
 use super::limits::LimitArgs;
@@ -10,8 +13,8 @@ use super::search::SearchArgs;
 use super::status::{Result, Status};
 use super::terrain::TerrainArgs;
 use super::trip::{Map, TripArgs};
-use super::values;
-use crate::{Agent, Network, Resource, Terrain, Trip};
+use super::{console, values};
+use crate::{Agent, LargeMap, NavMesh, Network, Outcome, Report, Resource, Robot, Terrain, Trip};
 
 const EXAMPLES: &str = "\
 A position is COL,ROW (from 0, from the top left), map:X,Y, lonlat:LON,LAT, or the name of a place.
@@ -57,19 +60,61 @@ impl Plan {
     pub fn run(&self) -> Result<Status> {
         self.report.check()?;
         let robot = self.robot.open(&self.margin)?;
-        let (map, trip) = self.trip.open(&self.terrain)?;
-        let trip = trip.explained();
-        let terrain = match map {
-            Map::Terrain(terrain) => self.with_chargers(*terrain)?,
-            Map::Network(network) => return self.on_network(&network, trip),
+        if let Some((map, trip)) =
+            self.trip.open_large(&self.terrain)?.filter(|(_, trip)| LargeMap::takes(&robot, trip))
+        {
+            return self.on_large_map(map, &robot, &trip);
+        }
+        let (terrain, trip) = match self.trip.open(&self.terrain)? {
+            (Map::Terrain(terrain), trip) => (self.with_chargers(*terrain)?, trip),
+            (Map::Network(network), trip) => return self.on_network(&network, trip.explained()),
         };
         self.report.suit(&terrain)?;
         self.report.spare(terrain.files().chain(self.robot.file()).chain(self.trip.file()))?;
         let mesh = self.robot.mesh(&terrain, &robot, self.search.moves)?;
-        let report = self.limits.within(|limits| Agent::new(&mesh).plan(&trip.limits(limits)))?;
-        let mut advice = remedies::lines(&report, &robot, self.robot.extra_incline_deg());
-        advice.extend(report.sketch(&terrain).map(|sketch| format!("\n\n{sketch}")));
-        self.report.deliver(&mesh, report, &advice, &self.title())
+        let mut agent = Agent::new(&mesh);
+        let (mesh, report) = self.explained(&trip, |trip| Ok((mesh.clone(), agent.plan(trip)?)))?;
+        self.deliver(&mesh, &robot, report)
+    }
+
+    fn on_large_map(&self, map: LargeMap, robot: &Robot, trip: &Trip) -> Result<Status> {
+        let map =
+            self.charger.iter().try_fold(map, |map, text| text.parse().map(|at| map.with_charger(at)))?;
+        self.report.spare(map.files().chain(self.robot.file()).chain(self.trip.file()))?;
+        let (mesh, report) = self.explained(trip, |trip| map.plan(robot, self.search.moves, trip))?;
+        mesh.terrain().warnings().iter().chain(&mesh.warnings()).for_each(console::warn);
+        self.robot.warn_of_surfaces(mesh.terrain());
+        self.report.suit(mesh.terrain())?;
+        self.deliver(&mesh, robot, report)
+    }
+
+    /// Plans with remedies. Someone at a terminal is told of a failure first, as those can take longer than it did.
+    fn explained(
+        &self,
+        trip: &Trip,
+        mut plan: impl FnMut(&Trip) -> crate::Result<(NavMesh, Report)>,
+    ) -> crate::Result<(NavMesh, Report)> {
+        self.limits.within(|limits| {
+            if !std::io::stderr().is_terminal() {
+                return plan(&trip.clone().explained().limits(limits));
+            }
+            let (began, first) = (Instant::now(), plan(&trip.clone().limits(limits.clone()))?);
+            if first.1.outcome == Outcome::Reached || !first.1.proved {
+                return Ok(first);
+            }
+            console::note(format_args!(
+                "{}: {} Looking for remedies; Ctrl-C skips them.",
+                first.1.outcome, first.1.reason
+            ));
+            let second = plan(&trip.clone().explained().limits(limits.after(began.elapsed())))?;
+            Ok(if second.1.proved { second } else { first })
+        })
+    }
+
+    fn deliver(&self, mesh: &NavMesh, robot: &Robot, report: Report) -> Result<Status> {
+        let mut advice = remedies::lines(&report, robot, self.robot.extra_incline_deg());
+        advice.extend(report.sketch(mesh.terrain()).map(|sketch| format!("\n\n{sketch}")));
+        self.report.deliver(mesh, report, &advice, &self.title())
     }
 
     fn with_chargers(&self, terrain: Terrain) -> Result<Terrain> {

@@ -8,7 +8,7 @@ use super::status::Result;
 use super::terrain::TerrainArgs;
 use super::{console, values};
 use crate::flags::TripFlags;
-use crate::{Edges, Mission, Network, OptionSpec, Position, Site, Terrain, Trip, TripOptions};
+use crate::{Edges, LargeMap, Mission, Network, OptionSpec, Position, Site, Terrain, Trip, TripOptions};
 
 const HEADING: &str = "Trip";
 
@@ -47,6 +47,15 @@ impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
         self.open_returning(map, false)
     }
 
+    /// The trip, if its map is a large one.
+    pub fn open_large(&self, map: &TerrainArgs) -> Result<Option<(LargeMap, Trip)>> {
+        // What keeps a file from being a large map is told when it is opened as a terrain.
+        let large =
+            LargeMap::open(map.paths(), &map.options()).ok().filter(|it| it.cells() > LargeMap::LEAST_CELLS);
+        let Some(large) = large.filter(|_| !self.directed) else { return Ok(None) };
+        Ok(Some((large, self.trip(self.mission(false)?, &str::parse, false)?)))
+    }
+
     /// As [`TripArgs::open`], for a trip on a terrain that ends back at its start whatever the flags say.
     pub fn open_round(&self, map: &TerrainArgs) -> Result<(Terrain, Trip)> {
         match self.open_returning(map, true)? {
@@ -75,11 +84,16 @@ impl<const HAS_ALGORITHM: bool> TripArgs<HAS_ALGORITHM> {
         Ok(start.parse().map_err(|error| format!("--from: {error}"))?)
     }
 
-    fn open_returning(&self, map: &TerrainArgs, returns: bool) -> Result<(Map, Trip)> {
+    fn mission(&self, returns: bool) -> Result<Mission> {
         let mut mission = self.mission.as_ref().map_or(Ok(Mission::default()), Mission::open)?;
         mission.returns |= returns;
         mission.from.take_if(|_| self.from.is_some());
         mission.to.take_if(|_| !self.to.is_empty());
+        Ok(mission)
+    }
+
+    fn open_returning(&self, map: &TerrainArgs, returns: bool) -> Result<(Map, Trip)> {
+        let mission = self.mission(returns)?;
         if let Some(path) = map.edge_list(self.directed, self.from.as_deref())? {
             let network =
                 Network::open(path, if self.directed { Edges::Directed } else { Edges::Undirected })?;

@@ -63,7 +63,7 @@ pub struct Intention {
 
 impl Drive {
     /// A robot that knows only the map's size, and where its calls are and how high its goal is.
-    /// The trip's limits hold for each plan afresh.
+    /// The trip's time limit holds for the whole drive, and its other limits for each plan afresh.
     pub fn new(trip: Trip) -> Self {
         Self { trip, belief: None, sense_m: None, turns_back: false }
     }

@@ -10,6 +10,7 @@ use super::{Drive, DriveReport, Intention};
 use crate::agent::trip::RemediesWanted;
 use crate::agent::verdict::Verdict;
 use crate::agent::{Navigator, plan, words};
+use crate::base::Budget;
 use crate::model::{EnergyProfile, Heading};
 use crate::route::PlannedStop;
 use crate::search::stamina::Candidate;
@@ -41,6 +42,8 @@ pub(super) struct Simulation<'a> {
     replans: u64,
     expanded: u64,
     intentions: Vec<Intention>,
+    /// The clock of the whole drive.
+    clock: Budget,
 }
 
 /// A point of a plan.
@@ -95,7 +98,7 @@ impl RemainingRoute {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(truth: &'a NavMesh, drive: &'a Drive, mission: GridMission) -> Result<Self> {
+    pub fn new(truth: &'a NavMesh, drive: &'a Drive, mission: GridMission, clock: Budget) -> Result<Self> {
         let (terrain, start) = (truth.terrain(), mission.start);
         let senses = Sensor::new(truth, drive.belief.as_ref(), drive.sense_m);
         let unsure = if drive.belief.is_none() && senses.has_slopes { Trust::Hopeful } else { Trust::Sure };
@@ -139,6 +142,7 @@ impl<'a> Simulation<'a> {
             senses,
             unsure,
             homeward,
+            clock,
         })
     }
 
@@ -167,6 +171,9 @@ impl<'a> Simulation<'a> {
     fn set_out(&mut self, way: &mut RemainingRoute) -> Result<Option<Setback>> {
         let mut is_stale = true;
         loop {
+            if let Err(cause) = self.clock.look() {
+                return Ok(Some((Outcome::Undecided, Failure::new(cause.into(), 0))));
+            }
             is_stale |= self.look()?;
             if std::mem::take(&mut is_stale) {
                 let fresh = self.replan()?;
@@ -247,7 +254,7 @@ impl<'a> Simulation<'a> {
                 return Ok(RemainingRoute::new(self.truth, &report));
             }
         }
-        let report = self.outward.route()?;
+        let report = self.outward.route_within(self.clock.limits_left())?;
         self.expanded += report.expanded;
         // Where seen heights meet wrong ones, the map has cliffs that the ground has not.
         if report.outcome == Outcome::Blocked
@@ -283,7 +290,7 @@ impl<'a> Simulation<'a> {
 
     fn plan_errand(&mut self, resource: Cell) -> Result<Report> {
         let (belief, goal) = (self.outward.mesh(), self.truth.terrain().grid.node(resource));
-        let trip = side_trip(self.truth, self.drive, self.here(), goal);
+        let trip = side_trip(self.truth, self.drive, self.here(), goal).limits(self.clock.limits_left());
         let mission = GridMission {
             start: self.here(),
             goals: vec![goal],
@@ -340,7 +347,7 @@ impl<'a> Simulation<'a> {
         let (homeward, _) = self.homeward.as_mut().expect("the robot turns back");
         homeward.arrive(cell, stamina_wh)?;
         homeward.turn_to(heading);
-        let report = homeward.route()?;
+        let report = homeward.route_within(self.clock.limits_left())?;
         self.expanded += report.expanded;
         let way = RemainingRoute::new(self.truth, report);
         Ok(way
@@ -426,7 +433,10 @@ impl<'a> Simulation<'a> {
         };
         debug_assert_eq!(replay.route.path.len(), self.driven.nodes.len());
         let setback = replay.failure.map(refused).or(setback);
-        replay.failure = setback.map(|(_, failure)| failure);
+        // A plan that ran out of time had only what was left.
+        let whole_s = Some(self.drive.trip.limits.time.as_secs_f64());
+        replay.failure = setback
+            .map(|(_, it)| if it.cause == Cause::TimeLimit { Failure { limit: whole_s, ..it } } else { it });
         let (outcome, reason) = match setback {
             None => (Outcome::Reached, words::reached(&replay.route)),
             Some(_) if self.truth.rules().obstacle(self.mission.start).is_some() => {
@@ -445,12 +455,10 @@ impl<'a> Simulation<'a> {
     }
 }
 
-/// A trip for the least energy, or with no battery the robot's default, within the drive's limits.
+/// A trip for the least energy, or with no battery the robot's default.
 fn side_trip(truth: &NavMesh, drive: &Drive, from: Node, to: Node) -> Trip {
     let grid = &truth.terrain().grid;
-    Trip::new(grid.cell(from), grid.cell(to))
-        .charge(drive.trip.options.charge)
-        .limits(drive.trip.limits.clone())
+    Trip::new(grid.cell(from), grid.cell(to)).charge(drive.trip.options.charge)
 }
 
 impl Agent {
@@ -466,10 +474,11 @@ impl Agent {
         self.mesh.robot().check_turns_on_spot("a simulated drive")?;
         self.mesh.terrain().grid.check_room(Drive::bytes_per_cell(&self.mesh, drive.turns_back))?;
         let trip = Trip { is_watched: false, ..drive.trip.clone() };
+        let clock = Budget::new(&trip.limits);
         let informed = self.plan(&trip)?;
         // The robot's own map need not have the true one's places.
         let drive =
             Drive { trip: Trip { start: informed.start.into(), ..drive.trip.clone() }, ..drive.clone() };
-        Simulation::new(&self.mesh, &drive, plan::mission(&self.mesh, &trip)?)?.run(informed)
+        Simulation::new(&self.mesh, &drive, plan::mission(&self.mesh, &trip)?, clock)?.run(informed)
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Member {
     /// Why it has none.
     pub excuse: Option<(Outcome, String)>,
     /// Each node's least time to the goal, if there is room to keep it.
-    pub times_s: Option<Rc<[f32]>>,
+    pub times_s: Option<Rc<Vec<f32>>>,
 }
 
 /// A route with no times.
@@ -155,17 +155,29 @@ impl Member {
     }
 
     /// Each node's least time to the goal from its best heading, with any penalty and no limit on stamina.
-    pub fn flood(&self, search: &mut Search, budget: &mut Budget) -> Result<Rc<[f32]>, Cause> {
+    pub fn flood(&self, search: &mut Search, budget: &mut Budget) -> Result<Rc<Vec<f32>>, Cause> {
         if let Some(times_s) = &self.times_s {
             return Ok(Rc::clone(times_s));
         }
-        search.switch(&self.mesh, None);
-        let query =
-            Query::new(&Metric::new(&self.mesh, Objective::Time.prices()), self.goal, Target::Everywhere);
-        let query = Query { flow: SearchDirection::Backward, ..query };
-        let query = query.headed(&self.mesh, &[(self.headings[1].reversed(), 0.0)], Arrival::EVERY_WAY);
-        let field = search.run(query, budget)?;
-        Ok(field.plane(|shifted| field.at_least(shifted) as f32).into())
+        Ok(Self::floods(&[self], search, budget)?.remove(0))
+    }
+
+    /// The same for several robots, side by side.
+    pub fn floods(
+        members: &[&Self],
+        search: &mut Search,
+        budget: &mut Budget,
+    ) -> Result<Vec<Rc<Vec<f32>>>, Cause> {
+        let query = |member: &&Self| {
+            let Self { mesh, goal, headings: [_, last], .. } = *member;
+            let query = Query::new(&Metric::new(mesh, Objective::Time.prices()), *goal, Target::Everywhere);
+            let query = Query { flow: SearchDirection::Backward, ..query };
+            (mesh.clone(), query.headed(mesh, &[(last.reversed(), 0.0)], Arrival::EVERY_WAY))
+        };
+        let planes = search.run_each(members.iter().map(query), budget, |_, field| {
+            field.plane(|it| field.at_least(it) as f32)
+        })?;
+        Ok(planes.into_iter().map(Rc::new).collect())
     }
 }
 

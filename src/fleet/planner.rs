@@ -60,8 +60,12 @@ impl Planner {
         let terrain = self.members[0].mesh.terrain().clone();
         let bytes = self.mobile().count() * terrain.grid.plane_len() * size_of::<f32>();
         let has_room = bytes <= self.budget.limits.memory_bytes;
-        for member in self.members.iter_mut().filter(|member| has_room && !member.tracks.is_empty()) {
-            member.times_s = Some(member.flood(&mut self.search, &mut self.budget)?);
+        let kept: Vec<usize> = self.mobile().filter(|_| has_room).collect();
+        let members: Vec<_> = kept.iter().map(|&robot| &self.members[robot]).collect();
+        for (robot, times_s) in
+            kept.into_iter().zip(Member::floods(&members, &mut self.search, &mut self.budget)?)
+        {
+            self.members[robot].times_s = Some(times_s);
         }
         self.go_round_the_stranded()?;
         let mut order: Vec<usize> = self.mobile().collect();
@@ -197,7 +201,7 @@ impl Planner {
         let tracks = member.tracks.iter().filter(|_| has_penalty || !member.mesh.robot().is_unlimited());
         let mut all: Vec<_> = tracks.map(Ways::Along).collect();
         let place = if has_penalty { all.len() } else { 0 };
-        all.splice(place..place, times_s.as_deref().map(Ways::Free));
+        all.splice(place..place, times_s.as_deref().map(|times_s| Ways::Free(times_s)));
         for ways in all {
             if let Some(route) = sipp::route(member, ways, table, latest_s, &mut self.budget)? {
                 return Ok(Some(route));

@@ -9,6 +9,7 @@ mod format_setters;
 #[cfg(feature = "gis")]
 pub(crate) mod geojson;
 mod keys;
+mod large_map;
 pub(crate) mod layers;
 mod load;
 pub(crate) mod mission;
@@ -26,6 +27,7 @@ mod window;
 pub(crate) use samples::write_samples;
 
 pub use format_options::{ByteOrder, FirstRow, UpAxis};
+pub use large_map::LargeMap;
 pub use layers::{SurfacePreset, UnknownCells};
 pub use terrain_options::{HeightEncoding, HeightUnit, TerrainOptions};
 pub use window::Window;

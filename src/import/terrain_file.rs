@@ -136,6 +136,9 @@ fn from_rasters(sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrai
 
 /// One map of any format, or the tiles of one raster.
 fn from_maps(mut sources: Vec<Source>, options: &TerrainOptions) -> Result<Terrain> {
+    if let Some(source) = sources.iter().find(|source| options.is_outline && !source.is_tiff()) {
+        return Err(load::not_for_large_maps("is no TIFF").in_file(&source.path));
+    }
     match &sources[..] {
         [source] if symbols::recognises(source, options) => symbols::open(sources.remove(0), options),
         _ => load::from_files(sources, options),

@@ -48,6 +48,8 @@ pub struct TerrainOptions {
     pub(super) overlays: Overlays,
     /// Whether samples are classes, so that an image gives its indices or colours, not its greys.
     pub(super) reads_classes: bool,
+    /// Whether to read no heights, and to give one cell in their place: the start of a [`LargeMap`](crate::LargeMap).
+    pub(super) is_outline: bool,
     pub(crate) cell_weights: CellWeights,
     pub(super) progress: Option<Progress>,
 }
@@ -231,6 +233,7 @@ impl TerrainOptions {
             formats: FormatOptions::from_table(root)?,
             overlays: Overlays::from_table(root, folder)?,
             reads_classes: false,
+            is_outline: false,
             cell_weights: cell_weights::from_table(root)?,
             progress: None,
         };
@@ -296,6 +299,7 @@ impl TerrainOptions {
             formats: self.formats.or(&other.formats),
             overlays: self.overlays.or(&other.overlays),
             reads_classes: self.reads_classes,
+            is_outline: self.is_outline,
             cell_weights: other.cell_weights.clone().into_iter().chain(self.cell_weights.clone()).collect(),
             progress: self.progress.clone().or_else(|| other.progress.clone()),
         }

@@ -239,11 +239,22 @@ impl Lift {
         rate.per_metre * length_m + self.per_metre * rolling_m + self.waste * (-rolling_m - rise_m).max(0.0)
     }
 
-    /// A lower bound on a step's true cost that needs no square root: it takes the run for the length.
+    /// A step's true cost, less any [`Losses`].
+    #[inline]
+    pub fn cost(self, rate: Rate, run_m: f64, rise_m: f64) -> f64 {
+        self.of_work(rate, run_m, rise_m) + rate.per_metre * (run_m * run_m + rise_m * rise_m).sqrt()
+    }
+
+    /// A lower bound on that which needs no square root: it takes the run for the length.
     #[inline]
     pub fn least_cost(self, rate: Rate, run_m: f64, rise_m: f64) -> f64 {
+        self.of_work(rate, run_m, rise_m) + rate.per_metre * run_m
+    }
+
+    #[inline]
+    fn of_work(self, rate: Rate, run_m: f64, rise_m: f64) -> f64 {
         let work_m = rate.rolling_resistance * run_m + rise_m;
-        (self.per_metre * work_m).max((self.per_metre - self.waste) * work_m) + rate.per_metre * run_m
+        (self.per_metre * work_m).max((self.per_metre - self.waste) * work_m)
     }
 }
 

@@ -5,6 +5,7 @@
 mod build;
 pub(crate) mod cones;
 mod derived;
+mod fence;
 #[cfg(test)]
 mod footprint_tests;
 pub mod graph;
@@ -33,6 +34,7 @@ use crate::robot::SurfaceModel;
 use crate::terrain::{Block, Node};
 use crate::{Cell, Moves, Result, Robot, Terrain};
 
+pub(crate) use fence::Fence;
 pub(crate) use loads::Loads;
 pub(crate) use metric::Metric;
 pub use metric::Objective;
@@ -64,6 +66,7 @@ pub(crate) struct Mesh {
     runs: Runs,
     level: Level,
     is_large: bool,
+    fence: Option<Arc<Fence>>,
     derived: derived::Derived,
     warnings: Vec<String>,
 }
@@ -77,6 +80,7 @@ pub struct NavMeshBuilder {
     moves: Moves,
     level: Level,
     is_large: bool,
+    fence: Option<Arc<Fence>>,
 }
 
 impl NavMeshBuilder {
@@ -88,9 +92,13 @@ impl NavMeshBuilder {
 
     /// Uses only the instructions that every processor of this kind has, in the build and in searches.
     #[cfg(test)]
-    pub(crate) fn baseline(mut self) -> Self {
-        self.level = Level::baseline();
-        self
+    pub(crate) fn baseline(self) -> Self {
+        self.level(Level::baseline())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn level(self, level: Level) -> Self {
+        Self { level, ..self }
     }
 
     /// Has it searched as a large map would be.
@@ -114,16 +122,17 @@ impl NavMeshBuilder {
 
     /// Decides every move on the terrain as it stands.
     fn decide(self) -> Result<Mesh> {
-        let Self { terrain, robot, moves, level, is_large } = self;
+        let Self { terrain, robot, moves, level, is_large, fence } = self;
         let (rules, grid) = (Rules::new(&terrain, &robot)?, &terrain.grid);
         let knights =
             if moves == Moves::Sixteen { build::exits(&rules, moves, 1, level)? } else { Vec::new() };
         let shifts: [[i32; 2]; 16] = std::array::from_fn(|index| Direction(index as u8).shift());
+        let exits = build::exits(&rules, moves, 0, level)?;
         Ok(Mesh {
             warnings: Vec::new(),
-            exits: Arc::new([build::exits(&rules, moves, 0, level)?, knights]),
+            barred: Arc::new(cones::barred(&rules, moves, &exits, level)?),
+            exits: Arc::new([exits, knights]),
             entries: Arc::default(),
-            barred: Arc::new(cones::barred(&rules, moves)?),
             offsets: shifts.map(|[cols, rows]| grid.offset(cols, rows)),
             runs: Runs::new(grid),
             derived: derived::Derived::default(),
@@ -131,6 +140,7 @@ impl NavMeshBuilder {
             moves,
             level,
             is_large,
+            fence,
         })
     }
 }
@@ -145,13 +155,21 @@ impl NavMesh {
             level: Level::new(),
             is_large: u64::from(terrain.cols()) * u64::from(terrain.rows()) >= LARGE.0
                 && terrain.cols().min(terrain.rows()) >= LARGE.1,
+            fence: None,
         }
     }
 
     /// Starts a navmesh like this one for another robot.
     pub(crate) fn builder_for(&self, robot: &Robot) -> NavMeshBuilder {
-        let Mesh { moves, level, is_large, .. } = *self.0;
-        NavMeshBuilder { terrain: self.terrain().clone(), robot: robot.clone(), moves, level, is_large }
+        let Mesh { moves, level, is_large, ref fence, .. } = *self.0;
+        NavMeshBuilder {
+            terrain: self.terrain().clone(),
+            robot: robot.clone(),
+            moves,
+            level,
+            is_large,
+            fence: fence.clone(),
+        }
     }
 
     /// The terrain that it was built on, as its robot meets it: stairs that only rounding made are smoothed, and a
@@ -261,7 +279,15 @@ impl NavMesh {
     /// A bit for each direction from which a move into a cell is allowed.
     #[inline]
     pub(crate) fn entries(&self, node: Node) -> u16 {
-        bits(self.entry_planes(), node)
+        if let Some(planes) = self.0.entries.get() {
+            return bits(planes, node);
+        }
+        let enters = |way: &Direction| self.exits(self.neighbour(node, *way)) & way.opposite().bit() != 0;
+        let is_on_map = self.terrain().grid.grid_cell_on_map(node).is_some();
+        Direction::each(if is_on_map { self.moves().bits() } else { 0 })
+            .filter(enters)
+            .map(Direction::bit)
+            .sum()
     }
 
     #[inline]

@@ -164,7 +164,7 @@ impl Moves {
 
 impl Mesh {
     /// How many columns and rows away a cell can bear on the moves of another.
-    fn reach(&self) -> [u32; 2] {
+    pub(super) fn reach(&self) -> [u32; 2] {
         let (ground, radius) = (self.rules.ground_reach(), self.rules.radius_reach());
         [0, 1].map(|axis| ground[axis] + radius[axis] + self.moves.span())
     }
@@ -172,8 +172,15 @@ impl Mesh {
     fn rebuild(&mut self, block: &Block) -> Result<()> {
         let window = block.grown(self.reach(), &self.rules.terrain.grid);
         let (terrain, robot) = (self.rules.terrain.part(&window)?, self.rules.robot.clone());
-        let part = NavMeshBuilder { terrain, robot, moves: self.moves, level: self.level, is_large: false }
-            .decide()?;
+        let part = NavMeshBuilder {
+            terrain,
+            robot,
+            moves: self.moves,
+            level: self.level,
+            is_large: false,
+            fence: None,
+        }
+        .decide()?;
         let (grid, own_grid) = (self.rules.terrain.grid.clone(), &part.rules.terrain.grid);
         let pairs = || {
             let in_part =

@@ -59,14 +59,34 @@ impl Heights {
     }
 
     pub fn from_offsets(grid: &Grid, offsets_m: Vec<f32>, base_m: f64, range_m: [f64; 2]) -> Self {
-        let level = Level::new();
-        let bands =
-            crate::base::parallel::map((grid.rows as usize).div_ceil(BAND_ROWS), |(): &mut (), band| {
-                let rows = (0..grid.rows).skip(band * BAND_ROWS).take(BAND_ROWS);
-                rows.map(|row| dispatch!(level, simd => Tally::of_row(simd, grid, &offsets_m, row)))
-                    .fold(Tally::default(), Tally::and)
-            });
-        let Tally { holes, rises, max_m, sum_m } = bands.into_iter().fold(Tally::default(), Tally::and);
+        Self::from_rows(grid, offsets_m, base_m, range_m, &|_| {})
+    }
+
+    /// As [`Heights::from_offsets`], where `finish` first makes offsets of each row, in the same pass over the plane.
+    pub fn from_rows(
+        grid: &Grid,
+        mut offsets_m: Vec<f32>,
+        base_m: f64,
+        range_m: [f64; 2],
+        finish: &(dyn Fn(&mut [f32]) + Sync),
+    ) -> Self {
+        let (level, stride, cols) = (Level::new(), grid.stride, grid.cols as usize);
+        let of_row = |from: &[f32]| dispatch!(level, simd => Tally::of_row(simd, grid, from));
+        let mut bands: Vec<_> =
+            offsets_m[grid.body()].chunks_mut(BAND_ROWS * stride).map(|it| (it, Tally::default())).collect();
+        crate::base::parallel::for_each_chunk(&mut bands, 1, |(): &mut (), _, band| {
+            let [(band, tally)] = band else { return };
+            for first in (0..band.len()).step_by(stride) {
+                finish(&mut band[first..][..cols]);
+                *tally = first.checked_sub(stride).map_or(*tally, |above| tally.and(of_row(&band[above..])));
+            }
+        });
+        // A band's last row needs the first of the next.
+        let bands: Vec<Tally> = bands.into_iter().map(|(_, tally)| tally).collect();
+        let bands = bands.into_iter().zip(1..).map(|(tally, count)| {
+            tally.and(of_row(&offsets_m[grid.row(grid.rows.min(count * BAND_ROWS as u32) - 1).start..]))
+        });
+        let Tally { holes, rises, max_m, sum_m } = bands.fold(Tally::default(), Tally::and);
         let mean_rise_m = sum_m / rises.max(1) as f64;
         Self { offsets_m, base_m, range_m, no_data_cells: holes, max_rise_m: max_m.into(), mean_rise_m }
     }
@@ -124,12 +144,12 @@ struct Tally {
 }
 
 impl Tally {
+    /// `offsets_m` starts with the row, and has the next too.
     #[inline(always)]
-    fn of_row<S: Simd>(simd: S, grid: &Grid, offsets_m: &[f32], row: u32) -> Self {
+    fn of_row<S: Simd>(simd: S, grid: &Grid, offsets_m: &[f32]) -> Self {
         const LANES: usize = 8;
-        let cells = grid.row(row);
-        let [here, east, south] =
-            [0, 1, grid.stride].map(|step| &offsets_m[cells.start + step..cells.end + step]);
+
+        let [here, east, south] = [0, 1, grid.stride].map(|step| &offsets_m[step..][..grid.cols as usize]);
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         // A row has at most 2²¹ cells for each lane, so these counts are exact.
         let (mut rises, mut max_m, mut sums_m) = ([zero; 2], [zero; 2], [zero; 2]);

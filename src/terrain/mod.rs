@@ -109,6 +109,19 @@ pub struct Terrain {
     sites: Arc<Sites>,
     /// `None` unless it was set.
     gravity_mps2: Option<f64>,
+    #[serde(skip)]
+    pub(crate) outside: Outside,
+}
+
+/// What its files have beyond the part that was opened.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outside {
+    pub places: BTreeMap<String, Position>,
+    pub resources: usize,
+    /// Those of its warnings that say so.
+    pub warnings: Vec<String>,
+    /// How far beyond it heights would have been blurred into its own.
+    pub blur_cells: u32,
 }
 
 /// What a resampled terrain keeps of its source, so that a cliff cannot be averaged away.
@@ -191,6 +204,7 @@ impl Terrain {
             weights: BTreeMap::new(),
             sites: Arc::default(),
             gravity_mps2: None,
+            outside: Outside::default(),
         }
     }
 

@@ -21,10 +21,17 @@ pub(super) struct Request {
     scene: SceneKeys,
     trip: TripKeys,
     watch: Option<bool>,
+    /// False for the verdict alone.
+    remedies: Option<bool>,
 }
 
 pub(super) fn answer(app: &AppState, request: &Request, cancel: &Cancel) -> Reply {
-    let (scene, trip) = (request.scene.check(app, cancel)?, request.trip.to_plan(cancel)?);
+    let scene = request.scene.check(app, cancel)?;
+    let trip = if request.remedies == Some(false) {
+        request.trip.unexplained(cancel)?
+    } else {
+        request.trip.to_plan(cancel)?
+    };
     let is_watched = request.watch == Some(true);
     let trip = if is_watched { trip.watched() } else { trip };
     let (report, taken, mesh) = app.with_agent(&scene, |agent| {

@@ -86,7 +86,11 @@ impl TripKeys {
 
     /// The trip as `hillwise plan` asks it.
     pub fn to_plan(&self, cancel: &Cancel) -> Reply<Trip> {
-        Ok(self.with(self.options()?, cancel)?.explained())
+        Ok(self.unexplained(cancel)?.explained())
+    }
+
+    pub fn unexplained(&self, cancel: &Cancel) -> Reply<Trip> {
+        self.with(self.options()?, cancel)
     }
 
     pub fn limits(&self, cancel: &Cancel) -> Reply<Limits> {

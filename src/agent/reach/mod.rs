@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Agent, Finish, words};
 use crate::base::units::{SLACK_WH, area};
 use crate::model::Heading;
-use crate::search::stamina::flood::UNREACHED;
+use crate::search::stamina::flood::{StaminaFlood, UNREACHED};
 use crate::terrain::Grid;
 use crate::{Cause, Cell, Limits, Margin, Moves, Position, Result};
 use search::ReachSearch;
@@ -80,7 +80,9 @@ impl Agent {
         let heading = Heading::checked("from_heading_deg", heading_deg)?;
         let start = mesh.terrain().locate_as("the start", &start.into())?;
         let obstacle = mesh.rules().obstacle(grid.node(start));
-        let mut survey = ReachSearch::new(mesh, (grid.node(start), heading), finish)?;
+        let flows = [StaminaFlood::forwards, StaminaFlood::backwards]
+            .map(|flow| flow(mesh, (grid.node(start), heading)));
+        let mut survey = ReachSearch::new(&flows, finish)?;
         let limit = if obstacle.is_some() { None } else { survey.run(limits).err() };
         let [stamina_wh, spare_wh] = survey.into_planes();
         let (moves, margin) = (mesh.moves(), mesh.robot().margin());

@@ -8,19 +8,24 @@ use std::time::Instant;
 
 use super::sites::{Chains, Sites};
 use crate::base::Budget;
+use crate::base::parallel::{for_each_chunk, join};
 use crate::base::units::SLACK_WH;
-use crate::model::{Direction, Heading};
+use crate::model::Direction;
 use crate::search::stamina::flood::{Pose, StaminaFlood, UNREACHED};
 use crate::search::stamina::pareto_flood::ParetoFlood;
+use crate::search::stamina::spread::Spread;
 use crate::terrain::Node;
-use crate::{Cause, Finish, Limits, NavMesh};
+use crate::{Cause, Finish, Limits};
 
 /// The exact search for pickups may take this share of the time. The rest is kept for a guess.
 const EXACT_SHARE: f64 = 0.8;
 
+/// The cells that one thread takes at a time in a pass over the map.
+const AT_ONCE: usize = 1 << 16;
+
 pub(super) struct ReachSearch<'a> {
-    out: StaminaFlood<'a>,
-    back: StaminaFlood<'a>,
+    out: &'a StaminaFlood<'a>,
+    back: &'a StaminaFlood<'a>,
     /// By pose.
     stamina_wh: Vec<f64>,
     /// By cell.
@@ -36,14 +41,19 @@ struct TurnBack {
 }
 
 impl<'a> ReachSearch<'a> {
-    pub fn new(mesh: &'a NavMesh, start: (Node, Heading), finish: Finish) -> crate::Result<Self> {
-        let (out, returns) = (StaminaFlood::forwards(mesh, start), finish == Finish::AtStart);
+    pub fn new([out, back]: &'a [StaminaFlood<'a>; 2], finish: Finish) -> crate::Result<Self> {
+        let (grid, returns) = (&out.mesh.terrain().grid, finish == Finish::AtStart);
+        // Both planes must fit, though they are filled at once.
+        grid.check_room(
+            (size_of::<f64>() * out.plane_len() / grid.plane_len()) as u64 * (1 + u64::from(returns)),
+        )?;
+        let (stamina_wh, homeward_wh) = join(|| out.plane(), || returns.then(|| back.plane()).transpose());
         Ok(Self {
             out,
-            back: StaminaFlood::backwards(mesh, start),
-            stamina_wh: out.plane()?,
-            spare_wh: if returns { mesh.terrain().grid.plane(UNREACHED)? } else { Vec::new() },
-            homeward_wh: if returns { out.plane()? } else { Vec::new() },
+            back,
+            stamina_wh: stamina_wh?,
+            spare_wh: if returns { grid.plane(UNREACHED)? } else { Vec::new() },
+            homeward_wh: homeward_wh?.unwrap_or_default(),
         })
     }
 
@@ -56,20 +66,14 @@ impl<'a> ReachSearch<'a> {
 
     /// For each cell, the most stamina on arrival and the most to spare.
     pub fn into_planes(self) -> [Vec<f64>; 2] {
-        let (mut stamina_wh, cells) = (self.stamina_wh, self.out.mesh.terrain().grid.plane_len());
-        let (poses, first) = (stamina_wh.len() / cells, self.out.first());
-        if poses > 1 {
-            let first_wh = std::mem::replace(&mut stamina_wh[first], UNREACHED);
-            for cell in 0..cells {
-                stamina_wh[cell] =
-                    stamina_wh[cell * poses..][..poses].iter().fold(UNREACHED, |most, &wh| most.max(wh));
-            }
-            stamina_wh.truncate(cells);
-            stamina_wh.shrink_to_fit();
-            let at_start_wh = &mut stamina_wh[self.out.node(first).index()];
-            *at_start_wh = at_start_wh.max(first_wh);
+        let Self { out, stamina_wh, spare_wh, homeward_wh, .. } = self;
+        if !out.has_headings() {
+            return [stamina_wh, spare_wh];
         }
-        [stamina_wh, self.spare_wh]
+        drop(homeward_wh);
+        let mut most_wh = vec![UNREACHED; out.mesh.terrain().grid.plane_len()];
+        raise_cells(out, &mut most_wh, |pose| stamina_wh[pose]);
+        [most_wh, spare_wh]
     }
 
     fn stages(&mut self, limits: &Limits) -> Result<(), Cause> {
@@ -110,18 +114,15 @@ impl<'a> ReachSearch<'a> {
         let resources = self.out.mesh.terrain().resources();
         let usable =
             |index: usize, by: Way| !resources[index].kind.effect().is_single_use() || way(index) == Some(by);
-        let out = self.out.flood_with_stops(stamina_wh, |index| usable(index, Way::Out), budget);
-        if !self.returns() {
-            return out;
-        }
-        let homeward_wh = &mut self.homeward_wh;
-        let back = self.back.flood_with_stops(homeward_wh, |index| usable(index, Way::Home), budget);
-        for (pose, (stamina_wh, homeward_wh)) in stamina_wh.iter().zip(homeward_wh).enumerate() {
-            // `max` passes over the NaN of an unlimited robot that has no way home.
-            let spare_wh = &mut self.spare_wh[self.out.node(pose).index()];
-            *spare_wh = spare_wh.max(stamina_wh + *homeward_wh);
-        }
-        out.and(back)
+        let ways =
+            [(self.out, &mut *stamina_wh, Way::Out), (self.back, &mut self.homeward_wh[..], Way::Home)];
+        let floods = ways.into_iter().filter(|(_, plane, _)| !plane.is_empty()).map(|(flow, plane, by)| {
+            let roots = flow.roots().into_iter().map(|pose| (pose, flow.battery.start_wh));
+            Spread::new(flow, plane, roots, |index| usable(index, by))
+        });
+        let ended = Spread::finish(&mut floods.collect::<Vec<_>>(), budget);
+        raise_cells(self.out, &mut self.spare_wh, |pose| stamina_wh[pose] + self.homeward_wh[pose]);
+        ended
     }
 
     /// Takes each pickup at the first chance: all on the way out, then by turns, then all on the way home.
@@ -147,12 +148,18 @@ impl<'a> ReachSearch<'a> {
             ends.filter_map(|(&pose, chains)| Some((pose, chains.first()?.stamina_wh))).collect()
         };
         let outward = sites.outward(budget)?;
-        self.out.flood(&mut self.stamina_wh, best(&sites, &outward), budget)?;
+        Spread::finish(
+            &mut [Spread::new(self.out, &mut self.stamina_wh, best(&sites, &outward), |_| false)],
+            budget,
+        )?;
         if !self.returns() {
             return Ok(());
         }
         let homeward = sites.homeward(self.back, budget)?;
-        self.back.flood(&mut self.homeward_wh, best(&sites, &homeward), budget)?;
+        Spread::finish(
+            &mut [Spread::new(self.back, &mut self.homeward_wh, best(&sites, &homeward), |_| false)],
+            budget,
+        )?;
         let reached = |chains: &Chains| -> Vec<_> {
             (0..chains.len()).filter(|&site| !chains[site].is_empty()).collect()
         };
@@ -215,8 +222,8 @@ impl<'a> ReachSearch<'a> {
         budget: &mut Budget,
     ) -> Result<ParetoFlood, Cause> {
         let (flow, other_wh, side) = match way {
-            Way::Out => (&self.out, &self.homeward_wh, 0),
-            Way::Home => (&self.back, &self.stamina_wh, 1),
+            Way::Out => (self.out, &self.homeward_wh, 0),
+            Way::Home => (self.back, &self.stamina_wh, 1),
         };
         let mut turns = turns.peekable();
         let source = sites.poses[turns.peek().expect("a site has a turn").sites[side]];
@@ -281,6 +288,22 @@ impl<'a> ReachSearch<'a> {
             self.stamina_wh[pose] = stamina_wh;
         }
     }
+}
+
+/// Raises each cell of a plane, if there is one, to the greatest value of its poses. It passes over the NaN that an
+/// unlimited robot has to spare where it has no way home.
+fn raise_cells(flow: &StaminaFlood, plane: &mut [f64], value: impl Fn(Pose) -> f64 + Sync) {
+    let greater = |most: f64, pose| Some(value(pose)).filter(|&own| own > most).unwrap_or(most);
+    // The first pose may lie in the padding of the first cell.
+    let Some(cells) = plane.get_mut(1..) else { return };
+    for_each_chunk(cells, AT_ONCE, |(): &mut (), chunk, cells| {
+        for (node, most) in (1 + (chunk * AT_ONCE) as u32..).zip(cells) {
+            let [first, end] = [node, node + 1].map(|node| flow.pose(Node(node), Direction(0)));
+            *most = (first..end).fold(*most, greater);
+        }
+    });
+    let start = flow.node(flow.first()).index();
+    plane[start] = greater(plane[start], flow.first());
 }
 
 #[derive(Clone, Copy, PartialEq)]

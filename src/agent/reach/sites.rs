@@ -26,7 +26,7 @@ pub(super) struct Chain {
 pub(super) type Chains = Vec<Vec<Chain>>;
 
 pub(super) struct Sites<'a> {
-    out: StaminaFlood<'a>,
+    out: &'a StaminaFlood<'a>,
     pub poses: Vec<Pose>,
     /// For each site, its resource's index in the terrain; `None` at home.
     resources: Vec<Option<usize>>,
@@ -37,7 +37,7 @@ pub(super) struct Sites<'a> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(out: StaminaFlood<'a>) -> Self {
+    pub fn new(out: &'a StaminaFlood<'a>) -> Self {
         let terrain = out.mesh.terrain();
         let sites = terrain
             .resources()
@@ -61,7 +61,7 @@ impl<'a> Sites<'a> {
     }
 
     /// The chains that end at home, found backwards, through the sites that [`Self::outward`] got to.
-    pub fn homeward(&mut self, back: StaminaFlood, budget: &mut Budget) -> Result<Chains, Cause> {
+    pub fn homeward(&mut self, back: &StaminaFlood, budget: &mut Budget) -> Result<Chains, Cause> {
         let mut reversed = vec![Vec::new(); self.poses.len()];
         for (from, legs) in self.legs.iter().enumerate() {
             for (to, leg) in legs.iter().flatten() {
@@ -107,7 +107,7 @@ impl<'a> Sites<'a> {
             [effect.most_after_wh(&battery, battery.reserve_wh), battery.capacity_wh]
         });
         let pareto_fronts =
-            ParetoFlood::flood(&self.out, self.poses[from], range_wh, |_, _| true, self.bytes, budget)?;
+            ParetoFlood::flood(self.out, self.poses[from], range_wh, |_, _| true, self.bytes, budget)?;
         let ends = self.poses.iter().enumerate();
         let legs: Vec<_> =
             ends.flat_map(|(to, &pose)| pareto_fronts.at(pose).map(move |&leg| (to, leg))).collect();
@@ -119,7 +119,7 @@ impl<'a> Sites<'a> {
     /// Takes chains in order of how many pickups they use, so that any which beats another comes first.
     fn chains(
         &mut self,
-        flow: StaminaFlood,
+        flow: &StaminaFlood,
         budget: &mut Budget,
         legs_from: impl Fn(&mut Self, usize, &mut Budget) -> Result<Vec<(usize, ParetoLeg)>, Cause>,
     ) -> Result<Chains, Cause> {

@@ -128,6 +128,7 @@ fn apply(experiment: Experiment, value: &Value, folder: &Path) -> Result<Experim
             mib @ 0.0.. => experiment.memory_limit_bytes((mib * f64::from(1 << 20)) as usize),
             _ => return Err(value.must_be("a size").fix("Give mebibytes from 0, or inf.")),
         },
+        "cache" => experiment.cache(folder.join(value.text()?)),
         "needs" => experiment.needs(value.flag()?),
         "routes" => value
             .table()?

@@ -21,6 +21,7 @@ const OWN_KEYS: &[&str] = &[
     "moves",
     "work_limit",
     "memory_limit_mib",
+    "cache",
     "needs",
     "uncertainty",
     "drive",

@@ -55,6 +55,14 @@ impl Overlays {
         })
     }
 
+    /// Whether they may make some ground cheaper than other.
+    pub fn has_costs(&self) -> bool {
+        self.surfaces.file.is_some()
+            || self.surfaces.is_typed
+            || !self.layers.is_empty()
+            || !self.obstacles.is_empty()
+    }
+
     pub fn check(&self) -> Result<()> {
         self.grade_penalty.into_iter().try_for_each(check_grade_penalty)
     }

@@ -35,6 +35,9 @@ pub(super) fn add(mut terrain: Terrain, files: &[PathBuf], root: Option<&Table>)
                 .then(|| format!("{} has no place or resource.", crate::base::names::shown_path(path))),
         );
         for (line, Site { at, role }) in sites {
+            if let (Use::Place(name), Some(at)) = (&role, &at) {
+                terrain.outside.places.insert(name.clone(), at.clone());
+            }
             let at = at.filter(|at| {
                 terrain.grid_point_anywhere("", at).is_ok_and(|grid_point| terrain.grid.covers(grid_point))
             });
@@ -94,7 +97,7 @@ fn resource(table: &Table) -> Result<Site> {
 }
 
 impl Tally {
-    fn add(&mut self, terrain: Terrain, Site { mut at, role }: Site) -> Result<Terrain> {
+    fn add(&mut self, mut terrain: Terrain, Site { mut at, role }: Site) -> Result<Terrain> {
         if let Use::Place(name) = &role
             && !self.names.insert(name.clone())
         {
@@ -122,6 +125,7 @@ impl Tally {
             self.outside[usize::from(matches!(role, Use::Place(_)))] += 1;
         }
         if let Use::Place(name) = role {
+            terrain.outside.places.extend(at.clone().map(|at| (name.clone(), at)));
             self.absent.insert(name, at);
         }
         Ok(terrain)
@@ -131,9 +135,12 @@ impl Tally {
         const MOST_LISTED: usize = 5;
         let (map, [resources, places]) =
             (if terrain.grid.cut.is_whole() { "map" } else { "window" }, self.outside);
-        terrain.warnings.extend((resources + places > 0).then(|| {
+        let warning = (resources + places > 0).then(|| {
             format!("{resources} of the resources and {places} of the places lie outside the {map}, and are left out.")
-        }));
+        });
+        terrain.outside.resources += resources;
+        terrain.outside.warnings.extend(warning.clone());
+        terrain.warnings.extend(warning);
         let rest = self.closed.len().saturating_sub(MOST_LISTED);
         let rest = (rest > 0).then(|| format!("and {rest} more"));
         let listed: Vec<_> = self.closed.into_iter().take(MOST_LISTED).chain(rest).collect();

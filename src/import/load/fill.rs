@@ -7,7 +7,7 @@ use super::bands::Bands;
 use super::scale::Scale;
 use crate::Result;
 use crate::base::dispatch;
-use crate::base::parallel::for_each_chunk;
+
 use crate::import::raster::Dense;
 use crate::terrain::{Grid, Heights};
 
@@ -59,11 +59,16 @@ impl SampleRange {
 /// Heights are kept as offsets from a base, which is known only once all are read. So the plane first holds the
 /// samples themselves. If it cannot hold them exactly, they are read again.
 pub(super) fn heights(bands: &Bands, grid: &Grid, scale: Scale) -> Result<Heights> {
-    let mut plane = grid.plane(f32::NAN)?;
+    // Each band is blanked just before it is read, while it is in the cache.
+    let mut plane = vec![0.0; grid.plane_len()];
+    crate::base::pages::prefer_huge(&mut plane);
+    plane[..grid.body().start].fill(f32::NAN);
+    plane[grid.body().end..].fill(f32::NAN);
     let (body, level) = (&mut plane[grid.body()], Level::new());
-    let surveys = bands.read(body, grid.stride, 1, |survey: &mut SampleRange, row, col, run| {
-        dispatch!(level, simd => survey.copy(simd, run, &mut row[col..col + run.len()]));
-    })?;
+    let surveys =
+        bands.read(body, grid.stride, 1, Some(f32::NAN), |survey: &mut SampleRange, row, col, run| {
+            dispatch!(level, simd => survey.copy(simd, run, &mut row[col..col + run.len()]));
+        })?;
     // Processors differ on whether −0 is less than 0, so it becomes 0.
     let least = surveys.iter().map(|survey| survey.least).fold(f64::INFINITY, f64::min) + 0.0;
     let most = surveys.iter().map(|survey| survey.most).fold(f64::NEG_INFINITY, f64::max) + 0.0;
@@ -73,24 +78,25 @@ pub(super) fn heights(bands: &Bands, grid: &Grid, scale: Scale) -> Result<Height
 
     let offset_m = |sample: f64| (scale.height_m(sample) - base_m) as f32;
     let are_offsets = scale == Scale::METRES && base_m == 0.0;
-    if !are_offsets && surveys.iter().any(|survey| survey.rounds) {
-        bands.read(body, grid.stride, 1, |(): &mut (), row, col, run| {
+    let is_read_again = !are_offsets && surveys.iter().any(|survey| survey.rounds);
+    if is_read_again {
+        bands.read(body, grid.stride, 1, None, |(): &mut (), row, col, run| {
             row[col..].iter_mut().zip(&*run).for_each(|(cell, &sample)| *cell = offset_m(sample));
         })?;
-    } else if scale != Scale::METRES {
-        rewrite(body, offset_m);
-    } else if base_m != 0.0 {
-        rewrite(body, |sample| (sample - base_m) as f32);
     }
-    Ok(Heights::from_offsets(grid, plane, base_m, range_m))
+    Ok(Heights::from_rows(grid, plane, base_m, range_m, &|row| match (
+        is_read_again || are_offsets,
+        scale == Scale::METRES,
+    ) {
+        (true, _) => {}
+        (false, true) => rewrite(level, row, |sample| (sample - base_m) as f32),
+        (false, false) => rewrite(level, row, offset_m),
+    }))
 }
 
-fn rewrite(cells: &mut [f32], new: impl Fn(f64) -> f32 + Sync) {
-    let level = Level::new();
-    for_each_chunk(cells, 1 << 18, |(): &mut (), _, cells| {
-        dispatch!(level, _ => for cell in cells {
-            *cell = new((*cell).into());
-        });
+fn rewrite(level: Level, cells: &mut [f32], new: impl Fn(f64) -> f32) {
+    dispatch!(level, _ => for cell in cells {
+        *cell = new((*cell).into());
     });
 }
 
@@ -99,14 +105,20 @@ pub(super) fn means(bands: &Bands, grid: &Grid) -> Result<Dense<f64>> {
     let (cols, factor) = (grid.cols as usize, grid.cut.factor as usize);
     // Each is a sum and a count, side by side.
     let mut samples = vec![0.0; 2 * cols * grid.rows as usize];
-    bands.read(samples.as_chunks_mut::<2>().0, cols, grid.cut.factor, |(): &mut (), row, col, run| {
-        let (first, rest) = run.split_at((factor - col % factor).min(run.len()));
-        for ([sum, count], part) in
-            row[col / factor..].iter_mut().zip([first].into_iter().chain(rest.chunks(factor)))
-        {
-            (*sum, *count) = (*sum + part.iter().sum::<f64>(), *count + part.len() as f64);
-        }
-    })?;
+    bands.read(
+        samples.as_chunks_mut::<2>().0,
+        cols,
+        grid.cut.factor,
+        None,
+        |(): &mut (), row, col, run| {
+            let (first, rest) = run.split_at((factor - col % factor).min(run.len()));
+            for ([sum, count], part) in
+                row[col / factor..].iter_mut().zip([first].into_iter().chain(rest.chunks(factor)))
+            {
+                (*sum, *count) = (*sum + part.iter().sum::<f64>(), *count + part.len() as f64);
+            }
+        },
+    )?;
     let (cells, whole) = (samples.len() / 2, (factor * factor) as f64);
     for cell in 0..cells {
         samples[cell] = if samples[2 * cell + 1] < whole { f64::NAN } else { samples[2 * cell] / whole };

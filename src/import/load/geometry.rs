@@ -23,7 +23,9 @@ pub(super) fn grid(layer: &Raster, options: &TerrainOptions, ambiguities: &mut V
     };
     let cut = cut(source, &block, options.resample.unwrap_or(1))?;
     let [cols, rows] = cut.size();
-    check_fits(cols, rows)?;
+    check_fits(cols, rows).map_err(|error| {
+        error.fix("Crop the map with ‹window›, or use larger cells. Only `hillwise plan`, and `LargeMap` in Rust, read a GeoTIFF a part at a time.")
+    })?;
     if may_be_degrees(layer, options) && placement.steps().iter().any(|&step| step < LEAST_STEP_M) {
         return Err(degrees(&placement));
     }

@@ -13,10 +13,10 @@ mod voids;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::TerrainOptions;
 use super::layers::values;
 use super::raster::{Raster, Source, Standing};
-use crate::terrain::{Block, Crs, Grid, MAX_SIGMA_CELLS, Placement, Rounding, SourceCells};
+use super::{TerrainOptions, Window};
+use crate::terrain::{Block, Crs, Grid, Heights, MAX_SIGMA_CELLS, Placement, Rounding, SourceCells};
 use crate::{Cell, Error, ErrorKind, Result, Terrain};
 use bands::Bands;
 use scale::Scale;
@@ -65,6 +65,25 @@ fn add_standing(terrain: &mut Terrain, placement: &Placement, standing: &Standin
     Ok(())
 }
 
+pub(super) fn not_for_large_maps(why: &str) -> Error {
+    Error::input(format!("the map {why}, so it cannot be read a part at a time")).fix("Open it as a terrain.")
+}
+
+/// The map's first cell, as level ground, with no sample read.
+fn outline(layer: Raster, path: Option<&Path>, options: &TerrainOptions) -> Result<Terrain> {
+    if path.is_none() || options.window.is_some() || options.resample.is_some_and(|cells| cells > 1) {
+        return Err(not_for_large_maps("is typed, resampled or has a window"));
+    } else if options.overlays.has_costs() {
+        return Err(not_for_large_maps("has surfaces, layers or a ROS map"));
+    }
+    let first = options.clone().window(Window::cells(Cell::new(0, 0), Cell::new(0, 0)));
+    let grid = geometry::grid(&layer, &first, &mut Vec::new())?;
+    let mut terrain = Terrain::new(grid.clone(), Heights::new(&grid, |_| 0.0)?);
+    terrain.outside.blur_cells = (3.0 * options.smooth_heights_cells.unwrap_or(0.0)).ceil() as u32;
+    terrain.files = layer.sidecars;
+    Ok(terrain)
+}
+
 pub(super) fn from_layer(
     mut layer: Raster,
     path: Option<&Path>,
@@ -76,6 +95,9 @@ pub(super) fn from_layer(
     let in_file = |error: Error| path.into_iter().fold(error, Error::in_file);
     let in_file_or_key = |error: Error| if error.key().is_some() { error } else { in_file(error) };
     scale::check_given(&layer, path, options)?;
+    if options.is_outline {
+        return outline(layer, path, options);
+    }
     let mut ambiguities = layer.ambiguities.clone();
     let grid = geometry::grid(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;
     let scale = Scale::new(&layer, options, &mut ambiguities).map_err(in_file_or_key)?;

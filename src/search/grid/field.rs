@@ -1,5 +1,7 @@
 //! What a search found: its costs, and its routes. No parents are stored: a cell's best neighbour is one.
 
+use std::f64::consts::PI;
+
 use super::flood::GridSearch;
 use super::labels::{Labels, SOURCE};
 use super::poses::Poses;
@@ -94,6 +96,32 @@ impl Field<'_> {
     pub fn least_at(&self, pose: GridPose) -> f64 {
         self.at_least(self.shifted_at(pose).unwrap_or(f64::INFINITY))
             + self.query.shift(&self.search.mesh, pose.node)
+    }
+
+    /// A sure lower bound on the true cost of any cell, after an A* with no weight, ceiling or landmarks.
+    pub fn least_off_the_way(&self, node: Node) -> f64 {
+        let (mesh, query, rounding) = (&self.search.mesh, &self.query, self.rounding());
+        let ahead =
+            query.goals().into_iter().flatten().map(|&goal| query.estimate(mesh, node, goal)).sum::<f64>();
+        // The search's own estimate may count a turn.
+        let ahead = ahead * (1.0 + rounding) + PI * query.metric.per_radian_range[0];
+        let found = self.shifted(node).unwrap_or(f64::INFINITY) * (1.0 - rounding);
+        found.min(self.radius * (1.0 - rounding) - ahead).max(0.0) + query.shift(mesh, node)
+    }
+
+    /// A sure upper bound on the true cost of getting to a cell and facing any way in which the search can spread from it.
+    pub fn most_to_go_on(&self, node: Node) -> f64 {
+        let (mesh, query) = (&self.search.mesh, &self.query);
+        let facing =
+            |way| self.best_arrival(node, Heading::Along(way)).map_or(f64::INFINITY, |(_, cost)| cost);
+        let shifted = match &query.ends {
+            None => self.shifted(node).unwrap_or(f64::INFINITY),
+            Some(ends) if node == query.source => Direction::each(query.ways(mesh, node))
+                .map(|way| ends.departures[way.index()])
+                .fold(0.0, f64::max),
+            Some(_) => Direction::each(query.ways(mesh, node)).map(facing).fold(0.0, f64::max),
+        };
+        shifted * (1.0 + self.rounding()) + query.shift(mesh, node)
     }
 
     /// After a search with headings: the best move by which to come to a cell and turn to a heading, and the shifted

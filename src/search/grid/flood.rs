@@ -53,21 +53,34 @@ impl GridSearch {
         landmarks: Option<&Landmarks>,
         budget: &mut Budget,
     ) -> Result<Field<'_>, Cause> {
+        let (scale, radius) = self.search(&query, landmarks, budget)?;
+        let field = Field { search: self, query, scale, radius };
+        self.mesh.note_searched(|| field.extent());
+        Ok(field)
+    }
+
+    /// Returns the scale, unless the plain search ran, and the radius.
+    fn search(
+        &mut self,
+        query: &Query,
+        landmarks: Option<&Landmarks>,
+        budget: &mut Budget,
+    ) -> Result<(Option<Scale>, f64), Cause> {
         let scale = Scale::new(&self.mesh, &query.metric);
         if let Some(scale) = scale.or_else(|| Scale::capped(&self.mesh, &query.metric)) {
             self.is_tiled = self.mesh.is_large() && !budget.is_watched();
             let ended = match (self.is_tiled, query.ends.is_some()) {
-                (true, _) => self.tiles.run(&self.mesh, &query, &scale, landmarks, budget),
-                (false, true) => self.poses.run(&self.mesh, &query, &scale, landmarks, budget),
-                (false, false) => self.cells.run(&self.mesh, &query, &scale, landmarks, budget),
+                (true, _) => self.tiles.run(&self.mesh, query, &scale, landmarks, budget),
+                (false, true) => self.poses.run(&self.mesh, query, &scale, landmarks, budget),
+                (false, false) => self.cells.run(&self.mesh, query, &scale, landmarks, budget),
             };
+
             match ended {
-                Ok(radius) => return Ok(Field { search: self, query, scale: Some(scale), radius }),
+                Ok(radius) => return Ok((Some(scale), radius)),
                 Err(Halt::Stopped(cause)) => return Err(cause),
                 Err(Halt::Overflow | Halt::Impatient) => {}
             }
         }
-        let radius = super::plain::run(&mut self.tree, &self.mesh, &query, budget)?;
-        Ok(Field { search: self, query, scale: None, radius })
+        Ok((None, super::plain::run(&mut self.tree, &self.mesh, query, budget)?))
     }
 }

@@ -6,7 +6,7 @@ use crate::Cause;
 pub(crate) enum Halt {
     /// A cost grew too large for a label.
     Overflow,
-    /// The search expanded as many cells as its order of the queue allows.
+    /// A weight has not paid.
     Impatient,
     /// The search's budget ran out.
     Stopped(Cause),

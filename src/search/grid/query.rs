@@ -97,6 +97,12 @@ impl Query {
         Self { ends: Some(Box::new(HeadedEnds { departures, arrival, known: f64::INFINITY })), ..self }
     }
 
+    /// This search, ending only once it knows the best route for each move that may follow its goal.
+    pub fn for_every_way(mut self) -> Self {
+        self.ends.iter_mut().for_each(|ends| ends.arrival = Arrival::EVERY_WAY);
+        self
+    }
+
     /// Which of `starts` is the cheapest for facing one way at the source, and its cost with the turn.
     pub fn best_start(&self, mesh: &NavMesh, starts: &[(Heading, f64)], to: Heading) -> Option<(usize, f64)> {
         let turned = |(index, &(from, cost)): (usize, &(Heading, f64))| {

@@ -21,12 +21,12 @@ const MOST_FOLLOWED: usize = 4096;
 
 /// The connected components. Those that more cells can be reached from come first.
 #[derive(Default)]
-pub(super) struct Components(Vec<Component>);
+pub(super) struct Components(pub Vec<Component>);
 
-struct Component {
+pub(super) struct Component {
     /// The cells that can be reached from it, and those from which it can.
-    onward: FixedBitSet,
-    leading: FixedBitSet,
+    pub onward: FixedBitSet,
+    pub leading: FixedBitSet,
 }
 
 impl Components {

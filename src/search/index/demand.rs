@@ -16,13 +16,15 @@ use crate::{Cell, NavMesh};
 /// A*'s work for each square cell of a leg's span, and the share of it that is left with landmarks.
 const A_STAR: f64 = 0.6;
 const WITH_LANDMARKS: f64 = 0.4;
+const WITH_MANY_LANDMARKS: f64 = 0.3;
 /// The partition tables' work on a leg, and how many of their sums are as much work as one cell.
-const PARTITION_LEG: f64 = 6000.0;
-const SUMS_PER_CELL: f64 = 700.0;
+const PARTITION_LEG: f64 = 15_000.0;
+const SUMS_PER_CELL: f64 = 250.0;
 /// The work of making a cached flood, in plain floods.
 const CACHED_FLOOD: f64 = 1.6;
 const MOST_CACHED_FLOODS: usize = 256;
 const LANDMARKS: usize = 16;
+const MANY_LANDMARKS: usize = 44;
 /// Components take about three floods, and save one on each blocked leg: say one in ten.
 const LEGS_FOR_COMPONENTS: f64 = 32.0;
 /// Only so many different starts, and goals, are counted.
@@ -129,7 +131,12 @@ impl Demand {
                 spare?.checked_sub(2 * landmarks * plane + partition_bytes)?
             };
             let cost = |load: &Load| {
-                let guided = if landmarks == 0 { load.work } else { WITH_LANDMARKS * load.work };
+                let guided = load.work
+                    * match landmarks {
+                        0 => 1.0,
+                        MANY_LANDMARKS => WITH_MANY_LANDMARKS,
+                        _ => WITH_LANDMARKS,
+                    };
                 let guided = if partition.is_some() { guided.min(load.legs * PARTITION_LEG) } else { guided };
                 // Dijkstra covers about three times as many cells as A*.
                 f64::from(uses.guided) * guided + f64::from(uses.unguided) * 3.0 * load.work
@@ -156,7 +163,11 @@ impl Demand {
                 IndexPlan { floods, components, landmarks, partition: partition.is_some(), partition_from },
             ))
         };
-        let mut choices = vec![with(0, None), with(LANDMARKS, None).or_else(|| with(LANDMARKS / 2, None))];
+        let mut choices = vec![
+            with(0, None),
+            with(LANDMARKS, None).or_else(|| with(LANDMARKS / 2, None)),
+            with(MANY_LANDMARKS, None),
+        ];
         // Its bill takes time to work out, so first see that it has a chance.
         if choices[1].as_ref().is_some_and(|&(work, _)| work > 2.0 * LANDMARKS as f64 * flood)
             && 100 * plane < bytes

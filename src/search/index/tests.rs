@@ -76,7 +76,7 @@ fn whatever_is_prepared_the_route_is_the_best_one_to_the_nearest_cell() {
             let is_reached = assert_best(&mesh, metric, ends, &found);
             count(&blocked, !is_reached);
             count(&by_cached_flood, prepared.shared_route(metric, ends).is_some());
-            count(&by_components, !is_reached && prepared.components.nearest(&mesh, ends).is_some());
+            count(&by_components, !is_reached && prepared.tables.components.nearest(&mesh, ends).is_some());
             count(
                 &by_partition_tables,
                 prepared.partition_route(metric, ends, &mut Budget::unlimited()).unwrap().is_some(),

@@ -9,6 +9,7 @@ use crate::model::effort::Effort;
 use crate::model::{Direction, EnergyProfile, GridPose, Heading};
 
 use crate::Cause;
+use crate::terrain::Block;
 
 pub(super) struct Cells {
     energy: CostToGo,
@@ -84,6 +85,7 @@ impl LinkGraph for Cells {
         links: &mut Vec<Link>,
     ) -> Result<(), Cause> {
         let (mesh, node, prices) = (&problem.mesh_at(label.progress), label.pose.node, problem.prices);
+        mesh.note_searched(|| Block::of(mesh.terrain().grid.grid_cell(node)));
         let has_headings = mesh.needs_headings();
         let from = if has_headings { problem.mission.heading(label.pose) } else { Heading::Free };
         links.extend(Direction::each(mesh.exits(node)).filter_map(|way| {

@@ -6,6 +6,7 @@
 //! loses of regeneration. So a cell that fails is proved to, and one that passes is still to be planned.
 
 use super::Problem;
+use super::flood_samples::Bounds;
 use super::least_costs::Flood;
 use super::mission::GridSite;
 use crate::Cause;
@@ -13,10 +14,7 @@ use crate::model::Effort;
 use crate::model::StopEffect;
 use crate::navmesh::Loads;
 use crate::robot::Battery;
-use crate::terrain::{GridCell, Node};
-
-/// Cells are judged in runs of this many, and one by one only where a run's best and worst bounds disagree.
-const RUN: usize = 32;
+use crate::terrain::Node;
 
 /// Where to put one more charger.
 pub(crate) struct ChargerCells {
@@ -27,9 +25,6 @@ pub(crate) struct ChargerCells {
     /// Each stands for a square of cells with this side, where memory is short.
     pub side: u32,
 }
-
-/// The energy of a leg with the least payload and with the greatest.
-type Bounds = [f32; 2];
 
 /// The mission's stations: the start, the resources, and then the cells of its calls.
 struct Stations {
@@ -54,43 +49,18 @@ impl Problem<'_> {
         let targets = mission.through(order.iter().cloned()).targets();
         let first = nodes.len();
         nodes.extend(&targets);
-        let bytes = 2 * nodes.len() * size_of::<Bounds>() * grid.plane_len();
-        let fits = |side: &u32| self.budget.hold(2 * bytes / (side * side) as usize).is_ok();
-        let side = (1..=grid.cols.min(grid.rows)).find(fits).ok_or(Cause::MemoryLimit)?;
-        let is_free = |&cell: &GridCell| {
-            cell.col % side == side / 2
-                && cell.row % side == side / 2
-                && terrain.resource_index(grid.cell(cell)).is_none()
-        };
-        let cells = grid.grid_cells().filter(is_free).map(|cell| grid.node(cell));
-        let mut cells: Vec<Node> = cells.filter(|&node| mesh.rules().obstacle(node).is_none()).collect();
-        let count = cells.len();
-        cells.extend(&nodes);
-
-        // For each station, the bounds from it to every cell, and from every cell to it.
-        let mut floods: Vec<[Vec<Bounds>; 2]> = Vec::new();
-        for (place, &node) in nodes.iter().enumerate() {
+        let floods = nodes.iter().enumerate().flat_map(|(place, &node)| {
             let is_left = place < first || mission.returns || order.iter().any(|site| site.node == node);
-            let mut flood = |flood: Flood, is_needed: bool| {
-                let flood = Flood { ceiling: self.allowance_wh(), ..flood };
-                let bounds = if is_needed {
-                    self.least_costs(&loads, flood, &cells)?
-                } else {
-                    vec![[f64::INFINITY; 2]; cells.len()]
-                };
-                Ok::<Vec<_>, Cause>(
-                    bounds.into_iter().map(|wh| wh.map(|wh| (wh as f32).next_down().max(f32::MIN))).collect(),
-                )
-            };
-            floods.push([
-                flood(Flood::from(node, Effort::ENERGY), is_left)?,
-                flood(Flood::to(node, Effort::ENERGY), place > 0)?,
-            ]);
-        }
+            [(Flood::from(node, Effort::ENERGY), is_left), (Flood::to(node, Effort::ENERGY), place > 0)]
+        });
+        let ceiling = self.allowance_wh();
+        let floods: Vec<_> =
+            floods.map(|(flood, is_needed)| is_needed.then_some(Flood { ceiling, ..flood })).collect();
+        let (floods, between) = self.flood_samples(&loads, &floods, &nodes)?;
         let stations = Stations {
             battery: self.battery,
             effects: resources.iter().map(|it| it.kind.effect()).collect(),
-            between: floods.iter().map(|[from, _]| from[count..].to_vec()).collect(),
+            between: between.into_iter().step_by(2).collect(),
         };
 
         let place_of = |node| first + targets.binary_search(&node).expect("it is a target");
@@ -116,47 +86,17 @@ impl Problem<'_> {
         let each_alone = |legs: &[[Bounds; 2]]| {
             visits.iter().all(|call| endings.iter().any(|ending| alone(call, ending, legs)))
         };
-        let likely = self.passing(&floods, count, |legs| {
-            if is_whole { lasts(&visits, legs, false) } else { each_alone(legs) }
-        })?;
-        let possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
-            (true, _) if self.payloads_may_help() => (0..count).collect(),
-            (true, _) => self.passing(&floods, count, each_alone)?,
-            (false, true) => self.passing(&floods, count, |legs| lasts(&visits, legs, true))?,
+        let (budget, side) = (&*self.budget, floods.side);
+        let passing = |passes: &(dyn Fn(&[[Bounds; 2]]) -> bool + Sync)| floods.passing(mesh, budget, passes);
+        let likely = passing(&|legs| if is_whole { lasts(&visits, legs, false) } else { each_alone(legs) })?;
+        let mut possible = match (mission.unordered > 1 && is_whole, self.has_pickups() && is_whole) {
+            (true, _) if self.payloads_may_help() => passing(&|_| true)?,
+            (true, _) => passing(&each_alone)?,
+            (false, true) => passing(&|legs| lasts(&visits, legs, true))?,
             (false, false) => Vec::new(),
         };
-        let possible = possible.into_iter().filter(|place| likely.binary_search(place).is_err());
-        Ok(ChargerCells {
-            possible: possible.map(|place| cells[place]).collect(),
-            likely: likely.into_iter().map(|place| cells[place]).collect(),
-            side,
-        })
-    }
-
-    /// The places of those of the first `count` cells whose legs from and to each station pass a test. Shorter legs
-    /// never fail it.
-    fn passing(
-        &mut self,
-        floods: &[[Vec<Bounds>; 2]],
-        count: usize,
-        passes: impl Fn(&[[Bounds; 2]]) -> bool,
-    ) -> Result<Vec<usize>, Cause> {
-        let mut passing = Vec::new();
-        let test = |run: std::ops::Range<usize>, pick: fn(f32, f32) -> f32| {
-            let extreme = |all: &Vec<Bounds>| {
-                let both = |a: Bounds, b: &Bounds| [pick(a[0], b[0]), pick(a[1], b[1])];
-                all[run.clone()].iter().fold(all[run.start], both)
-            };
-            passes(&floods.iter().map(|ways| ways.each_ref().map(extreme)).collect::<Vec<_>>())
-        };
-        for run in (0..count).step_by(RUN).map(|first| first..count.min(first + RUN)) {
-            self.budget.look()?;
-            if test(run.clone(), f32::min) {
-                let is_whole = test(run.clone(), f32::max);
-                passing.extend(run.filter(|&place| is_whole || test(place..place + 1, f32::min)));
-            }
-        }
-        Ok(passing)
+        possible.retain(|node| likely.binary_search(node).is_err());
+        Ok(ChargerCells { likely, possible, side })
     }
 }
 

@@ -37,6 +37,15 @@ enum Known {
     Everywhere(Vec<f32>),
 }
 
+impl Known {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::At(bounds) => bounds.capacity() * size_of::<(Node, f64)>(),
+            Self::Everywhere(plane) => size_of_val(&plane[..]),
+        }
+    }
+}
+
 /// The bounds for the robot with one payload.
 struct ForLoad {
     mesh: NavMesh,
@@ -67,33 +76,30 @@ impl ForLoad {
         (detail, turns): (Detail, Turns),
         bytes: &mut usize,
     ) -> Result<Self, Cause> {
-        let (metric, mut known) = (Metric::new(mesh, prices), HashMap::new());
-        for target in problem.mission.targets() {
-            let (sources, others) = match detail {
-                Detail::None => break,
-                Detail::At(nodes) => (Some(problem.mission.sources(target)), nodes),
-                Detail::Everywhere => (None, &[][..]),
+        let (metric, mission) = (Metric::new(mesh, prices), problem.mission.clone());
+        let targets = if matches!(detail, Detail::None) { Vec::new() } else { mission.targets() };
+        let query = |&target: &Node| {
+            let aim = if let Detail::At(_) = detail {
+                Target::Until(mission.sources(target))
+            } else {
+                Target::Everywhere
             };
-            let aim = sources.clone().map_or(Target::Everywhere, Target::Until);
             let mut query = Query { flow: SearchDirection::Backward, ..Query::new(&metric, target, aim) };
             if turns == Turns::Counted && metric.prices_turns() {
                 query = query.headed(mesh, &[(Heading::Free, 0.0)], Arrival::Facing(Heading::Free));
             }
-            let bounds = problem.search_on(mesh, query, |field| {
-                let Some(sources) = sources else {
-                    *bytes += mesh.terrain().grid.plane_len() * size_of::<f32>();
-                    return Known::Everywhere(
-                        field.plane(|shifted| (field.at_least(shifted) * (1.0 - 1e-7)) as f32),
-                    );
-                };
-                let bounds: HashMap<_, _> =
-                    sources.iter().chain(others).map(|&node| (node, field.least_shifted(node))).collect();
-                *bytes += bounds.capacity() * size_of::<(Node, f64)>();
-                Known::At(bounds)
-            })?;
-            problem.budget.hold(*bytes)?;
-            known.insert(target, bounds);
-        }
+            (mesh.clone(), query)
+        };
+        let bounds = problem.search_each(targets.iter().map(query), |_, field| match detail {
+            Detail::At(others) => {
+                let nodes = field.query.goals().into_iter().flatten().chain(others);
+                Known::At(nodes.map(|&node| (node, field.least_shifted(node))).collect())
+            }
+            _ => Known::Everywhere(field.plane(|shifted| (field.at_least(shifted) * (1.0 - 1e-7)) as f32)),
+        })?;
+        *bytes += bounds.iter().map(Known::bytes).sum::<usize>();
+        problem.budget.hold(*bytes)?;
+        let known = targets.into_iter().zip(bounds).collect();
         Ok(Self { mesh: mesh.clone(), metric, known })
     }
 

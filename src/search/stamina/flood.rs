@@ -10,14 +10,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Budget;
-use crate::model::Effort;
-use crate::model::{Direction, EnergyProfile, Heading, Lift, Rate};
+use crate::base::pages::prefer_huge;
+use crate::model::{Direction, Effort, EnergyProfile, Heading, Rate};
 use crate::navmesh::Metric;
 use crate::navmesh::cones::turns_from;
 use crate::robot::Battery;
 use crate::terrain::Node;
-use crate::{Cause, NavMesh, Result};
+use crate::{NavMesh, Result};
 
 /// The value of a cell that has not been reached.
 pub(crate) const UNREACHED: f64 = f64::NEG_INFINITY;
@@ -39,7 +38,6 @@ pub(crate) struct Hop {
 }
 
 /// A navmesh's moves and battery, forwards or backwards in time.
-#[derive(Clone, Copy)]
 pub(crate) struct StaminaFlood<'a> {
     pub mesh: &'a NavMesh,
     pub battery: Battery,
@@ -47,9 +45,7 @@ pub(crate) struct StaminaFlood<'a> {
     start: (Node, Heading),
     /// The low bits of a pose that hold its heading; 0 if turns cannot matter.
     heading_bits: u32,
-    /// The easiest surface.
-    least: Rate,
-    lift: Lift,
+    metric: Metric,
     /// The energy of driving up the whole map's relief.
     relief_wh: f64,
     bucket_wh: f64,
@@ -67,16 +63,18 @@ impl<'a> StaminaFlood<'a> {
             backwards: false,
             start,
             heading_bits: if mesh.needs_headings() { 2 + mesh.moves().groups() as u32 } else { 0 },
-            least: metric.least,
-            lift: metric.lift,
+
             relief_wh: metric.lift.per_metre * (high_m - low_m),
             bucket_wh: metric.cost(metric.least, run_m, 0.0).max(1e-3 * metric.lift.per_metre * run_m),
+            metric,
         }
     }
 
     /// A backward flood, whose "stamina" is minus the need. It starts at home, where only the reserve is needed.
     pub fn backwards(mesh: &'a NavMesh, start: (Node, Heading)) -> Self {
         let flow = Self::forwards(mesh, start);
+        // It asks for the moves into every cell.
+        mesh.entry_planes();
         let Battery { capacity_wh, reserve_wh, .. } = flow.battery;
         let battery = Battery { capacity_wh: -reserve_wh, start_wh: -reserve_wh, reserve_wh: -capacity_wh };
         Self { battery, backwards: true, ..flow }
@@ -91,7 +89,26 @@ impl<'a> StaminaFlood<'a> {
     pub fn plane(&self) -> Result<Vec<f64>> {
         let grid = &self.mesh.terrain().grid;
         grid.check_room((size_of::<f64>() as u64) << self.heading_bits)?;
-        if self.heading_bits == 0 { grid.plane(UNREACHED) } else { Ok(vec![UNREACHED; self.plane_len()]) }
+        let mut plane = Vec::with_capacity(self.plane_len());
+        prefer_huge(plane.spare_capacity_mut());
+        plane.resize(self.plane_len(), UNREACHED);
+        Ok(plane)
+    }
+
+    #[inline]
+    pub fn is_backwards(&self) -> bool {
+        self.backwards
+    }
+
+    #[inline]
+    pub fn has_headings(&self) -> bool {
+        self.heading_bits > 0
+    }
+
+    /// A cell's part of a plane: one value, or one for each move into it.
+    #[inline]
+    pub fn labels<'p>(&self, plane: &'p [f64], node: Node) -> &'p [f64] {
+        &plane[node.index() << self.heading_bits..][..1 << self.heading_bits]
     }
 
     /// The pose in which the robot sets out.
@@ -105,21 +122,21 @@ impl<'a> StaminaFlood<'a> {
     }
 
     #[inline]
-    fn pose(&self, node: Node, way: Direction) -> Pose {
+    pub fn pose(&self, node: Node, way: Direction) -> Pose {
         node.index() << self.heading_bits | way.index() & ((1 << self.heading_bits) - 1)
     }
 
     /// The move into a pose, where there are headings.
     #[inline]
-    fn way(&self, pose: Pose) -> Option<Direction> {
+    pub fn way(&self, pose: Pose) -> Option<Direction> {
         (self.heading_bits > 0 && pose != START)
             .then(|| Direction((pose & ((1 << self.heading_bits) - 1)) as u8))
     }
 
     /// Every pose in which the robot may be on a cell.
     #[inline]
-    pub fn poses(&self, node: Node) -> impl Iterator<Item = Pose> + use<'a> {
-        let (flood, has_headings) = (*self, self.heading_bits > 0);
+    pub fn poses(&self, node: Node) -> impl Iterator<Item = Pose> {
+        let (flood, has_headings) = (self, self.heading_bits > 0);
         let ways = Direction::each(if has_headings { self.mesh.arrivals(node) } else { 1 });
         ways.map(move |way| flood.pose(node, way))
             .chain((has_headings && node == self.start.0).then_some(START))
@@ -131,8 +148,8 @@ impl<'a> StaminaFlood<'a> {
     pub fn each_hop(&self, pose: Pose, mut visit: impl FnMut(Hop, Pose, f64)) {
         let (mesh, node, arrival) = (self.mesh, self.node(pose), self.way(pose));
         let least_wh = |from: Node, way: Direction| {
-            self.lift.least_cost(
-                self.least,
+            self.metric.lift.least_cost(
+                self.metric.least,
                 mesh.run_m(from, way),
                 mesh.rise_m(from, mesh.neighbour(from, way)),
             )
@@ -169,21 +186,41 @@ impl<'a> StaminaFlood<'a> {
     }
 
     #[inline]
-    fn per_radian_wh(&self, node: Node) -> f64 {
-        self.mesh.robot().turn_effort(self.mesh.gravity_mps2(), self.mesh.surface_model(node)).energy_wh
+    pub fn per_radian_wh(&self, node: Node) -> f64 {
+        self.metric.per_radian[usize::from(self.mesh.terrain().surface_id(node))]
+    }
+
+    /// As [`NavMesh::energy_profile`], which it calls only where the rates of the surfaces do not tell.
+    #[inline]
+    pub fn move_profile(&self, node: Node, way: Direction) -> EnergyProfile {
+        let (Self { mesh, metric, .. }, terrain) = (self, self.mesh.terrain());
+        if way.is_knight() || !terrain.layers.is_empty() || metric.losses.is_some() {
+            return mesh.energy_profile(node, way);
+        }
+        let end = mesh.neighbour(node, way);
+        let (a, b) = (
+            metric.rates[usize::from(terrain.surface_id(node))],
+            metric.rates[usize::from(terrain.surface_id(end))],
+        );
+        let rate = Rate {
+            per_metre: 0.5 * (a.per_metre + b.per_metre),
+            rolling_resistance: 0.5 * (a.rolling_resistance + b.rolling_resistance),
+            ..a
+        };
+        EnergyProfile::step(metric.lift.cost(rate, mesh.run_m(node, way), mesh.rise_m(node, end)))
     }
 
     /// What a hop does to stamina.
     #[inline]
     pub fn energy_profile(&self, Hop { node, way, turn_wh }: Hop) -> EnergyProfile {
-        let profile = self.mesh.energy_profile(node, way).after_turn(turn_wh);
+        let profile = self.move_profile(node, way).after_turn(turn_wh);
         if self.backwards { profile.reversed() } else { profile }
     }
 
     /// Whether the robot has more stamina in a pose by turning to it from the best on its cell. Then no hop from the
     /// pose is of any use.
     #[inline]
-    fn is_outdone(&self, plane: &[f64], pose: Pose) -> bool {
+    pub fn is_outdone(&self, plane: &[f64], pose: Pose) -> bool {
         let (Some(way), node) = (self.way(pose).filter(|_| !self.backwards), self.node(pose)) else {
             return false;
         };
@@ -209,82 +246,13 @@ impl<'a> StaminaFlood<'a> {
     #[inline]
     pub fn bucket(&self, pose: Pose, stamina_wh: f64) -> i64 {
         let height_m = self.mesh.rules().heights().offset_m(self.node(pose));
-        let lift_wh = if self.backwards { -self.lift.per_metre } else { self.lift.per_metre };
+        let lift_wh = if self.backwards { -self.metric.lift.per_metre } else { self.metric.lift.per_metre };
         (-(stamina_wh + lift_wh * height_m) / self.bucket_wh) as i64
-    }
-
-    /// Raises `plane` to the most stamina with which each pose is reached from any source, with no stop.
-    /// If a limit ends it early, every value is still that of a real route.
-    pub fn flood(
-        &self,
-        plane: &mut [f64],
-        sources: impl IntoIterator<Item = (Pose, f64)>,
-        budget: &mut Budget,
-    ) -> Result<(), Cause> {
-        let mut queue = Queue::default();
-        let raise = |plane: &mut [f64], queue: &mut Queue<_>, pose: Pose, stamina_wh: f64| {
-            if stamina_wh - self.rounding_wh(stamina_wh) > plane[pose] {
-                plane[pose] = stamina_wh;
-                if !self.is_outdone(plane, pose) {
-                    queue.push(self.bucket(pose, stamina_wh), (pose, stamina_wh));
-                }
-            }
-        };
-        for (pose, stamina_wh) in sources {
-            raise(plane, &mut queue, pose, stamina_wh);
-        }
-        while let Some(bucket) = queue.pop() {
-            for (pose, stamina_wh) in bucket {
-                if stamina_wh < plane[pose] || self.is_outdone(plane, pose) {
-                    continue;
-                }
-                budget.spend(1)?;
-                self.each_hop(pose, |hop, next, least_wh| {
-                    if stamina_wh - least_wh > plane[next]
-                        && let Some(left_wh) = self.after(stamina_wh, self.energy_profile(hop))
-                    {
-                        raise(plane, &mut queue, next, left_wh);
-                    }
-                });
-            }
-        }
-        Ok(())
     }
 
     /// The poses that a flood starts from: the first one or, backwards, any at home.
     pub fn roots(&self) -> Vec<Pose> {
         if self.backwards { self.poses(self.start.0).collect() } else { vec![self.first()] }
-    }
-
-    /// Floods from the start, and again from each resource that is reached, if `usable` takes its index.
-    /// Each is used at the first chance: that is exact for chargers, and a sure guess for pickups.
-    pub fn flood_with_stops(
-        &self,
-        plane: &mut [f64],
-        usable: impl Fn(usize) -> bool,
-        budget: &mut Budget,
-    ) -> Result<(), Cause> {
-        let terrain = self.mesh.terrain();
-        let resources = terrain.resources().iter().enumerate().filter(|&(index, _)| usable(index));
-        let mut unused: Vec<_> = resources
-            .flat_map(|(_, site)| {
-                self.poses(terrain.grid.node(site.cell)).map(|pose| (pose, site.kind.effect()))
-            })
-            .collect();
-        let mut sources: Vec<_> =
-            self.roots().into_iter().map(|pose| (pose, self.battery.start_wh)).collect();
-        while !sources.is_empty() {
-            self.flood(plane, sources, budget)?;
-            let is_taken = |pose: Pose| self.poses(self.node(pose)).any(|other| plane[other] > UNREACHED);
-            sources = unused
-                .extract_if(.., |&mut (pose, effect)| {
-                    plane[pose] > UNREACHED || (effect.is_single_use() && is_taken(pose))
-                })
-                .filter(|&(pose, _)| plane[pose] > UNREACHED)
-                .map(|(pose, effect)| (pose, effect.most_after_wh(&self.battery, plane[pose])))
-                .collect();
-        }
-        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use super::problem::Problem;
 use crate::model::Effort;
 use crate::model::{GridPose, Heading};
 use crate::navmesh::{Loads, Metric};
-use crate::search::{Arrival, Query, SearchDirection, Target};
+use crate::search::{Arrival, Field, Query, SearchDirection, Target};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
 
@@ -37,7 +37,7 @@ impl Flood {
         let aim = ends.map_or(Target::Everywhere, |mut goals| {
             goals.retain(|&goal| goal != self.node);
             goals.dedup();
-            Target::Until(goals)
+            if let [goal] = goals[..] { Target::Towards { goal, weight: 1.0 } } else { Target::Until(goals) }
         });
         let query = Query::new(&Metric::new(mesh, self.prices), self.node, aim);
         let query = Query { flow: self.flow, ceiling: self.ceiling, ..query };
@@ -52,24 +52,48 @@ impl Problem<'_> {
         &mut self,
         loads: &Loads,
         flood: Flood,
-        ends: &[impl Into<GridPose> + Copy],
+        ends: &[impl Into<GridPose> + Copy + Sync],
     ) -> Result<Vec<[f64; 2]>, Cause> {
-        let flood = if loads.vary() { Flood { ceiling: f64::INFINITY, ..flood } } else { flood };
-        let mut bounds = vec![[f64::INFINITY; 2]; ends.len()];
-        if self.mesh.rules().obstacle(flood.node).is_some() {
-            return Ok(bounds);
-        }
-        for (load, mesh) in loads.meshes.iter().enumerate() {
-            let query = flood.query(
-                mesh,
-                (ends.len() <= MOST_GOALS).then(|| ends.iter().map(|&end| end.into().node).collect()),
-            );
-            self.search_on(mesh, query, |field| {
-                for (bounds, &end) in bounds.iter_mut().zip(ends) {
-                    bounds[load..].fill(field.least_at(end.into()));
-                }
-            })?;
-        }
-        Ok(bounds)
+        Ok(self.least_costs_each(loads, &[flood], ends)?.remove(0))
+    }
+
+    /// As [`Problem::least_costs`], for floods that run side by side.
+    pub fn least_costs_each(
+        &mut self,
+        loads: &Loads,
+        floods: &[Flood],
+        ends: &[impl Into<GridPose> + Copy + Sync],
+    ) -> Result<Vec<Vec<[f64; 2]>>, Cause> {
+        let goals = (ends.len() <= MOST_GOALS).then(|| ends.iter().map(|&end| end.into().node).collect());
+        let read =
+            |_: Flood, field: &Field| ends.iter().map(|&end| field.least_at(end.into())).collect::<Vec<_>>();
+        let pair = |bounds: Vec<Vec<f64>>| match bounds.first().zip(bounds.last()) {
+            Some((light, heavy)) => light.iter().zip(heavy).map(|(&light, &heavy)| [light, heavy]).collect(),
+            None => vec![[f64::INFINITY; 2]; ends.len()],
+        };
+        Ok(self.flood_each(loads, floods, goals.as_ref(), read)?.into_iter().map(pair).collect())
+    }
+
+    /// For each flood, what `read` makes of it with each load; nothing if the robot cannot stand on its cell.
+    pub fn flood_each<T: Send>(
+        &mut self,
+        loads: &Loads,
+        floods: &[Flood],
+        goals: Option<&Vec<Node>>,
+        read: impl Fn(Flood, &Field) -> T + Sync,
+    ) -> Result<Vec<Vec<T>>, Cause> {
+        let (mesh, count) = (self.mesh, loads.meshes.len());
+        let can_start = |flood: &Flood| mesh.rules().obstacle(flood.node).is_none();
+        let started: Vec<Flood> = floods.iter().copied().filter(can_start).collect();
+        let queries = started.iter().flat_map(|&flood| {
+            let flood = if loads.vary() { Flood { ceiling: f64::INFINITY, ..flood } } else { flood };
+            loads.meshes.iter().map(move |mesh| (mesh.clone(), flood.query(mesh, goals.cloned())))
+        });
+        let mut found =
+            self.search_each(queries, |index, field| read(started[index / count], field))?.into_iter();
+        Ok(floods
+            .iter()
+            .map(|flood| found.by_ref().take(if can_start(flood) { count } else { 0 }).collect())
+            .collect())
     }
 }

@@ -8,7 +8,9 @@ mod cells;
 pub(crate) mod charger_cells;
 mod cost_to_go;
 mod earlier;
+mod estimates;
 pub(crate) mod flood;
+mod flood_samples;
 mod label;
 pub(crate) mod least_costs;
 mod leg_bounds;
@@ -20,12 +22,15 @@ mod sites;
 pub(crate) mod siting;
 
 pub(crate) mod sorties;
+pub(crate) mod spread;
+mod survey;
 mod unlimited;
 pub(crate) mod unserved;
 
 use crate::Cause;
 use crate::base::Budget;
 use crate::model::Effort;
+use crate::robot::Battery;
 use crate::search::Method;
 use cells::Cells;
 use pareto::{Wanted, guess, solve};
@@ -33,17 +38,25 @@ use sites::{Sites, View};
 
 pub(crate) use candidate::Candidate;
 pub(crate) use problem::{Plan, Problem};
+
 pub(crate) use unlimited::Unlimited;
 
 impl Problem<'_> {
     /// Leaves in `best` a route that is proved within `gap` of the best, or none if stamina runs out on
     /// every route. If a limit stops it, `best` and `least` hold what is known.
     pub fn solve(&mut self, gap: f64) -> Result<(), Cause> {
-        let is_hopeless = self.best.is_none() && self.least_wh > self.battery.start_wh + self.refills_wh();
-        if is_hopeless || self.is_within(gap) {
+        if self.is_hopeless() || self.is_within(gap) {
             return Ok(());
         }
         let mut sites = Sites::new(self)?;
+        if gap.is_finite() && sites.estimate(self) {
+            // The rough estimates cost nothing, and prove most failures. The fine ones lead straight to the best route.
+            let has_route = self.best.is_some()
+                || solve(self, sites.seen_by(View::Bounds), Wanted::Any, &mut 0.0)?.is_some();
+            if !has_route || (self.refine(&mut sites, gap)?.is_none() && self.best.is_none()) {
+                return Ok(());
+            }
+        }
         if self.best.is_none() {
             self.find_any(&mut sites)?;
         }
@@ -51,6 +64,25 @@ impl Problem<'_> {
             return Ok(());
         }
         self.improve(&mut sites, gap)
+    }
+
+    fn is_hopeless(&self) -> bool {
+        self.best.is_none() && self.least_wh > self.battery.start_wh + self.refills_wh()
+    }
+
+    /// What [`Problem::try_battery`] learns, for this job's battery or any smaller one.
+    pub fn sites(&mut self) -> Result<Sites, Cause> {
+        let mut sites = Sites::new(self)?;
+        if sites.estimate(self) {
+            sites.estimate_finely(self)?;
+        }
+        Ok(sites)
+    }
+
+    /// Takes another battery, and leaves in `best` some route that it lasts for, if there is one.
+    pub fn try_battery(&mut self, battery: Battery, sites: &mut Sites) -> Result<(), Cause> {
+        (self.battery, self.best) = (battery, None);
+        if self.is_hopeless() { Ok(()) } else { self.find_any(sites) }
     }
 
     /// Whether it finds a route on which stamina lasts. With few waypoints, it finds one if there is any.
@@ -102,7 +134,9 @@ impl Problem<'_> {
         self.best.as_ref().map(drop).ok_or(Cause::Stamina)
     }
 
-    fn improve(&mut self, sites: &mut Sites, gap: f64) -> Result<(), Cause> {
+    /// Learns the legs that better routes would take. Unless the bounds then show none, it returns the price of energy on
+    /// the last.
+    fn refine(&mut self, sites: &mut Sites, gap: f64) -> Result<Option<f64>, Cause> {
         sites.price(self)?;
         // Proofs may take too long with many pickups, so first get a good route.
         while self.has_pickups()
@@ -112,14 +146,16 @@ impl Problem<'_> {
                 break;
             }
         }
-        let mut price = 0.0;
         while let Some(hops) = self.bound_by(sites.seen_by(View::Bounds), gap)? {
-            let learnt = self.follow(sites, &hops)?;
-            price = sites.price_on(self, &hops);
-            if !learnt || self.is_within(gap) {
-                break;
+            if !self.follow(sites, &hops)? || self.is_within(gap) {
+                return Ok(Some(sites.price_on(self, &hops)));
             }
         }
+        Ok(None)
+    }
+
+    fn improve(&mut self, sites: &mut Sites, gap: f64) -> Result<(), Cause> {
+        let price = self.refine(sites, gap)?.unwrap_or(0.0);
         if !self.is_within(gap) {
             let mut cells = Cells::priced(self, price)?;
             if let Some(hops) = self.bound_by(&mut cells, gap)? {

@@ -1,4 +1,4 @@
-//! A flood for a whole range of starting stamina at once. Its plain twin is [`StaminaFlood::flood`].
+//! A flood for a whole range of starting stamina at once. Its plain twin is [`Spread`](super::spread::Spread).
 //!
 //! With regeneration, the best route to a pose depends on the stamina at its start: a low battery cannot
 //! cross the ridge, and a full one wastes the descent. So a pose keeps every [`ParetoLeg`] that no other beats

@@ -57,6 +57,7 @@ impl<'a> Problem<'a> {
         budget: &'a mut Budget,
         mission: GridMission,
     ) -> Self {
+        search.begin();
         Self {
             laden: mission.has_payloads().then(HashMap::default),
             mesh,
@@ -118,6 +119,19 @@ impl<'a> Problem<'a> {
             self.rounding = self.rounding.max(field.rounding());
             Ok(read(&field))
         })
+    }
+
+    /// Runs searches side by side, and reads what each found.
+    pub(super) fn search_each<T: Send>(
+        &mut self,
+        queries: impl IntoIterator<Item = (NavMesh, Query)>,
+        read: impl Fn(usize, &Field) -> T + Sync,
+    ) -> Result<Vec<T>, Cause> {
+        let found = self
+            .search
+            .run_each(queries, self.budget, |index, field| (read(index, field), field.rounding()))?;
+        self.rounding = found.iter().map(|&(_, rounding)| rounding).fold(self.rounding, f64::max);
+        Ok(found.into_iter().map(|(found, _)| found).collect())
     }
 
     /// Whether a waypoint may make the way to another take less: a payload that is carried downhill regenerates.

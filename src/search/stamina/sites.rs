@@ -11,15 +11,16 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::candidate::Candidate;
 use super::cost_to_go::{CostToGo, Detail, Turns};
+use super::estimates::Estimates;
 use super::label::StaminaLabel;
-use super::least_costs::Flood;
 use super::leg_bounds::LegBounds;
 use super::mission::Progress;
 use super::pareto::{self, Action, Hop, Link, LinkGraph};
 use super::problem::Problem;
+use super::survey::{Survey, Surveys, poses};
 use crate::base::units::SLACK_WH;
 use crate::model::Effort;
-use crate::model::{Direction, EnergyProfile, GridPose};
+use crate::model::{EnergyProfile, GridPose};
 use crate::navmesh::{Loads, Metric};
 use crate::search::Query;
 use crate::terrain::Node;
@@ -32,14 +33,11 @@ pub(super) enum View {
     Routes,
 }
 
-pub(super) struct Sites {
+pub(crate) struct Sites {
     view: View,
-    nodes: Vec<Node>,
-    /// What floods show of the ways from each site that a search has left.
-    surveys: HashMap<Node, Survey>,
+    surveys: Surveys,
     /// The legs from each pose that a search has left, with each payload.
     legs: HashMap<Departure, Fan>,
-    loads: Loads,
     cost_to_go: CostToGo,
     /// Whether searches want the cheapest route, and so need bounds on the legs' costs.
     is_priced: bool,
@@ -53,74 +51,75 @@ fn departure(problem: &Problem, pose: GridPose, progress: Progress) -> Departure
     (pose, problem.laden.as_ref().map_or(0.0, |_| problem.mission.payload_kg(progress)).to_bits())
 }
 
-struct Survey {
-    /// Each pose at another site, with lower bounds on the energy and on the cost of getting there, for both loads.
-    ends: Vec<(GridPose, [[f64; 2]; 2])>,
-    /// No end that takes up to this is missing.
-    ceiling_wh: f64,
-    is_priced: bool,
-}
-
-/// The legs from one pose, and the state of the survey that they were made from.
+/// The legs from one pose, and the edition of the survey that they were made from.
 struct Fan {
     legs: Vec<LegBounds>,
-    ceiling_wh: f64,
-    is_priced: bool,
+    edition: u32,
 }
 
 impl Sites {
     /// A network that is ready for finding any route.
     pub fn new(problem: &mut Problem) -> Result<Self, Cause> {
-        let (mesh, terrain) = (problem.mesh, problem.mesh.terrain());
-        let usable =
-            terrain.resources().iter().filter(|resource| problem.may_stop && mesh.is_passable(resource.cell));
-        let mut nodes: Vec<Node> = usable
-            .map(|resource| terrain.grid.node(resource.cell))
-            .chain(problem.mission.targets())
-            .collect();
-        nodes.sort_unstable();
-        nodes.dedup();
         let cost_to_go = CostToGo::new(problem, Effort::ENERGY, Detail::None, Turns::Counted)?;
-        Ok(Self {
-            view: View::Bounds,
-            nodes,
-            surveys: HashMap::new(),
-            legs: HashMap::new(),
-            loads: problem.loads(),
-            cost_to_go,
-            is_priced: false,
-            bytes: 0,
-        })
+        let surveys = Surveys::new(problem);
+        Ok(Self { view: View::Bounds, surveys, legs: HashMap::new(), cost_to_go, is_priced: false, bytes: 0 })
+    }
+
+    /// Has it estimate its legs from now on, if the job allows, and says so. It has made no survey yet.
+    pub fn estimate(&mut self, problem: &Problem) -> bool {
+        self.surveys.estimates = Estimates::new(problem, &self.with_start(problem));
+        self.surveys.estimates.is_some()
+    }
+
+    fn with_start(&self, problem: &Problem) -> Vec<Node> {
+        [&self.surveys.nodes[..], &[problem.mission.start]].concat()
+    }
+
+    /// Makes the searches that its estimates rest on, if it has any.
+    pub fn estimate_finely(&mut self, problem: &mut Problem) -> Result<(), Cause> {
+        let sites = self.with_start(problem);
+        self.surveys.clear();
+        self.surveys.estimates.as_mut().map_or(Ok(()), |estimates| estimates.search(problem, &sites))
     }
 
     /// Readies it for finding the cheapest route.
     pub fn price(&mut self, problem: &mut Problem) -> Result<(), Cause> {
+        if std::mem::replace(&mut self.is_priced, true) {
+            return Ok(());
+        } else if self.surveys.estimates.is_some() {
+            return self.estimate_finely(problem);
+        }
         let has_choices = problem.mission.has_choices() || !problem.mesh.terrain().resources().is_empty();
         let resources: Vec<Node> =
-            self.nodes.iter().copied().filter(|&node| problem.resource(node).is_some()).collect();
+            self.surveys.nodes.iter().copied().filter(|&node| problem.resource(node).is_some()).collect();
         let detail = if has_choices { Detail::At(&resources) } else { Detail::None };
         self.cost_to_go = CostToGo::new(problem, problem.prices, detail, Turns::Counted)?;
-        self.is_priced = true;
         Ok(())
     }
 
-    pub fn seen_by(&mut self, view: View) -> &mut Self {
+    pub(super) fn seen_by(&mut self, view: View) -> &mut Self {
         self.view = view;
         self
     }
 
     /// Learns more of each leg of a route through the bounds; returns whether there was any to learn.
-    pub fn learn(&mut self, problem: &mut Problem, hops: &[Hop]) -> Result<bool, Cause> {
+    pub(super) fn learn(&mut self, problem: &mut Problem, hops: &[Hop]) -> Result<bool, Cause> {
         let mut pieces: Vec<_> = drives(problem, hops).collect();
         // Splitting a piece renumbers only the later ones of its leg.
         pieces.sort_unstable_by(|a, b| b.cmp(a));
         pieces.dedup();
+        let mut between: Vec<_> = pieces.iter().map(|((from, _), to, _)| [from.node, to.node]).collect();
+        between.sort_unstable();
+        between.dedup();
+        if self.surveys.search(problem, &between)? {
+            return Ok(true);
+        }
         let mut learnt = false;
         for (from, to, choice) in pieces {
             let legs = &mut self.legs.get_mut(&from).expect("the route left this site").legs;
             let place = legs.iter().position(|leg| leg.end() == to).expect("the route took this leg");
             self.bytes -= legs.iter().map(LegBounds::bytes).sum::<usize>();
-            let outcome = realise(problem, legs, place).and_then(|is_new| {
+            let outcome = realise(problem, legs, place, self.surveys.range_wh).and_then(|is_new| {
                 Ok((self.is_priced && legs[place].refine(problem, choice as usize)?) || is_new)
             });
             self.bytes += legs.iter().map(LegBounds::bytes).sum::<usize>();
@@ -130,7 +129,7 @@ impl Sites {
     }
 
     /// The cells and stops of a route through the real ways.
-    pub fn draft(&self, problem: &Problem, hops: &[Hop]) -> Candidate {
+    pub(super) fn draft(&self, problem: &Problem, hops: &[Hop]) -> Candidate {
         pareto::draft(&problem.mission, hops, |pair| {
             let (from, to, choice) = drives(problem, pair).next().expect("the hop is a drive");
             &self.leg(from, to).ways[choice as usize].nodes[1..]
@@ -138,7 +137,7 @@ impl Sites {
     }
 
     /// The highest price of energy on the legs of a route.
-    pub fn price_on(&self, problem: &Problem, hops: &[Hop]) -> f64 {
+    pub(super) fn price_on(&self, problem: &Problem, hops: &[Hop]) -> f64 {
         drives(problem, hops).map(|(from, to, _)| self.leg(from, to).price).fold(0.0, f64::max)
     }
 
@@ -146,51 +145,22 @@ impl Sites {
         self.legs[&from].legs.iter().find(|leg| leg.end() == to).expect("the route took this leg")
     }
 
-    /// Floods from a label's site for energy and for cost, when a search first needs each.
-    fn survey(&mut self, problem: &mut Problem, label: &StaminaLabel) -> Result<(), Cause> {
-        let (mesh, from, full_wh) = (problem.mesh, label.pose.node, problem.allowance_wh());
-        let known_wh = self.surveys.get(&from).map(|survey| survey.ceiling_wh);
-        // A proof of failure often leaves a site just once, and far from full. Legs are priced only at full range.
-        // What is too far with one payload may not be with another, so then no flood has a ceiling.
-        let wanted_wh = match (self.loads.vary(), self.is_priced) {
-            (true, _) => f64::INFINITY,
-            (false, true) => full_wh,
-            (false, false) => full_wh.min(label.top_wh - problem.battery.reserve_wh + SLACK_WH),
-        };
-        if known_wh.is_none_or(|known_wh| known_wh < wanted_wh) {
-            let ceiling = if known_wh.is_some() { full_wh } else { wanted_wh };
-            let others = self.nodes.iter().filter(|&&to| to != from);
-            let ends: Vec<GridPose> = others.flat_map(|&to| poses(mesh, to)).collect();
-            let flood = Flood { ceiling, ..Flood::from(from, Effort::ENERGY) };
-            let ends = ends.iter().zip(problem.least_costs(&self.loads, flood, &ends)?);
-            let is_near = |(_, [least_wh, _]): &(_, [f64; 2])| least_wh.is_finite() && *least_wh <= ceiling;
-            let ends: Vec<_> = ends.filter(is_near).map(|(&to, least_wh)| (to, [least_wh; 2])).collect();
-            self.bytes += size_of_val(&ends[..]);
-            let is_priced = problem.prices == Effort::ENERGY;
-            self.surveys.insert(from, Survey { ends, ceiling_wh: ceiling, is_priced });
-        }
-        let survey = self.surveys.get_mut(&from).expect("it was just put there");
-        if self.is_priced && !survey.is_priced {
-            let ends: Vec<GridPose> = survey.ends.iter().map(|&(to, _)| to).collect();
-            let costs = problem.least_costs(&self.loads, Flood::from(from, problem.prices), &ends)?;
-            survey.ends.iter_mut().zip(costs).for_each(|((_, [_, cost]), least)| *cost = least);
-            survey.is_priced = true;
-        }
-        Ok(())
-    }
-
-    /// Brings the legs from a pose up to the survey of its site.
-    fn spread(&mut self, problem: &mut Problem, label: &StaminaLabel) {
+    /// Brings the legs from a label's pose up to the survey of its site.
+    fn spread(&mut self, problem: &mut Problem, label: &StaminaLabel) -> Result<(), Cause> {
         let (pose, from) = (label.pose, departure(problem, label.pose, label.progress));
-        let Survey { ref ends, ceiling_wh, is_priced } = self.surveys[&pose.node];
-        let is_current = |fan: &Fan| fan.ceiling_wh >= ceiling_wh && fan.is_priced == is_priced;
-        if self.legs.get(&from).is_some_and(is_current) {
-            return;
+        let (share, has_wh) = (
+            self.surveys.loads.share(f64::from_bits(from.1)),
+            label.top_wh - problem.battery.reserve_wh + SLACK_WH,
+        );
+        let Survey { ref ends, edition, .. } =
+            *self.surveys.of(problem, pose.node, has_wh, self.is_priced)?;
+        if self.legs.get(&from).is_some_and(|fan| fan.edition == edition) {
+            return Ok(());
         }
         let mut old = self.legs.remove(&from).map_or_else(Vec::new, |fan| fan.legs);
         self.bytes -= old.iter().map(LegBounds::bytes).sum::<usize>();
         old.retain(|leg| leg.is_realised);
-        let (mesh, share) = (problem.mesh_at(label.progress), self.loads.share(f64::from_bits(from.1)));
+        let mesh = problem.mesh_at(label.progress);
         let ends = ends.iter().map(|&(to, bounds)| (to, bounds.map(|bounds| Loads::between(bounds, share))));
         let start = (pose.node, problem.mission.heading(pose));
         let legs = ends.chain(loops(&mesh, problem.prices, pose)).map(|(to, [least_wh, cost])| {
@@ -203,7 +173,8 @@ impl Sites {
         });
         let legs: Vec<LegBounds> = legs.collect();
         self.bytes += legs.iter().map(LegBounds::bytes).sum::<usize>();
-        self.legs.insert(from, Fan { legs, ceiling_wh, is_priced });
+        self.legs.insert(from, Fan { legs, edition });
+        Ok(())
     }
 }
 
@@ -215,14 +186,6 @@ fn drives(problem: &Problem, hops: &[Hop]) -> impl Iterator<Item = (Departure, G
         }
         Action::Work(_) => None,
     })
-}
-
-/// The poses in which a robot may come to a cell.
-fn poses(mesh: &NavMesh, node: Node) -> Vec<GridPose> {
-    if !mesh.needs_headings() {
-        return vec![node.into()];
-    }
-    Direction::each(mesh.arrivals(node)).map(|way| GridPose::new(node, Some(way))).collect()
 }
 
 /// The poses in which a robot may come back to its own site, each with lower bounds on the energy and the cost.
@@ -244,12 +207,12 @@ fn loops(mesh: &NavMesh, prices: Effort, from: GridPose) -> Vec<(GridPose, [f64;
 
 /// Finds the route of least energy for one of a pose's legs, unless that is known, and returns whether it is new.
 /// The search also serves the other legs to the same cell.
-fn realise(problem: &mut Problem, legs: &mut [LegBounds], place: usize) -> Result<bool, Cause> {
+fn realise(problem: &mut Problem, legs: &mut [LegBounds], place: usize, ceiling: f64) -> Result<bool, Cause> {
     if legs[place].is_realised {
         return Ok(false);
     }
     let (end, mesh, prices) = (legs[place].end(), legs[place].mesh.clone(), problem.prices);
-    let query = Query { ceiling: problem.allowance_wh(), ..legs[place].query(Effort::ENERGY) };
+    let query = Query { ceiling, ..legs[place].query(Effort::ENERGY) };
     problem.search_on(&mesh, query, |field| {
         for leg in legs.iter_mut().filter(|leg| !leg.is_realised && leg.end().node == end.node) {
             leg.realise(field, leg.end() == end, prices);
@@ -268,8 +231,7 @@ impl LinkGraph for Sites {
         links: &mut Vec<Link>,
     ) -> Result<(), Cause> {
         if self.view == View::Bounds {
-            self.survey(problem, label)?;
-            self.spread(problem, label);
+            self.spread(problem, label)?;
         }
         for leg in
             self.legs.get(&departure(problem, label.pose, label.progress)).iter().flat_map(|fan| &fan.legs)
@@ -288,10 +250,14 @@ impl LinkGraph for Sites {
     }
 
     fn bound(&self, label: &StaminaLabel) -> f64 {
-        self.cost_to_go.bound(label.pose.node, label.progress)
+        let (node, estimates) = (label.pose.node, self.surveys.estimates.as_ref());
+        // Only the goal ends a trip of one leg.
+        let rest_wh =
+            estimates.filter(|_| label.progress == 0).map_or(f64::NEG_INFINITY, |it| it.rest_wh(node));
+        self.cost_to_go.bound(node, label.progress).max(rest_wh)
     }
 
     fn bytes(&self) -> usize {
-        self.bytes + self.cost_to_go.bytes
+        self.bytes + self.surveys.bytes + self.cost_to_go.bytes
     }
 }

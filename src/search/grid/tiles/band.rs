@@ -3,34 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u32x16};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::moves::{Pricer, TileMoves, price};
+use super::edge::{give_edge, take_edge};
+use super::job::Job;
+use super::moves::{TileMoves, price};
 use super::sweep::{Marks, Stale, dearest, settle};
 use super::tiling::{FAR, Row, SIDE, Side, Tile, Tiling};
-use crate::NavMesh;
 use crate::base::dispatch;
 use crate::model::Direction;
-use crate::search::Query;
 use crate::search::grid::halt::Halt;
-use crate::search::grid::scale::Scale;
-use crate::search::grid::vector_heuristic::VectorHeuristic;
-use crate::terrain::Node;
-
-/// The most rows that an edge has.
-const EDGE_ROWS: usize = 32;
-
-/// What all bands of one search share.
-pub(super) struct Job<'a> {
-    pub mesh: &'a NavMesh,
-    pub query: &'a Query,
-    pub scale: &'a Scale,
-    pub tiling: Tiling,
-    pub heuristic: Option<VectorHeuristic<'a>>,
-    pub pricer: Pricer<'a>,
-}
 
 #[derive(Default)]
 pub(super) struct Band {
@@ -47,6 +30,8 @@ pub(super) struct Band {
     /// The edges that wait, and the places among them that are free.
     edges: Vec<Row>,
     free: Vec<u32>,
+    /// The edge that is being passed on.
+    edge: Vec<Row>,
     /// The edges for the band below and for the band above, each with its tile and key.
     outgoing: [(Vec<(Tile, u32)>, Vec<Row>); 2],
     /// The source's column and row in its tile, until that is visited.
@@ -91,6 +76,10 @@ impl Band {
 
     pub fn least_key(&self) -> Option<u32> {
         self.queue.peek().map(|&Reverse((key, _))| key)
+    }
+
+    pub fn labelled(&self) -> usize {
+        self.labelled as usize
     }
 
     pub fn has_dear_labels(&self) -> bool {
@@ -214,113 +203,20 @@ fn visit<S: Simd>(
     band.dear = band.dear + u32::from(is_dear)
         - u32::from(std::mem::replace(&mut band.slots[number].is_dear, is_dear));
 
-    let mut edge = [[0; SIDE]; EDGE_ROWS];
-    let edge = &mut edge[..tiling.edge_rows()];
+    let mut edge = std::mem::take(&mut band.edge);
+    edge.resize(tiling.edge_rows(), [0; SIDE]);
     for side in Side::ALL {
         let news: Marks = std::array::from_fn(|row| fallen[row] | taken[1 - side.axis()][row]);
         let Some(next) = tiling.beside(tile, side) else { continue };
-        let Some(key) = give_edge(simd, job, labels, (tile, side), &news, edge) else { continue };
+        let Some(key) = give_edge(simd, job, labels, (tile, side), &news, &mut edge) else { continue };
         if tiling.band_of(next) == band.index {
-            band.receive(tiling.number(next), side.opposite(), edge, key);
+            band.receive(tiling.number(next), side.opposite(), &edge, key);
         } else {
             let (tiles, rows) = &mut band.outgoing[usize::from(side == Side::North)];
             tiles.push((next, key));
-            rows.extend_from_slice(edge);
+            rows.extend_from_slice(&edge);
         }
     }
+    band.edge = edge;
     fallen.iter().map(|cells| cells.count_ones() as usize).sum::<usize>().max(1)
-}
-
-/// One plane's labels along a column, if the axis is 0, or else along a row.
-#[inline(always)]
-fn line(tiling: &Tiling, labels: &[Row], axis: usize, at: usize, plane: usize) -> Row {
-    if axis == 1 {
-        return labels[at * tiling.planes + plane];
-    }
-    let mut line = [0; SIDE];
-    for (row, label) in line.iter_mut().enumerate() {
-        *label = labels[row * tiling.planes + plane][at % SIDE];
-    }
-    line
-}
-
-/// Lowers the labels on one side to those of an edge, and marks the cells.
-#[inline(always)]
-fn take_edge<S: Simd>(
-    simd: S,
-    tiling: &Tiling,
-    labels: &mut [Row],
-    side: Side,
-    edge: &[Row],
-    taken: &mut Marks,
-) {
-    for (at, offers) in (tiling.first_line(side)..).zip(edge.chunks_exact(tiling.planes)) {
-        if side.axis() == 1 {
-            for (own, offers) in labels[at * tiling.planes..].iter_mut().zip(offers) {
-                let (before, offers) =
-                    (u32x16::load_array_ref(simd, own), u32x16::load_array_ref(simd, offers));
-                taken[at] |= offers.simd_lt(before).to_bitmask() as u16;
-                before.min(offers).store_array(own);
-            }
-            continue;
-        }
-        for (row, (labels, taken)) in labels.chunks_exact_mut(tiling.planes).zip(taken.iter_mut()).enumerate()
-        {
-            let mut has_fallen = false;
-            for (own, offers) in labels.iter_mut().zip(offers) {
-                let (own, offer) = (&mut own[at % SIDE], offers[row]);
-                (has_fallen, *own) = (has_fallen | (offer < *own), offer.min(*own));
-            }
-            *taken |= u16::from(has_fallen) << at;
-        }
-    }
-}
-
-/// Copies the labels on one side to `edge`, and returns its key. `None` if no route goes on from a cell with `news`.
-#[inline(always)]
-fn give_edge<S: Simd>(
-    simd: S,
-    job: &Job,
-    labels: &[Row],
-    (tile, side): (Tile, Side),
-    news: &Marks,
-    edge: &mut [Row],
-) -> Option<u32> {
-    let (Job { mesh, query, scale, tiling, .. }, axis) = (job, side.axis());
-    let (first, grid) = (tiling.first_line(side), &mesh.terrain().grid);
-    let marks_at = |at: usize| {
-        if axis == 1 { news[at] } else { (0..SIDE).fold(0, |bits, row| bits | (news[row] >> at & 1) << row) }
-    };
-    let marks = [marks_at(first), if tiling.overlap() > 1 { marks_at(first + 1) } else { 0 }];
-    if marks == [0; 2] {
-        return None;
-    }
-    let [across, along] = if axis == 1 { [grid.stride, 1] } else { [1, grid.stride] };
-    let mut keys = u32x16::splat(simd, u32::MAX);
-    for ((at, edge), marks) in (first..).zip(edge.chunks_exact_mut(tiling.planes)).zip(marks) {
-        for (plane, own) in edge.iter_mut().enumerate() {
-            *own = line(tiling, labels, axis, at, plane);
-        }
-        let mut least = u32x16::splat(simd, FAR);
-        for plane in tiling.leaving(side) {
-            least = least.min(u32x16::load_array_ref(simd, &edge[plane]));
-        }
-        let mut marks = marks & least.simd_lt(FAR).to_bitmask() as u16;
-        // A lane with no mark may be off the map, so it takes the source's place.
-        let (start, mut nodes) = (grid.node(tiling.corner(tile)).index() + at * across, [0; SIDE]);
-        for (lane, node) in nodes.iter_mut().enumerate() {
-            *node = if marks >> lane & 1 == 1 { (start + lane * along) as u32 } else { query.source.0 };
-        }
-        if query.ceiling.is_finite() {
-            for (lane, (node, label)) in nodes.into_iter().zip(least.to_array()).enumerate() {
-                marks &= !(u16::from(!query.is_under_ceiling(mesh, Node(node), scale.least(label))) << lane);
-            }
-        }
-        if let Some(heuristic) = job.heuristic.as_ref().filter(|_| marks != 0) {
-            let halves = nodes.as_chunks::<8>().0;
-            least += heuristic.estimates(simd, halves[0]).combine(heuristic.estimates(simd, halves[1]));
-        }
-        keys = mask32x16::from_bitmask(simd, marks.into()).select(least.min(keys), keys);
-    }
-    Some(keys.reduce_min()).filter(|&key| key < u32::MAX)
 }

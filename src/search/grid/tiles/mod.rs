@@ -10,6 +10,8 @@
 //! key, and then the bands exchange edges. Nothing in that depends on the number of threads.
 
 mod band;
+mod edge;
+mod job;
 mod moves;
 mod read;
 mod sweep;
@@ -27,7 +29,8 @@ use crate::search::index::landmarks::Landmarks;
 use crate::search::{Query, Target};
 use crate::terrain::Node;
 use crate::{Cause, NavMesh};
-use band::{Band, Job};
+use band::Band;
+use job::Job;
 use moves::{Pricer, TileMoves};
 use tiling::{Row, SIDE, Tiling};
 
@@ -38,6 +41,9 @@ const ROUND_SHARE: usize = 16;
 const ROUND_VISITS: [usize; 2] = [2, 512];
 /// A search is shared between threads from this many visits on.
 const SHARED_FROM: usize = 512;
+
+/// With a weight, A* may go over the same ground again and again. Past this, one with none is sooner done.
+const MOST_VISITS_A_TILE: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct TileSearch {
@@ -67,6 +73,23 @@ impl TileSearch {
 
     /// Returns the shifted cost up to which Dijkstra's labels are final.
     pub fn run(
+        &mut self,
+        mesh: &NavMesh,
+        query: &Query,
+        scale: &Scale,
+        landmarks: Option<&Landmarks>,
+        budget: &mut Budget,
+    ) -> Result<f64, Halt> {
+        match (self.attempt(mesh, query, scale, landmarks, budget), &query.aim) {
+            (Err(Halt::Impatient), &Target::Towards { goal, .. }) => {
+                let exact = Query { aim: Target::Towards { goal, weight: 1.0 }, ..query.clone() };
+                self.attempt(mesh, &exact, scale, landmarks, budget)
+            }
+            (ended, _) => ended,
+        }
+    }
+
+    fn attempt(
         &mut self,
         mesh: &NavMesh,
         query: &Query,
@@ -137,6 +160,12 @@ impl TileSearch {
             }
             if least >= scale.limit {
                 return Err(Halt::Overflow);
+            }
+            if matches!(query.aim, Target::Towards { weight, .. } if weight > 1.0)
+                && rounds.visits
+                    > SHARED_FROM + MOST_VISITS_A_TILE * self.bands.iter().map(Band::labelled).sum::<usize>()
+            {
+                return Err(Halt::Impatient);
             }
             let wanted = (rounds.visits / ROUND_SHARE).clamp(ROUND_VISITS[0], ROUND_VISITS[1]);
             let last_key = least.saturating_add(rounds.window);

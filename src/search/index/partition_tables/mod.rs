@@ -62,10 +62,22 @@ impl PartitionTables {
     }
 
     pub fn new(mesh: &NavMesh, metric: &Metric, scale: Scale, limits: &Limits) -> Result<Self, Cause> {
+        let mut tables = Self::blank(mesh, metric, scale);
+        Builder { mesh, metric, scale, limits }.fill(&tables.root, tables.words.all_mut())?;
+        Ok(tables)
+    }
+
+    /// Tables whose words are still to be filled.
+    pub fn blank(mesh: &NavMesh, metric: &Metric, scale: Scale) -> Self {
         let root = Region::new(mesh, Area::whole(mesh), 0);
-        let mut words = Matrix::blank(root.end);
-        Builder { mesh, metric, scale, limits }.fill(&root, words.all_mut())?;
-        Ok(Self { mesh: mesh.clone(), metric: metric.clone(), scale, root, words, levels: 0 })
+        Self {
+            mesh: mesh.clone(),
+            metric: metric.clone(),
+            scale,
+            words: Matrix::blank(root.end),
+            root,
+            levels: 0,
+        }
     }
 
     /// Readies it for queries with these landmarks.

@@ -11,7 +11,7 @@ pub(crate) struct PartitionTables {
     pub(super) metric: Metric,
     pub(super) scale: Scale,
     pub(super) root: Region,
-    pub(super) words: Matrix,
+    pub words: Matrix,
     /// How many levels its regions hold.
     pub(super) levels: usize,
 }

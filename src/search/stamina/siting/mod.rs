@@ -152,11 +152,10 @@ impl<'p, 'a> Cover<'p, 'a> {
         self.problem
             .budget
             .hold(size_of::<f32>() * (planes + 2 * self.demands.len() * self.candidates.len()))?;
-        let mut way = |flood| {
-            let bounds = self.problem.least_costs(&self.loads, flood, &self.points)?;
-            Ok::<_, Cause>(bounds.into_iter().map(|[light, heavy]| light.max(heavy) as f32).collect())
-        };
-        let ways = [way(Flood::from(node, Effort::ENERGY))?, way(Flood::to(node, Effort::ENERGY))?];
+        let floods = [Flood::from, Flood::to].map(|flood| flood(node, Effort::ENERGY));
+        let bounds = self.problem.least_costs_each(&self.loads, &floods, &self.points)?;
+        let ways =
+            [0, 1].map(|way| bounds[way].iter().map(|[light, heavy]| light.max(*heavy) as f32).collect());
         Ok(Hub { point, ways: ways.into(), is_fixed })
     }
 

@@ -101,33 +101,34 @@ impl Legs {
     }
 
     fn flood(&mut self, problem: &mut Problem, sources: Range<usize>) -> Result<(), Cause> {
-        let count = self.nodes.len();
-        for from in sources {
-            let flooded = |&other: &usize| other <= self.start && self.nodes[other] == self.nodes[from];
-            if let Some(same) = (0..from).find(flooded) {
-                self.matrix.copy_within(same * count..(same + 1) * count, from * count);
-                continue;
+        let (nodes, count, prices) = (&self.nodes, self.nodes.len(), problem.prices);
+        let same = |from: usize| (0..from).find(|&other| other <= self.start && nodes[other] == nodes[from]);
+        let fresh: Vec<usize> = sources.clone().filter(|&from| same(from).is_none()).collect();
+        let floods: Vec<Flood> = fresh.iter().map(|&from| Flood::from(nodes[from], prices)).collect();
+        let rows = problem.flood_each(&self.loads, &floods, Some(nodes), |_, field| {
+            let leg = |&to: &Node| {
+                let (cost, mesh) = (field.least_at(to.into()), &field.search.mesh);
+                let wh = if prices == Effort::ENERGY {
+                    Some(cost).filter(|wh| wh.is_finite())
+                } else if mesh.robot().is_unlimited() {
+                    None
+                } else {
+                    field.path(to).map(|nodes| energy_wh(mesh, &nodes))
+                };
+                (cost, wh.unwrap_or(0.0))
+            };
+            nodes.iter().map(leg).collect::<Vec<_>>()
+        })?;
+        for (from, loads) in fresh.into_iter().zip(rows) {
+            for (load, row) in loads.into_iter().enumerate() {
+                for (leg, (cost, wh)) in self.matrix[from * count..].iter_mut().zip(row) {
+                    leg.cost[load..].fill(cost);
+                    leg.wh[load..].fill(wh);
+                }
             }
-            let meshes =
-                self.loads.meshes.iter().filter(|mesh| mesh.rules().obstacle(self.nodes[from]).is_none());
-            for (load, mesh) in meshes.enumerate() {
-                let (row, prices) = (&mut self.matrix[from * count..][..count], problem.prices);
-                let query = Flood::from(self.nodes[from], prices).query(mesh, Some(self.nodes.clone()));
-                problem.search_on(mesh, query, |field| {
-                    for (leg, &to) in row.iter_mut().zip(&self.nodes) {
-                        let cost = field.least_at(to.into());
-                        let wh = if prices == Effort::ENERGY {
-                            Some(cost).filter(|wh| wh.is_finite())
-                        } else if mesh.robot().is_unlimited() {
-                            None
-                        } else {
-                            field.path(to).map(|nodes| energy_wh(mesh, &nodes))
-                        };
-                        leg.cost[load..].fill(cost);
-                        leg.wh[load..].fill(wh.unwrap_or(0.0));
-                    }
-                })?;
-            }
+        }
+        for (from, same) in sources.filter_map(|from| Some((from, same(from)?))) {
+            self.matrix.copy_within(same * count..(same + 1) * count, from * count);
         }
         let open = self.matrix.iter().flat_map(|leg| leg.cost).filter(|cost| cost.is_finite());
         self.closed = CLOSED * count as f64 * open.fold(f64::MIN_POSITIVE, |most, cost| most.max(cost.abs()));

@@ -20,15 +20,20 @@ const RANKED = /** @type {const} */ ([
 ]);
 
 /**
- * Gives the trip as soon as it is planned, and again with each rival.
+ * Gives the trip as soon as it is planned, and again with any remedies and with each rival.
  * @param {Chart} chart @param {State} state @param {AbortSignal} signal
  * @returns {AsyncGenerator<Show>}
  */
 export async function* trip(chart, state, signal) {
-  const plan = await planned(state, signal);
+  let plan = await planned(state, signal, false);
   /** @type {(PlanAnswer | string[])[]} */
   const rivals = [];
   yield tripShow(chart, state, plan, rivals);
+  if (plan.report.outcome !== "reached" && plan.report.proved) {
+    const explained = await planned(state, signal, true);
+    if (explained.report.proved) plan = explained;
+    yield tripShow(chart, state, plan, rivals);
+  }
   for (const rival of state.rivals) {
     const [, kind, name] = /^(\w*):?(.*)$/s.exec(rival) ?? [];
     const own = kind === "robot" ? { ...state, robot: name, set: {}, extraIncline: 0 } : withAlgorithm(state, name);
@@ -36,13 +41,14 @@ export async function* trip(chart, state, signal) {
       if (!(error instanceof ApiError) || error.status === 429) throw error;
       return [kind === "robot" ? name : plan.robot.name, own.algorithm, messageOf(error)];
     };
-    rivals.push(await planned(own, signal).catch(refused));
+    rivals.push(await planned(own, signal, true).catch(refused));
     yield tripShow(chart, state, plan, [...rivals]);
   }
 }
 
-/** @param {State} state @param {AbortSignal} signal @returns {Promise<PlanAnswer>} */
-const planned = (state, signal) => ask("/plan", { scene: sceneOf(state), trip: tripOf(state) }, signal);
+/** @param {State} state @param {AbortSignal} signal @param {boolean} remedies @returns {Promise<PlanAnswer>} */
+const planned = (state, signal, remedies) =>
+  ask("/plan", { scene: sceneOf(state), trip: tripOf(state), remedies }, signal);
 
 /**
  * @param {Chart} chart @param {State} state @param {PlanAnswer} plan
