@@ -1,7 +1,9 @@
 //! Opening a GeoTIFF of 100 million cells, beside GDAL reading the same file into an array.
 //!
+//! `large` plans a trip of 10 km across 40,000 × 40,000 cells, which repeat those of the first file.
+//!
 //! It needs `gdal_translate`, and a Python with `osgeo` and `numpy`, which `HILLWISE_PYTHON` may name. The files take
-//! 1.7 GB, and are kept in Cargo's `target/tmp`. Arguments pick them by name. The heights must agree.
+//! 8 GB, and are kept in Cargo's `target/tmp`. Arguments pick them by name. The heights must agree.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -9,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use hillwise::{Generator, Terrain};
+use hillwise::{Cell, Generator, LargeMap, Moves, Robot, Terrain, TerrainOptions, Trip};
 
 #[expect(dead_code, reason = "each process here times itself")]
 #[path = "search/stopwatch.rs"]
@@ -21,6 +23,9 @@ const SIDE: u32 = 10_000;
 const ROUNDS: usize = 5;
 /// Set, to a file, in the process that opens it.
 const CHILD: &str = "HILLWISE_BENCH_LOAD";
+
+/// The same, in the process that plans across it.
+const LARGE_CHILD: &str = "HILLWISE_BENCH_LARGE";
 
 const FILES: [(&str, &str); 5] = [
     ("plain", ""),
@@ -43,7 +48,9 @@ print(seconds, 'nan', heights.mean(dtype=numpy.float64))
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
-    if let Some(file) = std::env::var_os(CHILD) {
+    if let Some(file) = std::env::var_os(LARGE_CHILD) {
+        return large_child(Path::new(&file));
+    } else if let Some(file) = std::env::var_os(CHILD) {
         return child(Path::new(&file));
     }
     let python = std::env::var("HILLWISE_PYTHON").unwrap_or_else(|_| "/usr/bin/python3".to_owned());
@@ -65,7 +72,66 @@ fn main() -> Result<()> {
             compare(&file, &threads.to_string(), &python)?;
         }
     }
+    if wanted.is_empty() || wanted.iter().any(|name| name == "large") {
+        let file = folder.join("large.tif");
+        if !file.exists() {
+            write_large(&file)?;
+        }
+        print!("{}", output(Command::new(std::env::current_exe()?).env(LARGE_CHILD, file))?);
+    }
     Ok(())
+}
+
+/// Plans 8 km east and 6 km south, in the middle of a copy of the first file.
+fn large_child(file: &Path) -> Result<()> {
+    let (start, map) = (Instant::now(), LargeMap::open([file], &TerrainOptions::new())?);
+    let robot = Robot::bundled("husky")?.to_builder().set("stamina.capacity_wh", 2000.0).build()?;
+    let (mesh, report) =
+        map.plan(&robot, Moves::Eight, &Trip::new(Cell::new(24_000, 24_000), Cell::new(25_600, 25_200)))?;
+    assert_eq!(report.optimality_gap, Some(0.0));
+    println!(
+        "large: {:.1} km across {} cells in {:.2} s and {:.0} MiB, of which it read {} × {}",
+        report.route.distance_m / 1e3,
+        map.cells(),
+        start.elapsed().as_secs_f64(),
+        peak_bytes().unwrap_or(f64::NAN) / f64::from(1 << 20),
+        mesh.terrain().cols(),
+        mesh.terrain().rows()
+    );
+    Ok(())
+}
+
+/// Has GDAL lay sixteen copies of the first file side by side, in tiles.
+fn write_large(file: &Path) -> Result<()> {
+    let (plain, layout, partial) =
+        (file.with_file_name("plain.tif"), file.with_extension("vrt"), file.with_extension("partial.tif"));
+    if !plain.exists() {
+        write(&plain, "")?;
+    }
+    let copy = |index: u32| {
+        let (size, [x, y]) =
+            (format!(r#"xSize="{SIDE}" ySize="{SIDE}""#), [index % 4 * SIDE, index / 4 * SIDE]);
+        let source = r#"<SourceFilename relativeToVRT="1">plain.tif</SourceFilename>"#;
+        format!(
+            r#"<SimpleSource>{source}<SrcRect xOff="0" yOff="0" {size}/><DstRect xOff="{x}" yOff="{y}" {size}/></SimpleSource>"#
+        )
+    };
+    let band = format!(
+        r#"<VRTRasterBand dataType="Float32" band="1">{}</VRTRasterBand>"#,
+        (0..16).map(copy).collect::<String>()
+    );
+    let place = "<SRS>EPSG:32611</SRS><GeoTransform>400000,5,0,4200000,0,-5</GeoTransform>";
+    fs::write(
+        &layout,
+        format!(r#"<VRTDataset rasterXSize="{0}" rasterYSize="{0}">{place}{band}</VRTDataset>"#, 4 * SIDE),
+    )?;
+    output(
+        Command::new("gdal_translate")
+            .args(["-co", "TILED=YES", "-co", "BIGTIFF=YES"])
+            .arg(layout)
+            .arg(&partial),
+    )?;
+    Ok(fs::rename(partial, file)?)
 }
 
 /// Prints the seconds taken, the peak memory in bytes, and the mean height.

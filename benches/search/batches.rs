@@ -94,7 +94,7 @@ fn random_trips(mesh: &NavMesh, trips: &[(Cell, Cell)], any: &[(Cell, Cell)]) ->
 
 /// What each kind of preparation takes and gains. The memory that it may have decides the kind.
 fn preparations(mesh: &NavMesh, trips: &[(Cell, Cell)]) -> hillwise::Result<()> {
-    for (name, bytes) in [("nothing", 0), ("landmarks", 64 << 20), ("overlay", 2 << 30)] {
+    for (name, bytes) in [("nothing", 0), ("landmarks", 72 << 20), ("partition", 2 << 30)] {
         let builder = Atlas::builder(mesh).trips(trips).memory_bytes(bytes);
         let atlas = builder.clone().build()?;
         let mut agent = Agent::with_atlas(&atlas);

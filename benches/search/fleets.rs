@@ -31,8 +31,12 @@ pub fn report(hills: &Terrain) -> hillwise::Result<()> {
         run("random-32-32-10", &Fleet::open_moving_ai(&terrain, &scenarios, count, &point[0])?.moves(moves))?;
     }
     let berlin = Terrain::open(folder.join("Berlin_1_256.map"))?;
-    run("Berlin_1_256", &drawn(&berlin, &point, 1000, Moves::Four, |cell| cell)?)?;
-    run("Berlin_1_256", &drawn(&berlin, &point, 1000, Moves::Eight, |cell| cell)?)
+    for (moves, count) in
+        [Moves::Four, Moves::Eight].into_iter().flat_map(|moves| [(moves, 100), (moves, 1000)])
+    {
+        run("Berlin_1_256", &drawn(&berlin, &point, count, moves, |cell| cell)?)?;
+    }
+    Ok(())
 }
 
 /// Robots of each profile in turn, on random trips that each can make alone.

@@ -4,7 +4,7 @@ use hillwise::{Agent, Cell, LayerKind, NavMesh, Objective, Robot, Terrain};
 
 use crate::peers::Peers;
 use crate::stopwatch::race;
-use crate::{FLOODS, floods_beside, queries_beside, trips_with_a_route};
+use crate::{FLOODS, floods_beside, patched, queries_beside, trips_with_a_route};
 
 /// The peers take half a second over each.
 const QUERIES: usize = 10;
@@ -34,16 +34,21 @@ pub fn report(terrain: &Terrain, robot: &Robot) -> hillwise::Result<()> {
     queries_beside(&peers, &mesh, &trips[..QUERIES]);
     let plain = NavMesh::builder(terrain, robot).build()?;
     let (trips, mut off) = (trips_with_a_route(&plain), Agent::new(&plain));
+    let floods = |agent: &mut Agent| {
+        for &(source, _) in &trips[..FLOODS] {
+            drop(agent.flood(source, Objective::Energy));
+        }
+    };
     for layers in LAYERS.chunks(1).chain([&LAYERS[..]]) {
         let mut on = Agent::new(&NavMesh::builder(&with_layers(terrain, layers)?, robot).build()?);
-        let floods = |agent: &mut Agent| {
-            for &(source, _) in &trips[..FLOODS] {
-                drop(agent.flood(source, Objective::Energy));
-            }
-        };
+
         let [without, with] = race(3, [&mut || floods(&mut off), &mut || floods(&mut on)]);
         let name = if layers.len() == 1 { layers[0].0.name() } else { "all" };
         println!("  a flood with {name:<20}{:.2} times one with none", with / without);
     }
+    let mut on =
+        Agent::new(&NavMesh::builder(&with_layers(&patched(terrain)?, &LAYERS[..1])?, robot).build()?);
+    let [without, with] = race(7, [&mut || floods(&mut off), &mut || floods(&mut on)]);
+    println!("  a flood with surfaces and a layer {:.2} times one with none", with / without);
     Ok(())
 }

@@ -26,7 +26,7 @@ import hillwise
 
 MAP = "dem/tujunga.tif"
 ROUNDS = 7
-TARGET = 5
+TARGET = 10
 MASS_KG, ROLLING, INCLINE_DEG, IDLE_W, SPEED_MPS = 50, 0.1, 30, 40, 1.0
 # Hillwise's searches add costs in whole quanta, and it keeps heights to seven digits.
 TOLERANCE = 1e-3

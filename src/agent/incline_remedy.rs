@@ -7,12 +7,15 @@ use crate::model::{Effort, GridPose, Heading, Headings};
 use crate::navmesh::Metric;
 use crate::search::stamina::{Candidate, Problem, Unlimited};
 use crate::search::{Arrival, Method, Query, Reachability, Target};
+use crate::terrain::Node;
 use crate::{Cause, Cell, NavMesh};
 
 /// An incline is found to within this many degrees.
 const PRECISION_DEG: f64 = 1e-3;
 /// Most trips need less than this much more.
 const FIRST_TRY_DEG: f64 = 4.0;
+
+const UNUSED_SHARE: f64 = 0.05;
 
 impl RemedySearch<'_> {
     pub fn blocked(&mut self) -> Needs {
@@ -53,32 +56,45 @@ impl RemedySearch<'_> {
     /// Two extra inclines within the precision: one with which the mission fails, and one with which routes lead from
     /// the start to all of its calls. `None` if none do with any.
     fn opening_deg(&mut self) -> Result<Option<[f64; 2]>, Cause> {
-        let (mission, mut reachability) = (self.mission, Reachability::default());
-        let ([mut low_deg, mut high_deg], start) =
-            ([0.0, f64::INFINITY], (mission.start, mission.headings[0]));
+        let (mut reachability, mut low_deg, mut high_deg, mut is_near) =
+            (Reachability::default(), 0.0, f64::INFINITY, false);
         while high_deg - low_deg > PRECISION_DEG {
-            if low_deg >= 90.0 {
-                return Ok(None);
-            }
-            let extra_deg = if high_deg.is_finite() {
-                low_deg.midpoint(high_deg)
-            } else {
-                (4.0 * low_deg).clamp(FIRST_TRY_DEG, 90.0)
+            let extra_deg = match high_deg.is_finite() {
+                false if low_deg >= 90.0 => return Ok(None),
+                false => (4.0 * low_deg).clamp(FIRST_TRY_DEG, 90.0),
+                true if is_near => high_deg - 0.9 * PRECISION_DEG,
+                true => low_deg.midpoint(high_deg),
             };
             let bolder = self.rebuilt(extra_deg, self.mesh.moves())?;
-            let mut reaches = |node| {
-                self.search.on(&bolder, |search| reachability.has_route(search, start, node, self.budget))
+            let Some(routes) = self.routes_to_calls(&bolder, &mut reachability)? else {
+                (low_deg, is_near) = (extra_deg, false);
+                continue;
             };
-            let mut is_open = false;
-            for &goal in &mission.goals {
-                is_open = is_open || reaches(goal)?;
-            }
-            for site in &mission.waypoints {
-                is_open = is_open && reaches(site.node)?;
-            }
-            *if is_open { &mut high_deg } else { &mut low_deg } = extra_deg;
+            let headings = [self.mission.headings[0], Heading::Free];
+            let used_deg = routes
+                .into_iter()
+                .map(|route| excess_deg(self.mesh, &route.into(), headings))
+                .fold(0.0, f64::max);
+            // Routes that leave much of the incline unused have most likely taken the one way through.
+            is_near = !is_near && extra_deg - used_deg > UNUSED_SHARE * (extra_deg - low_deg);
+            high_deg = (used_deg + 1e-9).clamp(low_deg, extra_deg);
         }
         Ok(Some([low_deg, high_deg]))
+    }
+
+    /// A route from the start to a goal, and one to each waypoint; `None` if any is missing.
+    pub(super) fn routes_to_calls(
+        &mut self,
+        mesh: &NavMesh,
+        reachability: &mut Reachability,
+    ) -> Result<Option<Vec<Vec<Node>>>, Cause> {
+        let (mission, start) = (self.mission, (self.mission.start, self.mission.headings[0]));
+        let mut route = |&node: &Node| {
+            self.search.on(mesh, |search| reachability.route(search, start, node, self.budget)).transpose()
+        };
+        let to_goal = mission.goals.iter().find_map(&mut route);
+        let all = std::iter::once(to_goal).chain(mission.waypoints.iter().map(|site| route(&site.node)));
+        all.map(Option::transpose).collect()
     }
 
     /// The battery that a robot with this extra incline needs; `None` if its own charge gets it there.

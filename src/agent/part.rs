@@ -86,7 +86,7 @@ impl Agent {
         let sites = mission.waypoints.iter().map(|site| site.node).filter(|_| !trip.options.skip_unserved);
         for goal in sites.chain(mission.goals.iter().copied().filter(|_| mission.goals.len() == 1)) {
             let start = (mission.start, mission.headings[0]);
-            if Reachability::backward().has_route(&mut self.search, start, goal, budget) == Ok(false)
+            if Reachability::backward().route(&mut self.search, start, goal, budget) == Ok(None)
                 && fence.clear() == 0
             {
                 return Ok(true);

@@ -10,7 +10,7 @@ use crate::robot::Battery;
 use crate::route::{Course, PlannedStop};
 use crate::search::stamina::mission::GridMission;
 use crate::search::stamina::{Candidate, Problem, Unlimited};
-use crate::search::{Method, Search};
+use crate::search::{Method, Reachability, Search};
 use crate::{Cause, Cell, Moves, NavMesh};
 
 /// An amount of energy is found to within this share. Any finer, and the searches' rounding could not tell.
@@ -153,6 +153,9 @@ impl RemedySearch<'_> {
             return None;
         }
         let found = self.rebuilt(0.0, Moves::Sixteen).and_then(|mesh| {
+            if was_blocked && self.routes_to_calls(&mesh, &mut Reachability::default())?.is_none() {
+                return Ok(None);
+            }
             self.on(&mesh, |problem| {
                 if was_blocked {
                     let Unlimited::Route(route) = problem.unlimited(Method::astar(2.0))? else {

@@ -303,7 +303,7 @@ fn pickups_that_hold_too_little_in_all_need_no_search_to_prove_it() {
 #[test]
 fn a_limit_that_leaves_a_need_unknown_is_named() {
     let trip = Trip::new(Cell::new(0, 0), Cell::new(8, 0)).limits(Limits::new().memory_bytes(0)).explained();
-    let report = meadow(9, 5.0, []).plan(&trip).unwrap();
+    let report = meadow(9, 5.0, [Resource::pickup(Cell::new(0, 0), 1.0)]).plan(&trip).unwrap();
     assert_eq!(report.needs.capacity_wh, None);
     assert_eq!(report.reason, "Out of stamina after 5 m. The search for remedies ran out of memory.");
 }

@@ -10,7 +10,7 @@ use super::trips::{Placed, TripList, sentence};
 use super::under_test::UnderTest;
 use super::{Driven, Drives, Map, Study, Totals, Trial};
 use crate::base::available_bytes;
-use crate::search::grid::flood::GridSearch;
+use crate::search::grid::memory::GridSearch;
 use crate::search::index::SearchIndex;
 use crate::{Cancel, Drive, Error, ErrorKind, Limits, NavMesh, Outcome, Position, Report, Result, Terrain};
 

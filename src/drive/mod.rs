@@ -6,7 +6,7 @@ mod simulation;
 mod tests;
 
 use super::{Outcome, Report, Trip};
-use crate::search::grid::flood::GridSearch;
+use crate::search::grid::memory::GridSearch;
 use crate::{Cell, Error, NavMesh, Result, Terrain};
 
 /// A trip for a robot that does not know the true ground. [`Agent::drive`](crate::Agent::drive) checks its values.

@@ -1,6 +1,6 @@
 //! A value for each of a terrain's own cells, row by row, as the bytes of an array in this machine's order.
 
-use crate::terrain::{Grid, GridCell};
+use crate::terrain::{Block, Grid, GridCell};
 use crate::{Cell, CostMap, Error, ErrorKind, LayerKind, NavMesh, Position, Reach, Result, Terrain};
 
 /// The row and the column of such an array that hold a position.
@@ -83,18 +83,29 @@ pub fn reach_plane(reach: &Reach) -> Result<Vec<u8>> {
 /// # Errors
 /// If they do not fit in memory.
 pub fn flood_plane(costs: &CostMap) -> Result<Vec<u8>> {
-    plane(&costs.grid, |cell| {
-        let cost = costs.field.as_ref().and_then(|field| field.cost(costs.grid.node(cell)));
-        cost.map_or(f32::NAN, |cost| cost as f32).to_ne_bytes()
-    })
+    let Some(field) = &costs.field else { return plane(&costs.grid, |_| f32::NAN.to_ne_bytes()) };
+    let (cols, rows, mesh) = (costs.grid.cols, costs.grid.rows, &field.search.mesh);
+    let mut values = room_for(&costs.grid)?;
+    values.resize(cols as usize * rows as usize, [0; 4]);
+    field.read(&Block::whole(cols, rows), &mut values, cols as usize, |node, shifted| {
+        let cost = if shifted.is_finite() { shifted + field.query.shift(mesh, node) } else { f64::NAN };
+        (cost as f32).to_ne_bytes()
+    });
+    Ok(values.into_flattened())
 }
 
-fn plane<const N: usize>(grid: &Grid, value: impl Fn(GridCell) -> [u8; N]) -> Result<Vec<u8>> {
+fn room_for<T>(grid: &Grid) -> Result<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(grid.cols as usize * grid.rows as usize).map_err(|_| {
         let cause = format!("an array of {} × {} cells does not fit in memory", grid.cols, grid.rows);
         Error::new(ErrorKind::TooLarge, cause).fix("Crop the map or use larger cells.")
     })?;
+    crate::base::pages::prefer_huge(values.spare_capacity_mut());
+    Ok(values)
+}
+
+fn plane<const N: usize>(grid: &Grid, value: impl Fn(GridCell) -> [u8; N]) -> Result<Vec<u8>> {
+    let mut values = room_for(grid)?;
     for row in 0..grid.rows {
         values.extend((0..grid.cols).map(|col| value(GridCell { col, row })));
     }

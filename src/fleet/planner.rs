@@ -184,7 +184,7 @@ impl Planner {
 
     /// A robot with no route stays at its start.
     pub fn timetable(&self, routes: &[Option<Timed>]) -> Timetable {
-        let mut table = Timetable::new(self.members[0].mesh.terrain().grid.stride);
+        let mut table = Timetable::new(&self.members[0].mesh.terrain().grid);
         for (robot, (member, route)) in self.members.iter().zip(routes).enumerate() {
             table.add(robot, route.as_deref().unwrap_or(&[Stay::at_start(member.start, f64::INFINITY)]));
         }

@@ -31,6 +31,12 @@ pub(super) enum Ways<'a> {
 /// A pose and, along a track, the last index that the robot has got to.
 type Place = (GridPose, u32);
 
+/// A gap of a place as one number, which is quicker to hash.
+fn key((pose, index): Place, gap: Gap) -> u128 {
+    let parts = [pose.node.0, pose.way.map_or(u32::MAX, |way| way.0.into()), index, gap.index as u32];
+    parts.into_iter().fold(0, |key, part| key << 32 | u128::from(part))
+}
+
 #[derive(Clone, Copy)]
 struct IntervalLabel {
     place: Place,
@@ -52,7 +58,8 @@ struct Sipp<'a> {
     /// The goal is not free for good before the first, and no arrival after the second is wanted.
     window_s: [f64; 2],
     labels: Vec<IntervalLabel>,
-    rivals: HashMap<(Place, usize), Vec<usize>>,
+    /// The labels that no other beats, by [`key`].
+    rivals: HashMap<u128, [Option<u32>; MOST_RIVALS]>,
     /// By the least arrival, and then by the time left.
     queue: BinaryHeap<Reverse<(u64, u64, usize)>>,
 }
@@ -83,7 +90,7 @@ pub(super) fn route(
     let patience = PATIENCE[0] + PATIENCE[1] * member.tracks[0].nodes.len();
     while let Some(Reverse((_, _, index))) = sipp.queue.pop().filter(|_| sipp.labels.len() < patience) {
         let IntervalLabel { place, gap, .. } = sipp.labels[index];
-        if !sipp.rivals[&(place, gap.index)].contains(&index) {
+        if !sipp.rivals[&key(place, gap)].contains(&Some(index as u32)) {
             continue;
         }
         let is_done = match ways {
@@ -107,9 +114,10 @@ pub(super) fn route(
 
 impl Sipp<'_> {
     fn turn(&self, label: &IntervalLabel, to: Heading) -> Option<Effort> {
-        let from =
-            if self.has_headings { label.place.0.heading(self.member.headings[0]) } else { Heading::Free };
-        self.member.mesh.turn(label.place.0.node, from, to)
+        if !self.has_headings {
+            return Some(Effort::default());
+        }
+        self.member.mesh.turn(label.place.0.node, label.place.0.heading(self.member.headings[0]), to)
     }
 
     fn expand(&mut self, index: usize) {
@@ -123,6 +131,10 @@ impl Sipp<'_> {
                 continue;
             };
             let ready_s = label.ready_s + turn.time_s;
+            if matches!(self.ways, Ways::Free(times_s) if ready_s + f64::from(times_s[next.node.index()]) > self.window_s[1])
+            {
+                continue;
+            }
             let effort = mesh.effort(here, way);
             let half_s = 0.5 * effort.time_s;
             for gap in table.gaps(next.node, ready_s + half_s) {
@@ -196,13 +208,15 @@ impl Sipp<'_> {
             a.ready_s <= b.ready_s + INSTANT_S
                 && (most_rivals == 1 || a.stamina_wh - waited_wh >= b.stamina_wh - 1e-9)
         };
-        let rivals = self.rivals.entry((label.place, label.gap.index)).or_default();
-        if rivals.iter().any(|&rival| beats(&self.labels[rival], &label)) {
+        let rivals = &mut self.rivals.entry(key(label.place, label.gap)).or_default()[..most_rivals];
+        if rivals.iter().flatten().any(|&rival| beats(&self.labels[rival as usize], &label)) {
             return;
         }
-        rivals.retain(|&rival| !beats(&label, &self.labels[rival]));
-        if rivals.len() < most_rivals {
-            rivals.push(self.labels.len());
+        for rival in rivals.iter_mut() {
+            rival.take_if(|&mut rival| beats(&label, &self.labels[rival as usize]));
+        }
+        if let Some(free) = rivals.iter_mut().find(|rival| rival.is_none()) {
+            *free = Some(self.labels.len() as u32);
             let key = (label.ready_s + TIE_BREAK * left_s).max(self.window_s[0]);
             self.queue.push(Reverse((key.to_bits(), left_s.to_bits(), self.labels.len())));
             self.labels.push(label);

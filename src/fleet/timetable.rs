@@ -1,7 +1,5 @@
 //! Who holds each cell when, and who is on each diagonal.
 
-use foldhash::HashMap;
-
 use crate::model::State;
 use crate::terrain::{Grid, GridPoint, Node};
 
@@ -64,30 +62,46 @@ type Key = (Node, Option<bool>);
 
 pub(super) struct Timetable {
     stride: u32,
+    /// For each cell and each of its diagonals, the place of its holds. The first has none.
+    places: Vec<u32>,
     /// Each in the order of time.
-    holds: HashMap<Key, Vec<Hold>>,
+    holds: Vec<Vec<Hold>>,
 }
 
 impl Timetable {
-    pub fn new(stride: usize) -> Self {
-        Self { stride: stride as u32, holds: HashMap::default() }
+    pub fn new(grid: &Grid) -> Self {
+        Self { stride: grid.stride as u32, places: vec![0; 3 * grid.plane_len()], holds: vec![Vec::new()] }
+    }
+
+    #[inline]
+    fn slot((node, falls): Key) -> usize {
+        3 * node.index() + falls.map_or(0, |falls| 1 + usize::from(falls))
+    }
+
+    fn holds_mut(&mut self, key: Key) -> &mut Vec<Hold> {
+        let place = &mut self.places[Self::slot(key)];
+        if *place == 0 {
+            *place = self.holds.len() as u32;
+            self.holds.push(Vec::new());
+        }
+        &mut self.holds[*place as usize]
     }
 
     pub fn add(&mut self, robot: usize, route: &[Stay]) {
         for (key, from_s, until_s) in self.claims(route) {
-            let holds = self.holds.entry(key).or_default();
+            let holds = self.holds_mut(key);
             holds.insert(holds.partition_point(|hold| hold.from_s < from_s), Hold { from_s, until_s, robot });
         }
     }
 
     pub fn remove(&mut self, robot: usize, route: &[Stay]) {
         for (key, ..) in self.claims(route) {
-            self.holds.entry(key).or_default().retain(|hold| hold.robot != robot);
+            self.holds_mut(key).retain(|hold| hold.robot != robot);
         }
     }
 
     pub fn holds(&self, node: Node) -> &[Hold] {
-        self.holds.get(&(node, None)).map_or(&[], Vec::as_slice)
+        &self.holds[self.places[Self::slot((node, None))] as usize]
     }
 
     /// The gaps of a cell that end after a time.
@@ -107,7 +121,9 @@ impl Timetable {
 
     /// The first time from `leave_s` on at which a move that takes so long crosses no other.
     pub fn clear_of_crossings_s(&self, ends: [Node; 2], leave_s: f64, takes_s: f64) -> f64 {
-        let others = self.diagonal(ends).and_then(|(corner, falls)| self.holds.get(&(corner, Some(!falls))));
+        let others = self
+            .diagonal(ends)
+            .map(|(corner, falls)| &self.holds[self.places[Self::slot((corner, Some(!falls)))] as usize]);
         others.into_iter().flatten().fold(leave_s, |leave_s, other| {
             let meets = other.from_s + INSTANT_S < leave_s + takes_s && leave_s + INSTANT_S < other.until_s;
             if meets { other.until_s } else { leave_s }

@@ -154,7 +154,7 @@ fn neither_key_changes_anything_on_larger_cells() {
     for_each_seed(40, |dice| {
         let mesh = dice.mesh(12).build().unwrap();
         let robot = mesh.robot().to_builder().set("footprint_m", 0.69).set("step_m", 0.0).build().unwrap();
-        let sized = NavMesh::builder(mesh.terrain(), &robot).moves(mesh.moves()).build().unwrap();
+        let sized = mesh.builder_for(&robot).build().unwrap();
         let trip = Trip::new(dice.cell(mesh.terrain()), dice.cell(mesh.terrain()));
         assert!(sized.exit_planes() == mesh.exit_planes());
         assert_eq!(Agent::new(&sized).plan(&trip).unwrap(), Agent::new(&mesh).plan(&trip).unwrap());

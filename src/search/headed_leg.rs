@@ -1,7 +1,7 @@
 //! The routes between two cells where turns matter, by any [`Method`].
 
 use super::classic::{self, Cycle, Graph, ROUNDING, TIE_BREAK};
-use super::grid::flood::GridSearch;
+use super::grid::memory::GridSearch;
 use super::grid::poses::{END, Poses, START};
 use super::{Algorithm, Arrival, Field, Found, Method, Query, Search, SearchDirection, Target};
 use crate::Cause;

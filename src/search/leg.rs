@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::classic::{Cycle, Junctions, ROUNDING, TIE_BREAK};
-use super::grid::flood::GridSearch;
 use super::grid::jump::JumpPoints;
 use super::grid::layout::ConnectedAreas;
+use super::grid::memory::GridSearch;
 use super::grid::priced::Priced;
 use super::{Algorithm, Found, Method, Search, classic};
 use crate::Cause;

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use crate::base::Budget;
 use crate::{Cause, NavMesh};
 use found::Found;
-use grid::flood::GridSearch;
+use grid::memory::GridSearch;
 use grid::scale::Scale;
 use index::SearchIndex;
 

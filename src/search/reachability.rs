@@ -4,7 +4,7 @@
 use super::{Arrival, Query, Search, SearchDirection, Target};
 use crate::Cause;
 use crate::base::Budget;
-use crate::model::{Effort, Heading};
+use crate::model::{Effort, GridPose, Heading};
 use crate::navmesh::Metric;
 use crate::terrain::Node;
 
@@ -24,16 +24,17 @@ impl Reachability {
         Self { is_backward: true, work: u64::MAX }
     }
 
-    pub fn has_route(
+    /// Some route, if there is one.
+    pub fn route(
         &mut self,
         search: &mut Search,
         (start, heading): (Node, Heading),
         goal: Node,
         budget: &mut Budget,
-    ) -> Result<bool, Cause> {
+    ) -> Result<Option<Vec<Node>>, Cause> {
         let mesh = search.grid.mesh.clone();
         if start == goal || mesh.rules().obstacle(goal).is_some() {
-            return Ok(start == goal);
+            return Ok((start == goal).then(|| vec![start]));
         }
         let metric = Metric::new(&mesh, Effort::LENGTH);
         for tries in 0_u32.. {
@@ -51,15 +52,19 @@ impl Reachability {
             let mut part = budget.fork();
             part.limits.work = part.limits.work.min(most);
             let found = search.run(query, &mut part).map(|field| match field.query.ends {
-                Some(_) => field.best_arrival(target, last).is_some(),
-                None => field.shifted(target).is_some(),
+                Some(_) => field.path_to(GridPose::new(target, Some(field.best_arrival(target, last)?.0))),
+                None => field.path(target),
             });
             budget.spend(part.expanded as usize).and_then(|()| budget.look())?;
             match found {
                 Err(Cause::WorkLimit) => self.is_backward = !self.is_backward,
                 found => {
                     self.work = most;
-                    return found;
+                    return found.map(|route| {
+                        route.map(
+                            |nodes| if self.is_backward { nodes.into_iter().rev().collect() } else { nodes },
+                        )
+                    });
                 }
             }
         }

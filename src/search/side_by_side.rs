@@ -1,6 +1,6 @@
 //! Searches that do not depend on each other, each on a thread of its own.
 
-use super::grid::flood::GridSearch;
+use super::grid::memory::GridSearch;
 use super::{Field, Query, Search};
 use crate::base::Budget;
 use crate::base::parallel::{share, threads};

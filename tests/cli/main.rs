@@ -31,6 +31,7 @@ mod robots;
 mod ros_maps;
 mod routes;
 mod saving;
+mod scale;
 mod scans;
 mod simulators;
 mod smoothing;

@@ -244,3 +244,12 @@ fn an_unlimited_robot_reaches_all_connected_ground() {
         }
     });
 }
+
+#[test]
+fn a_return_that_is_cut_short_keeps_what_both_floods_have_covered() {
+    let plain = crate::Terrain::from_fn(300, 300, [5.0; 2], |_| 0.0).unwrap();
+    let mesh = NavMesh::builder(&plain, &Robot::bundled("husky").unwrap()).build().unwrap();
+    let found = reach(&mesh, Cell::new(150, 150), Finish::AtStart, &Limits::new().work(60_000));
+    assert_eq!(found.limit(), Some(Cause::WorkLimit));
+    assert!((15_000..60_000).contains(&found.reachable_cells()), "{}", found.reachable_cells());
+}

@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::flood::GridSearch;
 use super::labels::{Labels, SOURCE};
+use super::memory::GridSearch;
 use super::poses::Poses;
 use super::scale::Scale;
 use super::tiles::FAR;

@@ -3,46 +3,18 @@
 //! A large map is searched by [tiles](super::tiles), which is several times quicker. A small one is searched a cell at a
 //! time, as is any that someone watches: there the cells and their order are those of the textbook.
 
-use super::best_first::BestFirst;
 use super::field::Field;
 use super::halt::Halt;
-use super::headed::HeadedSearch;
+use super::memory::GridSearch;
 use super::scale::Scale;
-use super::tiles::TileSearch;
+
 use crate::base::Budget;
 use crate::search::Query;
-use crate::search::classic::Tree;
-use crate::search::index::landmarks::Landmarks;
-use crate::{Cause, NavMesh};
 
-/// Reusable memory for searches on one navmesh.
-pub(crate) struct GridSearch {
-    pub mesh: NavMesh,
-    pub(super) cells: BestFirst,
-    pub(super) poses: HeadedSearch,
-    pub(super) tiles: TileSearch,
-    pub tree: Tree,
-    /// Whether the last search in whole numbers went by tiles.
-    pub(super) is_tiled: bool,
-}
+use crate::Cause;
+use crate::search::index::landmarks::Landmarks;
 
 impl GridSearch {
-    pub fn new(mesh: &NavMesh) -> Self {
-        Self {
-            mesh: mesh.clone(),
-            cells: BestFirst::default(),
-            poses: HeadedSearch::default(),
-            tiles: TileSearch::default(),
-            tree: Tree::default(),
-            is_tiled: false,
-        }
-    }
-
-    /// The memory that a search with headings takes for each cell; none on a navmesh that needs none.
-    pub fn heading_bytes_per_cell(mesh: &NavMesh) -> usize {
-        if mesh.needs_headings() { TileSearch::bytes_per_cell(mesh, true) } else { 0 }
-    }
-
     pub fn run(&mut self, query: Query, budget: &mut Budget) -> Result<Field<'_>, Cause> {
         self.run_with(query, None, budget)
     }

@@ -3,13 +3,14 @@
 mod best_first;
 mod buckets;
 pub(crate) mod field;
-pub(crate) mod flood;
+mod flood;
 mod halt;
 mod headed;
 pub(crate) mod jump;
 pub(crate) mod kernel;
 pub(crate) mod labels;
 pub(crate) mod layout;
+pub(crate) mod memory;
 mod order;
 pub(crate) mod plain;
 pub(crate) mod poses;

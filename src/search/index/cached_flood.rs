@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 use crate::base::{Budget, dispatch};
 use crate::model::{Direction, Heading};
 
-use crate::search::grid::flood::GridSearch;
+use crate::search::grid::memory::GridSearch;
 
 use crate::search::grid::kernel::{Group, Kernel, units};
 use crate::search::grid::scale::Scale;

@@ -7,7 +7,7 @@ use crate::base::Budget;
 use crate::base::parallel::join;
 use crate::model::Direction;
 use crate::navmesh::Metric;
-use crate::search::grid::flood::GridSearch;
+use crate::search::grid::memory::GridSearch;
 use crate::search::{Query, SearchDirection, Target};
 use crate::terrain::{Grid, GridCell, Node};
 use crate::{Cause, Limits, NavMesh};

@@ -3,8 +3,8 @@
 use super::landmarks::{Landmark, Landmarks};
 use crate::base::Budget;
 use crate::navmesh::Metric;
-use crate::search::grid::flood::GridSearch;
 use crate::search::grid::labels::SOURCE;
+use crate::search::grid::memory::GridSearch;
 use crate::search::{Query, SearchDirection, Target};
 use crate::terrain::Node;
 use crate::{Cause, Limits, NavMesh};

@@ -112,7 +112,7 @@ fn on_hills_the_index_answers_alike_on_any_processor() {
     let prepared = meshes
         .each_ref()
         .map(|mesh| SearchIndex::new(mesh, metric.clone(), &recipe, &Limits::new()).unwrap());
-    assert!(prepared[0].partition.as_ref().unwrap().0.bytes() <= PartitionTables::bill(&meshes[0], 8).0);
+    assert!(prepared[0].tables.partition.as_ref().unwrap().bytes() <= PartitionTables::bill(&meshes[0], 8).0);
     let answered = Count::new(0);
     for_each_seed(60, |dice| {
         let ends = [(); 2].map(|()| dice.node(meshes[0].terrain()));
@@ -130,7 +130,7 @@ fn on_hills_the_index_answers_alike_on_any_processor() {
 
 #[test]
 fn only_what_repays_itself_and_fits_is_prepared() {
-    let terrain = crate::Terrain::from_fn(600, 400, [10.0; 2], |_| 0.0).unwrap();
+    let terrain = crate::Terrain::from_fn(1200, 600, [10.0; 2], |_| 0.0).unwrap();
     let (mesh, grid) = (NavMesh::builder(&terrain, &Robot::unlimited()).build().unwrap(), &terrain.grid);
     let kinds = |demand: &Demand, uses, bytes| {
         let recipe = demand.recipe(&mesh, &Metric::new(&mesh, Objective::Distance.prices()), uses, bytes);
@@ -141,13 +141,13 @@ fn only_what_repays_itself_and_fits_is_prepared() {
     assert_eq!(kinds(&few, guided, SearchIndex::BYTES), (0, false, false, false));
     assert_eq!(kinds(&some, guided, SearchIndex::BYTES), (0, true, false, false));
     assert_eq!(kinds(&many, guided, SearchIndex::BYTES), (0, true, true, true));
-    assert_eq!(kinds(&many, guided, 20 << 20), (0, true, true, false));
+    assert_eq!(kinds(&many, guided, 60 << 20), (0, true, true, false));
     assert_eq!(kinds(&many, guided, 0), (0, false, false, false));
     assert_eq!(
         kinds(&many, Uses { unguided: 1, ..Uses::default() }, SearchIndex::BYTES),
         (0, true, false, false)
     );
-    let from_one = Demand::of(grid, || grid.cells().step_by(23).map(|goal| [Cell::new(5, 5), goal]));
+    let from_one = Demand::of(grid, || grid.cells().step_by(73).map(|goal| [Cell::new(5, 5), goal]));
     assert_eq!(kinds(&from_one, guided, SearchIndex::BYTES), (1, false, false, false));
 }
 

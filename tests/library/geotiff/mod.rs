@@ -3,6 +3,7 @@
 #![expect(clippy::float_cmp, reason = "whole samples and coordinates are read exactly")]
 
 mod faults;
+mod large;
 mod layouts;
 mod meanings;
 mod public;

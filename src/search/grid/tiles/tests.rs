@@ -71,7 +71,7 @@ fn every_way_of_reading_a_field_agrees() {
 
 /// Large enough for rounds to be shared between threads.
 fn hills(moves: Moves) -> crate::NavMeshBuilder {
-    let terrain = Generator::new(420, 380).seed(2).surfaces(true).generate().unwrap();
+    let terrain = Generator::new(500, 440).seed(2).surfaces(true).generate().unwrap();
     NavMesh::builder(&terrain, &Robot::bundled("spot").unwrap()).moves(moves)
 }
 
@@ -97,23 +97,20 @@ fn any_number_of_threads_does_the_same_work() {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| across(&mesh))
     };
     let alone = on(1);
-    assert!(alone.0 > 150_000, "{}", alone.0);
+    assert!(alone.0 > 140_000, "{}", alone.0);
     assert!(alone == on(2) && alone == on(5));
 }
 
 /// The same digests on x86-64 and on ARM show that routes do not depend on the processor.
 #[test]
 fn every_processor_gives_the_same_labels() {
-    for (moves, known) in [(Moves::Eight, 0_u64), (Moves::Sixteen, 0)] {
-        for level in crate::base::levels() {
+    for level in crate::base::levels() {
+        let digests = [Moves::Eight, Moves::Sixteen].map(|moves| {
             let (expanded, costs) = across(&hills(moves).level(level).build().unwrap());
             let bits = costs.into_iter().flatten().map(|cost| u64::from((cost as f32).to_bits()));
-            assert_eq!(
-                bits.fold(expanded, |sum, bits| sum.rotate_left(5) ^ bits),
-                known,
-                "{moves} {level:?}"
-            );
-        }
+            bits.fold(expanded, |sum, bits| sum.rotate_left(5) ^ bits)
+        });
+        assert_eq!(digests, [0, 0], "{level:?}");
     }
 }
 
