@@ -49,10 +49,10 @@ pub(super) fn find(
     let order: Vec<_> = order.filter(|site| is_all || is_telling(site.given)).collect();
     let ChargerCells { mut likely, possible, side } = problem.charger_cells(&order)?;
     let (before, mut tried) = (problem.budget.expanded, BTreeSet::new());
-    let mut tries =
+    let mut candidates =
         [&likely, &possible].into_iter().flat_map(|cells| in_turn(mesh, cells, &verdict.route.nodes));
     let found = loop {
-        let Some(node) = tries.next() else {
+        let Some(node) = candidates.next() else {
             return if side > 1 { Err(Cause::MemoryLimit) } else { Ok(None) };
         };
         if tried.len() >= LEAST_TRIES && problem.budget.expanded - before > MOST_WORK {
@@ -63,7 +63,7 @@ pub(super) fn find(
             break node;
         }
     };
-    drop(tries);
+    drop(candidates);
     likely.retain(|other| !tried.contains(other));
     likely.push(found);
     let square = |&node: &Node| Block::of(grid.grid_cell(node)).grown([side / 2; 2], grid).grid_cells();

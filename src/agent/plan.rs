@@ -245,7 +245,7 @@ fn unlimited(problem: &mut Problem, trip: &Trip, method: Method) -> Result<Resul
         Ok(Unlimited::Blocked { route, missed }) => {
             let verdict = Verdict::blocked(mesh, &problem.mission, route, missed);
             let mut free = problem.for_mission(problem.mission.clone()).for_any_route();
-            match mesh.has_turn_limits().then(|| free.turning_freely(Method::astar(2.0))) {
+            match mesh.has_turn_limits().then(|| free.turning_freely(Method::astar(1.0))) {
                 Some(Ok(Unlimited::Route(route))) => verdict.for_want_of_turns(&free.course(&route)),
                 _ => verdict,
             }

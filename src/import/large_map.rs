@@ -94,31 +94,33 @@ impl LargeMap {
         }
         let (mut budget, mut window) = (Budget::new(&trip.limits), self.first_window(trip)?);
         let (mut known, mut wants_remedies) = (None::<(Window, Report)>, false);
-        let cause = loop {
+        let (cause, (window, report)) = loop {
             let attempt = self.mesh(&window, robot, moves).and_then(|mut mesh| {
                 let fence = mesh.fence(self.inner(&window, &mesh));
                 let trip = trip.clone().limits(budget.limits_left());
                 let report = Agent::new(&mesh).plan_inside(&trip, &fence, &mut wants_remedies)?;
                 Ok((mesh, report, fence.crossed()))
             });
-            let (mesh, report, crossed) = match attempt {
-                Err(error) if error.kind() == ErrorKind::TooLarge && known.is_some() => {
-                    break Cause::MemoryLimit;
+            let ((mesh, report, crossed), before) = match (attempt, known) {
+                (Err(error), Some(known)) if error.kind() == ErrorKind::TooLarge => {
+                    break (Cause::MemoryLimit, known);
                 }
-                attempt => attempt?,
+                (attempt, known) => (attempt?, known),
             };
-            match (report.stopped_by(), &known) {
-                (Some(cause), Some(_)) => break cause,
-                (None, _) if crossed.contains(&true) => known = Some((as_window(&window), report)),
+            let latest = match (report.stopped_by(), before) {
+                (Some(cause), Some(before)) => break (cause, before),
+                (None, _) if crossed.contains(&true) => (as_window(&window), report),
                 _ => return Ok((mesh, report)),
-            }
+            };
             if let Err(cause) = budget.look() {
-                break cause;
+                break (cause, latest);
             }
+            known = Some(latest);
+
             let by = (GROWTH_SHARE * window.cols.len().max(window.rows.len()) as f64) as u32;
             window = self.grown(&window, crossed.map(|is_crossed| if is_crossed { by } else { 0 }));
         };
-        let (window, report) = known.expect("a window was searched");
+
         let terrain = self.terrain(window)?;
         Ok((NavMesh::builder(&terrain, robot).moves(moves).build()?, report.in_a_part(cause, wants_remedies)))
     }

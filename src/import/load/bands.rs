@@ -50,7 +50,9 @@ impl Bands<'_> {
             if has_failed.load(Relaxed) {
                 return;
             }
-            blank.into_iter().for_each(|blank| out.fill(blank));
+            if let Some(blank) = blank {
+                out.fill(blank);
+            }
             let (mut tally, mut counted, mut reported) = (Tally::default(), 0, 0);
             let read = self.samples.read(block, &mut |first, run| {
                 let out = &mut out[((first.row - block.rows.start) / factor) as usize * stride..][..stride];

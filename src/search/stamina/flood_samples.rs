@@ -126,7 +126,9 @@ impl Samples {
             let run = &self.least_wh[first + (shared.cols.start - self.block.cols.start) as usize..]
                 [..shared.cols.len()];
             let (eights, rest) = run.as_chunks::<8>();
-            eights.iter().for_each(|run| take(run));
+            for run in eights {
+                take(run);
+            }
             take(rest);
         }
         [least.into_iter().fold(f32::INFINITY, f32::min), most.into_iter().fold(f32::MIN, f32::max)]
@@ -161,7 +163,8 @@ impl FloodSamples {
                 let [best, worst] = self.extremes(&block);
                 if !passes(&best) {
                     continue;
-                } else if best == worst || passes(&worst) {
+                }
+                if best == worst || passes(&worst) {
                     runs.extend(block.rows.map(|row| (row, block.cols.start, block.cols.end)));
                 } else {
                     open.extend(halves(block));

@@ -123,7 +123,9 @@ impl<'a> Spread<'a> {
             })
             .collect();
         let has_stopped = !stops.is_empty();
-        stops.into_iter().for_each(|(pose, stamina_wh)| self.start(pose, stamina_wh));
+        for (pose, stamina_wh) in stops {
+            self.start(pose, stamina_wh);
+        }
         has_stopped.then(Vec::new)
     }
 

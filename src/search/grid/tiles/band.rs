@@ -32,11 +32,14 @@ pub(super) struct Band {
     free: Vec<u32>,
     /// The edge that is being passed on.
     edge: Vec<Row>,
-    /// The edges for the band below and for the band above, each with its tile and key.
-    outgoing: [(Vec<(Tile, u32)>, Vec<Row>); 2],
+    /// For the band below and for the band above.
+    outgoing: [Edges; 2],
     /// The source's column and row in its tile, until that is visited.
     source: Option<[usize; 2]>,
 }
+
+/// The tile and key of each edge, and the rows of them all.
+type Edges = (Vec<(Tile, u32)>, Vec<Row>);
 
 #[derive(Clone, Copy, Default)]
 struct Slot {

@@ -110,7 +110,7 @@ fn every_processor_gives_the_same_labels() {
             let bits = costs.into_iter().flatten().map(|cost| u64::from((cost as f32).to_bits()));
             bits.fold(expanded, |sum, bits| sum.rotate_left(5) ^ bits)
         });
-        assert_eq!(digests, [0, 0], "{level:?}");
+        assert_eq!(digests, [8_682_355_245_781_483_900, 13_650_207_520_587_101_602], "{level:?}");
     }
 }
 
