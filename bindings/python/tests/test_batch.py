@@ -80,3 +80,12 @@ def test_an_empty_shard_keeps_the_kinds_of_its_columns(hill):
     shards = [Experiment(hill, trips={"random": 2}).run(shard=f"{part}/4") for part in range(1, 5)]
     empty = next(shard for shard in shards if len(shard) == 0)
     assert (empty.rows["proved"].dtype, empty.rows["outcome"].dtype) == (bool, object)
+
+
+def test_a_cache_is_kept_and_changes_no_row(husky, tmp_path):
+    def energies(**keys):
+        return Experiment("terrain/jacksboro.toml", robots=husky, trips={"random": 300}, **keys).run().rows["energy_wh"]
+
+    first = energies(cache=tmp_path / "kept")
+    assert len(list((tmp_path / "kept").iterdir())) == 1
+    np.testing.assert_array_equal(energies(cache=tmp_path / "kept"), first)
