@@ -148,14 +148,13 @@ test("the sliders cause each proved failure, and its remedy mends it", async (t)
 
 test("a verdict shows before its remedies have come", async (t) => {
   const page = await h.open(t, browser, withTrip);
-    await page.route("**/plan", (route) => route.request().postDataJSON().remedies || route.continue());
+  await page.route("**/plan", (route) => route.request().postDataJSON().remedies || route.continue());
   const asked = page.waitForRequest((request) => request.postDataJSON()?.remedies);
 
   await page.fill("#limit-capacity", "4");
   await page.locator("#outcome", { hasText: "exhausted" }).waitFor();
   assert.equal(await page.locator("#remedies button").count(), 0);
-    await asked;
-
+  await asked;
 });
 
 test("a search that runs out of time is undecided, and a trip that cannot be asked says why", async (t) => {

@@ -82,9 +82,13 @@ def test_an_empty_shard_keeps_the_kinds_of_its_columns(hill):
     assert (empty.rows["proved"].dtype, empty.rows["outcome"].dtype) == (bool, object)
 
 
-def test_a_cache_is_kept_and_changes_no_row(husky, tmp_path):
+def test_a_cache_is_kept_and_changes_no_row(samples, husky, tmp_path):
     def energies(**keys):
-        return Experiment("terrain/jacksboro.toml", robots=husky, trips={"random": 300}, **keys).run().rows["energy_wh"]
+        return (
+            Experiment("terrain/jacksboro.toml", robots=husky, trips={"random": 300}, **keys)
+            .run()
+            .rows["energy_wh"]
+        )
 
     first = energies(cache=tmp_path / "kept")
     assert len(list((tmp_path / "kept").iterdir())) == 1
