@@ -51,10 +51,17 @@ export function shell(line) {
   return stdout;
 }
 
+/** Those that are open. They close before a server ends, or a late request of their page would be refused. */
+const contexts = new Set();
+
 export async function serve(...flags) {
   const stdio = ["ignore", "pipe", "inherit"];
   const server = spawn(program, ["view", "--no-open", "--port", "0", ...flags], { cwd: folder, stdio });
-  after(() => server.kill());
+  after(async () => {
+    await Promise.all([...contexts].map((context) => context.close()));
+    server.kill();
+  });
+
   const ended = once(server, "exit").then(() => ["the server ended"]);
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
   assert.match(line, /^http:/);
@@ -66,7 +73,9 @@ export async function open(t, browser, url, { expected = /$^/, before, viewport 
   // Firefox has this from its preferences.
   const reducedMotion = browser.browserType() === chromium ? "reduce" : null;
   const context = await browser.newContext({ viewport, reducedMotion });
+  contexts.add(context.on("close", () => contexts.delete(context)));
   const page = await context.newPage();
+
   const errors = [];
   page.setDefaultTimeout(90_000);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
