@@ -22,13 +22,12 @@ pub(super) struct Bands<'a> {
 impl Bands<'_> {
     /// Calls `take(tally, out, col, run)` for each run of samples, whose first is in the block's column `col`.
     /// `out` has a row of `stride` for each `factor` rows of the block, and `take` gets the run's own.
-    /// Each band is first filled with any `blank`. Returns their tallies.
-    pub fn read<T: Send + Sync + Copy, Tally: Default + Send>(
+    /// Returns each band's tally.
+    pub fn read<T: Send, Tally: Default + Send>(
         &self,
         mut out: &mut [T],
         stride: usize,
         factor: u32,
-        blank: Option<T>,
         take: impl Fn(&mut Tally, &mut [T], usize, &mut [f64]) + Sync,
     ) -> Result<Vec<Tally>> {
         let mut bands = Vec::new();
@@ -49,9 +48,6 @@ impl Bands<'_> {
             let [(block, out, result)] = band else { return };
             if has_failed.load(Relaxed) {
                 return;
-            }
-            if let Some(blank) = blank {
-                out.fill(blank);
             }
             let (mut tally, mut counted, mut reported) = (Tally::default(), 0, 0);
             let read = self.samples.read(block, &mut |first, run| {

@@ -7,7 +7,6 @@ use super::bands::Bands;
 use super::scale::Scale;
 use crate::Result;
 use crate::base::dispatch;
-
 use crate::import::raster::Dense;
 use crate::terrain::{Grid, Heights};
 
@@ -59,16 +58,11 @@ impl SampleRange {
 /// Heights are kept as offsets from a base, which is known only once all are read. So the plane first holds the
 /// samples themselves. If it cannot hold them exactly, they are read again.
 pub(super) fn heights(bands: &Bands, grid: &Grid, scale: Scale) -> Result<Heights> {
-    // Each band is blanked just before it is read, while it is in the cache.
-    let mut plane = vec![0.0; grid.plane_len()];
-    crate::base::pages::prefer_huge(&mut plane);
-    plane[..grid.body().start].fill(f32::NAN);
-    plane[grid.body().end..].fill(f32::NAN);
+    let mut plane = grid.plane(f32::NAN)?;
     let (body, level) = (&mut plane[grid.body()], Level::new());
-    let surveys =
-        bands.read(body, grid.stride, 1, Some(f32::NAN), |survey: &mut SampleRange, row, col, run| {
-            dispatch!(level, simd => survey.copy(simd, run, &mut row[col..col + run.len()]));
-        })?;
+    let surveys = bands.read(body, grid.stride, 1, |survey: &mut SampleRange, row, col, run| {
+        dispatch!(level, simd => survey.copy(simd, run, &mut row[col..col + run.len()]));
+    })?;
     // Processors differ on whether −0 is less than 0, so it becomes 0.
     let least = surveys.iter().map(|survey| survey.least).fold(f64::INFINITY, f64::min) + 0.0;
     let most = surveys.iter().map(|survey| survey.most).fold(f64::NEG_INFINITY, f64::max) + 0.0;
@@ -80,7 +74,7 @@ pub(super) fn heights(bands: &Bands, grid: &Grid, scale: Scale) -> Result<Height
     let are_offsets = scale == Scale::METRES && base_m == 0.0;
     let is_read_again = !are_offsets && surveys.iter().any(|survey| survey.rounds);
     if is_read_again {
-        bands.read(body, grid.stride, 1, None, |(): &mut (), row, col, run| {
+        bands.read(body, grid.stride, 1, |(): &mut (), row, col, run| {
             row[col..].iter_mut().zip(&*run).for_each(|(cell, &sample)| *cell = offset_m(sample));
         })?;
     }
@@ -105,20 +99,14 @@ pub(super) fn means(bands: &Bands, grid: &Grid) -> Result<Dense<f64>> {
     let (cols, factor) = (grid.cols as usize, grid.cut.factor as usize);
     // Each is a sum and a count, side by side.
     let mut samples = vec![0.0; 2 * cols * grid.rows as usize];
-    bands.read(
-        samples.as_chunks_mut::<2>().0,
-        cols,
-        grid.cut.factor,
-        None,
-        |(): &mut (), row, col, run| {
-            let (first, rest) = run.split_at((factor - col % factor).min(run.len()));
-            for ([sum, count], part) in
-                row[col / factor..].iter_mut().zip([first].into_iter().chain(rest.chunks(factor)))
-            {
-                (*sum, *count) = (*sum + part.iter().sum::<f64>(), *count + part.len() as f64);
-            }
-        },
-    )?;
+    bands.read(samples.as_chunks_mut::<2>().0, cols, grid.cut.factor, |(): &mut (), row, col, run| {
+        let (first, rest) = run.split_at((factor - col % factor).min(run.len()));
+        for ([sum, count], part) in
+            row[col / factor..].iter_mut().zip([first].into_iter().chain(rest.chunks(factor)))
+        {
+            (*sum, *count) = (*sum + part.iter().sum::<f64>(), *count + part.len() as f64);
+        }
+    })?;
     let (cells, whole) = (samples.len() / 2, (factor * factor) as f64);
     for cell in 0..cells {
         samples[cell] = if samples[2 * cell + 1] < whole { f64::NAN } else { samples[2 * cell] / whole };

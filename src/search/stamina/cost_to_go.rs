@@ -78,6 +78,12 @@ impl ForLoad {
     ) -> Result<Self, Cause> {
         let (metric, mission) = (Metric::new(mesh, prices), problem.mission.clone());
         let targets = if matches!(detail, Detail::None) { Vec::new() } else { mission.targets() };
+        if let Detail::Everywhere = detail {
+            // All the planes are made at once, so they must fit beforehand.
+            problem
+                .budget
+                .hold(*bytes + targets.len() * mesh.terrain().grid.plane_len() * size_of::<f32>())?;
+        }
         let query = |&target: &Node| {
             let aim = if let Detail::At(_) = detail {
                 Target::Until(mission.sources(target))

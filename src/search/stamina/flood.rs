@@ -63,7 +63,6 @@ impl<'a> StaminaFlood<'a> {
             backwards: false,
             start,
             heading_bits: if mesh.needs_headings() { 2 + mesh.moves().groups() as u32 } else { 0 },
-
             relief_wh: metric.lift.per_metre * (high_m - low_m),
             bucket_wh: metric.cost(metric.least, run_m, 0.0).max(1e-3 * metric.lift.per_metre * run_m),
             metric,
@@ -89,6 +88,10 @@ impl<'a> StaminaFlood<'a> {
     pub fn plane(&self) -> Result<Vec<f64>> {
         let grid = &self.mesh.terrain().grid;
         grid.check_room((size_of::<f64>() as u64) << self.heading_bits)?;
+        if !self.has_headings() {
+            return grid.plane(UNREACHED);
+        }
+
         let mut plane = Vec::with_capacity(self.plane_len());
         prefer_huge(plane.spare_capacity_mut());
         plane.resize(self.plane_len(), UNREACHED);
