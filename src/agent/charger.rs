@@ -20,8 +20,13 @@ pub(super) struct Charger {
     pub others: Vec<Cell>,
 }
 
+/// As [`find`], for a robot that turns on the spot.
+pub(super) fn find_on_grid(problem: &mut Problem, verdict: &Verdict) -> Result<Option<Charger>, Cause> {
+    find(problem, verdict, |problem, mesh| gets_there(problem, mesh, &verdict.route))
+}
+
 /// Whether a job's mission can be done on another navmesh with the same moves: by `route`, or else by any.
-pub(super) fn gets_there(problem: &mut Problem, mesh: &NavMesh, route: &Candidate) -> Result<bool, Cause> {
+fn gets_there(problem: &mut Problem, mesh: &NavMesh, route: &Candidate) -> Result<bool, Cause> {
     problem.search.on(mesh, |search| {
         let mut other = Problem::new(mesh, search, problem.budget, problem.mission.clone());
         if other.mission.is_done_by(route) {

@@ -39,9 +39,7 @@ pub(super) fn explain(problem: &mut Problem, trip: &Trip, verdict: &Verdict) -> 
     };
     let (mut stopped, mut charger_cells) = (search.stopped, Vec::new());
     if verdict.outcome == Outcome::Exhausted && trip.is_explained() {
-        match charger::find(problem, verdict, |problem, mesh| {
-            charger::gets_there(problem, mesh, &verdict.route)
-        }) {
+        match charger::find_on_grid(problem, verdict) {
             Ok(Some(Charger { cell, others })) => (needs.charger, charger_cells) = (Some(cell), others),
             Ok(None) => {}
             Err(cause) => stopped = stopped.or(Some(cause)),

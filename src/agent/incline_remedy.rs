@@ -15,6 +15,7 @@ const PRECISION_DEG: f64 = 1e-3;
 /// Most trips need less than this much more.
 const FIRST_TRY_DEG: f64 = 4.0;
 
+/// Routes that leave more than this share of a try unused have most likely taken the one way through.
 const UNUSED_SHARE: f64 = 0.05;
 
 impl RemedySearch<'_> {
@@ -75,7 +76,7 @@ impl RemedySearch<'_> {
                 .into_iter()
                 .map(|route| excess_deg(self.mesh, &route.into(), headings))
                 .fold(0.0, f64::max);
-            // Routes that leave much of the incline unused have most likely taken the one way through.
+
             is_near = !is_near && extra_deg - used_deg > UNUSED_SHARE * (extra_deg - low_deg);
             high_deg = (used_deg + 1e-9).clamp(low_deg, extra_deg);
         }

@@ -17,6 +17,7 @@ use crate::{Cause, Cell, Moves, NavMesh};
 const ENERGY_PRECISION: f64 = 4e-4;
 /// A battery is tried at no more than so many times one that fails, since floods grow with its square.
 const MOST_GROWTH: f64 = 1.4;
+/// But it may always have this share of one that is known to do.
 const LEAST_SHARE: f64 = 1.0 / 16.0;
 
 /// An amount that is enough, and the place that needs all of it.
@@ -125,7 +126,6 @@ impl RemedySearch<'_> {
             Err(cause) => return self.note(Err(cause)),
         };
         let attempt = |amount_wh| {
-            problem.battery = battery(amount_wh);
             if known.is_none() {
                 problem.try_battery(battery(amount_wh), &mut sites)?;
             }

@@ -264,10 +264,7 @@ impl Placer<'_> {
     /// One charger may do where sorties out and back need more, by a route that serves sites on its way.
     fn by_one(&mut self, problem: &mut Problem) -> Result<()> {
         let Ok(Unlimited::Route(route)) = problem.unlimited(Method::astar(1.0)) else { return Ok(()) };
-        let verdict = Verdict::exhausted(&problem.course(&route), route);
-        match charger::find(problem, &verdict, |problem, mesh| {
-            charger::gets_there(problem, mesh, &verdict.route)
-        }) {
+        match charger::find_on_grid(problem, &Verdict::exhausted(&problem.course(&route), route)) {
             Ok(Some(found)) => self.try_instead(&[self.mesh.terrain().grid.node(found.cell)])?,
             Ok(None) if !problem.mission.has_too_many() => self.sited.lower_bound = 2,
             _ => {}

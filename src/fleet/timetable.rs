@@ -78,6 +78,10 @@ impl Timetable {
         3 * node.index() + falls.map_or(0, |falls| 1 + usize::from(falls))
     }
 
+    fn holds_of(&self, key: Key) -> &[Hold] {
+        &self.holds[self.places[Self::slot(key)] as usize]
+    }
+
     fn holds_mut(&mut self, key: Key) -> &mut Vec<Hold> {
         let place = &mut self.places[Self::slot(key)];
         if *place == 0 {
@@ -101,7 +105,7 @@ impl Timetable {
     }
 
     pub fn holds(&self, node: Node) -> &[Hold] {
-        &self.holds[self.places[Self::slot((node, None))] as usize]
+        self.holds_of((node, None))
     }
 
     /// The gaps of a cell that end after a time.
@@ -121,9 +125,7 @@ impl Timetable {
 
     /// The first time from `leave_s` on at which a move that takes so long crosses no other.
     pub fn clear_of_crossings_s(&self, ends: [Node; 2], leave_s: f64, takes_s: f64) -> f64 {
-        let others = self
-            .diagonal(ends)
-            .map(|(corner, falls)| &self.holds[self.places[Self::slot((corner, Some(!falls)))] as usize]);
+        let others = self.diagonal(ends).map(|(corner, falls)| self.holds_of((corner, Some(!falls))));
         others.into_iter().flatten().fold(leave_s, |leave_s, other| {
             let meets = other.from_s + INSTANT_S < leave_s + takes_s && leave_s + INSTANT_S < other.until_s;
             if meets { other.until_s } else { leave_s }

@@ -93,12 +93,12 @@ impl LargeMap {
             .fix("Take a part of it with ‹window›."));
         }
         let (mut budget, mut window) = (Budget::new(&trip.limits), self.first_window(trip)?);
-        let (mut known, mut wants_remedies) = (None::<(Window, Report)>, false);
+        let (mut known, mut has_verdict) = (None::<(Block, Report)>, false);
         let (cause, (window, report)) = loop {
             let attempt = self.mesh(&window, robot, moves).and_then(|mut mesh| {
                 let fence = mesh.fence(self.inner(&window, &mesh));
                 let trip = trip.clone().limits(budget.limits_left());
-                let report = Agent::new(&mesh).plan_inside(&trip, &fence, &mut wants_remedies)?;
+                let report = Agent::new(&mesh).plan_inside(&trip, &fence, &mut has_verdict)?;
                 Ok((mesh, report, fence.crossed()))
             });
             let ((mesh, report, crossed), before) = match (attempt, known) {
@@ -109,7 +109,7 @@ impl LargeMap {
             };
             let latest = match (report.stopped_by(), before) {
                 (Some(cause), Some(before)) => break (cause, before),
-                (None, _) if crossed.contains(&true) => (as_window(&window), report),
+                (None, _) if crossed.contains(&true) => (window.clone(), report),
                 _ => return Ok((mesh, report)),
             };
             if let Err(cause) = budget.look() {
@@ -121,8 +121,7 @@ impl LargeMap {
             window = self.grown(&window, crossed.map(|is_crossed| if is_crossed { by } else { 0 }));
         };
 
-        let terrain = self.terrain(window)?;
-        Ok((NavMesh::builder(&terrain, robot).moves(moves).build()?, report.in_a_part(cause, wants_remedies)))
+        Ok((self.mesh(&window, robot, moves)?, report.in_a_part(cause, has_verdict)))
     }
 
     fn first_window(&self, trip: &Trip) -> Result<Block> {
@@ -180,7 +179,9 @@ impl LargeMap {
         Block { cols, rows }
     }
 
-    fn terrain(&self, window: Window) -> Result<Terrain> {
+    fn terrain(&self, Block { cols, rows }: &Block) -> Result<Terrain> {
+        let window = Window::cells(Cell::new(cols.start, rows.start), Cell::new(cols.end - 1, rows.end - 1));
+
         let mut terrain = Terrain::open_tiles(&self.paths, &self.options.clone().window(window))?;
         terrain.warnings.retain(|warning| !terrain.outside.warnings.contains(warning));
         self.chargers.iter().try_fold(terrain, |terrain, position| {
@@ -190,10 +191,6 @@ impl LargeMap {
     }
 
     fn mesh(&self, window: &Block, robot: &Robot, moves: Moves) -> Result<NavMesh> {
-        NavMesh::builder(&self.terrain(as_window(window))?, robot).moves(moves).build()
+        NavMesh::builder(&self.terrain(window)?, robot).moves(moves).build()
     }
-}
-
-fn as_window(Block { cols, rows }: &Block) -> Window {
-    Window::cells(Cell::new(cols.start, rows.start), Cell::new(cols.end - 1, rows.end - 1))
 }

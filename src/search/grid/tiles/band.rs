@@ -136,7 +136,7 @@ impl Band {
 
     /// Hands over the edges that two neighbouring bands have for each other.
     pub fn exchange(tiling: &Tiling, above: &mut Self, below: &mut Self) {
-        let hand_over = |(tiles, rows): &mut (Vec<(Tile, u32)>, Vec<Row>), to: &mut Self, side| {
+        let hand_over = |(tiles, rows): &mut Edges, to: &mut Self, side| {
             for ((tile, key), edge) in tiles.drain(..).zip(rows.chunks(tiling.edge_rows())) {
                 to.receive(tiling.number(tile), side, edge, key);
             }
